@@ -1,0 +1,3 @@
+//! One module for each command: its `Args`, and a `run` that takes them.
+
+pub mod completions;

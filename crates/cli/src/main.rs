@@ -1,0 +1,51 @@
+//! The `fieldcraft` binary: arguments in, text out.
+
+mod commands;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Strategy game AI that reads terrain, plans and explains itself.
+#[derive(Parser)]
+#[command(name = "fieldcraft", version, after_help = EXIT_STATUS_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS_HELP: &str = "Each command's --help has examples.\n\n\
+    Exit status: 0 done; 1 a well-formed \"no\"; 2 bad input or usage; 3 budget or time ran out.";
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(commands::completions::Args),
+}
+
+/// How a command ended when its input was good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// The job is done.
+    Done = 0,
+    /// No route, no plan, an invalid plan.
+    No = 1,
+    /// The budget or the time ran out.
+    OutOfBudget = 3,
+}
+
+const BAD_INPUT: u8 = 2;
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Completions(args) => commands::completions::run(&args),
+    };
+    match outcome {
+        Ok(exit) => ExitCode::from(exit as u8),
+        Err(error) if error.is::<output::ReaderGone>() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("fieldcraft: {error:#}"));
+            ExitCode::from(BAD_INPUT)
+        }
+    }
+}

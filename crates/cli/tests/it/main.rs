@@ -1,0 +1,7 @@
+//! The binary, run as users run it.
+
+mod completions;
+
+fn fieldcraft() -> assert_cmd::Command {
+    assert_cmd::Command::new(env!("CARGO_BIN_EXE_fieldcraft"))
+}

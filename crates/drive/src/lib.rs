@@ -1,0 +1,15 @@
+//! Turns durable orders into each tick's steps and shots, with one driver for each motion model.
+//!
+//! A driver owns traffic and per-shot combat. It knows nothing of plans, goals or any engine.
+
+use fieldcraft_game::{Observation, Order, Report, Step};
+
+/// Carries out one player's orders. Each tick, call [`review`](Self::review), let the player decide with those
+/// reports in its observation, then call [`act`](Self::act).
+pub trait Driver {
+    /// Takes in a new tick and says how each order stands.
+    fn review(&mut self, observation: &Observation) -> Vec<Report>;
+
+    /// Takes the player's new orders and gives this tick's steps, all of them legal.
+    fn act(&mut self, observation: &Observation, orders: &[Order]) -> Vec<Step>;
+}

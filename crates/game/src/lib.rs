@@ -1,0 +1,26 @@
+//! The seam between an AI and a game engine: plain data in, plain data out.
+//!
+//! An engine describes itself once in a [`Start`], then each tick hands a [`Player`] an [`Observation`] and
+//! gets durable [`Order`]s back. An engine with its own pathfinding and combat carries those out and answers
+//! with [`Report`]s. Any other puts a driver in between, which turns orders into single [`Step`]s.
+//!
+//! Lengths are in cells and times in ticks. Every range, sight and reach is a gap between two footprints'
+//! edges, so a weapon that hits only a neighbour has range 0. This crate knows no engine and no AI.
+
+mod ids;
+mod observation;
+mod order;
+mod rules;
+mod step;
+
+pub use ids::{KindId, PlayerId, TeamId, Tick, UnitId, UpgradeId};
+pub use observation::{Activity, Ground, Observation, Start, Unit};
+pub use order::{Failure, Order, Report, Stance, Status, Task};
+pub use rules::{Aim, Deposit, Footprint, Gathering, Kind, Mode, Rules, RulesError, Upgrade, Weapon};
+pub use step::{Action, Step};
+
+/// Anything that plays one side of one game.
+pub trait Player {
+    /// Takes one tick's observation and gives the orders that change. Units not named keep their order.
+    fn decide(&mut self, observation: &Observation) -> Vec<Order>;
+}

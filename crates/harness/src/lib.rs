@@ -1,0 +1,1 @@
+//! Where the pure core meets the world: assembled players, matches, replays, sockets, clocks and processes.
