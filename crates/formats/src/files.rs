@@ -1,0 +1,90 @@
+//! Where readers get their bytes: the disk, or files held in memory.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::MapError;
+
+/// The largest file that a reader accepts: 256 MiB.
+pub const MAX_FILE_BYTES: usize = 256 << 20;
+
+/// A source of files. A map may need several: tilesets, a legend, heights.
+pub trait Files {
+    /// The whole of the file at `path`.
+    fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>>;
+}
+
+/// The file system.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>> {
+        let file = File::open(path)?;
+        check_length(file.metadata()?.len())?;
+        // A pipe reports no length, so the read is bounded too.
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        check_length(bytes.len() as u64)?;
+        Ok(Cow::Owned(bytes))
+    }
+}
+
+/// Files in memory, by name. Uploads lose their folders, so a path also finds a file by its last part.
+impl<Bytes: AsRef<[u8]>> Files for BTreeMap<String, Bytes> {
+    fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>> {
+        let named = |name: &std::ffi::OsStr| self.get(name.to_str()?);
+        let bytes = named(path.as_os_str())
+            .or_else(|| named(path.file_name()?))
+            .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "it is not among the files given"))?
+            .as_ref();
+        check_length(bytes.len() as u64)?;
+        Ok(Cow::Borrowed(bytes))
+    }
+}
+
+fn check_length(bytes: u64) -> io::Result<()> {
+    if bytes > MAX_FILE_BYTES as u64 {
+        return Err(io::Error::other(format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(())
+}
+
+/// A file's bytes, and the name that errors call it by.
+pub(crate) struct Source<'a> {
+    pub name: String,
+    pub bytes: Cow<'a, [u8]>,
+}
+
+impl<'a> Source<'a> {
+    pub fn open(files: &'a dyn Files, path: &Path) -> Result<Self, MapError> {
+        let name = path.display().to_string();
+        match files.read(path) {
+            Ok(bytes) => Ok(Self { name, bytes }),
+            Err(error) => Err(MapError::new(&name, format_args!("cannot be read: {error}"))),
+        }
+    }
+
+    /// The file as UTF-8 text, without a byte order mark.
+    pub fn text(&self) -> Result<&str, MapError> {
+        match std::str::from_utf8(&self.bytes) {
+            Ok(text) => Ok(text.trim_start_matches('\u{feff}')),
+            Err(error) => Err(self.fault_at(self.line_of(error.valid_up_to()), "this is not UTF-8 text")),
+        }
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        1 + self.bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
+    }
+
+    pub fn fault(&self, cause: impl std::fmt::Display) -> MapError {
+        MapError::new(&self.name, cause)
+    }
+
+    pub fn fault_at(&self, line: usize, cause: impl std::fmt::Display) -> MapError {
+        MapError::at_line(&self.name, line, cause)
+    }
+}
