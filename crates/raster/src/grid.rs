@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Cell;
+use crate::{Cell, Rect};
 
 /// Why values do not make a grid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,6 +50,16 @@ impl<T: Clone> Grid<T> {
     pub fn filled(width: usize, height: usize, value: T) -> Self {
         Self { width, height, values: vec![value; width * height] }
     }
+
+    /// A copy of the part of this grid that `area` covers.
+    pub fn crop(&self, area: Rect) -> Self {
+        let area = area.intersection(self.bounds());
+        let mut values = Vec::with_capacity(area.area());
+        for y in area.rows() {
+            values.extend_from_slice(&self.row(y)[area.columns()]);
+        }
+        Self { width: area.width as usize, height: area.height as usize, values }
+    }
 }
 
 impl<T> Grid<T> {
@@ -78,6 +88,24 @@ impl<T> Grid<T> {
     #[inline]
     pub fn height(&self) -> usize {
         self.height
+    }
+
+    /// The rectangle of all cells.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0, 0, self.width as i32, self.height as i32)
+    }
+
+    /// The values of row `y`, which must be on the grid.
+    #[inline]
+    pub fn row(&self, y: usize) -> &[T] {
+        &self.values[y * self.width..][..self.width]
+    }
+
+    /// The values of row `y` for changing.
+    #[inline]
+    pub fn row_mut(&mut self, y: usize) -> &mut [T] {
+        &mut self.values[y * self.width..][..self.width]
     }
 
     /// Whether `cell` is on the grid.
@@ -118,6 +146,16 @@ impl<T> Grid<T> {
     /// A grid of the same size that holds `convert` of each value.
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
         Grid { width: self.width, height: self.height, values: self.values.iter().map(convert).collect() }
+    }
+
+    /// A grid that holds `combine` of the two values at each cell.
+    ///
+    /// # Panics
+    /// If the grids differ in size.
+    pub fn zip<U, V>(&self, other: &Grid<U>, mut combine: impl FnMut(&T, &U) -> V) -> Grid<V> {
+        assert_eq!(self.bounds(), other.bounds(), "the grids differ in size");
+        let values = self.values.iter().zip(&other.values).map(|(a, b)| combine(a, b)).collect();
+        Grid { width: self.width, height: self.height, values }
     }
 
     #[inline]

@@ -3,8 +3,27 @@
 //! x runs right and y down. Whole coordinates are cell centres, so cell (3, 4) covers 2.5–3.5 by 3.5–4.5.
 //! This crate knows nothing about games or files.
 
+mod components;
+mod distance;
+mod frame;
 mod grid;
+mod nearest;
+mod outline;
 mod point;
+mod polygon;
+mod rect;
+pub mod routines;
+mod sets;
+mod thin;
 
+pub use components::{Components, Connectivity, label_components};
+pub use distance::{squared_clearance, squared_distance};
+pub use frame::{Frame, FrameError};
 pub use grid::{Grid, GridError};
+pub use nearest::nearest;
+pub use outline::outline;
 pub use point::{Cell, Point};
+pub use polygon::{convex_hull, line_cells, polygon_cells};
+pub use rect::Rect;
+#[doc(hidden)]
+pub use sets::DisjointSets;
