@@ -1,0 +1,44 @@
+//! The arena: a deterministic stand-in for the four ORTS tournament games.
+//!
+//! A [`Setup`] makes an [`Arena`]. Each tick, [`observe`](Arena::observe) it for each player,
+//! [`submit`](Arena::submit) their steps and [`advance`](Arena::advance).
+//!
+//! ```
+//! use fieldcraft_arena::{Arena, Setup};
+//! use fieldcraft_game::PlayerId;
+//!
+//! let mut arena = Arena::new(&Setup::new(3, 7))?;
+//! arena.advance();
+//! assert_eq!(arena.observe(PlayerId(0)).stock, [200]);
+//! # Ok::<(), fieldcraft_arena::SetupError>(())
+//! ```
+//!
+//! Invariants: the same setup and steps give the same bits on any CPU; no two objects overlap; and nothing that
+//! a player cannot see changes what it is told. This crate knows no AI, file or clock.
+
+mod arena;
+mod bound;
+mod combat;
+mod deploy;
+mod dice;
+mod economy;
+mod flood;
+mod generate;
+mod movement;
+mod objects;
+mod outcome;
+mod rule_book;
+mod save;
+mod setup;
+mod sight;
+mod steps;
+mod terrain;
+pub mod wire;
+
+pub use arena::Arena;
+pub use combat::Shot;
+pub use outcome::Outcome;
+pub use rule_book::RuleBook;
+pub use setup::{MAX_PLAYERS, Piece, Setup, SetupError};
+pub use steps::{Reason, Refusal};
+pub use terrain::Terrain;

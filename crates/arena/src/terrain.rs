@@ -1,0 +1,281 @@
+//! The hills, cell by cell, and the exact tests of what they block.
+
+use fieldcraft_game::{Footprint, Ground};
+use fieldcraft_raster::{Cell, Grid, Point};
+use serde::{Deserialize, Serialize};
+
+/// What fills one cell. A half is named for the corner that is hill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Open,
+    Hill,
+    NorthWest,
+    NorthEast,
+    SouthEast,
+    SouthWest,
+}
+
+const SYMBOLS: [(char, Shape); 6] = [
+    ('.', Shape::Open),
+    ('#', Shape::Hill),
+    ('F', Shape::NorthWest),
+    ('7', Shape::NorthEast),
+    ('J', Shape::SouthEast),
+    ('L', Shape::SouthWest),
+];
+
+impl Shape {
+    /// For a half, the diagonal from its centre into the hill.
+    pub fn uphill(self) -> Option<Point> {
+        match self {
+            Self::Open | Self::Hill => None,
+            Self::NorthWest => Some(Point::new(-1.0, -1.0)),
+            Self::NorthEast => Some(Point::new(1.0, -1.0)),
+            Self::SouthEast => Some(Point::new(1.0, 1.0)),
+            Self::SouthWest => Some(Point::new(-1.0, 1.0)),
+        }
+    }
+
+    /// Whether the point at `offset` from the cell's centre is in the hill.
+    pub fn covers(self, offset: Point) -> bool {
+        self.uphill().map_or(self == Self::Hill, |uphill| uphill.dot(offset) > 0.0)
+    }
+
+    fn half_turned(self) -> Self {
+        match self {
+            Self::Open | Self::Hill => self,
+            Self::NorthWest => Self::SouthEast,
+            Self::NorthEast => Self::SouthWest,
+            Self::SouthEast => Self::NorthWest,
+            Self::SouthWest => Self::NorthEast,
+        }
+    }
+
+    /// The hill's corners in order. A half repeats one.
+    fn outline(self, centre: Point) -> [Point; 4] {
+        match self.uphill() {
+            None => box_outline(centre, Point::new(0.5, 0.5)),
+            Some(Point { x, y }) => {
+                [(x, y), (x, -y), (-x, y), (x, y)].map(|(x, y)| centre + Point::new(x, y) * 0.5)
+            }
+        }
+    }
+}
+
+/// A map of open ground and hills. It serialises as rows of text: `.` is open, `#` is hill, and `F`, `7`, `J`
+/// and `L` are cells whose north-west, north-east, south-east and south-west halves are hill.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<String>", into = "Vec<String>")]
+pub struct Terrain {
+    pub(crate) shapes: Grid<Shape>,
+}
+
+impl Terrain {
+    /// The longest side of a map, in cells.
+    pub const MAX_SIDE: usize = 2048;
+
+    /// The map with one cell for each of `passable`.
+    pub fn from_grid(passable: &Grid<bool>) -> Self {
+        Self::scaled(passable, 1)
+    }
+
+    /// The map of `passable`, enlarged by a whole factor if it is too small to hold bases: to at least the
+    /// area of 96 by 96 cells.
+    pub fn fitted(passable: &Grid<bool>) -> Self {
+        let area = passable.values().len();
+        let longest = passable.width().max(passable.height());
+        let is_enough =
+            |scale: usize| area * scale * scale >= 96 * 96 || longest * (scale + 1) > Self::MAX_SIDE;
+        Self::scaled(passable, (1..16).find(|&scale| is_enough(scale)).unwrap_or(16))
+    }
+
+    fn scaled(passable: &Grid<bool>, scale: usize) -> Self {
+        let shapes = Grid::from_fn(passable.width() * scale, passable.height() * scale, |cell| {
+            let source = Cell::new(cell.x / scale as i32, cell.y / scale as i32);
+            if passable[source] { Shape::Open } else { Shape::Hill }
+        });
+        Self { shapes }
+    }
+
+    /// The map as players are told it, with every cell that is partly hill shown as wall.
+    pub fn ground(&self) -> Grid<Ground> {
+        Grid::from_fn(self.width(), self.height(), |cell| self.ground_at(cell))
+    }
+
+    pub(crate) fn ground_at(&self, cell: Cell) -> Ground {
+        if self.is_open(cell) { Ground::Open } else { Ground::Wall }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.shapes.width()
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.shapes.height()
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self, cell: Cell) -> Shape {
+        self.shapes.get(cell).copied().unwrap_or(Shape::Hill)
+    }
+
+    #[inline]
+    pub(crate) fn is_open(&self, cell: Cell) -> bool {
+        self.shape(cell) == Shape::Open
+    }
+
+    pub(crate) fn contains(&self, point: Point) -> bool {
+        (-0.5..self.width() as f64 - 0.5).contains(&point.x)
+            && (-0.5..self.height() as f64 - 0.5).contains(&point.y)
+    }
+
+    /// Whether a half turn about the centre leaves the map as it is.
+    pub(crate) fn is_symmetric(&self) -> bool {
+        let shapes = self.shapes.values();
+        shapes.iter().zip(shapes.iter().rev()).all(|(&shape, opposite)| shape == opposite.half_turned())
+    }
+
+    /// Whether a disc that stands free at `from` can slide to `to`.
+    pub(crate) fn allows_sweep(&self, from: Point, to: Point, radius: f64) -> bool {
+        let (low, high) = swept_bounds(from, to, radius);
+        self.all_hills(low, high, |shape, centre| !sweep_hits(from, to, radius, &shape.outline(centre)))
+    }
+
+    /// Whether `footprint` at `at`, grown by `margin`, is on the map and clear of hills.
+    pub(crate) fn has_room(&self, footprint: Footprint, at: Point, margin: f64) -> bool {
+        if !self.contains(at) || self.shape(at.cell()).covers(at - at.cell().centre()) {
+            return false;
+        }
+        if let Footprint::Circle { radius } = footprint {
+            return self.allows_sweep(at, at, radius + margin);
+        }
+        let half = footprint.half_size() + Point::new(margin, margin);
+        self.all_hills(at - half, at + half, |shape, centre| {
+            let offset = at - centre;
+            let only_touches = offset.x.abs() >= half.x + 0.5 || offset.y.abs() >= half.y + 0.5;
+            only_touches || shape.uphill().is_some_and(|uphill| uphill.dot(offset) + half.x + half.y <= 0.0)
+        })
+    }
+
+    #[inline]
+    fn all_hills(&self, low: Point, high: Point, is_harmless: impl Fn(Shape, Point) -> bool) -> bool {
+        let (first, last) = (cell_of(low), cell_of(high));
+        for y in first.y..=last.y {
+            for x in first.x..=last.x {
+                let cell = Cell::new(x, y);
+                let shape = self.shape(cell);
+                if shape != Shape::Open && !is_harmless(shape, cell.centre()) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Whether the line between two points crosses no hill. The answer is the same from either end.
+    pub(crate) fn is_clear_line(&self, a: Point, b: Point) -> bool {
+        let (from, to) = if (a.x, a.y) <= (b.x, b.y) { (a, b) } else { (b, a) };
+        let (mut cell, last, span) = (cell_of(from), cell_of(to), to - from);
+        let down = if span.y < 0.0 { -1 } else { 1 };
+        let (stride_x, stride_y) = (1.0 / span.x.abs(), 1.0 / span.y.abs());
+        let mut entry = 0.0;
+        loop {
+            // The shares of the line at which it leaves this column and this row.
+            let corner = cell.centre() + Point::new(0.5, 0.5 * f64::from(down)) - from;
+            let exit_x = if cell.x == last.x { f64::INFINITY } else { corner.x.abs() * stride_x };
+            let exit_y = if cell.y == last.y { f64::INFINITY } else { corner.y.abs() * stride_y };
+            let exit = exit_x.min(exit_y).min(1.0);
+            let shape = self.shape(cell);
+            if shape != Shape::Open
+                && [entry, exit].iter().any(|&t| shape.covers(from + span * t - cell.centre()))
+            {
+                return false;
+            }
+            if cell == last {
+                return true;
+            }
+            cell = if exit_x <= exit_y { cell.offset(1, 0) } else { cell.offset(0, down) };
+            entry = exit;
+        }
+    }
+}
+
+/// As [`Point::cell`] for points on or near the map, without the library call that `floor` is on plain x86-64.
+#[inline]
+fn cell_of(point: Point) -> Cell {
+    const SHIFT: i32 = 1024;
+    let index = |value: f64| (value + 0.5 + f64::from(SHIFT)) as i32 - SHIFT;
+    Cell::new(index(point.x), index(point.y))
+}
+
+/// The corners of the upright box round a sliding disc.
+#[inline]
+pub(crate) fn swept_bounds(from: Point, to: Point, radius: f64) -> (Point, Point) {
+    (
+        Point::new(from.x.min(to.x) - radius, from.y.min(to.y) - radius),
+        Point::new(from.x.max(to.x) + radius, from.y.max(to.y) + radius),
+    )
+}
+
+pub(crate) fn box_outline(centre: Point, half: Point) -> [Point; 4] {
+    [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+        .map(|(x, y)| centre + Point::new(x * half.x, y * half.y))
+}
+
+/// Whether `point` is nearer than `distance` to the segment. It has no division, so touching is judged exactly.
+#[inline]
+pub(crate) fn is_near_segment(point: Point, from: Point, to: Point, distance: f64) -> bool {
+    let (span, offset) = (to - from, point - from);
+    let along = span.dot(offset);
+    if along <= 0.0 {
+        offset.dot(offset) < distance * distance
+    } else if along >= span.dot(span) {
+        (point - to).dot(point - to) < distance * distance
+    } else {
+        span.cross(offset) * span.cross(offset) < distance * distance * span.dot(span)
+    }
+}
+
+/// Whether a disc that starts outside `outline` overlaps it while sliding.
+pub(crate) fn sweep_hits(from: Point, to: Point, radius: f64, outline: &[Point; 4]) -> bool {
+    let straddles =
+        |a: Point, b: Point, c: Point, d: Point| (b - a).cross(c - a) * (b - a).cross(d - a) < 0.0;
+    (0..4).any(|index| {
+        let (corner, next) = (outline[index], outline[(index + 1) % 4]);
+        is_near_segment(to, corner, next, radius)
+            || is_near_segment(corner, from, to, radius)
+            || (straddles(from, to, corner, next) && straddles(corner, next, from, to))
+    })
+}
+
+impl From<Terrain> for Vec<String> {
+    fn from(terrain: Terrain) -> Self {
+        let row = |shapes: &[Shape]| shapes.iter().map(|&shape| SYMBOLS[shape as usize].0).collect();
+        terrain.shapes.values().chunks(terrain.width().max(1)).map(row).collect()
+    }
+}
+
+impl TryFrom<Vec<String>> for Terrain {
+    type Error = String;
+    fn try_from(rows: Vec<String>) -> Result<Self, String> {
+        let width = rows.first().map_or(0, String::len);
+        let mut shapes = Vec::new();
+        for (y, row) in rows.iter().enumerate() {
+            if row.len() != width {
+                return Err(format!(
+                    "row {y} of the terrain has {} cells, but the first has {width}",
+                    row.len()
+                ));
+            }
+            for symbol in row.chars() {
+                let known = SYMBOLS.iter().find(|(known, _)| *known == symbol);
+                shapes.push(
+                    known
+                        .ok_or_else(|| format!("row {y} of the terrain has the unknown symbol {symbol:?}"))?
+                        .1,
+                );
+            }
+        }
+        Ok(Self { shapes: Grid::from_vec(width, rows.len(), shapes).map_err(|error| error.to_string())? })
+    }
+}
