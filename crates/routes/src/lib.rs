@@ -1,4 +1,34 @@
 //! Routes, travel times, sight and threat layers, flow fields and local avoidance.
+//!
+//! Start with [`Router`]. A [`Query`] adds a radius and soft costs, and the answer is a [`Route`].
 
 pub mod avoidance;
 pub mod sight;
+
+mod astar;
+mod bits;
+mod cell_search;
+mod costs;
+mod error;
+mod flow;
+mod itinerary;
+mod journey;
+mod lattice;
+mod links;
+mod query;
+mod route;
+mod router;
+mod search;
+mod straighten;
+mod walk;
+mod walls;
+
+pub use costs::{CostMap, Layer, Measures, Personality};
+pub use error::RouteError;
+pub use flow::FlowField;
+pub use itinerary::Itinerary;
+pub use links::{Link, LinkId, MAX_LINKS};
+pub use query::{Options, Query};
+pub use route::{Jump, Route};
+pub use router::Router;
+pub use search::{Progress, Search};

@@ -1,0 +1,169 @@
+//! Bidirectional A* over any undirected graph on the plane, paused and resumed by a budget.
+//!
+//! Both directions share one potential, half the difference of the straight distances to the two ends. That makes
+//! them two halves of one Dijkstra search, which is over once their least keys add up to the best meeting.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fieldcraft_raster::Point;
+
+pub(crate) trait Graph {
+    /// Visits each neighbour with its position and the cost of the edge, which is at least the straight distance.
+    fn neighbours(&mut self, node: u32, visit: impl FnMut(u32, Point, f64));
+}
+
+/// Work that is still allowed, in nodes expanded.
+pub(crate) struct Budget(pub u64);
+
+/// The budget ran out. Calling again carries on.
+pub(crate) struct Paused;
+
+impl Budget {
+    /// Allows a step if anything is left, so that every budget makes progress.
+    #[inline]
+    pub fn spend(&mut self, work: u64) -> Result<(), Paused> {
+        if self.0 == 0 {
+            return Err(Paused);
+        }
+        self.0 = self.0.saturating_sub(work);
+        Ok(())
+    }
+}
+
+pub(crate) const NO_NODE: u32 = u32::MAX;
+
+/// What each direction knows of a node.
+#[derive(Clone, Copy, Debug)]
+struct Label {
+    cost: [f64; 2],
+    parent: [u32; 2],
+    /// For the forward direction; the backward one negates it.
+    potential: f32,
+    closed: [bool; 2],
+}
+
+const UNSEEN: Label =
+    Label { cost: [f64::INFINITY; 2], parent: [NO_NODE; 2], potential: f32::NAN, closed: [false; 2] };
+const PAGE: usize = 16;
+
+/// Labels in pages that are made on first use, so a short search costs little on a large graph.
+#[derive(Clone, Debug, Default)]
+struct Labels {
+    /// For each page, one more than its place in `labels`, or 0.
+    pages: Vec<u32>,
+    labels: Vec<Label>,
+}
+
+impl Labels {
+    #[inline]
+    fn of(&mut self, node: u32) -> &mut Label {
+        let page = node as usize / PAGE;
+        if self.pages.get(page).is_none_or(|&place| place == 0) {
+            self.add_page(page);
+        }
+        &mut self.labels[(self.pages[page] as usize - 1) * PAGE + node as usize % PAGE]
+    }
+
+    fn add_page(&mut self, page: usize) {
+        self.pages.resize(self.pages.len().max(page + 1), 0);
+        self.labels.extend([UNSEEN; PAGE]);
+        self.pages[page] = (self.labels.len() / PAGE) as u32;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct AStar {
+    ends: [Point; 2],
+    labels: Labels,
+    queues: [BinaryHeap<Reverse<u64>>; 2],
+    best_cost: f64,
+    meeting: Option<u32>,
+}
+
+/// Sorts by `key`, then by `node`. The bits of floats that are not negative sort as the floats do.
+#[inline]
+pub(crate) fn queue_entry(key: f32, node: u32) -> Reverse<u64> {
+    Reverse(u64::from(key.abs().to_bits()) << 32 | u64::from(node))
+}
+
+#[inline]
+pub(crate) fn key_and_node(Reverse(entry): Reverse<u64>) -> (f32, u32) {
+    (f32::from_bits((entry >> 32) as u32), entry as u32)
+}
+
+impl AStar {
+    /// A search that only looks for ways cheaper than `bound`.
+    pub fn new(from: Point, to: Point, bound: f64) -> Self {
+        Self {
+            ends: [from, to],
+            labels: Labels::default(),
+            queues: Default::default(),
+            best_cost: bound,
+            meeting: None,
+        }
+    }
+
+    /// Joins a node to the start (`end` 0) or to the goal (`end` 1).
+    pub fn join(&mut self, end: usize, node: u32, at: Point, cost: f64) {
+        self.offer(end, node, at, cost, NO_NODE);
+    }
+
+    #[inline]
+    fn offer(&mut self, side: usize, node: u32, at: Point, cost: f64, parent: u32) {
+        let label = self.labels.of(node);
+        if cost >= label.cost[side] || label.closed[side] {
+            return;
+        }
+        if label.potential.is_nan() {
+            label.potential = (at.distance(self.ends[1]) - at.distance(self.ends[0])) as f32 / 2.0;
+        }
+        label.cost[side] = cost;
+        label.parent[side] = parent;
+        let potential = if side == 0 { label.potential } else { -label.potential };
+        self.queues[side].push(queue_entry(cost as f32 + potential, node));
+        if cost + label.cost[1 - side] < self.best_cost {
+            self.best_cost = cost + label.cost[1 - side];
+            self.meeting = Some(node);
+        }
+    }
+
+    /// The nodes of the cheapest way, or `None` if none beats the bound.
+    pub fn advance(
+        &mut self,
+        graph: &mut impl Graph,
+        budget: &mut Budget,
+    ) -> Result<Option<Vec<u32>>, Paused> {
+        while let [Some(&forward), Some(&backward)] = self.queues.each_ref().map(BinaryHeap::peek) {
+            let tops = [forward, backward].map(key_and_node);
+            if f64::from(tops[0].0 + tops[1].0) >= self.best_cost {
+                break;
+            }
+            budget.spend(1)?;
+            let side = usize::from(self.queues[1].len() < self.queues[0].len());
+            self.queues[side].pop();
+            let node = tops[side].1;
+            let label = self.labels.of(node);
+            if !std::mem::replace(&mut label.closed[side], true) {
+                let cost = label.cost[side];
+                graph.neighbours(node, |next, at, step| self.offer(side, next, at, cost + step, node));
+            }
+        }
+        Ok(self.meeting.map(|meeting| self.path_through(meeting)))
+    }
+
+    fn path_through(&mut self, meeting: u32) -> Vec<u32> {
+        let mut path = vec![meeting];
+        for side in 0..2 {
+            let mut node = self.labels.of(meeting).parent[side];
+            while node != NO_NODE {
+                path.push(node);
+                node = self.labels.of(node).parent[side];
+            }
+            if side == 0 {
+                path.reverse();
+            }
+        }
+        path
+    }
+}

@@ -1,0 +1,261 @@
+//! Soft constraints: layers over the map, and the weights that a query gives them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fieldcraft_raster::{Cell, Grid, Point};
+use serde::{Deserialize, Serialize};
+
+use crate::error::check_range;
+use crate::route::trace_walk;
+use crate::{Route, RouteError};
+
+/// One of the things that a [`CostMap`] knows about each cell. Values run from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layer {
+    /// The share of its full speed that the unit keeps; 1 until set. Less than 0.001 counts as 0.001.
+    Speed,
+    /// How surely an enemy sees the cell; 0 until set.
+    Seen,
+    /// How surely an enemy can hit the cell; 0 until set.
+    Fire,
+    /// How much of its surroundings the unit sees from the cell; 1 until set.
+    View,
+    /// 1 where the ground is unexplored; 0 until set.
+    Unexplored,
+}
+
+impl Layer {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Speed => "speed",
+            Self::Seen => "seen",
+            Self::Fire => "fire",
+            Self::View => "view",
+            Self::Unexplored => "unexplored",
+        }
+    }
+}
+
+/// How many extra cells a unit would walk to avoid one cell of each hazard.
+///
+/// A step costs its length times
+/// `1 + slow × (1 / Speed − 1) + seen × Seen + fire × Fire + blind × (1 − View) + unexplored × Unexplored`.
+/// Each weight runs from 0 to 1,000,000.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Personality {
+    /// The weight of time lost on slow ground: 1 finds the quickest route, and 0 the shortest.
+    pub slow: f64,
+    /// The weight of being seen.
+    pub seen: f64,
+    /// The weight of being under fire.
+    pub fire: f64,
+    /// The weight of seeing nothing.
+    pub blind: f64,
+    /// The weight of unexplored ground.
+    pub unexplored: f64,
+}
+
+impl Default for Personality {
+    fn default() -> Self {
+        Self::DIRECT
+    }
+}
+
+impl Personality {
+    /// Takes the quickest route, whoever is watching.
+    pub const DIRECT: Self = Self { slow: 1.0, seen: 0.0, fire: 0.0, blind: 0.0, unexplored: 0.0 };
+    /// Goes far to keep out of fire, and some way to keep out of sight and on known ground.
+    pub const CAUTIOUS: Self = Self { seen: 1.0, fire: 8.0, unexplored: 0.5, ..Self::DIRECT };
+    /// Wants to see without being seen.
+    pub const SCOUT: Self = Self { seen: 6.0, fire: 4.0, blind: 1.0, ..Self::DIRECT };
+    /// The built-in personalities and their names.
+    pub const NAMED: &[(&str, Self)] =
+        &[("direct", Self::DIRECT), ("cautious", Self::CAUTIOUS), ("scout", Self::SCOUT)];
+
+    /// The built-in personality of this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, found)| found)
+    }
+
+    /// Refuses a weight that is negative, NaN or too large.
+    pub fn check(&self) -> Result<(), RouteError> {
+        check_range("weight of slow ground", self.slow)?;
+        check_range("weight of being seen", self.seen)?;
+        check_range("weight of fire", self.fire)?;
+        check_range("weight of blindness", self.blind)?;
+        check_range("weight of unexplored ground", self.unexplored)
+    }
+}
+
+/// What a route puts a unit through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Measures {
+    /// The time taken at a full speed of one cell per unit of time, links included.
+    pub time: f64,
+    /// Cells walked in an enemy's sight.
+    pub exposure: f64,
+    /// Cells walked under fire.
+    pub under_fire: f64,
+    /// The weighted total that a query makes small.
+    pub cost: f64,
+}
+
+/// A hazard at its worst. Hazards are kept in 255ths, so that a cell takes eight bytes.
+const FULL: f32 = 255.0;
+const LEAST_SPEED: f32 = 0.001;
+
+/// Everything that makes one cell dearer than open ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Hazards {
+    /// Extra time for each cell walked.
+    pub delay: f32,
+    pub seen: u8,
+    pub fire: u8,
+    pub blind: u8,
+    pub unexplored: u8,
+}
+
+/// The layers that soft constraints weigh. Clones share their storage, and walls are no part of it.
+#[derive(Clone)]
+pub struct CostMap {
+    hazards: Arc<Grid<Hazards>>,
+    /// The greatest value of each hazard anywhere.
+    worst: Hazards,
+}
+
+impl fmt::Debug for CostMap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "CostMap({} by {})", self.hazards.width(), self.hazards.height())
+    }
+}
+
+impl CostMap {
+    /// Ground that is fast, hidden, safe, open and explored everywhere.
+    pub fn new(width: usize, height: usize) -> Self {
+        Self { hazards: Arc::new(Grid::filled(width, height, Hazards::default())), worst: Hazards::default() }
+    }
+
+    /// Replaces one layer. Values over 1 count as 1.
+    pub fn with(mut self, layer: Layer, values: &Grid<f32>) -> Result<Self, RouteError> {
+        let expected = self.size();
+        let found = [values.width(), values.height()];
+        if found != expected {
+            return Err(RouteError::WrongSize { found, expected });
+        }
+        if let Some(index) = values.values().iter().position(|value| value.is_nan() || *value < 0.0) {
+            let at = Point::new((index % found[0]) as f64, (index / found[0]) as f64);
+            return Err(RouteError::BadLayer { layer: layer.name(), at, value: values.values()[index] });
+        }
+        let level = |value: f32| (value * FULL + 0.5) as u8;
+        let delay = |speed: f32| 1.0 / speed.clamp(LEAST_SPEED, 1.0) - 1.0;
+        match layer {
+            Layer::Speed => self.paint(values, |cell| &mut cell.delay, delay),
+            Layer::Seen => self.paint(values, |cell| &mut cell.seen, level),
+            Layer::Fire => self.paint(values, |cell| &mut cell.fire, level),
+            Layer::View => self.paint(values, |cell| &mut cell.blind, |view| level(1.0 - view)),
+            Layer::Unexplored => self.paint(values, |cell| &mut cell.unexplored, level),
+        }
+        Ok(self)
+    }
+
+    fn paint<T: Copy + Default + PartialOrd>(
+        &mut self,
+        values: &Grid<f32>,
+        field: impl Fn(&mut Hazards) -> &mut T,
+        convert: impl Fn(f32) -> T,
+    ) {
+        let mut worst = T::default();
+        for (cell, &value) in Arc::make_mut(&mut self.hazards).values_mut().iter_mut().zip(values.values()) {
+            let hazard = convert(value);
+            *field(cell) = hazard;
+            worst = if hazard > worst { hazard } else { worst };
+        }
+        *field(&mut self.worst) = worst;
+    }
+
+    /// Adds up the layers along `route`.
+    pub fn measure(&self, route: &Route, personality: Personality) -> Measures {
+        let weights = Weights::new(personality);
+        let jumps = route.jumps.iter().fold(0.0, |total, jump| total + jump.cost);
+        let base = route.length + jumps;
+        let mut total = Measures { time: base, cost: base, ..Measures::default() };
+        for walk in route.walks() {
+            trace_walk(walk, |cell, length| {
+                let hazards = self.hazards_at(cell);
+                total.time += length * f64::from(hazards.delay);
+                total.exposure += length * f64::from(hazards.seen) / f64::from(FULL);
+                total.under_fire += length * f64::from(hazards.fire) / f64::from(FULL);
+                total.cost += length * f64::from(weights.surcharge(hazards));
+            });
+        }
+        total
+    }
+
+    #[inline]
+    fn hazards_at(&self, cell: Cell) -> Hazards {
+        self.hazards.get(cell).copied().unwrap_or_default()
+    }
+
+    fn size(&self) -> [usize; 2] {
+        [self.hazards.width(), self.hazards.height()]
+    }
+
+    pub(crate) fn check_size(&self, expected: [usize; 2]) -> Result<(), RouteError> {
+        let found = self.size();
+        if found == expected { Ok(()) } else { Err(RouteError::WrongSize { found, expected }) }
+    }
+}
+
+/// A personality, scaled to multiply stored hazards.
+#[derive(Clone, Copy, Debug)]
+struct Weights {
+    delay: f32,
+    levels: [f32; 4],
+}
+
+impl Weights {
+    fn new(Personality { slow, seen, fire, blind, unexplored }: Personality) -> Self {
+        Self {
+            delay: slow as f32,
+            levels: [seen, fire, blind, unexplored].map(|weight| weight as f32 / FULL),
+        }
+    }
+
+    #[inline]
+    fn surcharge(&self, hazards: Hazards) -> f32 {
+        let [seen, fire, blind, unexplored] = self.levels;
+        self.delay * hazards.delay
+            + (seen * f32::from(hazards.seen) + fire * f32::from(hazards.fire))
+            + (blind * f32::from(hazards.blind) + unexplored * f32::from(hazards.unexplored))
+    }
+}
+
+/// The cost of walking one cell's length, anywhere on the map, for one query. It is never under 1.
+#[derive(Clone, Debug)]
+pub(crate) struct Rates {
+    map: CostMap,
+    weights: Weights,
+}
+
+impl Rates {
+    /// `None` if the rate is 1 everywhere.
+    pub fn new(map: &CostMap, personality: Personality) -> Option<Self> {
+        let weights = Weights::new(personality);
+        (weights.surcharge(map.worst) > 0.0).then(|| Self { map: map.clone(), weights })
+    }
+
+    #[inline]
+    pub fn at(&self, cell: Cell) -> f32 {
+        1.0 + self.weights.surcharge(self.map.hazards_at(cell))
+    }
+
+    pub fn cost_of(&self, walk: &[Point]) -> f64 {
+        let mut cost = 0.0;
+        trace_walk(walk, |cell, length| cost += length * f64::from(self.at(cell)));
+        cost
+    }
+}
