@@ -15,13 +15,13 @@ const TILES_PER_VALLEY: usize = 330;
 const WARP: f64 = 2.5;
 const WAVELENGTH: f64 = 9.0;
 /// The least and greatest half width of a ridge and of a pass, in tiles.
-const RIDGE: (f64, f64) = (1.1, 2.6);
-const PASS: (f64, f64) = (1.0, 1.9);
+const RIDGE: (f64, f64) = (1.4, 3.0);
+const PASS: (f64, f64) = (1.0, 1.6);
 /// How much a pass widens for each tile from its neck.
 const FLARE: f64 = 0.3;
 const PASS_HALF_LENGTH: f64 = 5.0;
 /// A ridge of fewer tiles has no room for a pass.
-const SHORTEST_BREACHED_RIDGE: usize = 14;
+const SHORTEST_BREACHED_RIDGE: usize = 26;
 /// The share of open tiles that may be cut off, and so filled in, before a draft is thrown away.
 const MOST_CUT_OFF: f64 = 0.03;
 const DRAFTS: u64 = 64;
@@ -48,7 +48,7 @@ fn draft(width: usize, height: usize, mut dice: Dice) -> Grid<bool> {
             continue;
         }
         let fate = dice.below(100);
-        if fate < 12 {
+        if fate < 8 {
             continue;
         }
         ridge.iter().for_each(|&tile| mark(&mut hills, tile, true));
@@ -159,7 +159,7 @@ pub(crate) fn largest_piece(mask: &Grid<bool>) -> Vec<Cell> {
     largest
 }
 
-/// One cell of a tile. A hill tile on an outer corner becomes a half hill, which only ever widens the way.
+/// One cell of a tile. Outer corners become half hills and spurs go, which only ever widens the way.
 fn cell_shape(hills: &Grid<bool>, cell: Cell) -> Shape {
     let tile = Cell::new(cell.x / 2, cell.y / 2);
     if !hills[tile] {
@@ -170,6 +170,7 @@ fn cell_shape(hills: &Grid<bool>, cell: Cell) -> Shape {
         [true, true, false, false] => Shape::NorthEast,
         [false, true, true, false] => Shape::SouthEast,
         [false, false, true, true] => Shape::SouthWest,
+        sides if sides.iter().filter(|&&is_hill| is_hill).count() < 2 => return Shape::Open,
         _ => return Shape::Hill,
     };
     let offset = Point::new(f64::from(cell.x % 2) - 0.5, f64::from(cell.y % 2) - 0.5);
