@@ -1,1 +1,4 @@
 //! Where the pure core meets the world: assembled players, matches, replays, sockets, clocks and processes.
+
+mod archive;
+pub mod replay;
