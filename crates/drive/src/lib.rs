@@ -2,7 +2,11 @@
 //!
 //! A driver owns traffic and per-shot combat. It knows nothing of plans, goals or any engine.
 
+mod cells;
+
 use fieldcraft_game::{Observation, Order, Report, Step};
+
+pub use cells::CellDriver;
 
 /// Carries out one player's orders. Each tick, call [`review`](Self::review), let the player decide with those
 /// reports in its observation, then call [`act`](Self::act).

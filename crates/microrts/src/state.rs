@@ -168,7 +168,8 @@ impl WireAssignment {
         };
         // What a unit works at may be spent, destroyed or in the fog. Then it is merely busy.
         let at_neighbour = |action: fn(UnitId) -> Action, ticks| {
-            next_cell().map(|cell| (standing.get(&cell).map_or(Action::Wait { ticks }, |&id| action(id)), ticks))
+            next_cell()
+                .map(|cell| (standing.get(&cell).map_or(Action::Wait { ticks }, |&id| action(id)), ticks))
         };
         let (action, ticks) = match code {
             WAIT => {
