@@ -4,6 +4,9 @@
 
 mod cells;
 
+mod continuous;
+
+pub use continuous::ContinuousDriver;
 use fieldcraft_game::{Observation, Order, Report, Step};
 
 pub use cells::CellDriver;

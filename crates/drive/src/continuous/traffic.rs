@@ -1,0 +1,243 @@
+//! Turns every unit's wish to walk into a step that meets nothing.
+//!
+//! Units choose one after another, each keeping clear of where the others are and where they have chosen to be,
+//! so the steps succeed in whatever order the engine takes them. A unit that cannot get round a friend of lower
+//! rank asks it to make way, and the friend passes the request on with the asker's rank. Rank goes by
+//! destination, so in a one-lane pass a whole stream backs out for the other and not one unit for another.
+
+use fieldcraft_game::Tick;
+use fieldcraft_raster::Point;
+use serde::{Deserialize, Serialize};
+
+use super::agent::{Agent, Walk, Wish};
+use super::scene::Scene;
+use super::shape::{SLACK, Shape, right_of, turned};
+use super::steer::{Obstacle, View};
+
+/// How many steps ahead a walker looks.
+const FORESIGHT: f64 = 4.0;
+/// The cosine of the sharpest turn that a walker makes to go round something.
+const SHARPEST_TURN: f64 = -0.05;
+/// The cosine of a turn so sharp that a friend is asked to make way.
+const AWKWARD_TURN: f64 = 0.6;
+/// A unit ahead is followed, not passed, if it keeps up this share of the walker's speed.
+const KEEPING_UP: f64 = 0.7;
+/// Ticks for which a request to make way stands.
+const SHOVE_TIME: Tick = 3;
+/// Ticks for which a unit that has made way then waits, so that it does not close the gap again.
+const COURTESY: Tick = 3;
+/// The stream with right of way may be the one that is boxed in. So for one period in every `REVERSAL_CYCLE`,
+/// walkers that have got nowhere for a whole period go first, in reverse order.
+const REVERSAL_PERIOD: Tick = 48;
+const REVERSAL_CYCLE: Tick = 4;
+
+/// Right of way. The greater goes first; fields are compared in order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Rank {
+    /// 0 for a unit that stands, 1 for one that walks, more for one that has long been held up.
+    urgency: u32,
+    destination: (i32, i32),
+    nearness: i64,
+    index: usize,
+}
+
+/// A request to make way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Shove {
+    direction: Point,
+    rank: Rank,
+    until: Tick,
+}
+
+impl Shove {
+    /// A request that no walker outranks, for clearing a building site.
+    pub fn firm(direction: Point, now: Tick) -> Self {
+        Self { direction, rank: Rank { urgency: u32::MAX, ..Rank::default() }, until: now + SHOVE_TIME }
+    }
+}
+
+/// One unit in sight, as traffic sees it.
+#[derive(Clone, Copy)]
+struct Body {
+    /// The step that it has chosen, or else the one that it took last.
+    step: Point,
+    chosen: bool,
+    /// Its agent, if it can be asked to make way.
+    agent: Option<usize>,
+    rank: Rank,
+}
+
+struct Traffic<'a> {
+    scene: &'a Scene<'a>,
+    bodies: Vec<Body>,
+    obstacles: Vec<Obstacle>,
+}
+
+/// The step that each unit in sight is expected to take. Those of `agents` are the steps to order.
+pub(super) fn choose_steps(agents: &mut [Agent], wishes: &[Wish], scene: &Scene) -> Vec<Point> {
+    let body = |step| Body { step, chosen: false, agent: None, rank: Rank::default() };
+    let bodies = scene.units.iter().map(|unit| body(unit.velocity)).collect();
+    let mut traffic = Traffic { scene, bodies, obstacles: Vec::new() };
+    for (number, (agent, wish)) in agents.iter_mut().zip(wishes).enumerate() {
+        let can_move = matches!(wish, Wish::Stand | Wish::Walk(_)) && scene.speed(agent.index) > 0.0;
+        let walks = can_move && matches!(wish, Wish::Walk(_));
+        agent.shove = agent.shove.filter(|shove| can_move && shove.until + COURTESY > scene.tick);
+        let body = &mut traffic.bodies[agent.index];
+        body.agent = can_move.then_some(number);
+        match agent.shove {
+            Some(shove) if shove.until > scene.tick => body.rank = shove.rank,
+            None if walks => body.rank = rank_of(agent, scene.tick),
+            _ => body.step = Point::default(),
+        }
+    }
+    for (number, wish) in wishes.iter().enumerate() {
+        let index = agents[number].index;
+        let walk = match (agents[number].shove, wish) {
+            (Some(shove), _) if shove.until <= scene.tick => continue,
+            (Some(shove), _) => {
+                let toward = scene.units[index].position + shove.direction * (2.0 * scene.speed(index));
+                Walk { toward, last: false, pace: 1.0 }
+            }
+            (None, Wish::Walk(walk)) if traffic.bodies[index].agent.is_some() => *walk,
+            _ => continue,
+        };
+        let step = traffic.step(agents, number, walk);
+        traffic.bodies[index] = Body { step, chosen: true, ..traffic.bodies[index] };
+        let agent = &mut agents[number];
+        if let Some(trip) = agent.trip.as_mut().filter(|_| agent.shove.is_some())
+            && step.length() > scene.speed(index) / 2.0
+        {
+            trip.forgive();
+        }
+    }
+    traffic.bodies.iter().map(|body| body.step).collect()
+}
+
+fn rank_of(agent: &Agent, now: Tick) -> Rank {
+    let Some(trip) = &agent.trip else { return Rank { urgency: 1, index: agent.index, ..Rank::default() } };
+    let reversed =
+        (now / REVERSAL_PERIOD) % REVERSAL_CYCLE == REVERSAL_CYCLE - 1 && trip.stalled > REVERSAL_PERIOD;
+    let district = (trip.destination * if reversed { -0.25 } else { 0.25 }).cell();
+    Rank {
+        urgency: 1 + u32::from(reversed),
+        destination: (district.x, district.y),
+        nearness: (trip.remaining * -16.0) as i64,
+        index: agent.index,
+    }
+}
+
+impl Traffic<'_> {
+    fn step(&mut self, agents: &mut [Agent], number: usize, walk: Walk) -> Point {
+        let (scene, index) = (self.scene, agents[number].index);
+        let from = scene.units[index].position;
+        let (distance, speed) = (from.distance(walk.toward), scene.speed(index) * walk.pace);
+        let stride = if walk.last { speed.min(distance) } else { speed };
+        let foresight = (speed * FORESIGHT).min(distance);
+        let wanted = shaken((walk.toward - from).direction(), agents[number].bumps);
+        self.survey(index, wanted * speed, foresight.max(stride));
+        let view = View { from, obstacles: &self.obstacles, stride };
+
+        let Some((blocker, _)) = view.first_hit(wanted, foresight) else { return wanted * stride };
+        let blocker = *blocker;
+        if !blocker.lasting && blocker.unit.is_some_and(|unit| self.keeps_up(unit, wanted * speed)) {
+            let step = view.step_along(wanted);
+            self.keep_asking(agents, index, blocker.unit, wanted);
+            return step;
+        }
+        let usual = agents[number].side;
+        let early = view.way_round(wanted, foresight, SHARPEST_TURN, usual);
+        let way = early.or_else(|| view.way_round(wanted, 0.0, 0.2, usual));
+        let step = way.map_or_else(|| view.step_along(wanted), |(direction, _)| direction * stride);
+        agents[number].side = way.map_or(usual, |(_, side)| side);
+        if early.is_none_or(|(direction, _)| direction.dot(wanted) < AWKWARD_TURN) {
+            // A wall may leave the walker only a slanting way, so all who are ahead and close are asked.
+            let in_the_way = |obstacle: &&Obstacle| {
+                let ahead = (obstacle.shape.centre - from).direction().dot(wanted) > 0.3;
+                obstacle.solid && ahead && obstacle.shape.gap(from) < stride
+            };
+            let boxed_in = early.is_none();
+            let close = self.obstacles.iter().filter(|_| boxed_in).filter(in_the_way);
+            for unit in close.chain([&blocker]).filter_map(|obstacle| obstacle.unit).collect::<Vec<_>>() {
+                self.ask(agents, index, unit, wanted);
+            }
+        }
+        step
+    }
+
+    fn keeps_up(&self, unit: usize, velocity: Point) -> bool {
+        self.bodies[unit].step.dot(velocity) >= KEEPING_UP * velocity.dot(velocity)
+    }
+
+    /// Lists what unit `index` may meet within `foresight` cells at `velocity`.
+    fn survey(&mut self, index: usize, velocity: Point, foresight: f64) {
+        let scene = self.scene;
+        let (from, radius) = (scene.units[index].position, scene.radius(index) + SLACK);
+        let mut obstacles = std::mem::take(&mut self.obstacles);
+        obstacles.clear();
+        scene.fixtures_near(from, radius + foresight, |shape| {
+            obstacles.push(Obstacle { shape: shape.grown(radius), unit: None, solid: true, lasting: true });
+        });
+        let stride = velocity.length();
+        scene.movers_near(from, radius + 1.5 * foresight + stride, |other| {
+            let (shape, body) = (scene.shapes[other].grown(radius), &self.bodies[other]);
+            let offset = shape.centre - from;
+            let behind = offset.dot(velocity) < -(shape.rounding + stride) * stride;
+            if other == index || behind {
+                return;
+            }
+            let mut add = |ticks: f64, solid, lasting| {
+                let shape = Shape { centre: shape.centre + body.step * ticks, ..shape };
+                if shape.gap(from) < if lasting { foresight } else { stride } {
+                    obstacles.push(Obstacle { shape, unit: Some(other), solid, lasting });
+                }
+            };
+            let moves = body.step.dot(body.step) > stride * stride / 100.0;
+            add(0.0, true, !moves);
+            if body.chosen {
+                add(1.0, true, false);
+            }
+            let closing = velocity - body.step;
+            if moves && !self.keeps_up(other, velocity) && offset.dot(closing) > 0.0 {
+                let meeting = (offset.dot(closing) / closing.dot(closing)).min(FORESIGHT);
+                if (shape.centre + body.step * meeting).distance(from) > shape.rounding {
+                    add(meeting, false, true);
+                }
+            }
+        });
+        self.obstacles = obstacles;
+    }
+
+    /// Keeps a friend that is already backing away from turning round in front of unit `index`.
+    fn keep_asking(&mut self, agents: &mut [Agent], index: usize, leader: Option<usize>, heading: Point) {
+        let backing =
+            |unit: &usize| self.bodies[*unit].agent.is_some_and(|number| agents[number].shove.is_some());
+        if let Some(unit) = leader.filter(backing) {
+            self.ask(agents, index, unit, heading);
+        }
+    }
+
+    /// Has `friend` make way for unit `index`, if it can and ranks no higher.
+    fn ask(&mut self, agents: &mut [Agent], index: usize, friend: usize, heading: Point) {
+        let (rank, scene) = (self.bodies[index].rank, self.scene);
+        let Some(number) = self.bodies[friend].agent else { return };
+        // A request passed on ranks just below the first, so that it never comes back to the asker.
+        let passed = Rank { nearness: rank.nearness.saturating_sub(1), ..rank };
+        if self.bodies[friend].rank >= rank {
+            return;
+        }
+        let at = scene.units[friend].position;
+        let aside = right_of(heading) * heading.cross(at - scene.units[index].position).signum();
+        let fits =
+            |direction: Point| scene.map.fits(at + direction * scene.radius(index), scene.radius(friend));
+        let ways = [aside + heading * 0.4, aside * -1.0 + heading, heading].map(Point::direction);
+        let direction = ways.into_iter().find(|way| fits(*way)).unwrap_or(heading);
+        agents[number].shove = Some(Shove { direction, rank: passed, until: scene.tick + SHOVE_TIME });
+        self.bodies[friend].rank = passed;
+    }
+}
+
+/// `direction`, turned further each time that the engine has dropped a step for a cause that is not in sight.
+fn shaken(direction: Point, bumps: u32) -> Point {
+    (2..bumps.min(2) + bumps.saturating_sub(2) % 16)
+        .fold(direction, |direction, _| turned(direction, 0.28, 0.96))
+}
