@@ -77,6 +77,8 @@ pub struct Avoidance {
     pub horizon: f64,
     /// How many of its nearest neighbours an agent minds. The default is 8.
     pub neighbours: usize,
+    /// The room that agents leave between each other, though not to walls, in cells. The default is 0.
+    pub gap: f64,
     buckets: Buckets,
     nearest: Vec<(f64, usize)>,
     planes: Vec<HalfPlane>,
@@ -89,6 +91,7 @@ impl Default for Avoidance {
         Self {
             horizon: 6.0,
             neighbours: 8,
+            gap: 0.0,
             buckets: Buckets::default(),
             nearest: Vec::new(),
             planes: Vec::new(),
@@ -112,10 +115,10 @@ impl Avoidance {
         let sound = || agents.iter().filter(|agent| agent.is_sound());
         let widest = sound().map(|agent| agent.radius).fold(0.0, f64::max);
         let fastest = sound().map(|agent| agent.max_speed).fold(0.0, f64::max);
-        let horizon = self.horizon.max(1.0);
+        let (horizon, gap) = (self.horizon.max(1.0), self.gap.max(0.0));
         let greatest_gap = |agent: &Agent| {
             let closing = agent.max_speed + fastest;
-            (horizon * closing).min(LOOK_AHEAD_RADII * agent.radius).max(closing)
+            gap + (horizon * closing).min(LOOK_AHEAD_RADII * (agent.radius + gap / 2.0)).max(closing)
         };
         let total_reach: f64 = sound().map(|agent| agent.radius + widest + greatest_gap(agent)).sum();
         self.buckets.fill(agents, 0.5 * total_reach / agents.len().max(1) as f64);
@@ -166,9 +169,9 @@ impl Avoidance {
             wall_planes(agent, passable, &mut self.planes);
         }
         let walls = self.planes.len();
-        let horizon = self.horizon.max(1.0);
+        let (horizon, gap) = (self.horizon.max(1.0), self.gap.max(0.0));
         let passing =
-            |&(_, other): &(f64, usize)| passing_plane(agent, &agents[other], index < other, horizon);
+            |&(_, other): &(f64, usize)| passing_plane(agent, &agents[other], index < other, horizon, gap);
         self.planes.extend(self.nearest.iter().map(passing));
         let mut wanted = at_most(agent.preferred, agent.max_speed);
         if self.planes[walls..].iter().any(|plane| plane.shortfall(wanted) > 0.0) {
@@ -199,11 +202,11 @@ fn right_of(vector: Point) -> Point {
 }
 
 /// The velocities with which `agent` does its share of missing `other` for `horizon` steps.
-fn passing_plane(agent: &Agent, other: &Agent, comes_first: bool, horizon: f64) -> HalfPlane {
+fn passing_plane(agent: &Agent, other: &Agent, comes_first: bool, horizon: f64, gap: f64) -> HalfPlane {
     let offset = other.position - agent.position;
     let other_moves = other.max_speed > 0.0;
     let closing = if other_moves { agent.velocity - other.velocity } else { agent.velocity };
-    let touching = agent.radius + other.radius;
+    let touching = agent.radius + other.radius + gap;
     let squared_tangent = offset.dot(offset) - touching * touching;
     // The colliding velocities form a cone with a round tip. Discs that overlap have one step to part.
     let rate = if squared_tangent > 0.0 { 1.0 / horizon } else { 1.0 };

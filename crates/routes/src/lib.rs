@@ -3,6 +3,7 @@
 //! Start with [`Router`]. A [`Query`] adds a radius and soft costs, and the answer is a [`Route`].
 
 pub mod avoidance;
+pub mod march;
 pub mod sight;
 
 mod astar;

@@ -140,3 +140,13 @@ fn bad_numbers_are_refused_or_see_nothing() {
     assert_eq!(layers.sight().viewshed(at(0, 0), f64::INFINITY).len(), 16);
     assert!(SightMap::open(4, 4).with_heights(Grid::filled(3, 4, 0.0), 1.0).is_err());
 }
+
+#[test]
+fn a_cautious_route_skirts_the_field_of_fire() {
+    let mut layers = Layers::new(SightMap::open(60, 40));
+    layers.set_enemy(0, Enemy::new(at(30, 20), 8.0, 8.0)).unwrap();
+    let query =
+        crate::Query::new(at(5, 20), at(55, 20)).costs(&layers.cost_map(), crate::Personality::CAUTIOUS);
+    let route = crate::Router::new(&Grid::filled(60, 40, true)).find(&query).unwrap().unwrap();
+    assert!(layers.exposure(&route.points).under_fire < 1.0, "{route:?}");
+}

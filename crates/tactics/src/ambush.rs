@@ -1,0 +1,179 @@
+//! Ambush funnels: where the enemy must leave a narrow passage into the fire of units already deployed.
+//!
+//! Invariant: every post is open ground on the far side, with range and a line of sight to the mouth.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use fieldcraft_raster::{Cell, Point};
+use fieldcraft_routes::march::Force;
+use fieldcraft_terrain::{Chokepoint, ChokepointId};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, TacticsError, check_range};
+use crate::formation::spaced;
+use crate::words::{compass, count};
+use crate::{Avenue, Ground, polyline};
+
+/// One place to lie in wait.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ambush {
+    /// The chokepoint that the enemy comes through.
+    pub chokepoint: ChokepointId,
+    /// Its centre: the mouth that every post can hit.
+    pub centre: Point,
+    /// Where to stand, one unit to a post, best first.
+    pub posts: Vec<Point>,
+    /// Whether the posts cannot be seen from the approach. If none is hidden, those in view are given.
+    pub hidden: bool,
+    /// Posts for each enemy that fits in the mouth.
+    pub advantage: f64,
+    /// The advantage, less for posts in view, for a passage easily avoided and for one the enemy gets to first.
+    pub score: f64,
+    /// Why it is a good place, as a sentence.
+    pub reason: String,
+}
+
+impl fmt::Display for Ambush {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Chokepoint {} at {}, score {:.1}: {}",
+            self.chokepoint, self.centre, self.score, self.reason
+        )
+    }
+}
+
+/// Posts that the enemy can see coming are worth this share of hidden ones.
+const IN_VIEW_WORTH: f64 = 0.5;
+
+/// An ambush nearer to the enemy's start than to his objective is worth less, down to this share.
+const LEAST_FORWARD_WORTH: f64 = 0.25;
+
+/// The approach is checked for a view of the posts at this many points.
+const APPROACH_SAMPLES: usize = 12;
+
+/// Ranks the chokepoints on an enemy's `avenues` as ambushes for `force`, whose weapons have `range`.
+pub fn ambushes(ground: &Ground, avenues: &[Avenue], force: &Force, range: f64) -> Result<Vec<Ambush>> {
+    check(force, range)?;
+    let mut ambushes = Vec::new();
+    let mut done = BTreeSet::new();
+    for avenue in avenues {
+        let fresh = avenue.chokepoints.iter().filter(|&&id| done.insert(id));
+        for chokepoint in fresh.filter_map(|&id| ground.analysis.chokepoint(id)) {
+            let along = polyline::nearest(&avenue.points, chokepoint.centre.centre()).along;
+            let Some(mut ambush) = site(ground, chokepoint, &avenue.points, force, range) else { continue };
+            let around = avenues.iter().filter(|other| !other.chokepoints.contains(&chokepoint.id));
+            let detour = around.map(|other| other.time / avenue.time).reduce(f64::min);
+            ambush.score *= detour.map_or(1.0, |detour| (detour / 2.0).min(1.0));
+            ambush.score *= (2.0 * along / avenue.length).clamp(LEAST_FORWARD_WORTH, 1.0);
+            ambush.reason += &match detour {
+                None => " Every avenue passes here.".to_owned(),
+                Some(detour) if detour > 1.005 => {
+                    format!(" Going round takes {:.0}% longer.", 100.0 * (detour - 1.0))
+                }
+                Some(_) => " Another way is no slower.".to_owned(),
+            };
+            ambushes.push(ambush);
+        }
+    }
+    ambushes.sort_by(|a, b| b.score.total_cmp(&a.score));
+    Ok(ambushes)
+}
+
+/// Sites an ambush at one chokepoint against an enemy who comes from `enemy`. `None` if no post can hit its mouth.
+pub fn ambush_at(
+    ground: &Ground,
+    chokepoint: ChokepointId,
+    enemy: Point,
+    force: &Force,
+    range: f64,
+) -> Result<Option<Ambush>> {
+    check(force, range)?;
+    ground.check_on_map("the enemy's start", enemy)?;
+    let chokepoint = find_chokepoint(ground, chokepoint)?;
+    let stops = [enemy, chokepoint.centre.centre()].map(|stop| ground.footing(stop, 0.0));
+    Ok(ground.through(&stops, 0.0).and_then(|approach| site(ground, chokepoint, &approach, force, range)))
+}
+
+pub(crate) fn find_chokepoint<'a>(ground: &Ground<'a>, id: ChokepointId) -> Result<&'a Chokepoint> {
+    ground.analysis.chokepoint(id).ok_or_else(|| {
+        let known = count(ground.analysis.chokepoints().len(), "chokepoint");
+        TacticsError::Invalid(format!("there is no chokepoint {id}; the map has {known}, counted from 0"))
+    })
+}
+
+fn check(force: &Force, range: f64) -> Result<()> {
+    force.check()?;
+    check_range("the range", range, 0.0, 1e4)
+}
+
+/// The ambush against an enemy who walks `route` to `chokepoint`.
+fn site(
+    ground: &Ground,
+    chokepoint: &Chokepoint,
+    route: &[Point],
+    force: &Force,
+    range: f64,
+) -> Option<Ambush> {
+    let mouth = chokepoint.centre.centre();
+    let along = polyline::nearest(route, mouth).along;
+    // Whoever is in the mouth sees the posts that see him, so the approach ends short of it.
+    let last_unwarned = (chokepoint.width / 2.0).max(force.spacing).max(2.0);
+    let approach: Vec<Point> = (0..APPROACH_SAMPLES)
+        .map(|sample| last_unwarned + 2.0 * range * sample as f64 / APPROACH_SAMPLES as f64)
+        .map(|back| polyline::point_at(route, along - back))
+        .collect();
+    let candidates = firing_cells(ground, chokepoint, approach[0], force, range);
+    let is_hidden = |post: Point| approach.iter().all(|&eye| !ground.layers.sight().can_see(eye, post));
+    let mut posts = spaced(candidates.iter().copied(), force, is_hidden);
+    let hidden = !posts.is_empty();
+    if !hidden {
+        posts = spaced(candidates.iter().copied(), force, |_| true);
+    }
+    let side = compass(posts.iter().fold(Point::default(), |sum, &post| sum + (post - mouth)));
+    let advantage = posts.len() as f64 / (chokepoint.width / force.spacing).max(1.0);
+    let reason = format!(
+        "{} to the {side}, {} the approach, can fire on a mouth that the enemy leaves {} abreast.",
+        count(posts.len(), "post"),
+        if hidden { "hidden from" } else { "in view of" },
+        force.abreast(chokepoint.width),
+    );
+    let score = if hidden { advantage } else { advantage * IN_VIEW_WORTH };
+    (!posts.is_empty()).then_some(Ambush {
+        chokepoint: chokepoint.id,
+        centre: mouth,
+        posts,
+        hidden,
+        advantage,
+        score,
+        reason,
+    })
+}
+
+/// The cells beyond `chokepoint`, as seen from `before`, that can hit its centre; farthest first.
+fn firing_cells(
+    ground: &Ground,
+    chokepoint: &Chokepoint,
+    before: Point,
+    force: &Force,
+    range: f64,
+) -> Vec<Point> {
+    let mouth = chokepoint.centre.centre();
+    let entry = ground.place_of(before).filter(|_| chokepoint.places[0] != chokepoint.places[1]);
+    let exit = entry.filter(|entry| chokepoint.places.contains(entry));
+    let exit = exit.map(|entry| chokepoint.places[usize::from(chokepoint.places[0] == entry)]);
+    let gate = chokepoint.ends[1].centre() - chokepoint.ends[0].centre();
+    let is_beyond = |cell: Cell| match (ground.analysis.place_at(cell), exit) {
+        (None, _) => false,
+        (Some(place), Some(exit)) => place == exit,
+        (Some(_), None) => gate.cross(cell.centre() - mouth) * gate.cross(before - mouth) < 0.0,
+    };
+    let mut cells = ground.layers.sight().viewshed(mouth, range);
+    cells.retain(|&cell| cell != chokepoint.centre && is_beyond(cell) && ground.is_open(cell));
+    cells.retain(|cell| force.radius <= 0.5 || ground.router.fits(cell.centre(), force.radius));
+    let squared = |cell: &Cell| (cell.x - chokepoint.centre.x).pow(2) + (cell.y - chokepoint.centre.y).pow(2);
+    cells.sort_unstable_by_key(|cell| (-squared(cell), *cell));
+    cells.into_iter().map(Cell::centre).collect()
+}

@@ -1,0 +1,144 @@
+//! Proposes ways through the place graph: for each unused chokepoint, the cheapest way that crosses it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fieldcraft_raster::Point;
+use fieldcraft_terrain::{Analysis, ChokepointId, PlaceId};
+
+use super::Avenue;
+use crate::Ground;
+
+/// Each avenue that uses a chokepoint makes the legs to and from it dearer by this share.
+const REUSE_PENALTY: f64 = 0.6;
+
+/// A chokepoint crossed in one direction: twice its index, plus the index of the place it leads into.
+type Crossing = usize;
+
+pub(super) struct Crossings<'a> {
+    analysis: &'a Analysis,
+    ends: [(Point, PlaceId); 2],
+    least_width: f64,
+}
+
+/// The cheapest ways from each end to every crossing.
+pub(super) struct Ranking<'a> {
+    crossings: &'a Crossings<'a>,
+    uses: Vec<f64>,
+    trees: [Tree; 2],
+}
+
+struct Tree {
+    costs: Vec<f64>,
+    previous: Vec<Option<Crossing>>,
+}
+
+pub(super) struct Proposal {
+    /// The unused chokepoint that it was made for.
+    pub through: ChokepointId,
+    pub chokepoints: Vec<Point>,
+    /// The same with the centre of each place between them.
+    pub with_centres: Vec<Point>,
+    /// It leaves the place that holds both ends and comes back.
+    pub returns: bool,
+}
+
+impl<'a> Crossings<'a> {
+    pub fn new(ground: &Ground<'a>, [from, to]: [Point; 2], least_width: f64) -> Option<Self> {
+        let ends = [(from, ground.place_of(from)?), (to, ground.place_of(to)?)];
+        Some(Self { analysis: ground.analysis, ends, least_width })
+    }
+
+    pub fn rank(&self, found: &[Avenue]) -> Ranking<'_> {
+        let mut uses = vec![0.0; self.analysis.chokepoints().len()];
+        for index in found.iter().flat_map(|avenue| &avenue.chokepoints).filter_map(|&id| self.index_of(id)) {
+            uses[index] += 1.0;
+        }
+        Ranking { crossings: self, trees: self.ends.map(|end| self.grow(end, &uses)), uses }
+    }
+
+    fn index_of(&self, id: ChokepointId) -> Option<usize> {
+        self.analysis.chokepoints().binary_search_by_key(&id, |chokepoint| chokepoint.id).ok()
+    }
+
+    fn arrival(&self, crossing: Crossing) -> (Point, PlaceId) {
+        let chokepoint = &self.analysis.chokepoints()[crossing / 2];
+        (chokepoint.centre.centre(), chokepoint.places[crossing % 2])
+    }
+
+    fn exits(&self, place: PlaceId) -> impl Iterator<Item = Crossing> {
+        let ids = self.analysis.place(place).into_iter().flat_map(|place| &place.chokepoints);
+        ids.filter_map(move |&id| {
+            let index = self.index_of(id)?;
+            let chokepoint = &self.analysis.chokepoints()[index];
+            (chokepoint.width >= self.least_width)
+                .then(|| 2 * index + usize::from(chokepoint.places[0] == place))
+        })
+    }
+
+    fn grow(&self, root: (Point, PlaceId), uses: &[f64]) -> Tree {
+        let mut tree =
+            Tree { costs: vec![f64::INFINITY; 2 * uses.len()], previous: vec![None; 2 * uses.len()] };
+        // The bits of a positive float sort as it does.
+        let mut queue = BinaryHeap::from([Reverse((0.0_f64.to_bits(), None::<Crossing>))]);
+        while let Some(Reverse((cost, crossing))) = queue.pop() {
+            let cost = f64::from_bits(cost);
+            if crossing.is_some_and(|crossing| cost > tree.costs[crossing]) {
+                continue;
+            }
+            let (here, place) = crossing.map_or(root, |crossing| self.arrival(crossing));
+            let used_here = crossing.map_or(0.0, |crossing| uses[crossing / 2]);
+            for next in
+                self.exits(place).filter(|next| crossing.is_none_or(|crossing| crossing / 2 != next / 2))
+            {
+                let penalty = 1.0 + REUSE_PENALTY * (used_here + uses[next / 2]);
+                let total = cost + here.distance(self.arrival(next).0) * penalty;
+                if total < tree.costs[next] {
+                    (tree.costs[next], tree.previous[next]) = (total, crossing);
+                    queue.push(Reverse((total.to_bits(), Some(next))));
+                }
+            }
+        }
+        tree
+    }
+}
+
+impl Ranking<'_> {
+    /// The ways that visit no place twice, cheapest first.
+    pub fn proposals(&self) -> impl Iterator<Item = Proposal> {
+        let cost = |crossing: Crossing| self.trees[0].costs[crossing] + self.trees[1].costs[crossing ^ 1];
+        let is_candidate =
+            |&crossing: &Crossing| self.uses[crossing / 2] == 0.0 && cost(crossing).is_finite();
+        let mut candidates: Vec<Crossing> = (0..2 * self.uses.len()).filter(is_candidate).collect();
+        candidates.sort_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+        candidates.into_iter().filter_map(|crossing| self.proposal(crossing))
+    }
+
+    fn proposal(&self, through: Crossing) -> Option<Proposal> {
+        let back =
+            |tree: usize, from| std::iter::successors(Some(from), move |&at| self.trees[tree].previous[at]);
+        let mut way: Vec<Crossing> = back(0, through).collect();
+        way.reverse();
+        way.extend(back(1, through ^ 1).skip(1).map(|crossing| crossing ^ 1));
+        let arrivals: Vec<_> = way.iter().map(|&crossing| self.crossings.arrival(crossing)).collect();
+
+        let [(_, first), (_, last)] = self.crossings.ends;
+        let mut places: Vec<PlaceId> = arrivals.iter().map(|&(_, place)| place).collect();
+        if first != last {
+            places.push(first);
+        }
+        places.sort_unstable();
+        if places.windows(2).any(|pair| pair[0] == pair[1]) {
+            return None;
+        }
+        let analysis = self.crossings.analysis;
+        let centre = |place| analysis.place(place).map(|place| place.centre.centre());
+        let onward = arrivals.iter().flat_map(|&(point, place)| [Some(point), centre(place)]);
+        Some(Proposal {
+            through: analysis.chokepoints()[through / 2].id,
+            chokepoints: arrivals.iter().map(|&(point, _)| point).collect(),
+            with_centres: std::iter::once(centre(first)).chain(onward).flatten().collect(),
+            returns: first == last,
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! Answers a commander's questions about a map.
+//!
+//! Every question is asked of a [`Ground`]: the places, the router and the known enemies. Every answer is
+//! plain data that carries its reason and prints as a sentence. This crate knows nothing about any engine.
+
+mod ambush;
+mod attack;
+mod avenues;
+mod corridors;
+mod error;
+mod explore;
+mod flood;
+mod formation;
+mod ground;
+mod islands;
+mod key_terrain;
+mod orders;
+mod polyline;
+mod rehearsal;
+mod words;
+
+pub use ambush::{Ambush, ambush_at, ambushes};
+pub use attack::{Attack, AttackGroup, plan_attack};
+pub use avenues::{Avenue, MAX_AVENUES, avenues};
+pub use corridors::{Echelon, MobilityCorridor, mobility_corridors};
+pub use error::TacticsError;
+pub use explore::{Lookout, next_lookout};
+pub use fieldcraft_routes::march::Force;
+pub use ground::{Arms, Ground};
+pub use key_terrain::{KeyTerrain, WeakSpot, key_terrain, weak_spots};
+pub use orders::{Contingency, Group, ORDERS_VERSION, Orders, ResolvedGroup, ResolvedOrders, Task};
+pub use rehearsal::rehearse;

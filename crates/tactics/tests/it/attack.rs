@@ -1,0 +1,65 @@
+use fieldcraft_tactics::{Attack, avenues, plan_attack, rehearse};
+
+use crate::fixtures::*;
+
+fn attack(field: &Field, units: u32, hour: Option<f64>) -> Attack {
+    let ways = avenues(&field.ground(), at(10, 40), at(85, 40), &force(units), 5).unwrap();
+    plan_attack(&field.ground(), &ways, &force(units), arms(), hour).unwrap()
+}
+
+#[test]
+fn the_force_is_split_by_width_and_staged_together_out_of_range_and_sight() {
+    let field = three_passes();
+    let attack = attack(&field, 24, None);
+    assert_eq!(attack.groups.iter().map(|group| group.units).collect::<Vec<_>>(), [12, 6, 6]);
+    assert_eq!(attack.groups.iter().map(|group| group.depart).fold(f64::INFINITY, f64::min), 0.0);
+    assert!(attack.groups[0].depart > 10.0);
+    for group in &attack.groups {
+        assert_eq!(group.arrive, attack.time);
+        assert!(group.concealed && (12.0..20.0).contains(&group.staging.distance(at(85, 40))), "{group}");
+        field.assert_walkable(&[&group.points[..], &group.assault].concat());
+    }
+}
+
+#[test]
+fn an_hour_is_kept_if_it_can_be_and_reported_if_not() {
+    let field = three_passes();
+    let (soonest, late, early) =
+        (attack(&field, 24, None), attack(&field, 24, Some(500.0)), attack(&field, 24, Some(5.0)));
+    assert_eq!((late.time, late.missed_hour, late.earliest), (500.0, None, soonest.time));
+    assert_eq!((early.time, early.missed_hour), (soonest.time, Some(5.0)));
+}
+
+#[test]
+fn groups_stage_out_of_the_view_of_known_enemies() {
+    let field = three_passes().with_enemy(at(68, 40));
+    assert!(attack(&field, 24, None).groups.iter().all(|group| !field.layers.seen(group.staging.cell())));
+}
+
+#[test]
+fn few_units_make_few_groups() {
+    for units in 1..5 {
+        let groups = attack(&three_passes(), units, None).groups;
+        assert!(groups.iter().all(|group| group.units > 0));
+        assert_eq!(groups.iter().map(|group| group.units).sum::<u32>(), units);
+    }
+}
+
+#[test]
+fn walked_with_avoidance_each_group_is_staged_within_a_tenth_of_its_time() {
+    let mut dice = Dice::new(3);
+    for round in 0..12 {
+        let k = 1 + round % 4;
+        let passes: Vec<_> = (0..k).map(|pass| (pass * 80 / k + dice.roll(3..10), dice.roll(2..9))).collect();
+        let field = Field::new(&ridge(140, 80, dice.roll(2..12), &passes));
+        let units = dice.roll(8..48) as u32;
+        let ways = avenues(&field.ground(), at(12, 40), at(128, 40), &force(units), 5).unwrap();
+        let attack = plan_attack(&field.ground(), &ways, &force(units), arms(), None).unwrap();
+        for (group, staged) in
+            attack.groups.iter().zip(rehearse(&field.ground(), &attack, &force(units)).unwrap())
+        {
+            let error = (staged.unwrap() - group.arrive) / (group.arrive - group.depart);
+            assert!(error.abs() <= 0.1, "round {round}: {group} was staged at {staged:?}");
+        }
+    }
+}

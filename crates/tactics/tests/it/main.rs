@@ -1,0 +1,7 @@
+//! Tests of the tactics crate through its public interface.
+
+mod attack;
+mod avenues;
+mod defence;
+mod fixtures;
+mod orders;
