@@ -76,6 +76,11 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// The file as JSON.
+    pub fn json<'s, T: serde::Deserialize<'s>>(&'s self) -> Result<T, MapError> {
+        serde_json::from_str(self.text()?).map_err(|error| self.fault_at(error.line().max(1), error))
+    }
+
     pub fn line_of(&self, offset: usize) -> usize {
         1 + self.bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
     }

@@ -2,14 +2,43 @@
 //!
 //! A malformed, truncated or oversized file gives a [`MapError`] that names the file, the place and the
 //! cause. This crate knows nothing about games.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `png` | PNG masks, colour legends and height maps; the bundled maps |
+//! | `pictures` | `draw` and `pictures`: SVG and PNG output |
+//! | `tiled` | Tiled maps |
+//! | `microrts` | microRTS maps |
 
+#[cfg(feature = "png")]
+pub mod bundled;
 #[cfg(feature = "pictures")]
 pub mod draw;
+#[cfg(any(feature = "tiled", feature = "microrts"))]
+mod element;
 mod error;
 mod files;
+mod geojson;
+#[cfg(feature = "png")]
+mod image;
+#[cfg(feature = "microrts")]
+mod microrts;
 pub mod movingai;
+mod objects;
+mod obstacles;
+mod options;
 #[cfg(feature = "pictures")]
 pub mod pictures;
+mod read;
+mod report;
+mod stencil;
+#[cfg(feature = "tiled")]
+mod tiled;
+mod tiling;
 
 pub use error::MapError;
 pub use files::{Disk, Files, MAX_FILE_BYTES};
+pub use options::ReadOptions;
+pub use read::{LoadedMap, parse_map, read_map};
+pub use report::Report;
+pub use tiling::Tiling;

@@ -5,6 +5,7 @@
 use std::path::Path;
 
 use fieldcraft_raster::Grid;
+use fieldcraft_terrain::{Map, check_size};
 
 use crate::error::quoted;
 use crate::files::Source;
@@ -43,6 +44,10 @@ pub fn write(passable: &Grid<bool>) -> String {
         text.push('\n');
     }
     text
+}
+
+pub(crate) fn read(source: &Source) -> Result<Map, MapError> {
+    Map::from_kinds(kinds(source)?, KINDS.map(String::from).to_vec()).map_err(|error| source.fault(error))
 }
 
 fn kinds(source: &Source) -> Result<Grid<u8>, MapError> {
@@ -101,9 +106,7 @@ fn header<'a>(
                 let missing = |side| fault(format!("the header gives no {side}"));
                 let width = width.ok_or_else(|| missing("width"))?;
                 let height = height.ok_or_else(|| missing("height"))?;
-                if width.saturating_mul(height) > 8192 * 8192 {
-                    return Err(fault("too large".into()));
-                } //SIZE
+                check_size(width, height).map_err(|error| fault(error.to_string()))?;
                 return Ok(Header { width, height, last_line });
             }
             _ => {

@@ -126,21 +126,22 @@ fn draw_frame(sheet: &mut Sheet, window: &Window) {
 }
 
 fn draw_numbers(sheet: &mut Sheet, scene: &Scene, window: &Window, font: &Font) {
-    let first = Point::from(Point::new(-0.5, -0.5));
-    let last = Point::from(Point::new(scene.width as f64 - 0.5, scene.height as f64 - 0.5));
+    let frame = &scene.frame;
+    let first = frame.to_world(Point::new(-0.5, -0.5));
+    let last = frame.to_world(Point::new(scene.width as f64 - 0.5, scene.height as f64 - 0.5));
     let step =
-        round_step(f64::from(LEAST_TICK_SPACING / window.cell).max(f64::from(1.0)));
+        round_step(frame.length_to_world(LEAST_TICK_SPACING / window.cell).max(frame.length_to_world(1.0)));
     let pen = Pen::new(Colour::INK, 1.0);
     let bottom = window.corner.y + window.size.y;
     for (value, text) in multiples(step, first.x, last.x) {
-        let x = window.pixel(Point::from(Point::new(value, first.y))).x;
+        let x = window.pixel(frame.to_cells(Point::new(value, first.y))).x;
         sheet.line(vec![Point::new(x, bottom), Point::new(x, bottom + 5.0)], pen);
         let at = Point::new(x - font.width(&text, SMALL_SIZE) / 2.0, bottom + LINE_HEIGHT);
         sheet.text(at, &text, SMALL_SIZE, Colour::GREY);
     }
     let left = window.corner.x;
     for (value, text) in multiples(step, first.y, last.y) {
-        let y = window.pixel(Point::from(Point::new(first.x, value))).y;
+        let y = window.pixel(frame.to_cells(Point::new(first.x, value))).y;
         sheet.line(vec![Point::new(left - 5.0, y), Point::new(left, y)], pen);
         let at = Point::new(left - 8.0 - font.width(&text, SMALL_SIZE), y + SMALL_SIZE * BASELINE_DROP);
         sheet.text(at, &text, SMALL_SIZE, Colour::GREY);

@@ -12,7 +12,7 @@ mod style;
 mod svg;
 mod symbols;
 
-use fieldcraft_raster::{Grid, Point};
+use fieldcraft_raster::{Frame, Grid, Point};
 
 pub use style::{Colour, Fill, Key, Pen, Symbol};
 
@@ -32,6 +32,7 @@ pub use style::{Colour, Fill, Key, Pen, Symbol};
 pub struct Scene {
     width: usize,
     height: usize,
+    frame: Frame,
     title: String,
     notes: Vec<String>,
     marks: Vec<Mark>,
@@ -63,6 +64,7 @@ impl Scene {
         Self {
             width: width.max(1),
             height: height.max(1),
+            frame: Frame::default(),
             title: String::new(),
             notes: Vec::new(),
             marks: Vec::new(),
@@ -79,6 +81,11 @@ impl Scene {
     /// Adds a paragraph under the legend.
     pub fn note(&mut self, text: impl Into<String>) {
         self.notes.push(text.into());
+    }
+
+    /// Numbers the map's edges in a game's world coordinates. Marks are still given in cells.
+    pub fn frame(&mut self, frame: Frame) {
+        self.frame = frame;
     }
 
     /// Covers the map with one colour a cell.
