@@ -1,6 +1,7 @@
 //! The `fieldcraft` binary: arguments in, text out.
 
 mod commands;
+mod map_args;
 mod output;
 
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ const EXIT_STATUS_HELP: &str = "Each command's --help has examples.\n\n\
 
 #[derive(Subcommand)]
 enum Command {
+    Analyze(commands::analyze::Args),
     Completions(commands::completions::Args),
 }
 
@@ -38,6 +40,7 @@ const BAD_INPUT: u8 = 2;
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Analyze(args) => commands::analyze::run(&args),
         Command::Completions(args) => commands::completions::run(&args),
     };
     match outcome {

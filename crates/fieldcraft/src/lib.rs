@@ -7,3 +7,4 @@ pub use fieldcraft_game as game;
 pub use fieldcraft_harness as harness;
 pub use fieldcraft_raster as raster;
 pub use fieldcraft_raster::{Cell, Grid, Point};
+pub use fieldcraft_terrain as terrain;

@@ -33,8 +33,12 @@ pub fn load(name: &str) -> Option<LoadedMap> {
     let map = MAPS.iter().find(|map| map.name.eq_ignore_ascii_case(name))?;
     let image = format!("{}.png", map.name);
     let files = [(image.as_str(), map.ground), ("legend", LEGEND), ("objects", map.objects)];
-    let files: BTreeMap<String, &[u8]> = files.into_iter().map(|(name, bytes)| (name.into(), bytes)).collect();
-    let options =
-        ReadOptions { legend: Some("legend".into()), objects: Some("objects".into()), ..ReadOptions::default() };
+    let files: BTreeMap<String, &[u8]> =
+        files.into_iter().map(|(name, bytes)| (name.into(), bytes)).collect();
+    let options = ReadOptions {
+        legend: Some("legend".into()),
+        objects: Some("objects".into()),
+        ..ReadOptions::default()
+    };
     Some(parse_map(&image, &files, &options).expect("a test reads every bundled map"))
 }

@@ -43,12 +43,18 @@ impl<'a> Element<'a> {
         Self::from_node(source, skipped, document.root_element(), 0)
     }
 
-    fn from_node(source: &'a Source<'a>, skipped: usize, node: roxmltree::Node, depth: usize) -> Result<Self, MapError> {
+    fn from_node(
+        source: &'a Source<'a>,
+        skipped: usize,
+        node: roxmltree::Node,
+        depth: usize,
+    ) -> Result<Self, MapError> {
         let mut element = Self::new(source, skipped + node.range().start, node.tag_name().name());
         if depth > DEEPEST {
             return Err(element.fault(format_args!("elements nest more than {DEEPEST} deep")));
         }
-        element.attributes = node.attributes().map(|pair| (pair.name().into(), pair.value().into())).collect();
+        element.attributes =
+            node.attributes().map(|pair| (pair.name().into(), pair.value().into())).collect();
         for child in node.children() {
             if child.is_element() {
                 element.children.push(Self::from_node(source, skipped, child, depth + 1)?);

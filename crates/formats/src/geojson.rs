@@ -13,8 +13,11 @@ impl Report<'_> {
         let analysis = self.analysis;
         let places = analysis.places().iter().map(|place| {
             let outline = analysis.outline(place.id);
-            let rings: Vec<_> =
-                outline.iter().enumerate().map(|(index, ring)| closed(self.points(ring), index == 0)).collect();
+            let rings: Vec<_> = outline
+                .iter()
+                .enumerate()
+                .map(|(index, ring)| closed(self.points(ring), index == 0))
+                .collect();
             feature("place", "Polygon", json!(rings), self.with_outlines(false).place(place))
         });
         let chokepoints = analysis.chokepoints().iter().map(|chokepoint| {
@@ -23,7 +26,8 @@ impl Report<'_> {
         });
         let point = |what, fields: Value| feature(what, "Point", fields["centre"].clone(), fields);
         let bases = analysis.bases().iter().map(|base| point("base", self.base(base)));
-        let passages = analysis.blocked_passages().iter().map(|shut| point("blocked_passage", self.passage(shut)));
+        let passages =
+            analysis.blocked_passages().iter().map(|shut| point("blocked_passage", self.passage(shut)));
         let features: Vec<String> = places.chain(chokepoints).chain(bases).chain(passages).collect();
         format!("{{\"type\":\"FeatureCollection\",\"features\":[\n{}\n]}}\n", features.join(",\n"))
     }

@@ -23,7 +23,8 @@ pub fn read(source: &Source) -> Result<Map, MapError> {
     check_size(width, height).map_err(|error| root.fault(error))?;
     let terrain = root.child("terrain").ok_or_else(|| root.fault("the map has no terrain"))?;
     let cells = passable_cells(&terrain.text, width * height).map_err(|cause| terrain.fault(cause))?;
-    let mut map = Map::from_passable(&Grid::from_vec(width, height, cells).map_err(|error| terrain.fault(error))?);
+    let mut map =
+        Map::from_passable(&Grid::from_vec(width, height, cells).map_err(|error| terrain.fault(error))?);
 
     let mut starts: BTreeMap<i32, (&Element, Rect)> = BTreeMap::new();
     let is_base = |unit: &Element| unit.get("type") == Some("Base");
@@ -38,7 +39,8 @@ pub fn read(source: &Source) -> Result<Map, MapError> {
         }
     }
     for (unit, rect) in starts.into_values() {
-        map.add_object(Object::new(ObjectKind::Start, rect).named("start")).map_err(|error| unit.fault(error))?;
+        map.add_object(Object::new(ObjectKind::Start, rect).named("start"))
+            .map_err(|error| unit.fault(error))?;
     }
     Ok(map)
 }
@@ -51,13 +53,18 @@ fn passable_cells(text: &str, count: usize) -> Result<Vec<bool>, String> {
     let mut rest = text.as_str();
     while let Some(symbol) = rest.chars().next() {
         if !matches!((symbol, in_runs), ('0' | '1', false) | ('A' | 'B', true)) {
-            return Err(format!("{symbol:?} at cell {} of the terrain is neither free nor wall", cells.len() + 1));
+            return Err(format!(
+                "{symbol:?} at cell {} of the terrain is neither free nor wall",
+                cells.len() + 1
+            ));
         }
         rest = &rest[1..];
         let digits = if in_runs { rest.bytes().take_while(u8::is_ascii_digit).count() } else { 0 };
         let run = if digits == 0 { 1 } else { rest[..digits].parse().unwrap_or(usize::MAX) };
         if run > count - cells.len() {
-            return Err(format!("the terrain has more than the {count} cells that the width and height give"));
+            return Err(format!(
+                "the terrain has more than the {count} cells that the width and height give"
+            ));
         }
         cells.resize(cells.len() + run, matches!(symbol, '0' | 'A'));
         rest = &rest[digits..];

@@ -46,7 +46,8 @@ pub fn add(source: &Source, map: &mut Map) -> Result<(), MapError> {
     let (width, height) = (file.width.unwrap_or(size.0), file.height.unwrap_or(size.1));
     if (width, height) != size {
         let (map_width, map_height) = size;
-        let cause = format!("the objects are for a map of {width} by {height}, not {map_width} by {map_height}");
+        let cause =
+            format!("the objects are for a map of {width} by {height}, not {map_width} by {map_height}");
         return Err(source.fault(cause));
     }
     let lists = [

@@ -47,7 +47,8 @@ pub fn add(source: &Source, frame: &Frame, map: &mut Map) -> Result<(), MapError
     let mut painter = Painter { frame, map, stencil, figures: 0, on_map: false };
     painter.paint(source.json()?, None).map_err(|cause| source.fault(cause))?;
     if painter.figures > 0 && !painter.on_map {
-        let cause = "every shape lies off the map; give its coordinates with --cell-size, --origin and --y-up";
+        let cause =
+            "every shape lies off the map; give its coordinates with --cell-size, --origin and --y-up";
         return Err(source.fault(cause));
     }
     Ok(())
@@ -77,7 +78,9 @@ impl Painter<'_> {
             Item::LineString { coordinates } => vec![line(coordinates)],
             Item::MultiLineString { coordinates } => coordinates.into_iter().map(line).collect(),
             Item::Polygon { coordinates } => vec![area(coordinates)?],
-            Item::MultiPolygon { coordinates } => coordinates.into_iter().map(area).collect::<Result<_, _>>()?,
+            Item::MultiPolygon { coordinates } => {
+                coordinates.into_iter().map(area).collect::<Result<_, _>>()?
+            }
         };
         figures.iter().try_for_each(|figure| self.paint_figure(figure, kind))
     }
@@ -85,7 +88,8 @@ impl Painter<'_> {
     fn paint_features(&mut self, features: Vec<serde_json::Value>) -> Result<(), String> {
         for (feature, number) in features.into_iter().zip(1..) {
             let item = serde_json::from_value(feature).map_err(|error| error.to_string());
-            item.and_then(|item| self.paint(item, None)).map_err(|cause| format!("feature {number}: {cause}"))?;
+            item.and_then(|item| self.paint(item, None))
+                .map_err(|cause| format!("feature {number}: {cause}"))?;
         }
         Ok(())
     }

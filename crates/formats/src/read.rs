@@ -46,15 +46,20 @@ pub fn read_map(path: impl AsRef<Path>, options: &ReadOptions) -> Result<LoadedM
 }
 
 /// Like [`read_map`], but the map and every file that it or `options` names come from `files`.
-pub fn parse_map(path: impl AsRef<Path>, files: &dyn Files, options: &ReadOptions) -> Result<LoadedMap, MapError> {
+pub fn parse_map(
+    path: impl AsRef<Path>,
+    files: &dyn Files,
+    options: &ReadOptions,
+) -> Result<LoadedMap, MapError> {
     let path = path.as_ref();
     let mut loaded = match Source::open(files, path) {
         Ok(source) => read_source(&source, files, options)?,
         Err(error) => read_bundled(error, options)?,
     };
     loaded.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    loaded.frame =
-        options.frame(loaded.map.height()).map_err(|error| MapError::new(&path.display().to_string(), error))?;
+    loaded.frame = options
+        .frame(loaded.map.height())
+        .map_err(|error| MapError::new(&path.display().to_string(), error))?;
     add_images(&mut loaded.map, files, options)?;
     if let Some(path) = &options.objects {
         objects::add(&Source::open(files, path)?, &mut loaded.map)?;
@@ -101,7 +106,8 @@ fn read_source(source: &Source, files: &dyn Files, options: &ReadOptions) -> Res
     match format {
         Format::MovingAi => movingai::read(source).map(LoadedMap::of).map_err(|mut error| {
             if error.line == Some(1) && !source.name.to_lowercase().ends_with(".map") {
-                error.cause += "; the formats read are Moving AI (.map), PNG, Tiled (.tmx, .tmj) and microRTS (.xml)";
+                error.cause +=
+                    "; the formats read are Moving AI (.map), PNG, Tiled (.tmx, .tmj) and microRTS (.xml)";
             }
             error
         }),
@@ -150,7 +156,9 @@ use crate::image::add_images;
 #[cfg(not(feature = "png"))]
 fn add_images(_: &mut Map, _: &dyn Files, options: &ReadOptions) -> Result<(), MapError> {
     match options.heights.as_ref().or(options.buildable.as_ref()).or(options.unknown.as_ref()) {
-        Some(path) => Err(MapError::new(&path.display().to_string(), "this build leaves out the `png` feature")),
+        Some(path) => {
+            Err(MapError::new(&path.display().to_string(), "this build leaves out the `png` feature"))
+        }
         None => Ok(()),
     }
 }

@@ -67,7 +67,8 @@ impl<'a> Report<'a> {
             fields["bounds"] = json!(self.rect(place.bounds));
         }
         if self.outlines {
-            fields["outline"] = self.analysis.outline(place.id).iter().map(|ring| json!(self.points(ring))).collect();
+            fields["outline"] =
+                self.analysis.outline(place.id).iter().map(|ring| json!(self.points(ring))).collect();
         }
         fields
     }
@@ -130,7 +131,8 @@ impl Serialize for Report<'_> {
         graph["places"] = analysis.places().iter().map(|place| self.place(place)).collect();
         graph["chokepoints"] = analysis.chokepoints().iter().map(|gap| self.chokepoint(gap)).collect();
         graph["bases"] = analysis.bases().iter().map(|base| self.base(base)).collect();
-        graph["blocked_passages"] = analysis.blocked_passages().iter().map(|shut| self.passage(shut)).collect();
+        graph["blocked_passages"] =
+            analysis.blocked_passages().iter().map(|shut| self.passage(shut)).collect();
         if !self.is_in_cells() {
             graph["scale"] = json!(self.frame.length_to_world(analysis.scale()));
             let [x, y, ..] = self.rect(analysis.map().bounds());
@@ -148,6 +150,8 @@ impl Serialize for Rows<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let bounds = self.0.map().bounds();
         let id_at = |x, y| self.0.place_at(Cell::new(x, y)).map_or(-1, |id| i64::from(id.0));
-        serializer.collect_seq((0..bounds.height).map(|y| (0..bounds.width).map(|x| id_at(x, y)).collect::<Vec<_>>()))
+        serializer.collect_seq(
+            (0..bounds.height).map(|y| (0..bounds.width).map(|x| id_at(x, y)).collect::<Vec<_>>()),
+        )
     }
 }

@@ -86,7 +86,8 @@ impl Lattice {
         let Some(stagger) = self.stagger else {
             return Cell::new((pixel.x / self.tile.x).floor() as i32, (pixel.y / self.tile.y).floor() as i32);
         };
-        let (pixel, width, pitch) = (stagger.upright(pixel), stagger.upright(self.tile).x, stagger.pitch(self.tile));
+        let (pixel, width, pitch) =
+            (stagger.upright(pixel), stagger.upright(self.tile).x, stagger.pitch(self.tile));
         let along = |row: f64| pixel.x / width - stagger.shift(row);
         let mut row = (pixel.y / pitch).floor();
         // Either side of a tile's pointed top lie the tiles of the row above.

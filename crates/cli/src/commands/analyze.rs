@@ -111,7 +111,8 @@ fn check_output(path: &Path, map: &Path) -> anyhow::Result<()> {
 
 fn summary(loaded: &LoadedMap, analysis: &Analysis) -> Vec<String> {
     let (width, height, places) = (analysis.width(), analysis.height(), analysis.places());
-    let passable = 100.0 * places.iter().map(|place| place.area).sum::<usize>() as f64 / (width * height) as f64;
+    let passable =
+        100.0 * places.iter().map(|place| place.area).sum::<usize>() as f64 / (width * height) as f64;
     let count = |kind| places.iter().filter(|place| place.kind == kind && !place.scrap).count();
     let mut found = vec![
         counted(count(PlaceKind::Region), "region"),
@@ -123,7 +124,8 @@ fn summary(loaded: &LoadedMap, analysis: &Analysis) -> Vec<String> {
         (analysis.blocked_passages().len(), "blocked passage"),
         (places.iter().filter(|place| place.scrap).count(), "isolated scrap"),
     ];
-    found.extend(extras.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)));
+    found
+        .extend(extras.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)));
     let pieces = counted(analysis.components(), "piece");
     let mut lines = vec![
         format!("{}: {width} x {height} cells, {passable:.0}% passable, in {pieces}.", loaded.name),

@@ -1,3 +1,4 @@
 //! One module for each command: its `Args`, and a `run` that takes them.
 
+pub mod analyze;
 pub mod completions;

@@ -37,18 +37,22 @@ impl Legend {
     pub fn read(source: &Source) -> Result<Self, MapError> {
         let text = source.text()?;
         let line_of = |offset: usize| source.line_of(source.bytes.len() - text.len() + offset);
-        let file: LegendFile = toml::from_str(text)
-            .map_err(|error| source.fault_at(line_of(error.span().map_or(0, |span| span.start)), error.message()))?;
+        let file: LegendFile = toml::from_str(text).map_err(|error| {
+            source.fault_at(line_of(error.span().map_or(0, |span| span.start)), error.message())
+        })?;
         if let Some(version) = file.version.filter(|&version| version != VERSION) {
             return Err(source.fault(format_args!("this is version {version}, and only {VERSION} is known")));
         }
         if file.colours.len() > MOST_COLOURS {
             return Err(source.fault(format_args!("a legend may have at most {MOST_COLOURS} colours")));
         }
-        let mut legend = Self { tolerance: file.tolerance, kinds: BTreeMap::new(), otherwise: None, names: Vec::new() };
+        let mut legend =
+            Self { tolerance: file.tolerance, kinds: BTreeMap::new(), otherwise: None, names: Vec::new() };
         for (key, name) in &file.colours {
-            let fault = |cause: &str| source.fault_at(line_of(name.span().start), format!("{} {cause}", quoted(key)));
-            let colour = parse_colour(key).ok_or_else(|| fault("is no colour: write \"#rrggbb\" or transparent"))?;
+            let fault =
+                |cause: &str| source.fault_at(line_of(name.span().start), format!("{} {cause}", quoted(key)));
+            let colour =
+                parse_colour(key).ok_or_else(|| fault("is no colour: write \"#rrggbb\" or transparent"))?;
             let kind = legend.kind_named(name.get_ref());
             if legend.kinds.insert(colour, kind).is_some() {
                 return Err(fault("is listed twice"));
@@ -67,10 +71,14 @@ impl Legend {
             }
             last.1
         });
-        let mut unlisted = pixels.colours().zip(kinds.values()).enumerate().filter(|(_, (_, kind))| kind.is_none());
+        let mut unlisted =
+            pixels.colours().zip(kinds.values()).enumerate().filter(|(_, (_, kind))| kind.is_none());
         if let Some((index, (colour, _))) = unlisted.next() {
             let advice = "add it, raise the legend's `tolerance`, or set its `otherwise`";
-            return Err(format!("pixel {} is {colour}, which is not in the legend: {advice}", pixels.cell(index)));
+            return Err(format!(
+                "pixel {} is {colour}, which is not in the legend: {advice}",
+                pixels.cell(index)
+            ));
         }
         Map::from_kinds(kinds.map(|kind| kind.unwrap_or(0)), self.names).map_err(|error| error.to_string())
     }
@@ -85,15 +93,21 @@ impl Legend {
     }
 
     fn kind_of(&self, colour: Colour) -> Option<u8> {
-        let nearest = self.kinds.iter().filter_map(|(&listed, &kind)| Some((difference(listed, colour)?, kind))).min();
-        nearest.filter(|&(difference, _)| difference <= self.tolerance).map(|(_, kind)| kind).or(self.otherwise)
+        let nearest =
+            self.kinds.iter().filter_map(|(&listed, &kind)| Some((difference(listed, colour)?, kind))).min();
+        nearest
+            .filter(|&(difference, _)| difference <= self.tolerance)
+            .map(|(_, kind)| kind)
+            .or(self.otherwise)
     }
 }
 
 /// The greatest difference in one channel. Transparent is like no other colour.
 fn difference(one: Colour, other: Colour) -> Option<u8> {
     match (one, other) {
-        (Colour::Rgb(one), Colour::Rgb(other)) => one.into_iter().zip(other).map(|(a, b)| a.abs_diff(b)).max(),
+        (Colour::Rgb(one), Colour::Rgb(other)) => {
+            one.into_iter().zip(other).map(|(a, b)| a.abs_diff(b)).max()
+        }
         _ => (one == other).then_some(0),
     }
 }
@@ -103,7 +117,8 @@ fn parse_colour(text: &str) -> Option<Colour> {
     if text.eq_ignore_ascii_case("transparent") {
         return Some(Colour::Transparent);
     }
-    let digits: Vec<u32> = text.trim_start_matches('#').chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+    let digits: Vec<u32> =
+        text.trim_start_matches('#').chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
     let channels = match digits[..] {
         [red, green, blue] => [red, green, blue].map(|digit| digit * 17),
         [_, _, _, _, _, _] => [0, 2, 4].map(|start| digits[start] * 16 + digits[start + 1]),

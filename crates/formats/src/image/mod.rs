@@ -34,7 +34,8 @@ pub fn read(source: &Source, files: &dyn Files, options: &ReadOptions) -> Result
     }
     let advice = "give --legend FILE to name each colour's terrain, --threshold N to pass what is at least \
         that bright (0 to 255), or --as-heights for a height map";
-    let light = light_cells(&pixels, options.threshold).map_err(|cause| source.fault(format!("{cause}; {advice}")))?;
+    let light = light_cells(&pixels, options.threshold)
+        .map_err(|cause| source.fault(format!("{cause}; {advice}")))?;
     let mut loaded = LoadedMap::of(Map::from_passable(&light.map(|&light| light != options.invert)));
     if options.png_flag().is_none() {
         loaded.notes.push("light pixels are passable; --invert makes it the dark ones".into());
@@ -49,7 +50,8 @@ pub fn add_images(map: &mut Map, files: &dyn Files, options: &ReadOptions) -> Re
         set_heights(map, &source, &Pixels::decode(&source)?, options)?;
     }
     type Setter = fn(&mut Map, Grid<bool>) -> Result<(), fieldcraft_terrain::TerrainError>;
-    let masks: [(_, Setter); 2] = [(&options.buildable, Map::set_buildable), (&options.unknown, Map::set_unknown)];
+    let masks: [(_, Setter); 2] =
+        [(&options.buildable, Map::set_buildable), (&options.unknown, Map::set_unknown)];
     for (path, set) in masks {
         let Some(path) = path else { continue };
         let source = Source::open(files, path)?;
@@ -59,13 +61,19 @@ pub fn add_images(map: &mut Map, files: &dyn Files, options: &ReadOptions) -> Re
     Ok(())
 }
 
-fn set_heights(map: &mut Map, source: &Source, pixels: &Pixels, options: &ReadOptions) -> Result<(), MapError> {
+fn set_heights(
+    map: &mut Map,
+    source: &Source,
+    pixels: &Pixels,
+    options: &ReadOptions,
+) -> Result<(), MapError> {
     let scale = options.height_scale.unwrap_or(1.0);
     if !(scale.is_finite() && scale > 0.0) {
         return Err(source.fault(format_args!("the height scale must be above 0, not {scale}")));
     }
     let levels = pixels.grey_levels().map_err(|cause| source.fault(cause))?;
-    map.set_heights(levels.map(|&level| (f64::from(level) * scale) as f32)).map_err(|error| source.fault(error))
+    map.set_heights(levels.map(|&level| (f64::from(level) * scale) as f32))
+        .map_err(|error| source.fault(error))
 }
 
 /// Where the image is light. Without a `threshold` it must be a plain mask: at most two shades of grey.
@@ -102,7 +110,8 @@ fn census(pixels: &Pixels) -> String {
     let total: usize = counts.values().sum();
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let share = |&(colour, count): &(Colour, usize)| format!("{colour} ({}%)", (100 * count + total / 2) / total);
+    let share =
+        |&(colour, count): &(Colour, usize)| format!("{colour} ({}%)", (100 * count + total / 2) / total);
     let listed: Vec<_> = counts.iter().take(LISTED).map(share).collect();
     listed.join(", ") + if counts.len() > LISTED { " and more" } else { "" }
 }

@@ -59,7 +59,8 @@ impl Pixels {
         let (width, height) = (header.width as usize, header.height as usize);
         check_size(width, height).map_err(|error| source.fault(error))?;
         let mut reader = decoder.read_info().map_err(fault)?;
-        let mut bytes = vec![0; reader.output_buffer_size().ok_or_else(|| source.fault("the PNG is too large"))?];
+        let mut bytes =
+            vec![0; reader.output_buffer_size().ok_or_else(|| source.fault("the PNG is too large"))?];
         let frame = reader.next_frame(&mut bytes).map_err(fault)?;
         if (frame.width as usize, frame.height as usize) != (width, height) {
             return Err(source.fault("the first frame does not fill the image"));

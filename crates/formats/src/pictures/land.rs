@@ -42,11 +42,14 @@ pub fn land_colours(map: &Map) -> Grid<Colour> {
         if map.unknown().is_some_and(|unknown| unknown[cell]) {
             colours[cell] = UNKNOWN;
         } else if colours[cell] == ROCK {
-            let rise = |dx: i32, dy: i32| rock_height(cell.offset(dx, dy), cell) - rock_height(cell.offset(-dx, -dy), cell);
+            let rise = |dx: i32, dy: i32| {
+                rock_height(cell.offset(dx, dy), cell) - rock_height(cell.offset(-dx, -dy), cell)
+            };
             let light = (rise(1, 0) + rise(0, 1) + rise(1, 1)) / 8.0;
             colours[cell] = ROCK.mixed(if light > 0.0 { LIT } else { SHADE }, light.abs());
         } else if let Some((heights, (lowest, highest))) = heights {
-            colours[cell] = colours[cell].mixed(SHADE, 0.25 * f64::from((highest - heights[cell]) / (highest - lowest)));
+            colours[cell] =
+                colours[cell].mixed(SHADE, 0.25 * f64::from((highest - heights[cell]) / (highest - lowest)));
         }
     }
     colours

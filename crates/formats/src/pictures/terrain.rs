@@ -54,7 +54,8 @@ pub fn place_tints(analysis: &Analysis) -> BTreeMap<PlaceId, Colour> {
     let regions = REGION_TINTS.map(|tint| tint.with_opacity(0.15));
     let mut tints = BTreeMap::new();
     for place in analysis.places() {
-        let clashes = |tint: &Colour| place.neighbours.iter().filter(|id| tints.get(*id) == Some(tint)).count();
+        let clashes =
+            |tint: &Colour| place.neighbours.iter().filter(|id| tints.get(*id) == Some(tint)).count();
         let tint = match place.kind {
             PlaceKind::Corridor => CORRIDOR_TINT.with_opacity(0.45),
             PlaceKind::Region => regions.into_iter().min_by_key(clashes).unwrap_or(OPEN),
@@ -77,7 +78,8 @@ fn draw_places(scene: &mut Scene, analysis: &Analysis) {
     let mut shown: Vec<_> = analysis.places().iter().filter(|place| !place.scrap).collect();
     shown.sort_by_key(|place| (place.kind, std::cmp::Reverse(place.area)));
     for kind in shown.chunk_by(|one, other| one.kind == other.kind) {
-        let (letter, name) = if kind[0].kind == PlaceKind::Region { ('R', "Region") } else { ('C', "Corridor") };
+        let (letter, name) =
+            if kind[0].kind == PlaceKind::Region { ('R', "Region") } else { ('C', "Corridor") };
         let key = Key::Area(Fill::Solid(tinted(OPEN, tints[&kind[0].id])));
         scene.legend(key, format!("{name}, as {letter} and id ({})", kind.len()));
         for place in kind {
@@ -104,9 +106,13 @@ fn draw_overlay(scene: &mut Scene, analysis: &Analysis) {
         object.rect.intersection(map.bounds()).cells().for_each(|cell| under_object[cell] = true);
     }
     let restricted = outline(map.bounds(), |cell| going[cell] == Going::Restricted);
-    let severe = outline(map.bounds(), |cell| going[cell] == Going::SeverelyRestricted && !looks_shut(cell) && !under_object[cell]);
-    let classes =
-        [(restricted, Fill::Hatched(HATCHING), "Restricted"), (severe, Fill::CrossHatched(HATCHING), "Severely restricted")];
+    let severe = outline(map.bounds(), |cell| {
+        going[cell] == Going::SeverelyRestricted && !looks_shut(cell) && !under_object[cell]
+    });
+    let classes = [
+        (restricted, Fill::Hatched(HATCHING), "Restricted"),
+        (severe, Fill::CrossHatched(HATCHING), "Severely restricted"),
+    ];
     for (rings, fill, name) in classes.into_iter().filter(|(rings, ..)| !rings.is_empty()) {
         scene.polygon(&rings, fill, None);
         scene.legend(Key::Area(fill), name);
@@ -160,7 +166,8 @@ fn high_side(analysis: &Analysis, chokepoint: &Chokepoint) -> Option<Point> {
     let high = chokepoint.high_ground?;
     let [from, to] = gap(chokepoint);
     let along = (to - from).direction();
-    let step = Point::new(-along.y, along.x) * (analysis.width().max(analysis.height()) as f64 / 100.0).max(1.0);
+    let step =
+        Point::new(-along.y, along.x) * (analysis.width().max(analysis.height()) as f64 / 100.0).max(1.0);
     let centre = chokepoint.centre.centre();
     [centre + step, centre - step].into_iter().find(|side| analysis.place_at(side.cell()) == Some(high))
 }
@@ -172,9 +179,11 @@ fn draw_sites(scene: &mut Scene, analysis: &Analysis) {
         scene.legend(Key::Area(fill), format!("Base site ({})", analysis.bases().len()));
     }
     let starts = analysis.map().objects().filter(|(_, object)| object.kind == ObjectKind::Start);
-    let starts = starts.map(|(_, start)| (start.rect.centre(), Symbol::Flag, Colour::FRIEND, "Start location"));
+    let starts =
+        starts.map(|(_, start)| (start.rect.centre(), Symbol::Flag, Colour::FRIEND, "Start location"));
     let passages = analysis.blocked_passages().iter();
-    let passages = passages.map(|passage| (passage.centre.centre(), Symbol::Cross, Colour::PURPLE, "Blocked passage"));
+    let passages =
+        passages.map(|passage| (passage.centre.centre(), Symbol::Cross, Colour::PURPLE, "Blocked passage"));
     for (at, symbol, colour, name) in starts.chain(passages) {
         scene.symbol(at, symbol, colour);
         scene.legend(Key::Symbol(symbol, colour), name);

@@ -56,8 +56,13 @@ impl Document {
         let bounds = if infinite { None } else { Some(extent(root)?) };
         let mut library = Library::new(files);
         let tilesets = library.tilesets(root)?;
-        let mut reader =
-            Reader { library, tilesets, templates: BTreeMap::new(), tiles_left: MOST_TILES, layers: Vec::new() };
+        let mut reader = Reader {
+            library,
+            tilesets,
+            templates: BTreeMap::new(),
+            tiles_left: MOST_TILES,
+            layers: Vec::new(),
+        };
         reader.read_group(root, &Layer::default())?;
         Ok(Self { lattice, diamond, bounds, tilesets: reader.tilesets, layers: reader.layers })
     }
@@ -109,7 +114,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read_group(&mut self, group: &Element, inherited: &Layer) -> Result<(), MapError> {
-        for element in group.children.iter().filter(|child| matches!(&*child.tag, "group" | "layer" | "objectgroup")) {
+        for element in
+            group.children.iter().filter(|child| matches!(&*child.tag, "group" | "layer" | "objectgroup"))
+        {
             let mut layer = inherited.clone();
             layer.names.push(element.get("name").unwrap_or_default().trim().to_owned());
             layer.offset = layer.offset + pair(element, ["offsetx", "offsety"], Point::default())?;
@@ -119,7 +126,8 @@ impl Reader<'_> {
                 continue;
             }
             self.read_tiles(element, &mut layer)?;
-            layer.objects = element.all("object").map(|object| self.object(object)).collect::<Result<_, _>>()?;
+            layer.objects =
+                element.all("object").map(|object| self.object(object)).collect::<Result<_, _>>()?;
             self.layers.push(layer);
         }
         Ok(())
@@ -128,7 +136,8 @@ impl Reader<'_> {
     fn read_tiles(&mut self, element: &Element, layer: &mut Layer) -> Result<(), MapError> {
         let Some(data) = element.child("data") else { return Ok(()) };
         // An empty layer of an infinite map has neither chunks nor tiles.
-        let is_whole = data.child("chunk").is_none() && !(data.children.is_empty() && data.text.trim().is_empty());
+        let is_whole =
+            data.child("chunk").is_none() && !(data.children.is_empty() && data.text.trim().is_empty());
         let whole = is_whole.then_some((element, data));
         for (sized, holder) in data.all("chunk").map(|chunk| (chunk, chunk)).chain(whole) {
             let bounds = extent(sized)?;

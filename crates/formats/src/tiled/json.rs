@@ -34,8 +34,9 @@ impl<'a> Reader<'a> {
     }
 
     fn parse<T: Deserialize<'a>>(self, value: &'a RawValue, what: &str) -> Result<T, MapError> {
-        serde_json::from_str(value.get())
-            .map_err(|_| self.blank(value, what).fault(format_args!("this is not the form of a Tiled {what}")))
+        serde_json::from_str(value.get()).map_err(|_| {
+            self.blank(value, what).fault(format_args!("this is not the form of a Tiled {what}"))
+        })
     }
 
     fn element(self, value: &'a RawValue, tag: &str) -> Result<Element<'a>, MapError> {
@@ -65,7 +66,9 @@ impl<'a> Reader<'a> {
             "tileset" | "object" | "objectgroup" | "tileoffset" => children.push(self.element(value, &key)?),
             "polygon" | "polyline" => children.push(self.points(value, &key)?),
             "data" => children.push(Element { text: self.text(value)?, ..self.blank(value, "data") }),
-            "ellipse" | "capsule" | "point" | "text" if value.get() != "false" => children.push(self.blank(value, &key)),
+            "ellipse" | "capsule" | "point" | "text" if value.get() != "false" => {
+                children.push(self.blank(value, &key))
+            }
             _ if value.get() == "null" => {}
             _ => element.attributes.push((key, self.text(value)?)),
         }
@@ -107,7 +110,11 @@ impl<'a> Reader<'a> {
             Ok(Element { attributes, ..self.blank(value, "property") })
         };
         let members: Members = self.parse(value, "list of properties")?;
-        Ok(self.wrapped(value, "properties", members.into_iter().map(property).collect::<Result<_, MapError>>()?))
+        Ok(self.wrapped(
+            value,
+            "properties",
+            members.into_iter().map(property).collect::<Result<_, MapError>>()?,
+        ))
     }
 
     /// Before Tiled 1.2, tiles and their properties were two objects keyed by id.
@@ -142,8 +149,11 @@ impl<'a> Reader<'a> {
 fn retag_layer(mut layer: Element) -> Element {
     layer.tag = layer.get("type").filter(|&kind| kind != "tilelayer").unwrap_or("layer").to_owned();
     layer.attributes.retain(|(key, _)| key != "type");
-    let encoding = [("encoding", layer.get("encoding").unwrap_or("csv")), ("compression", layer.get("compression").unwrap_or(""))]
-        .map(|(key, value)| (key.to_owned(), value.to_owned()));
+    let encoding = [
+        ("encoding", layer.get("encoding").unwrap_or("csv")),
+        ("compression", layer.get("compression").unwrap_or("")),
+    ]
+    .map(|(key, value)| (key.to_owned(), value.to_owned()));
     for data in layer.children.iter_mut().filter(|child| child.tag == "data") {
         data.attributes = encoding.to_vec();
     }

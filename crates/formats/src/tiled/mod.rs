@@ -23,7 +23,8 @@ use crate::{Files, LoadedMap, MapError, ReadOptions};
 pub fn read(source: &Source, files: &dyn Files, options: &ReadOptions) -> Result<LoadedMap, MapError> {
     let document = document::Document::read(&root(source, "map")?, files)?;
     let (rules, note) = rules::Rules::settle(&document, options).map_err(|cause| source.fault(cause))?;
-    let mut loaded = paint::paint(&document, &rules, options.cells_per_tile).map_err(|cause| source.fault(cause))?;
+    let mut loaded =
+        paint::paint(&document, &rules, options.cells_per_tile).map_err(|cause| source.fault(cause))?;
     loaded.notes.extend(note);
     Ok(loaded)
 }
@@ -33,7 +34,9 @@ fn root<'a>(source: &'a Source<'a>, tag: &str) -> Result<Element<'a>, MapError> 
     let is_json = source.text()?.trim_start().starts_with(['{', '[']);
     let root = if is_json { json::root(source, tag)? } else { Element::from_xml(source)? };
     if root.tag != tag {
-        return Err(root.fault(format_args!("expected a Tiled {tag}, found {}", crate::error::quoted(&root.tag))));
+        return Err(
+            root.fault(format_args!("expected a Tiled {tag}, found {}", crate::error::quoted(&root.tag)))
+        );
     }
     Ok(root)
 }
@@ -47,7 +50,8 @@ fn read_linked<T>(
     read: impl FnOnce(&Element) -> Result<T, MapError>,
 ) -> Result<T, MapError> {
     let path = std::path::Path::new(&element.source.name).with_file_name(relative.replace('\\', "/"));
-    let source = Source::open(files, &path).map_err(|error| element.fault(format_args!("the {tag} {error}")))?;
+    let source =
+        Source::open(files, &path).map_err(|error| element.fault(format_args!("the {tag} {error}")))?;
     read(&root(&source, tag)?)
 }
 

@@ -39,7 +39,8 @@ impl Object {
     /// This object, which is a template or blank, with whatever `element` sets.
     pub fn overlaid(mut self, element: &Element, tilesets: Option<&Tilesets>) -> Result<Self, MapError> {
         if let (Some(gid), Some(tilesets)) = (element.number::<u32>("gid")?, tilesets) {
-            let tile = tilesets.tile(gid).ok_or_else(|| element.fault(format_args!("no tileset has tile {gid}")))?;
+            let tile =
+                tilesets.tile(gid).ok_or_else(|| element.fault(format_args!("no tileset has tile {gid}")))?;
             if self.size == Point::default() {
                 self.size = tile.size;
             }
@@ -109,14 +110,18 @@ fn rounded(half: Point, radius: Point) -> Figure {
     let straight = half - radius;
     let corner = |index: u32| {
         let (sin, cos) = libm::sincos(TAU * (f64::from(index) + 0.5) / f64::from(CORNERS));
-        half + Point::new(straight.x * cos.signum() + radius.x * cos, straight.y * sin.signum() + radius.y * sin)
+        half + Point::new(
+            straight.x * cos.signum() + radius.x * cos,
+            straight.y * sin.signum() + radius.y * sin,
+        )
     };
     Figure::Area(vec![(0..CORNERS).map(corner).collect()])
 }
 
 fn points(element: &Element) -> Result<Vec<Point>, MapError> {
     let parse = |text: &str| {
-        let point = text.split_once(',').and_then(|(x, y)| Some(Point::new(x.parse().ok()?, y.parse().ok()?)));
+        let point =
+            text.split_once(',').and_then(|(x, y)| Some(Point::new(x.parse().ok()?, y.parse().ok()?)));
         point.ok_or_else(|| element.fault(format_args!("{} is no point", quoted(text))))
     };
     element.get("points").unwrap_or_default().split_whitespace().map(parse).collect()

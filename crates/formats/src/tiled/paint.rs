@@ -29,10 +29,13 @@ pub fn paint(document: &Document, rules: &Rules, cells_per_tile: Option<u32>) ->
     let blank = if rules.has_floors() { VOID } else { GROUND };
     let kinds = Grid::filled(width, height, blank);
     let names = ["ground", "wall", "void"].map(String::from).to_vec();
-    let mut painter = Painter { document, rules, tiling, stencil: Stencil::new(kinds.bounds()), kinds, names };
+    let mut painter =
+        Painter { document, rules, tiling, stencil: Stencil::new(kinds.bounds()), kinds, names };
     for pass in [Pass::Floors, Pass::Kinds, Pass::Walls] {
         for layer in &document.layers {
-            painter.paint_layer(layer, pass).map_err(|cause| format!("layer {:?}: {cause}", layer.names.join("/")))?;
+            painter
+                .paint_layer(layer, pass)
+                .map_err(|cause| format!("layer {:?}: {cause}", layer.names.join("/")))?;
         }
     }
     let Painter { mut kinds, names, .. } = painter;
@@ -49,17 +52,21 @@ pub fn paint(document: &Document, rules: &Rules, cells_per_tile: Option<u32>) ->
 /// The smallest box around the tiles of an infinite map.
 fn used_tiles(document: &Document) -> Result<Rect, String> {
     let tiles = document.layers.iter().flat_map(Layer::tiles).map(|(at, _)| Rect::new(at.x, at.y, 1, 1));
-    tiles.reduce(|all, one| all.union(one)).ok_or_else(|| "the map is infinite and has no tiles, so it has no size".into())
+    tiles
+        .reduce(|all, one| all.union(one))
+        .ok_or_else(|| "the map is infinite and has no tiles, so it has no size".into())
 }
 
 /// Lays cells over `tiles`, and counts their columns and rows.
 fn fit(lattice: Lattice, tiles: Rect, cells_per_tile: Option<u32>) -> Result<(Tiling, usize, usize), String> {
-    let (usual, least) = if lattice.stagger.is_some() { (STAGGERED_CELLS, LEAST_STAGGERED_CELLS) } else { (1, 1) };
+    let (usual, least) =
+        if lattice.stagger.is_some() { (STAGGERED_CELLS, LEAST_STAGGERED_CELLS) } else { (1, 1) };
     let across = cells_per_tile.unwrap_or(usual);
     if !(least..=MOST_CELLS_PER_TILE).contains(&across) {
         return Err(format!("--cells-per-tile must be from {least} to {MOST_CELLS_PER_TILE} for this map"));
     }
-    let (first, count) = (Cell::new(tiles.x, tiles.y).centre(), Cell::new(tiles.width, tiles.height).centre());
+    let (first, count) =
+        (Cell::new(tiles.x, tiles.y).centre(), Cell::new(tiles.width, tiles.height).centre());
     let times = |one: Point, other: Point| Point::new(one.x * other.x, one.y * other.y);
     let (pitch, overhang, unit) = match lattice.stagger {
         None => (lattice.tile, Point::default(), lattice.tile),
@@ -68,7 +75,11 @@ fn fit(lattice: Lattice, tiles: Rect, cells_per_tile: Option<u32>) -> Result<(Ti
             // Tiles drawn squashed become regular again, so that a step is as long in every direction.
             let regular_rows = if stagger.side > 0.0 { 3_f64.sqrt() / 2.0 } else { 0.5 };
             let upright = |x, y| stagger.upright(Point::new(x, y));
-            (upright(tile.x, rows), upright(tile.x / 2.0, tile.y - rows), upright(tile.x, rows / regular_rows))
+            (
+                upright(tile.x, rows),
+                upright(tile.x / 2.0, tile.y - rows),
+                upright(tile.x, rows / regular_rows),
+            )
         }
     };
     let cell = Point::new(unit.x / f64::from(across), unit.y / f64::from(across));
@@ -117,8 +128,11 @@ impl Painter<'_> {
             }
         }
         for object in &layer.objects {
-            let picked = |(gid, tile): &(u32, std::rc::Rc<Tile>)| shaped(tile) || rules.tile_blocks(gid & ID_BITS, tile);
-            let is_wall = blocks || rules.marks(&object.properties) || object.tile.as_ref().is_some_and(picked);
+            let picked = |(gid, tile): &(u32, std::rc::Rc<Tile>)| {
+                shaped(tile) || rules.tile_blocks(gid & ID_BITS, tile)
+            };
+            let is_wall =
+                blocks || rules.marks(&object.properties) || object.tile.as_ref().is_some_and(picked);
             if let Some(kind) = self.coat(layer, pass, rules.kind(&object.properties, layer), is_wall)? {
                 self.paint_object(object, offset, kind)?;
             }
@@ -127,7 +141,13 @@ impl Painter<'_> {
     }
 
     /// The kind that a tile or object paints in this pass, if any.
-    fn coat(&mut self, layer: &Layer, pass: Pass, kind: Option<&str>, is_wall: bool) -> Result<Option<u8>, String> {
+    fn coat(
+        &mut self,
+        layer: &Layer,
+        pass: Pass,
+        kind: Option<&str>,
+        is_wall: bool,
+    ) -> Result<Option<u8>, String> {
         let name = match (pass, kind) {
             (Pass::Floors, _) => return Ok(self.rules.is_floor(layer).then_some(GROUND)),
             (Pass::Walls, _) => return Ok(is_wall.then_some(WALL)),
@@ -149,9 +169,12 @@ impl Painter<'_> {
             let Point { x, y } = self.tiling.to_cells(pixel);
             Point::new(x.clamp(0.0, last_cell.x), y.clamp(0.0, last_cell.y)).cell()
         });
-        let probes: &[[f64; 2]] = if lattice.stagger.is_some() && kind != GROUND { &STAGGERED_PROBES } else { &[[0.0; 2]] };
+        let probes: &[[f64; 2]] =
+            if lattice.stagger.is_some() && kind != GROUND { &STAGGERED_PROBES } else { &[[0.0; 2]] };
         for cell in Rect::new(first.x, first.y, last.x - first.x + 1, last.y - first.y + 1).cells() {
-            let tile_under = |probe: [f64; 2]| lattice.tile_at(self.tiling.to_pixels(cell.centre() + probe.into()) - offset);
+            let tile_under = |probe: [f64; 2]| {
+                lattice.tile_at(self.tiling.to_pixels(cell.centre() + probe.into()) - offset)
+            };
             if probes.iter().any(|&probe| tile_under(probe) == at) {
                 self.kinds[cell] = kind;
             }
@@ -171,12 +194,19 @@ impl Painter<'_> {
 
     fn paint_object(&mut self, object: &Object, offset: Point, kind: u8) -> Result<(), String> {
         if object.tile.is_none() {
-            return object.figure().map_or(Ok(()), |figure| self.paint_figure(&figure.moved(|at| at + offset), kind));
+            return object
+                .figure()
+                .map_or(Ok(()), |figure| self.paint_figure(&figure.moved(|at| at + offset), kind));
         }
         let usual_anchor = Point::new(if self.document.diamond.is_some() { 0.5 } else { 0.0 }, 1.0);
-        object.tile_figures(usual_anchor, kind == WALL && self.rules.uses_shapes()).iter().try_for_each(|figure| {
-            self.paint_figure(&figure.moved(|point| object.position + offset + self.off_screen(point)), kind)
-        })
+        object.tile_figures(usual_anchor, kind == WALL && self.rules.uses_shapes()).iter().try_for_each(
+            |figure| {
+                self.paint_figure(
+                    &figure.moved(|point| object.position + offset + self.off_screen(point)),
+                    kind,
+                )
+            },
+        )
     }
 
     /// A displacement on the screen, in the map's own pixels.

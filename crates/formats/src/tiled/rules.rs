@@ -11,8 +11,16 @@ use crate::error::quoted;
 
 const CUSTOMARY_LAYERS: [&str; 8] =
     ["collision", "collisions", "colliders", "wall", "walls", "obstacles", "blocked", "solid"];
-const CUSTOMARY_PROPERTIES: [&str; 8] =
-    ["collides", "collision", "collidable", "solid", "blocked", "impassable", "walkable=false", "passable=false"];
+const CUSTOMARY_PROPERTIES: [&str; 8] = [
+    "collides",
+    "collision",
+    "collidable",
+    "solid",
+    "blocked",
+    "impassable",
+    "walkable=false",
+    "passable=false",
+];
 
 pub struct Rules(ReadOptions);
 
@@ -29,7 +37,8 @@ impl Rules {
         }
         let layers = custom.layers.iter().map(|name| format!("--layer {name}"));
         let properties = custom.properties.iter().map(|name| format!("--property {name}"));
-        let flags: Vec<_> = layers.chain(properties).chain(custom.tile_shapes.then(|| "--tile-shapes".into())).collect();
+        let flags: Vec<_> =
+            layers.chain(properties).chain(custom.tile_shapes.then(|| "--tile-shapes".into())).collect();
         let note = format!("read as if with {}; give such flags to choose what blocks", flags.join(" "));
         Ok((Self(custom), Some(note)))
     }
@@ -67,12 +76,14 @@ impl Rules {
 
 fn is_named(layer: &Layer, wanted: &str) -> bool {
     let wanted = wanted.trim().to_lowercase();
-    layer.names.iter().any(|name| name.to_lowercase() == wanted) || layer.names.join("/").to_lowercase() == wanted
+    layer.names.iter().any(|name| name.to_lowercase() == wanted)
+        || layer.names.join("/").to_lowercase() == wanted
 }
 
 /// Whether `properties` meet `wanted`: `NAME=VALUE`, or a bare `NAME` whose value is not false, no or 0.
 fn has(properties: &Properties, wanted: &str) -> bool {
-    let (name, wanted_value) = wanted.split_once('=').map_or((wanted, None), |(name, value)| (name, Some(value)));
+    let (name, wanted_value) =
+        wanted.split_once('=').map_or((wanted, None), |(name, value)| (name, Some(value)));
     properties.get(&name.trim().to_lowercase()).is_some_and(|value| match wanted_value {
         Some(wanted_value) => value.to_lowercase() == wanted_value.trim().to_lowercase(),
         None => !["false", "no", "0"].iter().any(|denial| value.eq_ignore_ascii_case(denial)),
@@ -82,7 +93,9 @@ fn has(properties: &Properties, wanted: &str) -> bool {
 /// The tiles that `layer` uses, in its grid or as objects.
 fn tiles_of<'a>(document: &'a Document, layer: &'a Layer) -> impl Iterator<Item = &'a Tile> {
     let in_grid = layer.used.iter().filter_map(|&id| document.tilesets.tile(id));
-    in_grid.chain(layer.objects.iter().filter_map(|object| Some(&object.tile.as_ref()?.1))).map(|tile| &**tile)
+    in_grid
+        .chain(layer.objects.iter().filter_map(|object| Some(&object.tile.as_ref()?.1)))
+        .map(|tile| &**tile)
 }
 
 fn all_properties(document: &Document) -> impl Iterator<Item = &Properties> {
@@ -100,7 +113,9 @@ fn by_custom(document: &Document) -> ReadOptions {
     let in_use = |wanted: &&str| all_properties(document).any(|properties| has(properties, wanted));
     let properties: Vec<String> = CUSTOMARY_PROPERTIES.into_iter().filter(in_use).map(String::from).collect();
     // Where a layer's tiles say for themselves which of them block, its name says less.
-    let speaks = |tile: &Tile| !tile.shapes.is_empty() || properties.iter().any(|wanted| has(&tile.properties, wanted));
+    let speaks = |tile: &Tile| {
+        !tile.shapes.is_empty() || properties.iter().any(|wanted| has(&tile.properties, wanted))
+    };
     let names_a_layer = |name: &&str| {
         document.layers.iter().any(|layer| is_named(layer, name) && !tiles_of(document, layer).any(speaks))
     };
@@ -116,7 +131,8 @@ fn check(document: &Document, options: &ReadOptions) -> Result<(), String> {
         return Err(format!("no layer is called {}", quoted(name)));
     }
     let mut properties = options.properties.iter().chain(&options.kind_property);
-    if let Some(wanted) = properties.find(|wanted| !all_properties(document).any(|found| has(found, wanted))) {
+    if let Some(wanted) = properties.find(|wanted| !all_properties(document).any(|found| has(found, wanted)))
+    {
         return Err(format!("nothing on the map has the property {}", quoted(wanted)));
     }
     let uses = |layer: &Layer| options.tiles.iter().any(|id| layer.used.contains(id));
@@ -147,8 +163,14 @@ fn inventory(document: &Document) -> String {
     });
     let tiles: BTreeSet<u32> = document.layers.iter().flat_map(|layer| layer.used.iter().copied()).collect();
     let mut lines = vec![
-        format!("  layers (--layer NAME blocks; --floor NAME is all that is passable): {}", listed(layers, ", ")),
-        format!("  properties (--property NAME[=VALUE] blocks; --kind-property NAME): {}", listed(properties, "; ")),
+        format!(
+            "  layers (--layer NAME blocks; --floor NAME is all that is passable): {}",
+            listed(layers, ", ")
+        ),
+        format!(
+            "  properties (--property NAME[=VALUE] blocks; --kind-property NAME): {}",
+            listed(properties, "; ")
+        ),
         format!("  tiles (--tiles ID,ID block): {}", listed(tiles.iter(), ", ")),
     ];
     lines.extend(has_shapes(document).then(|| "  collision shapes on tiles (--tile-shapes)".into()));

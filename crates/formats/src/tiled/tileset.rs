@@ -94,7 +94,9 @@ impl Tilesets {
 fn read_tileset(element: &Element) -> Result<Rc<Tileset>, MapError> {
     let plain = Tile {
         size: Point::new(element.required("tilewidth")?, element.required("tileheight")?),
-        offset: element.child("tileoffset").map_or(Ok(Point::default()), |at| pair(at, ["x", "y"], Point::default()))?,
+        offset: element
+            .child("tileoffset")
+            .map_or(Ok(Point::default()), |at| pair(at, ["x", "y"], Point::default()))?,
         anchor: element.get("objectalignment").and_then(anchor),
         ..Tile::default()
     };
@@ -136,10 +138,12 @@ fn terrains(tileset: &Element) -> Result<Vec<(u32, String)>, MapError> {
     const CORNERS_AND_EDGES: usize = 8;
     let mut terrains = Vec::new();
     for set in tileset.all("wangsets").flat_map(|sets| sets.all("wangset")) {
-        let names: Vec<_> = set.all("wangcolor").map(|colour| colour.get("name").unwrap_or_default()).collect();
+        let names: Vec<_> =
+            set.all("wangcolor").map(|colour| colour.get("name").unwrap_or_default()).collect();
         for tile in set.all("wangtile") {
             let fields = tile.get("wangid").unwrap_or_default().split(',').take(CORNERS_AND_EDGES);
-            let colours: Vec<usize> = fields.filter_map(|field| field.trim().parse::<usize>().ok()?.checked_sub(1)).collect();
+            let colours: Vec<usize> =
+                fields.filter_map(|field| field.trim().parse::<usize>().ok()?.checked_sub(1)).collect();
             let share = |colour: usize| colours.iter().filter(|&&other| other == colour).count();
             let commonest = colours.iter().copied().max_by_key(|&colour| (share(colour), colour));
             if let Some(name) = commonest.and_then(|colour| names.get(colour)) {
