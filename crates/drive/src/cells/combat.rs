@@ -18,7 +18,7 @@ use super::land::Land;
 use super::stats::{manhattan, sides};
 
 /// The work that one tick's searches may do, in looks by one fighter at another.
-const BUDGET: u64 = 1_500_000;
+const BUDGET: u64 = 600_000;
 /// How many steps from being in range, either way, an armed enemy must be to call for a search.
 const CONTACT: i32 = 4;
 /// At this many steps or fewer, every tick counts.
