@@ -1,6 +1,7 @@
 //! Strategy game AI that reads terrain, plans and explains itself.
 
 pub use fieldcraft_arena as arena;
+pub use fieldcraft_command as command;
 pub use fieldcraft_drive as drive;
 pub use fieldcraft_formats as formats;
 pub use fieldcraft_game as game;

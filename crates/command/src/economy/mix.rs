@@ -1,0 +1,99 @@
+//! Chooses what to train: the one or two kinds that the forecast rates best for a budget.
+
+use fieldcraft_game::KindId;
+
+use super::jobs::Jobs;
+use super::product::Product;
+use crate::forecast::{Force, OPEN_GROUND};
+use crate::roles::{is_soldier, worth};
+use crate::situation::{Situation, least};
+
+/// The shares of the budget that are tried for the first of two kinds.
+const SHARES: [f64; 2] = [0.35, 0.65];
+/// What has been seen of the enemy is this much of what is expected; the rest could be anything.
+const SEEN_SHARE: f64 = 0.6;
+/// Only this many of the most cost-effective kinds are tried, so that large rule sets stay cheap.
+const MAX_KINDS: usize = 6;
+
+struct Candidate {
+    kind: KindId,
+    missing: Vec<Product>,
+    /// The share of the horizon that is left once it can be trained.
+    time_share: f64,
+    range: f64,
+}
+
+/// How many of which kinds to train with `budget` in `horizon` ticks, dearest first.
+pub(super) fn choose(situation: &Situation, jobs: &Jobs, budget: f64, horizon: f64) -> Vec<(KindId, u32)> {
+    let rules = situation.rules;
+    let candidates = candidates(situation, jobs, horizon);
+    let longest = candidates.iter().map(|candidate| candidate.range).fold(1e-9, f64::max);
+    let enemy = expected_enemy(situation, &candidates, budget);
+    let present =
+        Force::of(rules, situation.own_where(is_soldier)).with_upgrades(&situation.observation.upgrades);
+
+    let mut mixes: Vec<Vec<(&Candidate, f64)>> = candidates.iter().map(|only| vec![(only, 1.0)]).collect();
+    for (index, first) in candidates.iter().enumerate() {
+        for second in &candidates[index + 1..] {
+            mixes.extend(SHARES.map(|share| vec![(first, share), (second, 1.0 - share)]));
+        }
+    }
+    let rated = mixes.iter().filter_map(|mix| {
+        let mut missing: Vec<Product> =
+            mix.iter().flat_map(|(candidate, _)| candidate.missing.clone()).collect();
+        missing.sort();
+        missing.dedup();
+        let left = budget - missing.iter().map(|product| product.worth(rules)).sum::<f64>();
+        let mut force = present.clone();
+        let mut counts = Vec::new();
+        for &(candidate, share) in mix {
+            let count = left * share / worth(rules.kind(candidate.kind));
+            if count < 1.0 {
+                return None;
+            }
+            let bonus = 1.0 + situation.doctrine.economy.range_bonus_share * candidate.range / longest;
+            force.add(candidate.kind, count * candidate.time_share.sqrt() * bonus);
+            counts.push((candidate.kind, count as u32));
+        }
+        Some((counts, force.odds(&enemy, rules, OPEN_GROUND)))
+    });
+    let mut best = least(rated, |(_, odds)| -odds).map(|(counts, _)| counts).unwrap_or_default();
+    best.sort_by(|a, b| worth(rules.kind(b.0)).total_cmp(&worth(rules.kind(a.0))));
+    best
+}
+
+fn candidates(situation: &Situation, jobs: &Jobs, horizon: f64) -> Vec<Candidate> {
+    let rules = situation.rules;
+    let candidate = |&kind: &KindId| {
+        let missing = Product::Kind(kind).missing(rules, &|need| jobs.with_owned(situation, need) > 0)?;
+        let delay: f64 = missing.iter().map(|product| f64::from(product.time(rules))).sum();
+        let range = rules.kind(kind).weapon.as_ref()?.range;
+        Some(Candidate { kind, missing, time_share: (1.0 - delay / horizon).max(0.05), range })
+    };
+    let mut candidates: Vec<Candidate> = situation.roles.soldiers.iter().filter_map(candidate).collect();
+    let value = |candidate: &Candidate| {
+        let kind = rules.kind(candidate.kind);
+        kind.weapon.as_ref().map_or(0.0, |weapon| weapon.damage_rate() * f64::from(kind.hit_points)).sqrt()
+            / worth(kind)
+    };
+    candidates.sort_by(|a, b| value(b).total_cmp(&value(a)));
+    candidates.truncate(MAX_KINDS);
+    candidates
+}
+
+/// An enemy as strong as our army will be, made partly as seen and partly of everything.
+fn expected_enemy(situation: &Situation, candidates: &[Candidate], budget: f64) -> Force {
+    let rules = situation.rules;
+    let size = budget + Force::of(rules, situation.own_where(is_soldier)).worth(rules);
+    let soldiers =
+        situation.memory.enemies().map(|seen| &seen.unit).filter(|unit| is_soldier(situation.kind(unit)));
+    let seen = Force::of(rules, soldiers);
+    let seen_worth = seen.worth(rules);
+    let seen_share = if seen_worth > 0.0 { SEEN_SHARE } else { 0.0 };
+    let mut enemy = seen.scaled(seen_share * size / seen_worth.max(1e-9));
+    for candidate in candidates {
+        let spent = (1.0 - seen_share) * size / candidates.len() as f64;
+        enemy.add(candidate.kind, spent / worth(rules.kind(candidate.kind)));
+    }
+    enemy
+}

@@ -1,0 +1,210 @@
+//! The economy's view of itself: how strongly it urges each desire, and the goal that the raised ones add up to.
+
+use fieldcraft_game::{Aim, Tick, UpgradeId};
+use fieldcraft_raster::Point;
+use serde::{Deserialize, Serialize};
+
+use super::income::Income;
+use super::jobs::Jobs;
+use super::opening::Opening;
+use super::placement::BadSites;
+use super::product::Product;
+use super::{Goal, expansion, mix};
+use crate::forecast::Force;
+use crate::motivations::{Desire, Motivations, Urge};
+use crate::roles::{is_gatherer, is_soldier, worth};
+use crate::situation::{Situation, least};
+
+/// The most units of a kind that one goal adds.
+const MAX_NEW_UNITS: u32 = 150;
+/// The share of what is left in the mines that a goal may count on.
+const RESERVES_SHARE: f64 = 0.8;
+
+/// Figures that are dear to work out, kept until something changes or a beat has passed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Books {
+    pub income: Income,
+    pub opening: Opening,
+    field: Option<Point>,
+    updated: Option<Tick>,
+    /// The depots, the deposits and the edition of the survey at that time.
+    basis: (usize, usize, u32),
+}
+
+/// The raised desires that the economy serves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Wants {
+    guns: bool,
+    butter: bool,
+    research: bool,
+    expand: bool,
+    defend: bool,
+    militia: bool,
+}
+
+impl Wants {
+    pub fn of(motivations: &Motivations, books: &Books) -> Self {
+        let defend = motivations.wants(Desire::Defend);
+        let in_peace = |desire| motivations.wants(desire) && !defend;
+        Self {
+            guns: motivations.wants(Desire::Guns) || defend,
+            butter: in_peace(Desire::Butter),
+            research: in_peace(Desire::Research),
+            expand: in_peace(Desire::Expand),
+            defend,
+            militia: books.opening.militia,
+        }
+    }
+}
+
+impl Books {
+    pub fn update(&mut self, situation: &Situation, jobs: &Jobs, bad_sites: &BadSites) {
+        let depots = situation.own_where(|kind| kind.depot).count();
+        let basis = (depots, situation.memory.deposits().count(), situation.survey.edition());
+        if basis != self.basis || self.updated.is_none_or(|then| situation.has_passed(1.0, then)) {
+            (self.basis, self.updated) = (basis, Some(situation.tick));
+            self.income = Income::survey(situation);
+            self.opening =
+                if situation.doctrine.motivations { Opening::judge(situation) } else { Opening::default() };
+            self.field = expansion::next_field(situation, bad_sites);
+        }
+        self.income.gatherers = situation.own_where(is_gatherer).count();
+        if situation.roles.depot.is_some_and(|depot| jobs.making(Product::Kind(depot)) > 0) {
+            self.field = None;
+        }
+    }
+
+    /// The most gatherers that gather; any others fight.
+    pub fn crew_limit(&self) -> usize {
+        if self.opening.militia { self.income.wanted } else { usize::MAX }
+    }
+
+    pub fn urge(&self, situation: &Situation, jobs: &Jobs, desire: Desire) -> Urge {
+        let rules = situation.rules;
+        let Income { gatherers, wanted, .. } = self.income;
+        let filled = gatherers as f64 / wanted.max(1) as f64;
+        let seats = || format!("{gatherers} gatherers fill {wanted} useful places");
+        match desire {
+            Desire::Guns if rules.aim == Aim::Gather || Product::all(rules).next().is_none() => {
+                Urge::new(0.0, "no army is to be raised")
+            }
+            Desire::Guns => {
+                let enemies = situation.memory.enemies().map(|seen| &seen.unit);
+                let theirs =
+                    Force::of(rules, enemies.filter(|unit| is_soldier(situation.kind(unit)))).worth(rules);
+                let ours = army_worth(situation);
+                let level = 0.7 + 0.3 * theirs / (ours + theirs).max(1.0);
+                Urge::new(
+                    level,
+                    format!("our army is worth {ours:.0} and what is known of theirs {theirs:.0}"),
+                )
+            }
+            Desire::Butter if wanted == 0 => Urge::new(0.0, "there is nothing to gather"),
+            Desire::Butter => {
+                Urge::new((1.0 - filled) * if rules.aim == Aim::Gather { 10.0 } else { 0.65 }, seats())
+            }
+            Desire::Research => match best_upgrade(situation, jobs) {
+                Some((upgrade, gain)) => {
+                    let name = &rules.upgrades[upgrade.0].name;
+                    Urge::new(0.6 * gain, format!("{name} would add {gain:.1} times its cost to the army"))
+                }
+                None => Urge::new(0.0, "there is nothing to research"),
+            },
+            _ => self.urge_to_expand(situation, filled, seats()),
+        }
+    }
+
+    fn urge_to_expand(&self, situation: &Situation, filled: f64, seats: String) -> Urge {
+        let (Some(field), Some(depot)) = (self.field, situation.roles.depot) else {
+            return Urge::new(0.0, "no field is waiting for a depot");
+        };
+        let cost = worth(situation.rules.kind(depot));
+        if stock(situation) + self.reserves(situation) < cost {
+            return Urge::new(0.0, "a depot cannot be paid for");
+        }
+        if self.income.mines.iter().all(|mine| mine.walk > situation.roles.beat) {
+            return Urge::new(1.0, format!("no deposit is near a depot, and there is a field at {field}"));
+        }
+        let means = ((army_worth(situation) + stock(situation)) / cost).min(1.0);
+        Urge::new(0.7 * filled.min(1.2) * means, format!("{seats}, and there is a field at {field}"))
+    }
+
+    pub fn goal(&self, situation: &Situation, jobs: &Jobs, wants: Wants) -> Goal {
+        let (rules, settings) = (situation.rules, &situation.doctrine.economy);
+        let beats = if wants.defend { settings.emergency_horizon_beats } else { settings.horizon_beats };
+        let horizon = f64::from(situation.ticks(beats));
+        let mut budget = self.budget(situation, horizon) - jobs.unpaid_worth(rules);
+        let mut goal = Goal::new();
+        let mut add = |goal: Goal, product: Product, count: u32| {
+            budget -= f64::from(count) * product.worth(rules);
+            goal.with(product, jobs.with_owned(situation, product) + count.min(MAX_NEW_UNITS))
+        };
+        if let Some((depot, field)) = situation.roles.depot.zip(self.field).filter(|_| wants.expand) {
+            goal = add(goal, Product::Kind(depot), 1);
+            goal.site = Some((depot, field));
+        }
+        if let Some((upgrade, _)) = best_upgrade(situation, jobs).filter(|_| wants.research) {
+            goal = add(goal, Product::Upgrade(upgrade), 1);
+        }
+        if let Some(gatherer) =
+            situation.roles.gatherer.map(Product::Kind).filter(|_| wants.butter || wants.militia)
+        {
+            let makers: usize = gatherer.makers(rules).iter().map(|&maker| situation.count(maker)).sum();
+            let trainable = makers as f64 * horizon / f64::from(gatherer.time(rules).max(1));
+            let vacant = self.income.wanted.saturating_sub(jobs.with_owned(situation, gatherer) as usize);
+            let count = if wants.militia { trainable } else { (trainable / 2.0).min(vacant as f64) };
+            goal = add(
+                goal,
+                gatherer,
+                count.min(self.budget(situation, horizon) / gatherer.worth(rules)) as u32,
+            );
+        }
+        if wants.guns && !wants.militia {
+            for (kind, count) in mix::choose(situation, jobs, budget, horizon) {
+                let soldier = Product::Kind(kind);
+                goal = goal.with(soldier, jobs.with_owned(situation, soldier) + count.min(MAX_NEW_UNITS));
+            }
+        }
+        goal
+    }
+
+    /// What can be spent within `horizon` ticks, if some of the vacant places are filled meanwhile.
+    fn budget(&self, situation: &Situation, horizon: f64) -> f64 {
+        let Income { gatherers, wanted, .. } = self.income;
+        let trained = (horizon / situation.roles.beat / 2.0) as usize;
+        let rate = self.income.total_rate(wanted.min(gatherers + trained).max(gatherers));
+        stock(situation) + (rate * horizon).min(RESERVES_SHARE * self.reserves(situation))
+    }
+
+    fn reserves(&self, situation: &Situation) -> f64 {
+        (0..situation.rules.resources.len()).map(|resource| self.income.reserves(resource)).sum()
+    }
+}
+
+fn stock(situation: &Situation) -> f64 {
+    situation.observation.stock.iter().map(|&amount| f64::from(amount)).sum()
+}
+
+fn army_worth(situation: &Situation) -> f64 {
+    situation.own_where(is_soldier).map(|unit| worth(situation.kind(unit))).sum()
+}
+
+/// The upgrade that adds most to the present army for what it and its prerequisites cost, with that ratio.
+fn best_upgrade(situation: &Situation, jobs: &Jobs) -> Option<(UpgradeId, f64)> {
+    let rules = situation.rules;
+    let has = |product| jobs.with_owned(situation, product) > 0;
+    let rate = |id: UpgradeId| {
+        let (upgrade, product) = (&rules.upgrades[id.0], Product::Upgrade(id));
+        let cost: f64 =
+            product.missing(rules, &has)?.iter().chain([&product]).map(|part| part.worth(rules)).sum();
+        let gain = upgrade.applies_to.iter().filter_map(|&id| {
+            let (kind, weapon) = (rules.kind(id), rules.kind(id).weapon.as_ref()?);
+            let better = f64::from(upgrade.damage) / weapon.mean_damage().max(1.0)
+                + upgrade.range / weapon.range.max(1.0);
+            Some(better * worth(kind) * situation.count(id) as f64)
+        });
+        Some((id, gain.sum::<f64>() / cost.max(1.0)))
+    };
+    let open = (0..rules.upgrades.len()).map(UpgradeId).filter(|&id| !has(Product::Upgrade(id)));
+    least(open.filter_map(rate), |&(_, gain)| -gain)
+}

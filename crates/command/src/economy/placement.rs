@@ -1,0 +1,158 @@
+//! Finds a site for a building that blocks no route and no gatherer's lane.
+//!
+//! Around a site runs a belt as wide as the widest unit. If walls cut into that belt in at most one stretch, and
+//! nothing else does, then whatever crossed the site can go round it.
+
+use fieldcraft_game::{Footprint, Ground, Kind, KindId, Tick};
+use fieldcraft_raster::{Cell, Grid, Point, Rect};
+use serde::{Deserialize, Serialize};
+
+use super::jobs::Jobs;
+use super::product::Product;
+use crate::situation::Situation;
+use crate::survey::cells_under;
+
+/// How far a site may be from where it is wanted, in building widths with their belts.
+const SEARCH_WIDTHS: i32 = 5;
+/// How much a cell nearer the enemy counts against a site, next to a cell further from where it is wanted.
+const EXPOSURE_WEIGHT: f64 = 0.3;
+const SHUN_BEATS: f64 = 12.0;
+
+/// Points at which building has failed of late.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct BadSites {
+    since: Vec<(Point, Tick)>,
+}
+
+impl BadSites {
+    pub fn add(&mut self, situation: &Situation, site: Point) {
+        self.since.retain(|&(other, then)| other != site && !situation.has_passed(SHUN_BEATS, then));
+        self.since.push((site, situation.tick));
+    }
+
+    pub fn forget_old(&mut self, situation: &Situation) {
+        self.since.retain(|&(_, then)| !situation.has_passed(SHUN_BEATS, then));
+    }
+
+    pub fn any_within(&self, point: Point, radius: f64) -> bool {
+        self.since.iter().any(|(site, _)| site.distance(point) <= radius)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Free,
+    /// Walkable, but gatherers pass here or it has not been seen.
+    KeepClear,
+    Wall,
+    Occupied,
+}
+
+pub(super) fn site_for(
+    situation: &Situation,
+    kind: KindId,
+    near: Point,
+    jobs: &Jobs,
+    bad_sites: &BadSites,
+) -> Option<Point> {
+    if bad_sites.any_within(near, 0.0) {
+        return None;
+    }
+    let (building, router) = (situation.rules.kind(kind), situation.survey.router());
+    let belt = ((2.0 * situation.roles.widest).ceil() as i32).max(1);
+    let land = land_use(situation, jobs, building.depot);
+    let reach = SEARCH_WIDTHS * (cells_under(building.footprint, near.cell()).width + belt);
+    let window = Rect::new(near.cell().x, near.cell().y, 1, 1).grown(reach).intersection(land.bounds());
+    let enemy = situation.enemy_home().filter(|_| !building.depot).unwrap_or(near);
+    let remoteness = |at: Point| at.distance(near) - EXPOSURE_WEIGHT * at.distance(enemy);
+    let mut sites: Vec<(f64, Cell)> = window
+        .cells()
+        .filter(|&cell| land[cell] == Use::Free)
+        .map(|cell| (remoteness(cell.centre()), cell))
+        .collect();
+    sites.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+
+    let start = router.nearest_fit(near, 0.0)?;
+    let is_good = |cell: Cell, may_adjoin: bool| {
+        let (plot, at) = (cells_under(building.footprint, cell), cell.centre());
+        corners(plot).into_iter().chain(plot.cells()).all(|cell| land.get(cell) == Some(&Use::Free))
+            && leaves_way_round(&land, plot, belt, may_adjoin)
+            && !bad_sites.any_within(at, building.footprint.radius())
+            && router.connected(start, at)
+    };
+    let first_good = |may_adjoin| sites.iter().map(|&(_, cell)| cell).find(|&cell| is_good(cell, may_adjoin));
+    first_good(false).or_else(|| first_good(true)).map(Cell::centre)
+}
+
+fn land_use(situation: &Situation, jobs: &Jobs, for_depot: bool) -> Grid<Use> {
+    let mut land = situation.survey.ground().map(|ground| match ground {
+        Ground::Open => Use::Free,
+        Ground::Wall => Use::Wall,
+        _ => Use::KeepClear,
+    });
+    let bounds = land.bounds();
+    let near_enough =
+        situation.roles.gatherer.map_or(0.0, |id| situation.rules.kind(id).speed * situation.roles.beat);
+    for depot in situation.own_where(|kind| kind.depot).filter(|_| !for_depot) {
+        for deposit in situation
+            .memory
+            .deposits()
+            .filter(|deposit| deposit.position.distance(depot.position) <= near_enough)
+        {
+            for cell in fieldcraft_raster::line_cells(depot.position, deposit.position, bounds) {
+                if land[cell] == Use::Free {
+                    land[cell] = Use::KeepClear;
+                }
+            }
+        }
+    }
+    let mut occupy = |footprint: Footprint, at: Point| {
+        let half = footprint.half_size() - Point::new(0.01, 0.01);
+        let (first, last) = ((at - half).cell(), (at + half).cell());
+        let covered = Rect::new(first.x, first.y, last.x - first.x + 1, last.y - first.y + 1);
+        covered.intersection(bounds).cells().for_each(|cell| land[cell] = Use::Occupied);
+    };
+    let remembered =
+        situation.enemies_where(Kind::is_building).map(|seen| &seen.unit).chain(situation.memory.deposits());
+    for unit in
+        situation.observation.units.iter().filter(|unit| situation.kind(unit).is_building()).chain(remembered)
+    {
+        occupy(situation.kind(unit).footprint, unit.position);
+    }
+    for job in jobs.iter() {
+        if let Some((Product::Kind(kind), site)) = job.work.product().zip(job.site) {
+            occupy(situation.rules.kind(kind).footprint, site);
+        }
+    }
+    land
+}
+
+fn corners(plot: Rect) -> [Cell; 4] {
+    let (right, bottom) = (plot.right() - 1, plot.bottom() - 1);
+    [Cell::new(plot.x, plot.y), Cell::new(right, plot.y), Cell::new(right, bottom), Cell::new(plot.x, bottom)]
+}
+
+/// Whether the belt round `plot` is open but for one stretch, which only `may_adjoin` lets be a building.
+fn leaves_way_round(land: &Grid<Use>, plot: Rect, belt: i32, may_adjoin: bool) -> bool {
+    let (left, top, right, bottom) = (plot.x - belt, plot.y - belt, plot.right(), plot.bottom());
+    let mut lap = vec![Rect::new(left, top, belt, belt)];
+    lap.extend((plot.x..right).map(|x| Rect::new(x, top, 1, belt)));
+    lap.push(Rect::new(right, top, belt, belt));
+    lap.extend((plot.y..bottom).map(|y| Rect::new(right, y, belt, 1)));
+    lap.push(Rect::new(right, bottom, belt, belt));
+    lap.extend((plot.x..right).rev().map(|x| Rect::new(x, bottom, 1, belt)));
+    lap.push(Rect::new(left, bottom, belt, belt));
+    lap.extend((plot.y..bottom).rev().map(|y| Rect::new(left, y, belt, 1)));
+
+    let use_of = |cell| land.get(cell).copied().unwrap_or(Use::Wall);
+    if !may_adjoin && lap.iter().flat_map(|slot| slot.cells()).any(|cell| use_of(cell) == Use::Occupied) {
+        return false;
+    }
+    let closed: Vec<bool> = lap
+        .iter()
+        .map(|slot| slot.cells().any(|cell| matches!(use_of(cell), Use::Wall | Use::Occupied)))
+        .collect();
+    let stretches =
+        (0..closed.len()).filter(|&slot| closed[slot] && !closed[(slot + 1) % closed.len()]).count();
+    stretches <= 1 && 2 * closed.iter().filter(|&&closed| closed).count() <= closed.len()
+}

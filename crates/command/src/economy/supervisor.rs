@@ -1,0 +1,110 @@
+//! Watches the plan against its estimates, and escalates: try again, try elsewhere, plan afresh.
+//!
+//! Switched off, it only tries again, until the plan is finished or has plainly stopped.
+
+use fieldcraft_game::{Failure, Kind, UnitId};
+use fieldcraft_raster::Point;
+use serde::{Deserialize, Serialize};
+
+use super::jobs::{Ended, Jobs, Setback};
+use super::placement::BadSites;
+use crate::roles::is_gatherer;
+use crate::situation::Situation;
+use crate::staff::Staff;
+use crate::{Detail, StepState, Topic};
+
+/// Losing this share of the gatherers voids the plan's estimates.
+const HEAVY_LOSS_SHARE: f64 = 0.25;
+
+/// Why a new plan is made.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Cause {
+    pub why: String,
+    pub is_repair: bool,
+}
+
+impl Cause {
+    pub fn routine(why: &str) -> Self {
+        Self { why: why.into(), is_repair: false }
+    }
+
+    fn repair(why: impl Into<String>) -> Self {
+        Self { why: why.into(), is_repair: true }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Supervisor {
+    bad_sites: BadSites,
+    /// What the plan counted on.
+    buildings: Vec<UnitId>,
+    gatherers: usize,
+    deposits: usize,
+    /// A step that retrying has not mended.
+    dead_end: Option<String>,
+}
+
+impl Supervisor {
+    pub fn bad_sites(&self) -> &BadSites {
+        &self.bad_sites
+    }
+
+    pub fn shun(&mut self, situation: &Situation, site: Point) {
+        if !self.bad_sites.any_within(site, 0.0) {
+            self.bad_sites.add(situation, site);
+            self.dead_end = Some(format!("there is no room to build near {site}"));
+        }
+    }
+
+    /// Notes what a new plan counts on.
+    pub fn watch(&mut self, situation: &Situation) {
+        self.buildings = situation.own_where(Kind::is_building).map(|unit| unit.id).collect();
+        self.gatherers = situation.own_where(is_gatherer).count();
+        self.deposits = situation.memory.deposits().count();
+        self.dead_end = None;
+        self.bad_sites.forget_old(situation);
+    }
+
+    pub fn note(&mut self, situation: &Situation, ended: &Ended, staff: &mut Staff) {
+        let Ended { job, setback } = ended;
+        let failures: Option<u32> = None;
+        let label = job.work.label(situation.rules);
+        let (entry, state) = match setback {
+            None => (staff.record(Topic::Step, format!("Done: {label}"), ""), StepState::Done),
+            Some(setback) => {
+                let why = match setback {
+                    Setback::UnitLost => format!("unit {} was lost", job.unit),
+                    Setback::Overdue => "it is long overdue".to_owned(),
+                    Setback::Refused(failure) => failure.to_string(),
+                };
+                let is_hopeless = failures.is_some_and(|count| count > situation.doctrine.economy.retries);
+                let is_site_at_fault =
+                    !matches!(setback, Setback::Refused(Failure::CannotPay | Failure::NotAllowed));
+                if let Some(site) =
+                    job.site.filter(|_| is_hopeless || (situation.doctrine.supervisor && is_site_at_fault))
+                {
+                    self.bad_sites.add(situation, site);
+                }
+                if is_hopeless {
+                    self.dead_end = Some(format!("it has failed too often to {label}"));
+                }
+                (
+                    staff.record(Topic::Supervisor, format!("Must try again to {label}"), why),
+                    StepState::Failed,
+                )
+            }
+        };
+        entry.about([job.unit]).detail = job.step.map(|(plan, step)| Detail::Step { plan, step, state });
+    }
+
+    fn loss(&self, situation: &Situation) -> Option<String> {
+        if let Some(lost) = self.buildings.iter().find(|&&id| situation.unit(id).is_none()) {
+            return Some(format!("building {lost} was lost"));
+        }
+        let gatherers = situation.own_where(is_gatherer).count();
+        if (gatherers as f64) < (1.0 - HEAVY_LOSS_SHARE) * self.gatherers as f64 {
+            return Some(format!("only {gatherers} of {} gatherers are left", self.gatherers));
+        }
+        (situation.memory.deposits().count() < self.deposits).then(|| "a deposit is spent".to_owned())
+    }
+}

@@ -1,0 +1,189 @@
+//! Foretells a fight between two forces from the rules and the frontage that the ground allows.
+//!
+//! Each kind is one block on a line. Blocks close until they are in range, then as many fire as the frontage
+//! holds. Shots are whole, so overkill is wasted, and a block's fire falls only as whole units die.
+
+use fieldcraft_game::{KindId, Rules, Unit, UpgradeId, Weapon};
+
+use crate::roles::worth;
+
+/// The frontage of open ground, in cells.
+pub(crate) const OPEN_GROUND: f64 = 1000.0;
+/// The odds given to a fight without loss.
+const GREATEST_ODDS: f64 = 10.0;
+const MAX_ROUNDS: usize = 200;
+/// Splash rarely covers its whole disc with enemies.
+const SPLASH_FILL: f64 = 0.3;
+
+#[derive(Clone, Debug)]
+struct Block {
+    kind: KindId,
+    mode: Option<usize>,
+    /// Wounded units count by the share of hit points that they have left.
+    count: f64,
+}
+
+/// The armed units of one side of a fight.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Force {
+    blocks: Vec<Block>,
+    upgrades: Vec<UpgradeId>,
+}
+
+impl Force {
+    pub fn of<'a>(rules: &Rules, units: impl IntoIterator<Item = &'a Unit>) -> Self {
+        let mut force = Self::default();
+        for unit in units {
+            let kind = rules.kind(unit.kind);
+            if kind.weapon_in(unit.mode).is_some() && !unit.unfinished {
+                force.add_block(
+                    unit.kind,
+                    unit.mode,
+                    f64::from(unit.hit_points) / f64::from(kind.hit_points.max(1)),
+                );
+            }
+        }
+        force
+    }
+
+    pub fn with_upgrades(mut self, upgrades: &[UpgradeId]) -> Self {
+        self.upgrades = upgrades.to_vec();
+        self
+    }
+
+    /// Adds `count` fresh units of an armed kind.
+    pub fn add(&mut self, kind: KindId, count: f64) {
+        self.add_block(kind, None, count);
+    }
+
+    fn add_block(&mut self, kind: KindId, mode: Option<usize>, count: f64) {
+        match self.blocks.iter_mut().find(|block| (block.kind, block.mode) == (kind, mode)) {
+            Some(block) => block.count += count,
+            None if count > 0.0 => self.blocks.push(Block { kind, mode, count }),
+            None => {}
+        }
+    }
+
+    pub fn scaled(mut self, factor: f64) -> Self {
+        self.blocks.iter_mut().for_each(|block| block.count *= factor);
+        self
+    }
+
+    pub fn worth(&self, rules: &Rules) -> f64 {
+        self.blocks.iter().map(|block| block.count * worth(rules.kind(block.kind))).sum()
+    }
+
+    /// How many times larger `enemy` would have to be for an even fight; under 1 if this force loses.
+    pub fn odds(&self, enemy: &Force, rules: &Rules, frontage: f64) -> f64 {
+        let mut sides = [self.deploy(rules), enemy.deploy(rules)];
+        match sides.each_ref().map(Vec::is_empty) {
+            [_, true] => return GREATEST_ODDS,
+            [true, false] => return 1.0 / GREATEST_ODDS,
+            [false, false] => {}
+        }
+        let before = sides.each_ref().map(|side| standing(side));
+        fight(&mut sides, frontage);
+        let lost = [0, 1].map(|side| {
+            let left = standing(&sides[side]) / before[side];
+            (1.0 - left * left).max(1e-6)
+        });
+        // By the square law, the ratio of strengths follows from the squares of what each side has left.
+        (lost[1] / lost[0]).sqrt().clamp(1.0 / GREATEST_ODDS, GREATEST_ODDS)
+    }
+
+    fn deploy(&self, rules: &Rules) -> Vec<Line> {
+        let line = |block: &Block| {
+            let kind = rules.kind(block.kind);
+            let mut weapon = kind.weapon_in(block.mode)?.clone();
+            let upgrades = self.upgrades.iter().filter_map(|id| rules.upgrades.get(id.0));
+            for upgrade in upgrades.filter(|upgrade| upgrade.applies_to.contains(&block.kind)) {
+                weapon.min_damage = weapon.min_damage.saturating_add(upgrade.damage);
+                weapon.max_damage = weapon.max_damage.saturating_add(upgrade.damage);
+                weapon.range += upgrade.range;
+            }
+            Some(Line {
+                count: block.count,
+                advanced: 0.0,
+                speed: kind.speed_in(block.mode),
+                width: (2.0 * kind.footprint.radius()).max(0.1),
+                hit_points: f64::from(kind.hit_points.max(1)),
+                worth: worth(kind),
+                weapon,
+            })
+        };
+        self.blocks.iter().filter(|block| block.count > 0.0).filter_map(line).collect()
+    }
+}
+
+/// A block in the fight.
+struct Line {
+    count: f64,
+    /// Cells walked towards the enemy.
+    advanced: f64,
+    speed: f64,
+    width: f64,
+    hit_points: f64,
+    worth: f64,
+    weapon: Weapon,
+}
+
+impl Line {
+    /// The units of `target` that this block kills in a tick.
+    fn kill_rate(&self, target: &Line, frontage: f64) -> f64 {
+        let ranks = 1.0 + (self.weapon.range / (2.0 * self.width)).floor();
+        // A small target also limits how many can get at it.
+        let around_target = 3.0 * (target.count.ceil().sqrt() * target.width + self.weapon.range);
+        let files = (frontage.min(around_target) / self.width).floor().max(1.0);
+        let shots_to_kill = (target.hit_points / self.weapon.mean_damage()).ceil();
+        let splash_width = 2.0 * self.weapon.splash / target.width;
+        let hit_per_shot = (1.0 + SPLASH_FILL * splash_width * splash_width).min(target.count.ceil());
+        self.count.ceil().min(files * ranks) * hit_per_shot
+            / (shots_to_kill * f64::from(self.weapon.cooldown.max(1)))
+    }
+}
+
+fn standing(side: &[Line]) -> f64 {
+    side.iter().map(|line| line.count * line.worth).sum()
+}
+
+fn fight(sides: &mut [Vec<Line>; 2], frontage: f64) {
+    let apart = sides.iter().flatten().map(|line| line.weapon.range).fold(0.0, f64::max);
+    for _ in 0..MAX_ROUNDS {
+        let [Some(first), Some(second)] = sides.each_ref().map(|side| foremost(side)) else { return };
+        let fronts = [first, second];
+        let mut loss_rates = [0.0; 2];
+        let mut round = f64::INFINITY;
+        let gap = |line: &Line, target: &Line| apart - line.advanced - target.advanced - line.weapon.range;
+        for side in 0..2 {
+            let target = &sides[1 - side][fronts[1 - side]];
+            for line in &sides[side] {
+                if gap(line, target) <= 1e-9 {
+                    loss_rates[1 - side] += line.kill_rate(target, frontage);
+                } else if line.speed > 0.0 {
+                    round = round.min((gap(line, target) / (line.speed + target.speed)).max(1.0));
+                }
+            }
+        }
+        for side in 0..2 {
+            let count = sides[side][fronts[side]].count;
+            round = round.min((count / 8.0).max(0.5).min(count) / loss_rates[side]);
+        }
+        if !round.is_finite() {
+            return;
+        }
+        let reached = [0, 1].map(|side| sides[side][fronts[side]].advanced);
+        for side in 0..2 {
+            for line in &mut sides[side] {
+                let left_to_walk = (apart - line.advanced - reached[1 - side] - line.weapon.range).max(0.0);
+                line.advanced += left_to_walk.min(line.speed * round);
+            }
+            sides[side][fronts[side]].count -= loss_rates[side] * round;
+            sides[side].retain(|line| line.count > 1e-6);
+        }
+    }
+}
+
+/// The block that takes the enemy's fire.
+fn foremost(side: &[Line]) -> Option<usize> {
+    crate::situation::least(0..side.len(), |&index| -side[index].advanced)
+}

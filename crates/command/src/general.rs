@@ -1,0 +1,112 @@
+//! The top of the chain of command: owns every part, and runs them in order each tick.
+
+use fieldcraft_game::{Observation, Order, Player, Start, Tick};
+use serde::{Deserialize, Serialize};
+
+use crate::army::Army;
+use crate::economy::Economy;
+use crate::memory::Memory;
+use crate::motivations::{Desire, Motivations};
+use crate::roles::Roles;
+use crate::situation::Situation;
+use crate::staff::Staff;
+use crate::survey::Survey;
+use crate::{Doctrine, Entry, Goal, PlanningError};
+
+/// How often places and routes catch up with newly seen ground and spent deposits.
+const REDRAW_BEATS: f64 = 2.0;
+
+/// fieldcraft's AI for one side of one game.
+///
+/// It can be serialised between any two ticks, and then resumes to the same end.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct General {
+    knowledge: Knowledge,
+    motivations: Motivations,
+    economy: Economy,
+    army: Army,
+    staff: Staff,
+    next_thought: Tick,
+}
+
+/// What commanders read but do not change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Knowledge {
+    start: Start,
+    doctrine: Doctrine,
+    roles: Roles,
+    survey: Survey,
+    memory: Memory,
+}
+
+impl Knowledge {
+    fn take_in(&mut self, observation: &Observation, look_round: bool) {
+        self.survey.reveal(&observation.revealed);
+        self.memory.update(&self.start, &self.survey, observation, look_round);
+        let interval = (REDRAW_BEATS * self.roles.beat) as Tick;
+        self.survey.redraw(observation.tick, interval, &self.start.rules, self.memory.deposits());
+    }
+
+    fn situation<'a>(&'a self, observation: &'a Observation) -> Situation<'a> {
+        Situation::new(&self.start, &self.roles, &self.doctrine, &self.survey, &self.memory, observation)
+    }
+}
+
+impl General {
+    /// A general for the game that `start` describes. Rules from outside should first pass `Rules::check`.
+    pub fn new(start: Start, doctrine: Doctrine) -> Self {
+        let (roles, memory) = (Roles::new(&start.rules), Memory::new(&start));
+        let survey = Survey::new(start.ground.clone());
+        Self {
+            knowledge: Knowledge { start, doctrine, roles, survey, memory },
+            motivations: Motivations::default(),
+            economy: Economy::default(),
+            army: Army::default(),
+            staff: Staff::default(),
+            next_thought: 0,
+        }
+    }
+
+    /// Sets the economy to work on `goal`, in place of what the general's desires ask, until it is reached.
+    pub fn pursue(&mut self, goal: Goal) -> Result<(), PlanningError> {
+        goal.check(&self.knowledge.start.rules)?;
+        self.economy.pursue(goal);
+        Ok(())
+    }
+
+    /// The journal's entries since the last call.
+    pub fn take_journal(&mut self) -> Vec<Entry> {
+        self.staff.take_journal()
+    }
+}
+
+impl Player for General {
+    fn decide(&mut self, observation: &Observation) -> Vec<Order> {
+        let thinks = observation.tick >= self.next_thought;
+        self.knowledge.take_in(observation, thinks);
+        let situation = &self.knowledge.situation(observation);
+        if situation.own.is_empty() {
+            return Vec::new();
+        }
+        let Self { motivations, economy, army, staff, .. } = self;
+        staff.begin_tick(situation);
+        economy.take_stock(situation, staff);
+        if thinks {
+            self.next_thought =
+                observation.tick.saturating_add(situation.ticks(situation.doctrine.army.reaction_beats));
+            army.assess(situation, staff);
+            if situation.doctrine.motivations {
+                motivations.update(situation, staff, |desire| match desire {
+                    Desire::Defend | Desire::Attack | Desire::Explore => army.urge(situation, desire),
+                    _ => economy.urge(situation, desire),
+                });
+            }
+            economy.review(situation, motivations, staff);
+        }
+        economy.work(situation, staff);
+        if thinks {
+            army.command(situation, motivations, staff, economy.muster_point());
+        }
+        staff.take_orders()
+    }
+}

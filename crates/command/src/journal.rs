@@ -1,0 +1,141 @@
+//! The record of what the AI decided and why, as data that also prints as sentences.
+
+use std::fmt;
+
+use fieldcraft_game::{Tick, UnitId};
+use fieldcraft_raster::Point;
+use serde::{Deserialize, Serialize};
+
+/// One decision. Prints as: `Attacks (40, 12) with 9 units, because the odds are 1.8 to 1.`
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// When it was taken.
+    pub tick: Tick,
+    /// Which part of the AI took it.
+    pub topic: Topic,
+    /// The units that it concerns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub units: Vec<UnitId>,
+    /// What was decided.
+    pub what: String,
+    /// The reason; empty for a plain record.
+    pub why: String,
+    /// Where on the map.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<Point>,
+    /// Figures to draw.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Detail>,
+}
+
+impl Entry {
+    pub(crate) fn about(&mut self, units: impl IntoIterator<Item = UnitId>) -> &mut Self {
+        self.units.extend(units);
+        self
+    }
+
+    pub(crate) fn at(&mut self, point: Point) -> &mut Self {
+        self.at = Some(point);
+        self
+    }
+
+    pub(crate) fn with(&mut self, detail: Detail) -> &mut Self {
+        self.detail = Some(detail);
+        self
+    }
+}
+
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.why.is_empty() {
+            write!(f, "{}.", self.what)
+        } else {
+            write!(f, "{}, because {}.", self.what, self.why)
+        }
+    }
+}
+
+/// The part of the AI that took a decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Topic {
+    /// A reading of every desire.
+    Desire,
+    /// A desire passed a threshold, or a goal was set or reached.
+    Goal,
+    /// A plan was made.
+    Plan,
+    /// A step of a plan, or other work of the economy.
+    Step,
+    /// A squad was formed, joined, left or sent.
+    Squad,
+    /// Something went wrong and was answered.
+    Supervisor,
+    /// A scout was sent.
+    Scouting,
+    /// A person's orders were taken or carried out.
+    Orders,
+}
+
+/// The figures behind an entry.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Detail {
+    /// Each desire's name and level, from 0 to 1.
+    Desires(Vec<(String, f64)>),
+    /// A new plan.
+    #[non_exhaustive]
+    Plan {
+        /// The plan's number.
+        plan: u32,
+        /// Whether it replaces one that went wrong.
+        repair: bool,
+        /// Its steps, in order of starting.
+        steps: Vec<PlannedStep>,
+    },
+    /// News of one step.
+    #[non_exhaustive]
+    Step {
+        /// The plan's number.
+        plan: u32,
+        /// An index into that plan's steps.
+        step: usize,
+        /// What happened.
+        state: StepState,
+    },
+    /// The way that a squad or scout was sent.
+    Route(Vec<Point>),
+}
+
+/// One bar of a plan's chart.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlannedStep {
+    /// What the step does.
+    pub label: String,
+    /// When it should start.
+    pub start: Tick,
+    /// When it should end.
+    pub end: Tick,
+}
+
+/// What happened to a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum StepState {
+    /// A unit was set to work on it.
+    Started,
+    /// It is finished.
+    Done,
+    /// The attempt failed.
+    Failed,
+}
+
+/// `1 unit`, `2 units`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

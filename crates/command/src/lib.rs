@@ -1,0 +1,28 @@
+//! The AI above the seam: a [`General`] that plays any game described by `Rules`.
+//!
+//! Each tick an observation updates memory. Desires rise and fall, and those that pass a threshold become goals.
+//! The economy plans for them and dispatches the plan; the army defends, scouts and attacks; supervisors watch
+//! both. A [`Doctrine`] holds every weight, and each decision goes into the journal as an [`Entry`].
+//!
+//! Invariants: a unit has one owner at a time; gathering and defence never wait for a plan; nothing here matches
+//! on a name, or knows whether the engine moves units over cells or as circles.
+
+#![allow(dead_code, unused_imports)]
+
+mod army;
+mod doctrine;
+mod economy;
+mod forecast;
+mod general;
+mod journal;
+mod memory;
+mod motivations;
+mod roles;
+mod situation;
+mod staff;
+mod survey;
+
+pub use doctrine::{Doctrine, DoctrineError};
+pub use economy::{Goal, PlanningError};
+pub use general::General;
+pub use journal::{Detail, Entry, PlannedStep, StepState, Topic};

@@ -1,0 +1,149 @@
+//! What fog would hide: the last sighting of each enemy and deposit, and when each part of the map was last seen.
+
+use fieldcraft_game::{Observation, Rules, Start, Tick, Unit};
+use fieldcraft_raster::{Cell, Grid, Point};
+use serde::{Deserialize, Serialize};
+
+use crate::survey::Survey;
+
+/// The last sighting of an enemy or a deposit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Sighting {
+    pub unit: Unit,
+    pub tick: Tick,
+    /// It still lives, but is no longer where it was seen.
+    pub moved_on: bool,
+}
+
+impl Sighting {
+    /// How far from its last position it could be by `now`, in cells.
+    pub fn spread(&self, rules: &Rules, now: Tick) -> f64 {
+        rules.kind(self.unit.kind).speed * f64::from(now.saturating_sub(self.tick))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    /// In order of id.
+    sightings: Vec<Sighting>,
+    /// The side of a sector, in cells.
+    sector_size: i32,
+    /// When the middle of each sector was last in sight.
+    sectors: Grid<Option<Tick>>,
+    updated: Tick,
+}
+
+/// A friendly unit's position and how far it sees.
+type Eye = (Point, f64);
+
+impl Memory {
+    pub fn new(start: &Start) -> Self {
+        let mobile = start.rules.kinds.iter().filter(|kind| kind.is_mobile() && kind.weapon.is_some());
+        let shortest_sight = mobile.map(|kind| kind.sight).reduce(f64::min).unwrap_or(0.0);
+        let sector_size = (shortest_sight * 0.7).clamp(2.0, 64.0) as usize;
+        let (width, height) = (start.ground.width(), start.ground.height());
+        let mut sightings: Vec<Sighting> = (start.disclosed.iter())
+            .filter(|unit| is_worth_remembering(start, unit))
+            .map(|unit| Sighting { unit: unit.clone(), tick: 0, moved_on: false })
+            .collect();
+        sightings.sort_by_key(|sighting| sighting.unit.id);
+        Self {
+            sightings,
+            sector_size: sector_size as i32,
+            sectors: Grid::filled(width.div_ceil(sector_size), height.div_ceil(sector_size), None),
+            updated: 0,
+        }
+    }
+
+    /// Takes in an observation. With `look_round`, also goes over everything that is out of sight, which costs more.
+    pub fn update(&mut self, start: &Start, survey: &Survey, observation: &Observation, look_round: bool) {
+        let (rules, tick) = (&start.rules, observation.tick);
+        let mut hidden = std::mem::take(&mut self.sightings);
+        hidden.retain(|sighting| rules.fog && observation.unit(sighting.unit.id).is_none());
+        if rules.fog && (look_round || hidden.iter().any(|sighting| sighting.tick == self.updated)) {
+            let eyes = eyes(start, observation);
+            hidden.retain_mut(|sighting| self.survives(sighting, rules, survey, &eyes, look_round));
+            if look_round {
+                eyes.iter().for_each(|&eye| self.mark_sectors(eye, tick));
+            }
+        }
+        let seen = observation.units.iter().filter(|unit| is_worth_remembering(start, unit));
+        hidden.extend(seen.map(|unit| Sighting { unit: unit.clone(), tick, moved_on: false }));
+        hidden.sort_by_key(|sighting| sighting.unit.id);
+        self.sightings = hidden;
+        self.updated = tick;
+    }
+
+    /// Judges something that is out of sight. What vanishes from plain view was destroyed or used up.
+    fn survives(
+        &self,
+        sighting: &mut Sighting,
+        rules: &Rules,
+        survey: &Survey,
+        eyes: &[Eye],
+        look: bool,
+    ) -> bool {
+        let just_vanished = sighting.tick == self.updated;
+        if !just_vanished && (!look || sighting.moved_on) {
+            return true;
+        }
+        let (kind, at) = (rules.kind(sighting.unit.kind), sighting.unit.position);
+        let in_plain_view = eyes.iter().any(|&(eye, sight)| {
+            let edge = at.towards(eye, kind.footprint.radius() + 1.0);
+            eye.distance(at) <= sight - 2.0 * kind.speed
+                && (!rules.walls_block_sight || survey.router().is_clear(eye, edge, 0.0))
+        });
+        sighting.moved_on = in_plain_view;
+        !in_plain_view || (kind.is_mobile() && !just_vanished)
+    }
+
+    fn mark_sectors(&mut self, (eye, sight): Eye, tick: Tick) {
+        let own = self.sector_of(eye);
+        let reach = (sight / f64::from(self.sector_size)).ceil() as i32;
+        let around = fieldcraft_raster::Rect::new(own.x, own.y, 1, 1).grown(reach);
+        for sector in around.intersection(self.sectors.bounds()).cells() {
+            if sector == own || self.middle_of(sector).distance(eye) <= sight {
+                self.sectors[sector] = Some(tick);
+            }
+        }
+    }
+
+    fn sector_of(&self, point: Point) -> Cell {
+        let cell = point.cell();
+        Cell::new(cell.x / self.sector_size, cell.y / self.sector_size)
+    }
+
+    fn middle_of(&self, sector: Cell) -> Point {
+        let size = self.sector_size;
+        Cell::new(sector.x * size + size / 2, sector.y * size + size / 2).centre()
+    }
+
+    /// The middle of each sector of the map, and when it was last seen.
+    pub fn sectors(&self) -> impl Iterator<Item = (Point, Option<Tick>)> {
+        self.sectors.cells().map(|sector| (self.middle_of(sector), self.sectors[sector]))
+    }
+
+    /// Every enemy believed to live.
+    pub fn enemies(&self) -> impl Iterator<Item = &Sighting> {
+        self.sightings.iter().filter(|sighting| sighting.unit.owner.is_some())
+    }
+
+    /// Every deposit believed to hold something.
+    pub fn deposits(&self) -> impl Iterator<Item = &Unit> {
+        self.sightings.iter().map(|sighting| &sighting.unit).filter(|unit| unit.owner.is_none())
+    }
+}
+
+fn is_worth_remembering(start: &Start, unit: &Unit) -> bool {
+    start.is_enemy(unit.owner) || (unit.owner.is_none() && start.rules.kind(unit.kind).deposit.is_some())
+}
+
+fn eyes(start: &Start, observation: &Observation) -> Vec<Eye> {
+    let watching = |unit: &&Unit| unit.owner.is_some() && !start.is_enemy(unit.owner) && !unit.absent;
+    let eye = |unit: &Unit| {
+        let kind = start.rules.kind(unit.kind);
+        let half = kind.footprint.half_size();
+        (unit.position, kind.sight + half.x.min(half.y))
+    };
+    observation.units.iter().filter(watching).filter(|unit| !unit.unfinished).map(eye).collect()
+}

@@ -1,0 +1,128 @@
+//! Everything that a commander may read on one tick.
+
+use fieldcraft_game::{Kind, KindId, Observation, Rules, Start, Status, Tick, Unit, UnitId};
+use fieldcraft_raster::Point;
+
+use crate::Doctrine;
+use crate::memory::{Memory, Sighting};
+use crate::roles::Roles;
+use crate::survey::Survey;
+
+pub(crate) struct Situation<'a> {
+    pub tick: Tick,
+    pub rules: &'a Rules,
+    pub roles: &'a Roles,
+    pub doctrine: &'a Doctrine,
+    pub survey: &'a Survey,
+    pub memory: &'a Memory,
+    pub observation: &'a Observation,
+    /// The player's own units and buildings, in order of id.
+    pub own: Vec<&'a Unit>,
+    /// The oldest depot, or else the oldest building or unit.
+    pub home: Point,
+    /// In order of unit.
+    statuses: Vec<(UnitId, Status)>,
+}
+
+impl<'a> Situation<'a> {
+    pub fn new(
+        start: &'a Start,
+        roles: &'a Roles,
+        doctrine: &'a Doctrine,
+        survey: &'a Survey,
+        memory: &'a Memory,
+        observation: &'a Observation,
+    ) -> Self {
+        let rules = &start.rules;
+        let own: Vec<&Unit> =
+            observation.units.iter().filter(|unit| unit.owner == Some(start.player)).collect();
+        let seat =
+            own.iter().min_by_key(|unit| (!rules.kind(unit.kind).depot, rules.kind(unit.kind).is_mobile()));
+        let home = seat.map_or(Point::default(), |unit| unit.position);
+        let mut statuses: Vec<_> =
+            observation.reports.iter().map(|report| (report.unit, report.status)).collect();
+        statuses.sort_by_key(|&(unit, _)| unit);
+        Self {
+            tick: observation.tick,
+            rules,
+            roles,
+            doctrine,
+            survey,
+            memory,
+            observation,
+            own,
+            home,
+            statuses,
+        }
+    }
+
+    pub fn kind(&self, unit: &Unit) -> &'a Kind {
+        self.rules.kind(unit.kind)
+    }
+
+    /// A doctrine's time in ticks, and at least 1.
+    pub fn ticks(&self, beats: f64) -> Tick {
+        (beats * self.roles.beat).clamp(1.0, 1e9) as Tick
+    }
+
+    /// Whether `beats` have gone by since `then`.
+    pub fn has_passed(&self, beats: f64, then: Tick) -> bool {
+        self.tick.saturating_sub(then) >= self.ticks(beats)
+    }
+
+    pub fn unit(&self, id: UnitId) -> Option<&'a Unit> {
+        self.observation.unit(id)
+    }
+
+    /// How the latest order of `unit` stands, if it has one.
+    pub fn status(&self, unit: UnitId) -> Option<Status> {
+        self.statuses.binary_search_by_key(&unit, |&(id, _)| id).ok().map(|index| self.statuses[index].1)
+    }
+
+    /// Own units and buildings that are finished and of a kind that `fits`.
+    pub fn own_where(&self, fits: impl Fn(&Kind) -> bool) -> impl Iterator<Item = &'a Unit> {
+        self.own.iter().copied().filter(move |unit| !unit.unfinished && fits(self.kind(unit)))
+    }
+
+    /// How many finished units of `kind` the player owns.
+    pub fn count(&self, kind: KindId) -> usize {
+        self.own.iter().filter(|unit| unit.kind == kind && !unit.unfinished).count()
+    }
+
+    /// Enemies of a kind that `fits`, and that may still be where they were last seen.
+    pub fn enemies_where(&self, fits: impl Fn(&Kind) -> bool) -> impl Iterator<Item = &'a Sighting> {
+        self.memory.enemies().filter(move |sighting| !sighting.moved_on && fits(self.kind(&sighting.unit)))
+    }
+
+    /// The known enemy building nearest to home, or else the nearest known unit.
+    pub fn enemy_home(&self) -> Option<Point> {
+        let positions = |fits: fn(&Kind) -> bool| self.enemies_where(fits).map(|seen| seen.unit.position);
+        nearest(self.home, positions(Kind::is_building), |&at| at)
+            .or_else(|| nearest(self.home, positions(Kind::is_mobile), |&at| at))
+    }
+
+    /// The middle of the map.
+    pub fn map_centre(&self) -> Point {
+        self.survey.ground().bounds().centre()
+    }
+}
+
+/// The first of the items whose position is nearest to `to`, in a straight line.
+pub(crate) fn nearest<T>(
+    to: Point,
+    items: impl Iterator<Item = T>,
+    position: impl Fn(&T) -> Point,
+) -> Option<T> {
+    least(items, |item| position(item).distance(to))
+}
+
+/// The first of the items with the least score.
+pub(crate) fn least<T>(items: impl Iterator<Item = T>, mut score: impl FnMut(&T) -> f64) -> Option<T> {
+    items.map(|item| (score(&item), item)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
+}
+
+/// The mean of some positions.
+pub(crate) fn centre_of(points: impl Iterator<Item = Point>) -> Option<Point> {
+    let (sum, count) = points.fold((Point::default(), 0.0), |(sum, count), point| (sum + point, count + 1.0));
+    (count > 0.0).then(|| sum * (1.0 / count))
+}
