@@ -1,0 +1,345 @@
+//! Makes ground operators from bindings, expanding quantifiers and folding constants.
+
+use super::Job;
+use super::conditions::Conditions;
+use super::layout::{Layout, Role};
+use super::pools::Pools;
+use crate::lists::Lists;
+use crate::meter::Limit;
+use crate::model::{
+    ActionId, Arithmetic, Binding, Comparison, Condition, Effect, Expr, Fluent, ObjectId, Update,
+};
+use crate::task::{Change, Formula, GroundEffect, NONE, Operator, Task};
+
+/// The key of the variable that counts steps, for a metric with `total-time`.
+const STEP_COUNT: [u32; 1] = [NONE];
+/// No sum of shifts below this can overflow.
+const LARGEST_SHIFT: f64 = 1e100;
+
+/// A conjunction or disjunction in the making.
+struct Junction {
+    all: bool,
+    parts: Vec<u32>,
+    /// A constant part has settled it: as false for a conjunction, as true for a disjunction.
+    settled: bool,
+}
+
+impl Junction {
+    fn new(all: bool) -> Self {
+        Self { all, parts: Vec::new(), settled: false }
+    }
+
+    fn add_constant(&mut self, value: bool) {
+        self.settled |= value != self.all;
+    }
+}
+
+pub(super) struct Instantiator<'a> {
+    job: &'a Job<'a>,
+    pools: &'a Pools,
+    layout: &'a mut Layout,
+    task: Task,
+    conditions: Conditions,
+    binding: Binding,
+    needs: Junction,
+    effects: Vec<GroundEffect>,
+    counts_steps: bool,
+    work: usize,
+}
+
+impl<'a> Instantiator<'a> {
+    pub fn new(job: &'a Job<'a>, pools: &'a Pools, layout: &'a mut Layout) -> Self {
+        let fact_count = layout.facts.len();
+        let task = Task { fact_count, fact_tests: vec![NONE; 2 * fact_count], ..Task::default() };
+        let (conditions, binding, effects) = Default::default();
+        Self {
+            job,
+            pools,
+            layout,
+            task,
+            conditions,
+            binding,
+            needs: Junction::new(true),
+            effects,
+            counts_steps: false,
+            work: 0,
+        }
+    }
+
+    /// The task whose operators are the `chosen` bindings, each with its cost. None where the goal is plainly false.
+    pub async fn run(
+        mut self,
+        bindings: &Lists<u32>,
+        chosen: Vec<(u32, f64)>,
+    ) -> Result<Option<Task>, Limit> {
+        let model = self.job.model;
+        let mut goal = Junction::new(true);
+        for condition in &model.goals {
+            self.add(condition, true, &mut goal);
+            self.job.meter.spend(std::mem::take(&mut self.work)).await;
+        }
+        if goal.settled {
+            return Ok(None);
+        }
+        self.task.goal = distinct(&mut goal.parts).to_vec();
+        if let Some(metric) = model.metric.as_ref().filter(|_| self.layout.tracks_metric) {
+            let formula = self.formula(&metric.expr);
+            self.task.metric = Some(if metric.maximize { formula.negated() } else { formula });
+        }
+        let mut arguments = Vec::new();
+        for (binding, cost) in chosen {
+            arguments.clear();
+            arguments.extend(bindings[binding][1..].iter().copied().map(ObjectId));
+            self.binding.reset(&arguments);
+            if self.draft_operator(ActionId(bindings[binding][0])) {
+                self.finish_operator(binding, cost);
+            }
+            self.job.meter.spend(5 + std::mem::take(&mut self.work)).await;
+            self.job
+                .check_memory(self.task.bytes() + self.conditions.bytes() + self.layout.fluents.bytes())?;
+        }
+        self.task.initial = self.layout.initial_state();
+        Ok(Some(self.task))
+    }
+
+    /// False where the operator can never be applied.
+    fn draft_operator(&mut self, id: ActionId) -> bool {
+        let action = &self.job.model.actions[id.index()];
+        let mut needs = std::mem::replace(&mut self.needs, Junction::new(true));
+        needs.parts.clear();
+        needs.settled = false;
+        action.preconditions.iter().for_each(|condition| self.add(condition, true, &mut needs));
+        self.needs = needs;
+        if self.needs.settled {
+            return false;
+        }
+        self.effects.clear();
+        let taker = self.pools.taker(id);
+        for effect in &action.effects {
+            match (effect, taker) {
+                (Effect::Set(atom) | Effect::Clear(atom), Some(taker)) if atom.predicate == taker.head => {}
+                _ => self.effect(effect, &[]),
+            }
+        }
+        if let Some(taker) = taker {
+            self.take_from_pool(taker.pool);
+        }
+        if self.counts_steps
+            && let Role::State(variable) = self.layout.fluent(&STEP_COUNT, || 0.0)
+        {
+            self.emit(&[], Change::Shift { variable, amount: 1.0 });
+        }
+        !self.needs.settled
+    }
+
+    fn take_from_pool(&mut self, pool: usize) {
+        let key = [(self.job.model.functions.len() + pool) as u32];
+        if let Role::State(variable) = self.layout.fluent(&key, || self.pools.capacity(pool) as f64) {
+            self.needs.parts.push(self.conditions.at_least(&mut self.task, Formula::variable(variable), 1.0));
+            self.emit(&[], Change::Shift { variable, amount: -1.0 });
+        }
+    }
+
+    fn finish_operator(&mut self, binding: u32, cost: f64) {
+        self.effects.sort_by_key(|effect| !matches!(effect.change, Change::Delete(_)));
+        // An atom that is deleted and added stays true, so the deletion would only mislead the analysis.
+        let deletions = self.effects.partition_point(|effect| matches!(effect.change, Change::Delete(_)));
+        for index in (0..deletions).rev().filter(|_| deletions <= 64) {
+            let Change::Delete(fact) = self.effects[index].change else { continue };
+            if self.effects.iter().any(|other| {
+                other.when == NONE && matches!(other.change, Change::Add(added) if added == fact)
+            }) {
+                self.effects.remove(index);
+            }
+        }
+        let reads_state = self
+            .effects
+            .iter()
+            .any(|effect| effect.when != NONE || matches!(effect.change, Change::Update { .. }));
+        self.task.operators.push(Operator { binding, cost, reads_state });
+        self.task.preconditions.push(distinct(&mut self.needs.parts));
+        self.task.effects.push(&self.effects);
+    }
+
+    /// Adds to `junction` the condition that `condition` comes out as `wanted`.
+    fn add(&mut self, condition: &Condition, wanted: bool, junction: &mut Junction) {
+        if junction.settled {
+            return;
+        }
+        self.work += 3;
+        match condition {
+            Condition::Atom(atom) => match self.layout.atom(self.binding.atom_key(atom)) {
+                Role::Constant(value) => junction.add_constant(value == wanted),
+                Role::State(fact) => junction.parts.push(Conditions::fact(&mut self.task, fact, wanted)),
+            },
+            Condition::Same(a, b) => {
+                junction.add_constant((self.binding.find(*a) == self.binding.find(*b)) == wanted)
+            }
+            Condition::Compare(comparison, left, right) => {
+                let difference = self.formula(left).combine(Arithmetic::Subtract, self.formula(right));
+                self.add_comparison(*comparison, difference, wanted, junction);
+            }
+            Condition::Not(inner) => self.add(inner, !wanted, junction),
+            Condition::All(parts) | Condition::Any(parts) => {
+                self.nest(matches!(condition, Condition::All(_)) == wanted, junction, |this, junction| {
+                    parts.iter().for_each(|part| this.add(part, wanted, junction));
+                });
+            }
+            Condition::ForAll(variable, body) | Condition::Exists(variable, body) => {
+                self.nest(
+                    matches!(condition, Condition::ForAll(..)) == wanted,
+                    junction,
+                    |this, junction| {
+                        for &object in this.job.model.types.members(variable.kind) {
+                            this.binding.push(*variable, object);
+                            this.add(body, wanted, junction);
+                            this.binding.pop();
+                        }
+                    },
+                );
+            }
+        }
+    }
+
+    fn add_comparison(
+        &mut self,
+        comparison: Comparison,
+        difference: Formula,
+        wanted: bool,
+        junction: &mut Junction,
+    ) {
+        if let Some(value) = difference.as_constant() {
+            return junction.add_constant(comparison.comes_out(wanted, value));
+        }
+        self.work += 15;
+        let bounds = comparison.bounds(wanted);
+        self.nest(if bounds.len() == 1 { junction.all } else { wanted }, junction, |this, junction| {
+            for (&(sign, bound), formula) in bounds.iter().zip(std::iter::repeat_n(difference, bounds.len()))
+            {
+                let formula = if sign > 0.0 { formula } else { formula.negated() };
+                junction.parts.push(this.conditions.at_least(&mut this.task, formula, bound));
+            }
+        });
+    }
+
+    /// Adds to `outer` the conjunction or disjunction that `fill` makes.
+    fn nest(&mut self, all: bool, outer: &mut Junction, fill: impl FnOnce(&mut Self, &mut Junction)) {
+        if all == outer.all {
+            return fill(self, outer);
+        }
+        let mut inner = Junction::new(all);
+        fill(self, &mut inner);
+        if inner.settled || inner.parts.is_empty() {
+            outer.add_constant(inner.settled != all);
+        } else {
+            outer.parts.push(self.conditions.compound(&mut self.task, all, &mut inner.parts));
+        }
+    }
+
+    fn effect(&mut self, effect: &Effect, when: &[u32]) {
+        self.work += 4;
+        match effect {
+            Effect::Set(atom) | Effect::Clear(atom) => {
+                if let Role::State(fact) = self.layout.atom(self.binding.atom_key(atom)) {
+                    self.emit(
+                        when,
+                        if matches!(effect, Effect::Set(_)) {
+                            Change::Add(fact)
+                        } else {
+                            Change::Delete(fact)
+                        },
+                    );
+                }
+            }
+            Effect::Update(update, fluent, amount) => self.update(*update, fluent, amount, when),
+            Effect::When(condition, inner) => {
+                let mut junction = Junction { parts: when.to_vec(), ..Junction::new(true) };
+                self.add(condition, true, &mut junction);
+                if !junction.settled {
+                    inner.iter().for_each(|effect| self.effect(effect, &junction.parts));
+                }
+            }
+            Effect::ForAll(variable, inner) => {
+                for &object in self.job.model.types.members(variable.kind) {
+                    self.binding.push(*variable, object);
+                    inner.iter().for_each(|effect| self.effect(effect, when));
+                    self.binding.pop();
+                }
+            }
+        }
+    }
+
+    fn update(&mut self, update: Update, fluent: &Fluent, amount: &Expr, when: &[u32]) {
+        let amount = self.formula(amount);
+        let constant = amount.as_constant();
+        self.needs.settled |= when.is_empty() && constant.is_some_and(f64::is_nan);
+        let Role::State(variable) = self.fluent(fluent) else { return };
+        let starts_defined = !self.layout.variables[variable as usize].1.is_nan();
+        if !starts_defined && when.is_empty() && update != Update::Assign {
+            // Only a defined value is at least this.
+            self.needs.parts.push(self.conditions.at_least(
+                &mut self.task,
+                Formula::variable(variable),
+                f64::MIN,
+            ));
+        }
+        let change = match (update.sign(), constant) {
+            (Some(sign), Some(amount))
+                if amount.abs() < LARGEST_SHIFT && (starts_defined || when.is_empty()) =>
+            {
+                Change::Shift { variable, amount: sign * amount }
+            }
+            _ => {
+                self.task.amounts.push(amount);
+                Change::Update { variable, update, amount: self.task.amounts.len() as u32 - 1 }
+            }
+        };
+        self.emit(when, change);
+    }
+
+    fn emit(&mut self, when: &[u32], change: Change) {
+        let when = if when.is_empty() {
+            NONE
+        } else {
+            self.conditions.compound(&mut self.task, true, &mut when.to_vec())
+        };
+        self.effects.push(GroundEffect { when, change });
+    }
+
+    fn fluent(&mut self, fluent: &Fluent) -> Role<f64> {
+        let (model, key) = (self.job.model, self.binding.fluent_key(fluent));
+        if self.job.changeable.functions[fluent.function.index()] {
+            self.layout.fluent(key, || model.initial_value(key))
+        } else {
+            Role::Constant(model.initial_value(key))
+        }
+    }
+
+    fn formula(&mut self, expr: &Expr) -> Formula {
+        self.work += 3;
+        let role = match expr {
+            Expr::Number(number) => Role::Constant(*number),
+            Expr::Fluent(fluent) => self.fluent(fluent),
+            Expr::TotalTime => {
+                self.counts_steps = true;
+                self.layout.fluent(&STEP_COUNT, || 0.0)
+            }
+            Expr::Apply(arithmetic, operands) => {
+                let operands = operands.iter().map(|operand| self.formula(operand));
+                return operands
+                    .reduce(|left, right| left.combine(*arithmetic, right))
+                    .unwrap_or(Formula::constant(f64::NAN));
+            }
+        };
+        match role {
+            Role::Constant(value) => Formula::constant(value),
+            Role::State(variable) => Formula::variable(variable),
+        }
+    }
+}
+
+fn distinct(conditions: &mut Vec<u32>) -> &[u32] {
+    conditions.sort_unstable();
+    conditions.dedup();
+    conditions
+}

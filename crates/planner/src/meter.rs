@@ -1,0 +1,51 @@
+//! Counts work, and pauses it when the budget is spent.
+//!
+//! Grounding and search are `async` functions used as coroutines: no runtime, no threads and no wakers.
+//! They pause only at [`Meter::spend`], and nothing they compute depends on the budget. So the result is the
+//! same however the budget is sliced.
+
+use std::future::poll_fn;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::task::Poll;
+
+use serde::{Deserialize, Serialize};
+
+/// A limit of the [`Settings`](crate::Settings) that ended a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Settings::memory_limit`](crate::Settings::memory_limit)
+    #[error("the memory limit was reached")]
+    Memory,
+    /// [`Settings::max_ground_actions`](crate::Settings::max_ground_actions)
+    #[error("the problem has more ground actions than the limit allows")]
+    GroundActions,
+}
+
+/// One thread uses it at a time. The atomics only let it be shared with the paused coroutine.
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    spent: AtomicU64,
+    granted: AtomicU64,
+}
+
+impl Meter {
+    pub fn grant(&self, work: u64) {
+        self.granted.store(self.granted().saturating_add(work), Relaxed);
+    }
+
+    pub fn granted(&self) -> u64 {
+        self.granted.load(Relaxed)
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
+    /// Charges for work just done, and waits until the budget covers it.
+    pub fn spend(&self, work: usize) -> impl Future<Output = ()> {
+        self.spent.store(self.spent() + work as u64, Relaxed);
+        poll_fn(|_| if self.spent() <= self.granted() { Poll::Ready(()) } else { Poll::Pending })
+    }
+}

@@ -1,0 +1,422 @@
+//! Terms, numeric expressions, conditions and effects.
+
+use std::ops;
+
+use super::{FunctionId, ObjectId, PredicateId, TOLERANCE, TypeId};
+
+/// A variable that a quantifier binds. Get one from [`ModelBuilder::variable`](super::ModelBuilder::variable).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub(crate) id: u32,
+    pub(crate) kind: TypeId,
+}
+
+/// An argument of an atom or a fluent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Term {
+    /// One object.
+    Object(ObjectId),
+    /// The parameter at this position in the enclosing action.
+    Parameter(usize),
+    /// The variable of an enclosing quantifier.
+    Variable(Variable),
+}
+
+/// A predicate with its arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Atom {
+    pub(crate) predicate: PredicateId,
+    pub(crate) terms: Vec<Term>,
+}
+
+/// A numeric function with its arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fluent {
+    pub(crate) function: FunctionId,
+    pub(crate) terms: Vec<Term>,
+}
+
+/// An arithmetic operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Arithmetic {
+    /// `+`, of two or more operands.
+    Add,
+    /// `-`, of two operands.
+    Subtract,
+    /// `*`, of two or more operands.
+    Multiply,
+    /// `/`, of two operands.
+    Divide,
+}
+
+/// A numeric expression. Build one from numbers and [`Fluent`]s with `+`, `-`, `*` and `/`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Expr {
+    /// A constant.
+    Number(f64),
+    /// The current value of a fluent.
+    Fluent(Fluent),
+    /// An operation on its operands, from left to right.
+    Apply(Arithmetic, Vec<Expr>),
+    /// The number of steps in the plan. Only a metric may use it.
+    TotalTime,
+}
+
+/// How two numbers must compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Comparison {
+    /// `<`
+    Below,
+    /// `<=`
+    AtMost,
+    /// `=`
+    Equal,
+    /// `>=`
+    AtLeast,
+    /// `>`
+    Above,
+}
+
+/// A precondition, a goal or the condition of an effect. `!condition` negates one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Condition {
+    /// The atom holds.
+    Atom(Atom),
+    /// Both terms name the same object.
+    Same(Term, Term),
+    /// The numbers compare so. Neither this nor its negation holds where one of them is undefined.
+    Compare(Comparison, Expr, Expr),
+    /// The condition does not hold.
+    Not(Box<Condition>),
+    /// Each of these holds.
+    All(Vec<Condition>),
+    /// At least one of these holds.
+    Any(Vec<Condition>),
+    /// The condition holds for every object of the variable's type.
+    ForAll(Variable, Box<Condition>),
+    /// The condition holds for some object of the variable's type.
+    Exists(Variable, Box<Condition>),
+}
+
+/// How an effect changes a fluent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Update {
+    /// `assign`
+    Assign,
+    /// `increase`
+    Increase,
+    /// `decrease`
+    Decrease,
+    /// `scale-up`
+    ScaleUp,
+    /// `scale-down`
+    ScaleDown,
+}
+
+/// One thing that an action does. All its effects read the state from before the action.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Effect {
+    /// Makes the atom true. This wins over a `Clear` of the same atom in the same action.
+    Set(Atom),
+    /// Makes the atom false.
+    Clear(Atom),
+    /// Changes a fluent. The action is not applicable where the result would be undefined.
+    Update(Update, Fluent, Expr),
+    /// Has these effects where the condition holds.
+    When(Condition, Vec<Effect>),
+    /// Has these effects for every object of the variable's type.
+    ForAll(Variable, Vec<Effect>),
+}
+
+impl From<ObjectId> for Term {
+    fn from(object: ObjectId) -> Self {
+        Self::Object(object)
+    }
+}
+
+impl From<Variable> for Term {
+    fn from(variable: Variable) -> Self {
+        Self::Variable(variable)
+    }
+}
+
+impl Term {
+    pub(crate) fn object(&self) -> Option<ObjectId> {
+        if let Self::Object(object) = self { Some(*object) } else { None }
+    }
+}
+
+impl PredicateId {
+    /// This predicate applied to `terms`.
+    pub fn of(self, terms: impl IntoIterator<Item = impl Into<Term>>) -> Atom {
+        Atom { predicate: self, terms: terms.into_iter().map(Into::into).collect() }
+    }
+
+    /// The atom of a predicate that takes no arguments.
+    pub fn plain(self) -> Atom {
+        Atom { predicate: self, terms: Vec::new() }
+    }
+}
+
+impl FunctionId {
+    /// This function applied to `terms`.
+    pub fn of(self, terms: impl IntoIterator<Item = impl Into<Term>>) -> Fluent {
+        Fluent { function: self, terms: terms.into_iter().map(Into::into).collect() }
+    }
+
+    /// The fluent of a function that takes no arguments.
+    pub fn plain(self) -> Fluent {
+        Fluent { function: self, terms: Vec::new() }
+    }
+}
+
+impl Atom {
+    /// The effect that makes this true.
+    pub fn set(self) -> Effect {
+        Effect::Set(self)
+    }
+
+    /// The effect that makes this false.
+    pub fn clear(self) -> Effect {
+        Effect::Clear(self)
+    }
+}
+
+impl Fluent {
+    /// The effect that adds `amount`.
+    pub fn increase(self, amount: impl Into<Expr>) -> Effect {
+        Effect::Update(Update::Increase, self, amount.into())
+    }
+
+    /// The effect that takes `amount` away.
+    pub fn decrease(self, amount: impl Into<Expr>) -> Effect {
+        Effect::Update(Update::Decrease, self, amount.into())
+    }
+
+    /// The effect that sets this to `value`.
+    pub fn assign(self, value: impl Into<Expr>) -> Effect {
+        Effect::Update(Update::Assign, self, value.into())
+    }
+}
+
+macro_rules! numeric_operators {
+    ($kind:ty) => {
+        impl $kind {
+            numeric_operators!(compare: below Below "<", at_most AtMost "<=", equals Equal "=",
+                at_least AtLeast ">=", above Above ">");
+        }
+        numeric_operators!($kind: Add add Add, Sub sub Subtract, Mul mul Multiply, Div div Divide);
+    };
+    (compare: $($method:ident $comparison:ident $sign:literal),*) => {$(
+        #[doc = concat!("The condition `self ", $sign, " other`.")]
+        pub fn $method(self, other: impl Into<Expr>) -> Condition {
+            Condition::Compare(Comparison::$comparison, self.into(), other.into())
+        }
+    )*};
+    ($kind:ty: $($operator:ident $method:ident $arithmetic:ident),*) => {$(
+        impl<T: Into<Expr>> ops::$operator<T> for $kind {
+            type Output = Expr;
+
+            fn $method(self, other: T) -> Expr {
+                Expr::combine(Arithmetic::$arithmetic, self.into(), other.into())
+            }
+        }
+    )*};
+}
+
+numeric_operators!(Fluent);
+numeric_operators!(Expr);
+
+impl From<f64> for Expr {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<Fluent> for Expr {
+    fn from(fluent: Fluent) -> Self {
+        Self::Fluent(fluent)
+    }
+}
+
+impl Expr {
+    /// Long sums and products stay flat, so that they do not count as nesting.
+    fn combine(arithmetic: Arithmetic, left: Self, right: Self) -> Self {
+        match left {
+            Self::Apply(inner, mut operands) if inner == arithmetic && arithmetic.is_associative() => {
+                operands.push(right);
+                Self::Apply(arithmetic, operands)
+            }
+            left => Self::Apply(arithmetic, vec![left, right]),
+        }
+    }
+
+    pub(crate) fn visit_fluents<'a>(&'a self, visit: &mut impl FnMut(&'a Fluent)) {
+        match self {
+            Self::Fluent(fluent) => visit(fluent),
+            Self::Apply(_, operands) => operands.iter().for_each(|operand| operand.visit_fluents(visit)),
+            Self::Number(_) | Self::TotalTime => {}
+        }
+    }
+}
+
+impl Arithmetic {
+    pub(crate) const ALL: [Self; 4] = [Self::Add, Self::Subtract, Self::Multiply, Self::Divide];
+
+    pub(crate) fn word(self) -> &'static str {
+        ["+", "-", "*", "/"][self as usize]
+    }
+
+    pub(crate) fn is_associative(self) -> bool {
+        matches!(self, Self::Add | Self::Multiply)
+    }
+
+    /// NaN, which stands for undefined, on overflow and on division by zero.
+    pub(crate) fn apply(self, left: f64, right: f64) -> f64 {
+        let result = match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+        };
+        if result.is_finite() { result } else { f64::NAN }
+    }
+}
+
+impl Update {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Assign, Self::Increase, Self::Decrease, Self::ScaleUp, Self::ScaleDown];
+
+    pub(crate) fn word(self) -> &'static str {
+        ["assign", "increase", "decrease", "scale-up", "scale-down"][self as usize]
+    }
+
+    pub(crate) fn apply(self, old: f64, amount: f64) -> f64 {
+        match self {
+            Self::Assign => amount,
+            Self::Increase => Arithmetic::Add.apply(old, amount),
+            Self::Decrease => Arithmetic::Subtract.apply(old, amount),
+            Self::ScaleUp => Arithmetic::Multiply.apply(old, amount),
+            Self::ScaleDown => Arithmetic::Divide.apply(old, amount),
+        }
+    }
+
+    /// +1 or -1 for the updates that commute with each other.
+    pub(crate) fn sign(self) -> Option<f64> {
+        match self {
+            Self::Increase => Some(1.0),
+            Self::Decrease => Some(-1.0),
+            _ => None,
+        }
+    }
+}
+
+impl Comparison {
+    pub(crate) const ALL: [Self; 5] = [Self::Below, Self::AtMost, Self::Equal, Self::AtLeast, Self::Above];
+
+    pub(crate) fn word(self) -> &'static str {
+        ["<", "<=", "=", ">=", ">"][self as usize]
+    }
+
+    /// The tests `sign * (left - right) >= bound`, as `(sign, bound)`, that make this comparison come out as
+    /// `wanted`. There are two for `Equal`: it needs both, and its negation either.
+    pub(crate) fn bounds(self, wanted: bool) -> &'static [(f64, f64)] {
+        match (self, wanted) {
+            (Self::AtLeast, true) | (Self::Below, false) => &[(1.0, -TOLERANCE)],
+            (Self::Above, true) | (Self::AtMost, false) => &[(1.0, TOLERANCE)],
+            (Self::AtMost, true) | (Self::Above, false) => &[(-1.0, -TOLERANCE)],
+            (Self::Below, true) | (Self::AtLeast, false) => &[(-1.0, TOLERANCE)],
+            (Self::Equal, true) => &[(1.0, -TOLERANCE), (-1.0, -TOLERANCE)],
+            (Self::Equal, false) => &[(1.0, TOLERANCE), (-1.0, TOLERANCE)],
+        }
+    }
+
+    pub(crate) fn comes_out(self, wanted: bool, difference: f64) -> bool {
+        let mut passes = self.bounds(wanted).iter().map(|&(sign, bound)| sign * difference >= bound);
+        if wanted { passes.all(|passed| passed) } else { passes.any(|passed| passed) }
+    }
+}
+
+impl From<Atom> for Condition {
+    fn from(atom: Atom) -> Self {
+        Self::Atom(atom)
+    }
+}
+
+impl ops::Not for Condition {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+}
+
+impl ops::Not for Atom {
+    type Output = Condition;
+
+    fn not(self) -> Condition {
+        !Condition::Atom(self)
+    }
+}
+
+impl Condition {
+    pub(crate) fn flatten_into(self, conjuncts: &mut Vec<Self>) {
+        match self {
+            Self::All(parts) => parts.into_iter().for_each(|part| part.flatten_into(conjuncts)),
+            other => conjuncts.push(other),
+        }
+    }
+
+    /// Visits each atom, equality and comparison, with the truth value that helps `self` come out as `wanted`.
+    pub(crate) fn visit_leaves<'a>(&'a self, wanted: bool, visit: &mut impl FnMut(&'a Self, bool)) {
+        match self {
+            Self::Not(inner) => inner.visit_leaves(!wanted, visit),
+            Self::All(parts) | Self::Any(parts) => {
+                parts.iter().for_each(|part| part.visit_leaves(wanted, visit))
+            }
+            Self::ForAll(_, body) | Self::Exists(_, body) => body.visit_leaves(wanted, visit),
+            leaf => visit(leaf, wanted),
+        }
+    }
+
+    pub(crate) fn visit_terms(&self, visit: &mut impl FnMut(&[Term])) {
+        self.visit_leaves(true, &mut |leaf, _| match leaf {
+            Self::Atom(atom) => visit(&atom.terms),
+            Self::Same(a, b) => visit(&[*a, *b]),
+            Self::Compare(_, left, right) => {
+                left.visit_fluents(&mut |fluent| visit(&fluent.terms));
+                right.visit_fluents(&mut |fluent| visit(&fluent.terms));
+            }
+            _ => {}
+        });
+    }
+}
+
+impl Effect {
+    /// Visits this effect and every effect inside it.
+    pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        if let Self::When(_, inner) | Self::ForAll(_, inner) = self {
+            inner.iter().for_each(|effect| effect.visit(visit));
+        }
+    }
+
+    pub(crate) fn visit_terms(&self, visit: &mut impl FnMut(&[Term])) {
+        self.visit(&mut |effect| match effect {
+            Self::Set(atom) | Self::Clear(atom) => visit(&atom.terms),
+            Self::Update(_, fluent, amount) => {
+                visit(&fluent.terms);
+                amount.visit_fluents(&mut |fluent| visit(&fluent.terms));
+            }
+            Self::When(condition, _) => condition.visit_terms(visit),
+            Self::ForAll(..) => {}
+        });
+    }
+}

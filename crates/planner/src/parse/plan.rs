@@ -1,0 +1,112 @@
+//! Reads a plan as the competitions, Metric-FF or LPG write it.
+
+use super::Source;
+use super::error::{ParseError, ParseFault, Parsed, Problem, wrong_count};
+use super::formulas::{object, undeclared};
+use super::syntax::{Node, tokens};
+use crate::model::Model;
+use crate::plan::{Plan, Step};
+
+/// Metric-FF and its descendants print their plan after this, among other output.
+const FF_BANNER: &str = "found legal plan as follows";
+
+impl Model {
+    /// Reads a plan in any of these styles, in any letter case:
+    ///
+    /// | Style | A line |
+    /// |---|---|
+    /// | Competition | `(move a b)`, with `;` before a comment |
+    /// | Metric-FF | `step 0: MOVE A B`, alone or within the planner's whole output |
+    /// | LPG | `0.0003: (MOVE A B) [1]`, where steps are taken in order of their times |
+    ///
+    /// Names and arities are checked here; types and preconditions by [`validate`](Self::validate).
+    pub fn parse_plan(&self, source: Source) -> Result<Plan, ParseError> {
+        self.read_plan(&source.lower_case()?).map_err(|fault| source.locate(fault))
+    }
+
+    fn read_plan(&self, text: &str) -> Parsed<Plan> {
+        let banner_end = text.rfind(FF_BANNER).map(|start| start + FF_BANNER.len());
+        let mut offset = banner_end.unwrap_or(0);
+        let mut timed = Vec::new();
+        for line in text[offset..].split_inclusive(['\n', '\r']) {
+            let words: Vec<Node> = tokens(line).map(|(at, word)| Node::new_word(offset + at, word)).collect();
+            offset += line.len();
+            let (time, rest) = split_time(&words);
+            if banner_end.is_some() && time.is_none() && !words.is_empty() {
+                break;
+            }
+            let time = time.or(timed.last().map(|(earlier, _)| *earlier)).unwrap_or(0.0);
+            timed.extend(self.read_steps(rest)?.into_iter().map(|step| (time, step)));
+        }
+        timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(Plan { steps: timed.into_iter().map(|(_, step)| step).collect() })
+    }
+
+    fn read_steps(&self, mut words: &[Node]) -> Parsed<Vec<Step>> {
+        let is = |node: &Node, word| node.as_word() == Some(word);
+        match words {
+            // Metric-FF's own last step, where the goal has a disjunction.
+            [only] if is(only, "reach-goal") && self.find_action("reach-goal").is_none() => {
+                return Ok(Vec::new());
+            }
+            [name, arguments @ ..] if !is(name, "(") => return Ok(vec![self.read_step(name, arguments)?]),
+            _ => {}
+        }
+        let mut steps = Vec::new();
+        while let Some((first, rest)) = words.split_first() {
+            if first.as_word().is_some_and(|word| word.starts_with('[')) {
+                break;
+            }
+            if !is(first, "(") {
+                return Err(first.expected("\"(\" or the end of the line"));
+            }
+            let Some(close) = rest.iter().position(|node| is(node, ")")) else {
+                let problem =
+                    Problem::new(first.offset, ParseFault::Brackets, "this \"(\" is not closed on its line");
+                return Err(problem.suggest("write each step as (action argument ...)"));
+            };
+            let (name, arguments) =
+                rest[..close].split_first().ok_or_else(|| rest[close].expected("an action"))?;
+            steps.push(self.read_step(name, arguments)?);
+            words = &rest[close + 1..];
+        }
+        Ok(steps)
+    }
+
+    fn read_step(&self, name_node: &Node, arguments: &[Node]) -> Parsed<Step> {
+        let name = name_node.word("an action")?;
+        let Some(&action) = self.action_ids.get(name) else {
+            let known = self.actions.iter().map(|action| &*action.name);
+            return Err(undeclared(name_node, "action", name).suggest_closest(
+                name,
+                known,
+                "a comment starts with \";\"",
+            ));
+        };
+        let schema = &self.actions[action.index()];
+        if arguments.len() != schema.parameters.len() {
+            let problem = name_node
+                .problem(ParseFault::Arity, wrong_count(name, schema.parameters.len(), arguments.len()));
+            return Err(problem.suggest(format!("its parameters are ({})", self.parameters_text(schema))));
+        }
+        Ok(Step {
+            action,
+            arguments: arguments.iter().map(|node| object(self, node)).collect::<Parsed<_>>()?,
+        })
+    }
+}
+
+/// Takes a leading `12:`, `12 :` or `step 12:` off a line.
+fn split_time<'a, 'n>(words: &'n [Node<'a>]) -> (Option<f64>, &'n [Node<'a>]) {
+    let word = |index: usize| words.get(index).and_then(Node::as_word).unwrap_or_default();
+    let first = usize::from(word(0) == "step");
+    let (digits, used) = match word(first).strip_suffix(':') {
+        Some(digits) => (digits, 1),
+        None if word(first + 1) == ":" => (word(first), 2),
+        None => return (None, words),
+    };
+    match digits.parse::<f64>() {
+        Ok(time) if time.is_finite() => (Some(time), &words[first + used..]),
+        _ => (None, words),
+    }
+}

@@ -1,0 +1,173 @@
+//! The resumable search.
+//!
+//! `solve` is the whole job as one coroutine: ground, run several `lane`s of best-first search by turns, then
+//! `shorten` the plan. [`Search`] owns that coroutine and feeds it budget.
+
+mod frontier;
+mod lane;
+mod lookahead;
+mod novelty;
+mod replay;
+mod shorten;
+mod solve;
+
+use std::fmt;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll, Waker};
+
+use serde::{Deserialize, Serialize};
+
+use crate::meter::{Limit, Meter};
+use crate::model::Model;
+use crate::plan::Plan;
+
+/// The limits and the mode of a [`Search`]. Start from `Settings::default()` and change the fields.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The most bytes that the ground problem and the search may hold. 1 GiB by default.
+    pub memory_limit: usize,
+    /// The most ground actions. 4 million by default.
+    pub max_ground_actions: usize,
+    /// Whether to go on after the first plan, to better the problem's `:metric`, or the length if it has none.
+    pub anytime: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { memory_limit: 1 << 30, max_ground_actions: 4_000_000, anytime: false }
+    }
+}
+
+/// Where a [`Search`] stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[must_use]
+pub enum Outcome {
+    /// A plan, with its redundant steps removed. In anytime mode, the best so far.
+    Found(Plan),
+    /// No plan exists. More budget cannot help.
+    Unsolvable,
+    /// Nothing is proved. Call [`Search::advance`] again to carry on from here.
+    OutOfBudget,
+    /// Nothing is proved, and the search has ended at a limit of its [`Settings`].
+    LimitReached(Limit),
+}
+
+/// What the coroutine and its owner share.
+#[derive(Debug)]
+struct Assignment {
+    model: Arc<Model>,
+    settings: Settings,
+    old_plan: Option<Plan>,
+    meter: Meter,
+    best: Mutex<Option<Plan>>,
+}
+
+impl Assignment {
+    fn best(&self) -> MutexGuard<'_, Option<Plan>> {
+        self.best.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+enum Progress {
+    Running(Pin<Box<dyn Future<Output = Result<(), Limit>> + Send + Sync>>),
+    Ended(Result<(), Limit>),
+}
+
+/// A search for a plan that runs a slice at a time. See [`ModelBuilder`](crate::ModelBuilder) for an example.
+///
+/// Where it stands depends only on the model, the settings and the total budget granted. So to save one, save
+/// those, and restore it with one call to [`advance`](Self::advance). Cloning does the same, and so repeats the
+/// work done so far.
+pub struct Search {
+    assignment: Arc<Assignment>,
+    progress: Progress,
+}
+
+impl Search {
+    /// Prepares to solve `model`. All the work, grounding included, is done by [`advance`](Self::advance).
+    pub fn new(model: impl Into<Arc<Model>>, settings: Settings) -> Self {
+        Self::start(model.into(), settings, None)
+    }
+
+    /// As [`new`](Self::new), but keeps as much of `remaining` as still works from the model's initial state.
+    ///
+    /// The steps may come from an earlier model that declared the same actions and objects in the same order.
+    /// A step that cannot be taken is given other arguments or dropped, and the search supplies what is missing.
+    pub fn repair(model: impl Into<Arc<Model>>, remaining: Plan, settings: Settings) -> Self {
+        Self::start(model.into(), settings, Some(remaining))
+    }
+
+    fn start(model: Arc<Model>, settings: Settings, old_plan: Option<Plan>) -> Self {
+        let assignment = Arc::new(Assignment {
+            model,
+            settings,
+            old_plan,
+            meter: Meter::default(),
+            best: Mutex::new(None),
+        });
+        let shared = Arc::clone(&assignment);
+        Self { assignment, progress: Progress::Running(Box::pin(async move { solve::solve(&shared).await })) }
+    }
+
+    /// Grants `work` more units, each about 10 ns, and runs until they are spent or the search ends.
+    ///
+    /// A call may overrun by one small piece of work, which the next call pays back. Once the search has
+    /// ended, every call gives the same outcome.
+    pub fn advance(&mut self, work: u64) -> Outcome {
+        self.assignment.meter.grant(work);
+        if let Progress::Running(coroutine) = &mut self.progress
+            && let Poll::Ready(result) = coroutine.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+        {
+            self.progress = Progress::Ended(result);
+        }
+        match (self.assignment.best().clone(), &self.progress) {
+            (Some(plan), _) => Outcome::Found(plan),
+            (None, Progress::Running(_)) => Outcome::OutOfBudget,
+            (None, Progress::Ended(Ok(()))) => Outcome::Unsolvable,
+            (None, Progress::Ended(Err(limit))) => Outcome::LimitReached(*limit),
+        }
+    }
+
+    /// Whether more budget would change nothing. In anytime mode this comes when no better plan exists, or at a
+    /// limit.
+    pub fn is_finished(&self) -> bool {
+        matches!(self.progress, Progress::Ended(_))
+    }
+
+    /// All the budget granted so far.
+    pub fn work(&self) -> u64 {
+        self.assignment.meter.granted()
+    }
+
+    /// The work done so far.
+    pub fn work_done(&self) -> u64 {
+        self.assignment.meter.spent()
+    }
+
+    /// The model being solved.
+    pub fn model(&self) -> &Model {
+        &self.assignment.model
+    }
+}
+
+impl Clone for Search {
+    fn clone(&self) -> Self {
+        let Assignment { model, settings, old_plan, .. } = &*self.assignment;
+        let mut copy = Self::start(Arc::clone(model), settings.clone(), old_plan.clone());
+        let _ = copy.advance(self.work());
+        copy
+    }
+}
+
+impl fmt::Debug for Search {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search")
+            .field("work", &self.work())
+            .field("finished", &self.is_finished())
+            .finish_non_exhaustive()
+    }
+}
