@@ -1,6 +1,6 @@
-//! Finds each label a spot that no symbol or earlier label has taken.
+//! Finds each label a spot that no symbol, cased line or earlier label has taken.
 
-use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_raster::{Cell, Grid, Point, line_cells};
 
 /// The side, in pixels, of the squares in which taken space is recorded.
 const SQUARE: f64 = 3.0;
@@ -8,7 +8,7 @@ const SQUARE: f64 = 3.0;
 const SIDES: [[f64; 2]; 8] =
     [[1.0, 0.0], [-1.0, 0.0], [0.0, -1.0], [0.0, 1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [-1.0, 1.0]];
 /// Pixels between a point and its label, in the order tried.
-const GAPS: [f64; 3] = [8.0, 15.0, 24.0];
+const GAPS: [f64; 3] = [6.0, 13.0, 24.0];
 
 /// The map's part of the sheet, and what of it is taken.
 pub struct Space {
@@ -36,9 +36,17 @@ impl Space {
         }
     }
 
+    pub fn take_line(&mut self, points: &[Point]) {
+        let square = |point: Point| (point - self.corner) * (1.0 / SQUARE) - Point::new(0.5, 0.5);
+        let legs = points.windows(2).filter(|leg| self.holds(leg[0]) && self.holds(leg[1]));
+        let squares: Vec<Cell> =
+            legs.flat_map(|leg| line_cells(square(leg[0]), square(leg[1]), self.taken.bounds())).collect();
+        squares.into_iter().for_each(|square| self.taken[square] = true);
+    }
+
     /// The centre of a clear box of `size` beside `at`, or on it if `may_cover`.
     pub fn find(&self, at: Point, size: Point, may_cover: bool) -> Option<Point> {
-        let gaps = if may_cover { &GAPS[..1] } else { &GAPS[..] };
+        let gaps = if may_cover { &GAPS[..2] } else { &GAPS[..] };
         let beside = gaps.iter().flat_map(|gap| {
             SIDES.map(|[x, y]| at + Point::new(x * (gap + size.x / 2.0), y * (gap + size.y / 2.0)))
         });

@@ -82,8 +82,13 @@ fn draw_mark<'a>(sheet: &mut Sheet<'a>, mark: &'a Mark, window: &Window, space: 
         Mark::Raster(colours) => {
             sheet.shapes.push(Shape::Image { colours, corner: window.corner, size: window.size });
         }
-        Mark::Line(points, pen) => sheet.line(window.pixels(points), *pen),
-        Mark::Arrow(points, pen) => sheet.arrow(window.pixels(points), *pen),
+        Mark::Line(points, pen) | Mark::Arrow(points, pen) => {
+            let pixels = window.pixels(points);
+            if pen.cased {
+                space.take_line(&pixels);
+            }
+            if matches!(mark, Mark::Arrow(..)) { sheet.arrow(pixels, *pen) } else { sheet.line(pixels, *pen) }
+        }
         Mark::Polygon(rings, fill, pen) => {
             sheet.polygon(rings.iter().map(|ring| window.pixels(ring)).collect(), *fill, *pen);
         }

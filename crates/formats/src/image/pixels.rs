@@ -44,6 +44,8 @@ pub struct Pixels {
     height: usize,
     channels: usize,
     channel_bytes: usize,
+    /// Which byte of a channel stands for it at 8 bits.
+    telling_byte: usize,
     bytes: Vec<u8>,
 }
 
@@ -66,7 +68,10 @@ impl Pixels {
             return Err(source.fault("the first frame does not fill the image"));
         }
         let channel_bytes = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
-        Ok(Self { width, height, channels: frame.color_type.samples(), channel_bytes, bytes })
+        let channels = frame.color_type.samples();
+        // Array libraries save small whole numbers at 16 bits without scaling them up.
+        let only_low_bytes = channel_bytes == 2 && bytes.iter().step_by(2).all(|&high| high == 0);
+        Ok(Self { width, height, channels, channel_bytes, telling_byte: only_low_bytes.into(), bytes })
     }
 
     pub fn count(&self) -> usize {
@@ -109,7 +114,7 @@ impl Pixels {
 
     fn colour(&self, index: usize) -> Colour {
         let pixel = self.pixel(index);
-        let channel = |number: usize| pixel[number * self.channel_bytes];
+        let channel = |number: usize| pixel[number * self.channel_bytes + self.telling_byte];
         match self.channels {
             2 | 4 if channel(self.channels - 1) < 128 => Colour::Transparent,
             1 | 2 => Colour::Rgb([channel(0); 3]),

@@ -46,7 +46,9 @@ pub fn land_colours(map: &Map) -> Grid<Colour> {
                 rock_height(cell.offset(dx, dy), cell) - rock_height(cell.offset(-dx, -dy), cell)
             };
             let light = (rise(1, 0) + rise(0, 1) + rise(1, 1)) / 8.0;
-            colours[cell] = ROCK.mixed(if light > 0.0 { LIT } else { SHADE }, light.abs());
+            // Thin and ragged rock is shaded gently, or it would look like noise.
+            let boldness = (0.25 + rock_height(cell, cell) / 6.0).min(1.0);
+            colours[cell] = ROCK.mixed(if light > 0.0 { LIT } else { SHADE }, light.abs() * boldness);
         } else if let Some((heights, (lowest, highest))) = heights {
             colours[cell] =
                 colours[cell].mixed(SHADE, 0.25 * f64::from((highest - heights[cell]) / (highest - lowest)));

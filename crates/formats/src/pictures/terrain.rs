@@ -80,8 +80,9 @@ fn draw_places(scene: &mut Scene, analysis: &Analysis) {
     for kind in shown.chunk_by(|one, other| one.kind == other.kind) {
         let (letter, name) =
             if kind[0].kind == PlaceKind::Region { ('R', "Region") } else { ('C', "Corridor") };
-        let key = Key::Area(Fill::Solid(tinted(OPEN, tints[&kind[0].id])));
-        scene.legend(key, format!("{name}, as {letter} and id ({})", kind.len()));
+        let first = kind.iter().map(|place| place.id).min().unwrap_or(kind[0].id);
+        let key = Key::Area(Fill::Solid(tinted(OPEN, tints[&first])));
+        scene.legend(key, format!("{name} {letter}n, {} in all", kind.len()));
         for place in kind {
             scene.minor_label(place.centre.centre(), format!("{letter}{}", place.id), Colour::INK);
         }
@@ -147,7 +148,7 @@ fn draw_skeleton(scene: &mut Scene, analysis: &Analysis) {
 
 fn draw_chokepoints(scene: &mut Scene, analysis: &Analysis) {
     let pen = Pen::new(CHOKEPOINT, 3.5).cased();
-    let name = format!("Chokepoint, with its id ({})", analysis.chokepoints().len());
+    let name = format!("Chokepoint n, {} in all", analysis.chokepoints().len());
     for chokepoint in analysis.chokepoints() {
         scene.line(&gap(chokepoint), pen);
         scene.legend(Key::Line(pen), &name);

@@ -60,6 +60,7 @@ impl Document {
             library,
             tilesets,
             templates: BTreeMap::new(),
+            infinite,
             tiles_left: MOST_TILES,
             layers: Vec::new(),
         };
@@ -108,6 +109,7 @@ struct Reader<'a> {
     library: Library<'a>,
     tilesets: Tilesets,
     templates: BTreeMap<String, Object>,
+    infinite: bool,
     tiles_left: usize,
     layers: Vec<Layer>,
 }
@@ -135,10 +137,7 @@ impl Reader<'_> {
 
     fn read_tiles(&mut self, element: &Element, layer: &mut Layer) -> Result<(), MapError> {
         let Some(data) = element.child("data") else { return Ok(()) };
-        // An empty layer of an infinite map has neither chunks nor tiles.
-        let is_whole =
-            data.child("chunk").is_none() && !(data.children.is_empty() && data.text.trim().is_empty());
-        let whole = is_whole.then_some((element, data));
+        let whole = (!self.infinite).then_some((element, data));
         for (sized, holder) in data.all("chunk").map(|chunk| (chunk, chunk)).chain(whole) {
             let bounds = extent(sized)?;
             let count = bounds.width as usize * bounds.height as usize;
