@@ -1,6 +1,7 @@
 //! The top of the chain of command: owns every part, and runs them in order each tick.
 
 use fieldcraft_game::{Observation, Order, Player, Start, Tick};
+use fieldcraft_planner::Plan;
 use serde::{Deserialize, Serialize};
 
 use crate::army::Army;
@@ -11,7 +12,7 @@ use crate::roles::Roles;
 use crate::situation::Situation;
 use crate::staff::Staff;
 use crate::survey::Survey;
-use crate::{Doctrine, Entry, Goal, PlanningError};
+use crate::{Doctrine, Entry, Form, Goal, PlanningError, Problem};
 
 /// How often places and routes catch up with newly seen ground and spent deposits.
 const REDRAW_BEATS: f64 = 2.0;
@@ -72,6 +73,22 @@ impl General {
         goal.check(&self.knowledge.start.rules)?;
         self.economy.pursue(goal);
         Ok(())
+    }
+
+    /// The planning problem of reaching `goal` from `observation`, the latest that this general decided on.
+    pub fn problem(
+        &self,
+        observation: &Observation,
+        goal: Goal,
+        form: Form,
+    ) -> Result<Problem, PlanningError> {
+        goal.check(&self.knowledge.start.rules)?;
+        Ok(self.economy.problem(&self.knowledge.situation(observation), goal, form))
+    }
+
+    /// Carries out a plan for `problem` from any planner, from the next tick on.
+    pub fn execute(&mut self, problem: Problem, plan: &Plan) -> Result<(), PlanningError> {
+        self.economy.execute(&self.knowledge.start.rules, problem, plan)
     }
 
     /// The journal's entries since the last call.

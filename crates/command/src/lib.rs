@@ -7,8 +7,6 @@
 //! Invariants: a unit has one owner at a time; gathering and defence never wait for a plan; nothing here matches
 //! on a name, or knows whether the engine moves units over cells or as circles.
 
-#![allow(dead_code, unused_imports)]
-
 mod army;
 mod doctrine;
 mod economy;
@@ -23,6 +21,6 @@ mod staff;
 mod survey;
 
 pub use doctrine::{Doctrine, DoctrineError};
-pub use economy::{Goal, PlanningError};
+pub use economy::{Form, Goal, PlanningError, Problem};
 pub use general::General;
 pub use journal::{Detail, Entry, PlannedStep, StepState, Topic};

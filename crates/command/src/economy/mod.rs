@@ -5,31 +5,41 @@
 //! as `jobs` when their predecessors are done and the `ledger` grants their cost. The `supervisor` calls for a new
 //! plan when the world departs from the old one. With no plan, `greedy` keeps the makers busy.
 
+mod agenda;
 mod expansion;
 mod gather;
 mod goal;
 mod greedy;
+mod improvement;
 mod income;
+mod investment;
 mod jobs;
 mod ledger;
 mod mix;
 mod needs;
 mod opening;
 mod placement;
+mod planning;
+mod problem;
 mod product;
 mod settings;
 mod supervisor;
+mod timeline;
 
 use fieldcraft_game::{Rules, Tick};
+use fieldcraft_planner::Plan;
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
+use self::agenda::Agenda;
 use self::gather::Gathering;
 pub use self::goal::{Goal, PlanningError};
 use self::jobs::Jobs;
 use self::ledger::Ledger;
 use self::needs::{Books, Wants};
 pub(crate) use self::opening::OpeningSettings;
+use self::planning::{Planning, Progress};
+pub use self::problem::{Form, Problem};
 use self::product::Work;
 pub(crate) use self::settings::EconomySettings;
 use self::supervisor::{Cause, Supervisor};
@@ -61,6 +71,10 @@ pub(crate) struct Economy {
 enum Method {
     #[default]
     Undecided,
+    Planning(Box<Planning>, Cause),
+    /// A plan from outside, to be adopted on the next tick.
+    Handed(Box<Problem>, Vec<Work>),
+    Following(Agenda),
     Greedy {
         goal: Goal,
         since: Tick,
@@ -78,10 +92,22 @@ impl Economy {
         self.muster
     }
 
+    pub fn problem(&self, situation: &Situation, goal: Goal, form: Form) -> Problem {
+        Problem::new(situation, &self.books.income, &self.jobs, goal, form)
+    }
+
+    pub fn execute(&mut self, rules: &Rules, problem: Problem, plan: &Plan) -> Result<(), PlanningError> {
+        let works = problem.read(rules, plan)?;
+        self.pursue(problem.goal().clone());
+        self.method = Method::Handed(Box::new(problem), works);
+        Ok(())
+    }
+
     /// Takes in what happened since the last tick.
     pub fn take_stock(&mut self, situation: &Situation, staff: &mut Staff) {
         for ended in self.jobs.review(situation, staff) {
-            self.supervisor.note(situation, &ended, staff);
+            let agenda = if let Method::Following(agenda) = &mut self.method { Some(agenda) } else { None };
+            self.supervisor.note(situation, &ended, agenda, staff);
         }
         self.books.update(situation, &self.jobs, self.supervisor.bad_sites());
     }
@@ -99,22 +125,42 @@ impl Economy {
         }
         let wants = if self.given.is_some() { self.wants } else { Wants::of(motivations, &self.books) };
         let cause = match &self.method {
+            Method::Planning(..) | Method::Handed(..) => None,
             _ if wants != self.wants => Some(Cause::routine("its goals have changed")),
             Method::Undecided => Some(Cause::routine("it has no plan")),
             Method::Greedy { since, .. } => {
                 situation.has_passed(GREEDY_BEATS, *since).then(|| Cause::routine("it has no plan"))
             }
+            Method::Following(agenda) => {
+                self.supervisor.judge(situation, agenda, &self.jobs, self.given.is_none())
+            }
         };
         let Some(cause) = cause else { return };
         self.wants = wants;
         let goal = self.given.clone().unwrap_or_else(|| self.books.goal(situation, &self.jobs, wants));
-        self.method = Method::Greedy { goal, since: situation.tick };
+        self.method = if situation.doctrine.planner && !goal.is_under_way(situation, &self.jobs) {
+            Method::Planning(Box::new(Planning::new(self.problem(situation, goal, Form::Counts))), cause)
+        } else {
+            Method::Greedy { goal, since: situation.tick }
+        };
     }
 
     /// Thinks a little, starts what can be started, and keeps the gatherers at work.
     pub fn work(&mut self, situation: &Situation, staff: &mut Staff) {
+        self.method = match std::mem::take(&mut self.method) {
+            Method::Planning(mut planning, cause) => match planning.advance(situation) {
+                Progress::Thinking => Method::Planning(planning, cause),
+                Progress::Found(works) => self.adopt(situation, planning.problem(), works, &cause, staff),
+                Progress::Failed(why) => self.give_up(situation, planning.problem(), why, staff),
+            },
+            Method::Handed(problem, works) => {
+                self.adopt(situation, &problem, works, &Cause::routine("it was handed this plan"), staff)
+            }
+            unchanged => unchanged,
+        };
         let mut ledger = Ledger::open(situation, &self.books.income, &self.jobs, self.supervisor.bad_sites());
         match &mut self.method {
+            Method::Following(agenda) => agenda.dispatch(situation, &mut ledger, &mut self.jobs, staff),
             Method::Greedy { goal, .. } => {
                 let open_ended = self.given.is_none();
                 greedy::dispatch(
@@ -133,5 +179,49 @@ impl Economy {
             self.supervisor.shun(situation, site);
         }
         self.gathering.command(situation, &self.books, staff);
+    }
+
+    fn adopt(
+        &mut self,
+        situation: &Situation,
+        problem: &Problem,
+        works: Vec<Work>,
+        cause: &Cause,
+        staff: &mut Staff,
+    ) -> Method {
+        let timed = investment::hasten(
+            situation,
+            &self.books,
+            &self.jobs,
+            problem.goal(),
+            works,
+            self.given.is_none(),
+        );
+        match problem.precedence(situation.rules, timed.iter().map(|timed| timed.work)) {
+            Ok(predecessors) => {
+                self.plans_made += 1;
+                let agenda = Agenda::new(self.plans_made, situation.tick, timed, predecessors);
+                agenda.announce(situation, problem.goal(), cause, staff);
+                self.supervisor.watch(situation);
+                Method::Following(agenda)
+            }
+            Err(error) => self.give_up(situation, problem, error.to_string(), staff),
+        }
+    }
+
+    fn give_up(
+        &mut self,
+        situation: &Situation,
+        problem: &Problem,
+        why: String,
+        staff: &mut Staff,
+    ) -> Method {
+        let goal = problem.goal().clone();
+        staff.record(
+            Topic::Supervisor,
+            format!("Drops the plan for {}", goal.describe(situation.rules)),
+            why,
+        );
+        Method::Greedy { goal, since: situation.tick }
     }
 }

@@ -1,6 +1,6 @@
 //! The economy's view of itself: how strongly it urges each desire, and the goal that the raised ones add up to.
 
-use fieldcraft_game::{Aim, Tick, UpgradeId};
+use fieldcraft_game::{Aim, Tick};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
@@ -9,11 +9,11 @@ use super::jobs::Jobs;
 use super::opening::Opening;
 use super::placement::BadSites;
 use super::product::Product;
-use super::{Goal, expansion, mix};
+use super::{Goal, expansion, improvement, mix};
 use crate::forecast::Force;
 use crate::motivations::{Desire, Motivations, Urge};
 use crate::roles::{is_gatherer, is_soldier, worth};
-use crate::situation::{Situation, least};
+use crate::situation::Situation;
 
 /// The most units of a kind that one goal adds.
 const MAX_NEW_UNITS: u32 = 150;
@@ -103,9 +103,9 @@ impl Books {
             Desire::Butter => {
                 Urge::new((1.0 - filled) * if rules.aim == Aim::Gather { 10.0 } else { 0.65 }, seats())
             }
-            Desire::Research => match best_upgrade(situation, jobs) {
-                Some((upgrade, gain)) => {
-                    let name = &rules.upgrades[upgrade.0].name;
+            Desire::Research => match improvement::best(situation, jobs) {
+                Some((product, gain)) => {
+                    let name = product.name(rules);
                     Urge::new(0.6 * gain, format!("{name} would add {gain:.1} times its cost to the army"))
                 }
                 None => Urge::new(0.0, "there is nothing to research"),
@@ -143,8 +143,8 @@ impl Books {
             goal = add(goal, Product::Kind(depot), 1);
             goal.site = Some((depot, field));
         }
-        if let Some((upgrade, _)) = best_upgrade(situation, jobs).filter(|_| wants.research) {
-            goal = add(goal, Product::Upgrade(upgrade), 1);
+        if let Some((product, _)) = improvement::best(situation, jobs).filter(|_| wants.research) {
+            goal = add(goal, product, 1);
         }
         if let Some(gatherer) =
             situation.roles.gatherer.map(Product::Kind).filter(|_| wants.butter || wants.militia)
@@ -187,24 +187,4 @@ fn stock(situation: &Situation) -> f64 {
 
 fn army_worth(situation: &Situation) -> f64 {
     situation.own_where(is_soldier).map(|unit| worth(situation.kind(unit))).sum()
-}
-
-/// The upgrade that adds most to the present army for what it and its prerequisites cost, with that ratio.
-fn best_upgrade(situation: &Situation, jobs: &Jobs) -> Option<(UpgradeId, f64)> {
-    let rules = situation.rules;
-    let has = |product| jobs.with_owned(situation, product) > 0;
-    let rate = |id: UpgradeId| {
-        let (upgrade, product) = (&rules.upgrades[id.0], Product::Upgrade(id));
-        let cost: f64 =
-            product.missing(rules, &has)?.iter().chain([&product]).map(|part| part.worth(rules)).sum();
-        let gain = upgrade.applies_to.iter().filter_map(|&id| {
-            let (kind, weapon) = (rules.kind(id), rules.kind(id).weapon.as_ref()?);
-            let better = f64::from(upgrade.damage) / weapon.mean_damage().max(1.0)
-                + upgrade.range / weapon.range.max(1.0);
-            Some(better * worth(kind) * situation.count(id) as f64)
-        });
-        Some((id, gain.sum::<f64>() / cost.max(1.0)))
-    };
-    let open = (0..rules.upgrades.len()).map(UpgradeId).filter(|&id| !has(Product::Upgrade(id)));
-    least(open.filter_map(rate), |&(_, gain)| -gain)
 }

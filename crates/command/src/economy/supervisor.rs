@@ -6,6 +6,7 @@ use fieldcraft_game::{Failure, Kind, UnitId};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
+use super::agenda::Agenda;
 use super::jobs::{Ended, Jobs, Setback};
 use super::placement::BadSites;
 use crate::roles::is_gatherer;
@@ -65,9 +66,17 @@ impl Supervisor {
         self.bad_sites.forget_old(situation);
     }
 
-    pub fn note(&mut self, situation: &Situation, ended: &Ended, staff: &mut Staff) {
+    pub fn note(
+        &mut self,
+        situation: &Situation,
+        ended: &Ended,
+        agenda: Option<&mut Agenda>,
+        staff: &mut Staff,
+    ) {
         let Ended { job, setback } = ended;
-        let failures: Option<u32> = None;
+        let failures = agenda
+            .zip(job.step)
+            .and_then(|(agenda, step)| agenda.settle(situation.tick, step, setback.is_none()));
         let label = job.work.label(situation.rules);
         let (entry, state) = match setback {
             None => (staff.record(Topic::Step, format!("Done: {label}"), ""), StepState::Done),
@@ -95,6 +104,32 @@ impl Supervisor {
             }
         };
         entry.about([job.unit]).detail = job.step.map(|(plan, step)| Detail::Step { plan, step, state });
+    }
+
+    /// The reason to replace `agenda`, if there is one. A `rolling` goal moves on with time, and so must its plan.
+    pub fn judge(&self, situation: &Situation, agenda: &Agenda, jobs: &Jobs, rolling: bool) -> Option<Cause> {
+        let settings = &situation.doctrine.economy;
+        let Some(next_start) = agenda.next_start() else {
+            let is_over = if rolling { situation.has_passed(0.5, agenda.adopted) } else { jobs.is_empty() };
+            return is_over.then(|| Cause::routine("the last plan is carried out"));
+        };
+        if jobs.is_empty()
+            && situation.has_passed(2.0 * settings.patience_beats, agenda.last_progress.max(next_start))
+        {
+            return Some(Cause::repair("the last plan has stopped"));
+        }
+        if !situation.doctrine.supervisor {
+            return None;
+        }
+        if let Some(why) = self.dead_end.clone().or_else(|| self.loss(situation)) {
+            return Some(Cause::repair(why));
+        }
+        if situation.has_passed(settings.patience_beats, next_start) {
+            return Some(Cause::repair("the last plan has fallen behind"));
+        }
+        let is_stale =
+            rolling && situation.has_passed(settings.review_share * settings.horizon_beats, agenda.adopted);
+        is_stale.then(|| Cause::routine("the horizon has moved on"))
     }
 
     fn loss(&self, situation: &Situation) -> Option<String> {

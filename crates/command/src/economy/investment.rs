@@ -1,0 +1,237 @@
+//! Makes a short plan fast: adds the gatherers and makers, and picks the priorities, that reach its goal soonest.
+
+use fieldcraft_game::{Rules, Tick};
+
+use super::Goal;
+use super::jobs::Jobs;
+use super::needs::Books;
+use super::product::{Product, Work};
+use super::timeline::{Batch, Timeline};
+use crate::roles::{is_gatherer, is_soldier};
+use crate::situation::{Situation, least};
+
+/// A builder's walk to a site near home.
+const LOCAL_WALK_BEATS: f64 = 0.3;
+/// A piece that can never be paid for counts as this many ticks of delay.
+const NEVER: f64 = 1e9;
+const MAX_EXTRA_MAKERS: u32 = 24;
+
+/// A piece of work with the ticks from now at which it should start and end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Timed {
+    pub work: Work,
+    pub start: Tick,
+    pub end: Tick,
+    /// Added for speed, where the goal does not need it.
+    pub is_investment: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Gatherers,
+    /// Buildings and upgrades that the plan needs.
+    Groundwork,
+    Units,
+    ExtraMakers,
+}
+
+const PRIORITIES: [[Class; 4]; 4] = {
+    use Class::{ExtraMakers, Gatherers, Groundwork, Units};
+    [
+        [Gatherers, Groundwork, Units, ExtraMakers],
+        [Gatherers, Groundwork, ExtraMakers, Units],
+        [Groundwork, Gatherers, Units, ExtraMakers],
+        [Groundwork, Units, Gatherers, ExtraMakers],
+    ]
+};
+
+/// A batch with what the search needs to know of it.
+#[derive(Clone)]
+struct Line {
+    batch: Batch,
+    class: Class,
+    /// The plan's works for it; none for an investment.
+    works: Vec<Work>,
+    /// For an investment, the most that may be made.
+    limit: u32,
+}
+
+/// The plan's works and any investments, in order of starting. With `is_at_war`, the first soldier is hurried.
+pub(super) fn hasten(
+    situation: &Situation,
+    books: &Books,
+    jobs: &Jobs,
+    goal: &Goal,
+    works: Vec<Work>,
+    is_at_war: bool,
+) -> Vec<Timed> {
+    let mut lines = needed_lines(situation, &works);
+    if !goal.fewest_steps {
+        lines.extend(investments(situation, books, jobs, &lines));
+    }
+    let judge = Judge {
+        rules: situation.rules,
+        timeline: Timeline::new(situation, books, jobs),
+        first_soldier_in: books.opening.first_soldier_in.filter(|_| is_at_war),
+        readiness: situation.doctrine.economy.readiness,
+        grain: situation.doctrine.economy.grain_units.max(1),
+    };
+    let tried = PRIORITIES.iter().map(|priorities| {
+        let mut lines = lines.clone();
+        lines.sort_by_key(|line| priorities.iter().position(|&class| class == line.class));
+        (judge.tune(&mut lines), lines)
+    });
+    let best = least(tried, |(delay, _)| *delay).map(|(_, lines)| lines).unwrap_or_default();
+    let mut timed = judge.lay_out(situation, &best);
+    add_moves(situation, &works, &mut timed);
+    timed
+}
+
+fn needed_lines(situation: &Situation, works: &[Work]) -> Vec<Line> {
+    let mut lines: Vec<Line> = Vec::new();
+    for &work in works {
+        let Work::Make { product, near } = work else { continue };
+        let line = match lines.iter().position(|line| line.batch.product == product) {
+            Some(index) => &mut lines[index],
+            None => {
+                let class = match product {
+                    Product::Kind(kind) if is_gatherer(situation.rules.kind(kind)) => Class::Gatherers,
+                    Product::Kind(kind) if situation.rules.kind(kind).is_mobile() => Class::Units,
+                    _ => Class::Groundwork,
+                };
+                let batch = Batch {
+                    product,
+                    count: 0,
+                    walk: walk(situation, product, situation.home.distance(near)),
+                };
+                lines.push_mut(Line { batch, class, works: Vec::new(), limit: 0 })
+            }
+        };
+        line.batch.count += 1;
+        line.works.push(work);
+    }
+    lines.sort_by_key(|line| {
+        std::cmp::Reverse((line.class == Class::Units).then(|| line.batch.product.time(situation.rules)))
+    });
+    lines
+}
+
+/// Ticks for the maker of `product` to go `distance` cells and find a site; 0 if it does not move.
+fn walk(situation: &Situation, product: Product, distance: f64) -> Tick {
+    let speed =
+        product.makers(situation.rules).first().map_or(0.0, |&maker| situation.rules.kind(maker).speed);
+    if speed > 0.0 { situation.ticks(LOCAL_WALK_BEATS).max((distance / speed) as Tick) } else { 0 }
+}
+
+/// An empty line for each kind of which more might help.
+fn investments(situation: &Situation, books: &Books, jobs: &Jobs, needed: &[Line]) -> Vec<Line> {
+    let rules = situation.rules;
+    let planned = |product| {
+        needed.iter().filter(|line| line.batch.product == product).map(|line| line.batch.count).sum::<u32>()
+    };
+    let expected = |product| jobs.with_owned(situation, product) + planned(product);
+    let line = |product: Product, class, limit| {
+        let batch = Batch { product, count: 0, walk: walk(situation, product, 0.0) };
+        let is_makeable =
+            product.missing(rules, &|need| expected(need) > 0).is_some_and(|missing| missing.is_empty());
+        is_makeable.then_some(Line { batch, class, works: Vec::new(), limit })
+    };
+    let gatherers = situation.roles.gatherer.map(Product::Kind).and_then(|gatherer| {
+        line(gatherer, Class::Gatherers, (books.income.wanted as u32).saturating_sub(expected(gatherer)))
+    });
+    let trained = needed.iter().filter(|line| line.class == Class::Units);
+    let mut makers: Vec<_> = trained.flat_map(|line| line.batch.product.makers(rules)).copied().collect();
+    makers.sort();
+    makers.dedup();
+    let makers = makers
+        .into_iter()
+        .filter_map(|maker| line(Product::Kind(maker), Class::ExtraMakers, MAX_EXTRA_MAKERS));
+    gatherers.into_iter().chain(makers).collect()
+}
+
+struct Judge<'a> {
+    rules: &'a Rules,
+    timeline: Timeline<'a>,
+    first_soldier_in: Option<f64>,
+    readiness: f64,
+    grain: u32,
+}
+
+impl Judge<'_> {
+    /// Climbs to the best count for each investment, and gives the delay that is left.
+    fn tune(&self, lines: &mut [Line]) -> f64 {
+        let mut best = self.delay(lines);
+        loop {
+            let before = best;
+            for index in 0..lines.len() {
+                let strides: &[i32] =
+                    if lines[index].class == Class::Gatherers { &[4, 1, -1] } else { &[1, 2, -1] };
+                for &stride in strides.iter().filter(|_| lines[index].works.is_empty()).collect::<Vec<_>>() {
+                    best = self.climb(lines, index, stride, best);
+                }
+            }
+            if best == before {
+                return best;
+            }
+        }
+    }
+
+    fn climb(&self, lines: &mut [Line], index: usize, stride: i32, mut best: f64) -> f64 {
+        let grain = if lines[index].class == Class::Gatherers { self.grain as i32 } else { 1 };
+        loop {
+            let present = lines[index].batch.count;
+            let Some(count) =
+                present.checked_add_signed(stride * grain).filter(|&count| count <= lines[index].limit)
+            else {
+                return best;
+            };
+            lines[index].batch.count = count;
+            let delay = self.delay(lines);
+            if delay >= best {
+                lines[index].batch.count = present;
+                return best;
+            }
+            best = delay;
+        }
+    }
+
+    /// The ticks until the goal, plus the price of a late first soldier.
+    fn delay(&self, lines: &[Line]) -> f64 {
+        let batches: Vec<Batch> = lines.iter().map(|line| line.batch).collect();
+        let (mut finish, mut first_soldier) = (0, None);
+        let unstarted = self.timeline.clone().run(&batches, |index, _, end| {
+            if !lines[index].works.is_empty() {
+                finish = finish.max(end);
+            }
+            if matches!(batches[index].product, Product::Kind(kind) if is_soldier(self.rules.kind(kind))) {
+                first_soldier = Some(first_soldier.map_or(end, |first: Tick| first.min(end)));
+            }
+        });
+        let late =
+            first_soldier.zip(self.first_soldier_in).map_or(0.0, |(first, needed)| f64::from(first) - needed);
+        f64::from(finish) + self.readiness * late.max(0.0) + NEVER * f64::from(unstarted)
+    }
+
+    fn lay_out(&self, situation: &Situation, lines: &[Line]) -> Vec<Timed> {
+        let batches: Vec<Batch> = lines.iter().map(|line| line.batch).collect();
+        let mut works: Vec<_> = lines.iter().map(|line| line.works.iter().copied()).collect();
+        let mut timed = Vec::new();
+        self.timeline.clone().run(&batches, |index, start, end| {
+            let extra = Work::Make { product: batches[index].product, near: situation.home };
+            let needed = works[index].next();
+            timed.push(Timed { work: needed.unwrap_or(extra), start, end, is_investment: needed.is_none() });
+        });
+        timed
+    }
+}
+
+/// Appends the plan's moves, each after the units of its kind are made.
+fn add_moves(situation: &Situation, works: &[Work], timed: &mut Vec<Timed>) {
+    for &work in works {
+        let Work::Move { kind, from, to } = work else { continue };
+        let made = timed.iter().filter(|earlier| earlier.work.product() == Some(Product::Kind(kind)));
+        let start = made.map(|earlier| earlier.end).max().unwrap_or(0);
+        let end = start.saturating_add((from.distance(to) / situation.rules.kind(kind).speed) as Tick);
+        timed.push(Timed { work, start, end, is_investment: false });
+    }
+}
