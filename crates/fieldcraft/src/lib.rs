@@ -1,11 +1,37 @@
 //! Strategy game AI that reads terrain, plans and explains itself.
+//!
+//! ```
+//! use fieldcraft::{Cell, Grid};
+//!
+//! // Two rooms, and a door three cells wide in the wall between them.
+//! let passable = Grid::from_fn(41, 21, |cell| cell.x != 20 || (9..12).contains(&cell.y));
+//! let analysis = fieldcraft::terrain::analyze(&passable);
+//! assert_eq!(analysis.chokepoints()[0].centre, Cell::new(20, 10));
+//! ```
+//!
+//! x runs right and y down, and whole coordinates are cell centres. [`raster`] and [`terrain`] are always there.
+//! The rest is on by default, and can be had piece by piece with `default-features = false`:
+//!
+//! | Feature | Modules | For |
+//! |---|---|---|
+//! | `routes` | `routes` | Routes, travel times, sight and fire, flow fields, local avoidance |
+//! | `tactics` | `tactics`, with `routes` | Avenues, ambushes, massed attacks, orders, the coach |
+//! | `planner` | `planner` | PDDL models, plans, validation and schedules |
+//! | `formats` | `formats` | Map readers and pictures |
+//! | `ai` | `game`, `command`, `drive`, with `tactics` and `planner` | The opponent, for your own engine |
+//! | `harness` | `arena`, `microrts`, `harness`, with `ai` | Built-in games, matches, replays and servers |
 
-pub use fieldcraft_arena as arena;
-pub use fieldcraft_command as command;
-pub use fieldcraft_drive as drive;
+#[cfg(feature = "formats")]
 pub use fieldcraft_formats as formats;
-pub use fieldcraft_game as game;
-pub use fieldcraft_harness as harness;
-pub use fieldcraft_raster as raster;
-pub use fieldcraft_raster::{Cell, Grid, Point};
+#[cfg(feature = "planner")]
+pub use fieldcraft_planner as planner;
+pub use fieldcraft_raster::{self as raster, Cell, Grid, Point};
+#[cfg(feature = "routes")]
+pub use fieldcraft_routes as routes;
+#[cfg(feature = "tactics")]
+pub use fieldcraft_tactics as tactics;
 pub use fieldcraft_terrain as terrain;
+#[cfg(feature = "harness")]
+pub use {fieldcraft_arena as arena, fieldcraft_harness as harness, fieldcraft_microrts as microrts};
+#[cfg(feature = "ai")]
+pub use {fieldcraft_command as command, fieldcraft_drive as drive, fieldcraft_game as game};
