@@ -63,12 +63,19 @@ struct Assignment {
     settings: Settings,
     old_plan: Option<Plan>,
     meter: Meter,
-    best: Mutex<Option<Plan>>,
+    plans: Mutex<Plans>,
+}
+
+#[derive(Debug, Default)]
+struct Plans {
+    /// The first plan, before its redundant steps are removed.
+    draft: Option<Plan>,
+    best: Option<Plan>,
 }
 
 impl Assignment {
-    fn best(&self) -> MutexGuard<'_, Option<Plan>> {
-        self.best.lock().unwrap_or_else(PoisonError::into_inner)
+    fn plans(&self) -> MutexGuard<'_, Plans> {
+        self.plans.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -107,7 +114,7 @@ impl Search {
             settings,
             old_plan,
             meter: Meter::default(),
-            best: Mutex::new(None),
+            plans: Mutex::default(),
         });
         let shared = Arc::clone(&assignment);
         Self { assignment, progress: Progress::Running(Box::pin(async move { solve::solve(&shared).await })) }
@@ -124,12 +131,19 @@ impl Search {
         {
             self.progress = Progress::Ended(result);
         }
-        match (self.assignment.best().clone(), &self.progress) {
+        match (self.assignment.plans().best.clone(), &self.progress) {
             (Some(plan), _) => Outcome::Found(plan),
             (None, Progress::Running(_)) => Outcome::OutOfBudget,
             (None, Progress::Ended(Ok(()))) => Outcome::Unsolvable,
             (None, Progress::Ended(Err(limit))) => Outcome::LimitReached(*limit),
         }
+    }
+
+    /// The best valid plan known, for a caller whose time is up. It may still have redundant steps while
+    /// [`advance`](Self::advance) says [`Outcome::OutOfBudget`].
+    pub fn best_so_far(&self) -> Option<Plan> {
+        let plans = self.assignment.plans();
+        plans.best.as_ref().or(plans.draft.as_ref()).cloned()
     }
 
     /// Whether more budget would change nothing. In anytime mode this comes when no better plan exists, or at a

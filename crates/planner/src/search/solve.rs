@@ -39,6 +39,8 @@ pub(super) async fn solve(assignment: &Assignment) -> Result<(), Limit> {
     let replayer = Replayer::new(&ground, &relaxation.graph, meter).await;
     let mut solver = Solver { assignment, ground: &ground, relaxation: &relaxation, replayer };
     let Some(path) = solver.first_path().await? else { return Ok(()) };
+    let draft = ground.plan(&path, meter).await;
+    assignment.plans().draft = Some(draft);
     let path = shorten(path, &mut solver.replayer, meter).await;
     solver.publish(&path).await;
     if settings.anytime { solver.improve(&path).await } else { Ok(()) }
@@ -119,7 +121,7 @@ impl Solver<'_> {
 
     async fn publish(&self, path: &[u32]) {
         let plan = self.ground.plan(path, &self.assignment.meter).await;
-        *self.assignment.best() = Some(plan);
+        self.assignment.plans().best = Some(plan);
     }
 
     fn check_memory(&self, search_bytes: usize) -> Result<(), Limit> {
