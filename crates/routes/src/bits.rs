@@ -17,6 +17,10 @@ impl BitRows {
         Self { words_per_row, words: vec![u64::MAX; words_per_row * (height + 2)] }
     }
 
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
     fn word_of(&self, x: i32, y: i32) -> usize {
         (y + 1) as usize * self.words_per_row + (x + MARGIN) as usize / 64
     }
@@ -25,7 +29,10 @@ impl BitRows {
     pub fn fill_row(&mut self, y: i32, passable: &[bool]) {
         let first = self.word_of(0, y);
         for (word, cells) in self.words[first..].iter_mut().zip(passable.chunks(64)) {
-            *word = !cells.iter().enumerate().fold(0, |bits, (x, &open)| bits | u64::from(open) << x);
+            let (eights, rest) = cells.as_chunks::<8>();
+            let open = rest.iter().rev().fold(0, |open, &cell| open << 1 | u64::from(cell));
+            let gather = |cells: &[bool; 8]| lowest_bits(u64::from_le_bytes(cells.map(u8::from)));
+            *word = !eights.iter().rev().fold(open, |open, cells| open << 8 | gather(cells));
         }
     }
 
@@ -102,6 +109,12 @@ fn transpose(mut rows: [u64; 64]) -> [u64; 64] {
         low_halves ^= low_halves << (half / 2);
     }
     rows
+}
+
+/// The lowest bit of each of eight bytes, gathered into one byte.
+#[inline]
+pub(crate) fn lowest_bits(bytes: u64) -> u64 {
+    (bytes & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
 }
 
 /// The positions of the set bits, lowest first.

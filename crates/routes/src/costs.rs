@@ -6,6 +6,8 @@ use std::sync::Arc;
 use fieldcraft_raster::{Cell, Grid, Point};
 use serde::{Deserialize, Serialize};
 
+use crate::bits::lowest_bits;
+use crate::blocks::{Layout, SIDE};
 use crate::error::check_range;
 use crate::route::trace_walk;
 use crate::{Route, RouteError};
@@ -125,6 +127,21 @@ pub struct CostMap {
     hazards: Arc<Grid<Hazards>>,
     /// The greatest value of each hazard anywhere.
     worst: Hazards,
+    /// For each layer that is set and each block, the cells with each bit of their grade set.
+    /// Cells of one grade cost about the same.
+    grades: [Option<Arc<[[u64; GRADE_BITS]]>>; LAYERS],
+}
+
+const LAYERS: usize = Layer::Unexplored as usize + 1;
+const GRADE_BITS: usize = 3;
+
+fn grade_of_level(level: u8) -> u8 {
+    level.div_ceil(85)
+}
+
+/// Grades double in width, from a delay of an eighth.
+fn grade_of_delay(delay: f32) -> u8 {
+    (u8::BITS - ((delay * 8.0) as u8).leading_zeros()).min(7) as u8
 }
 
 impl fmt::Debug for CostMap {
@@ -136,7 +153,8 @@ impl fmt::Debug for CostMap {
 impl CostMap {
     /// Ground that is fast, hidden, safe, open and explored everywhere.
     pub fn new(width: usize, height: usize) -> Self {
-        Self { hazards: Arc::new(Grid::filled(width, height, Hazards::default())), worst: Hazards::default() }
+        let hazards = Arc::new(Grid::filled(width, height, Hazards::default()));
+        Self { hazards, worst: Hazards::default(), grades: Default::default() }
     }
 
     /// Replaces one layer. Values over 1 count as 1.
@@ -152,29 +170,48 @@ impl CostMap {
         }
         let level = |value: f32| (value * FULL + 0.5) as u8;
         let delay = |speed: f32| 1.0 / speed.clamp(LEAST_SPEED, 1.0) - 1.0;
-        match layer {
-            Layer::Speed => self.paint(values, |cell| &mut cell.delay, delay),
-            Layer::Seen => self.paint(values, |cell| &mut cell.seen, level),
-            Layer::Fire => self.paint(values, |cell| &mut cell.fire, level),
-            Layer::View => self.paint(values, |cell| &mut cell.blind, |view| level(1.0 - view)),
-            Layer::Unexplored => self.paint(values, |cell| &mut cell.unexplored, level),
-        }
+        let grades = match layer {
+            Layer::Speed => self.paint(values, |cell| &mut cell.delay, delay, grade_of_delay),
+            Layer::Seen => self.paint(values, |cell| &mut cell.seen, level, grade_of_level),
+            Layer::Fire => self.paint(values, |cell| &mut cell.fire, level, grade_of_level),
+            Layer::View => {
+                self.paint(values, |cell| &mut cell.blind, |view| level(1.0 - view), grade_of_level)
+            }
+            Layer::Unexplored => self.paint(values, |cell| &mut cell.unexplored, level, grade_of_level),
+        };
+        self.grades[layer as usize] = Some(grades.into());
         Ok(self)
     }
 
+    /// Writes one hazard into every cell, and returns its grades.
     fn paint<T: Copy + Default + PartialOrd>(
         &mut self,
         values: &Grid<f32>,
         field: impl Fn(&mut Hazards) -> &mut T,
         convert: impl Fn(f32) -> T,
-    ) {
+        grade: impl Fn(T) -> u8,
+    ) -> Vec<[u64; GRADE_BITS]> {
+        let layout = Layout::of(values);
+        let mut grades = vec![[0; GRADE_BITS]; layout.count()];
         let mut worst = T::default();
-        for (cell, &value) in Arc::make_mut(&mut self.hazards).values_mut().iter_mut().zip(values.values()) {
-            let hazard = convert(value);
-            *field(cell) = hazard;
-            worst = if hazard > worst { hazard } else { worst };
+        let hazards = Arc::make_mut(&mut self.hazards);
+        for y in 0..values.height() {
+            let (first_block, first_bit) = layout.locate(Cell::new(0, y as i32));
+            let runs = hazards.row_mut(y).chunks_mut(SIDE as usize).zip(values.row(y).chunks(SIDE as usize));
+            for ((cells, values), planes) in runs.zip(&mut grades[first_block as usize..]) {
+                let mut run = [0; SIDE as usize];
+                for ((cell, &value), graded) in cells.iter_mut().zip(values).zip(&mut run) {
+                    let hazard = convert(value);
+                    (*field(cell), *graded) = (hazard, grade(hazard));
+                    worst = if hazard > worst { hazard } else { worst };
+                }
+                for (bit, plane) in planes.iter_mut().enumerate() {
+                    *plane |= lowest_bits(u64::from_le_bytes(run) >> bit) << first_bit;
+                }
+            }
         }
         *field(&mut self.worst) = worst;
+        grades
     }
 
     /// Adds up the layers along `route`.
@@ -251,6 +288,19 @@ impl Rates {
     #[inline]
     pub fn at(&self, cell: Cell) -> f32 {
         1.0 + self.weights.surcharge(self.map.hazards_at(cell))
+    }
+
+    /// Visits sets of a block's cells whose edges include every border between grades that this query weighs.
+    #[inline]
+    pub fn for_each_border(&self, block: u32, mut visit: impl FnMut(u64)) {
+        let [seen, fire, blind, unexplored] = self.weights.levels;
+        for (grades, weight) in
+            self.map.grades.iter().zip([self.weights.delay, seen, fire, blind, unexplored])
+        {
+            if let Some(grades) = grades.as_ref().filter(|_| weight > 0.0) {
+                grades[block as usize].into_iter().filter(|&plane| plane != 0).for_each(&mut visit);
+            }
+        }
     }
 
     pub fn cost_of(&self, walk: &[Point]) -> f64 {

@@ -75,7 +75,7 @@ impl Journey {
                 continue;
             }
             if stage.walk.is_none() {
-                self.searching = Some((stage, WalkSearch::new(router, self.ends_of(stage), self.radius)));
+                self.searching = Some((stage, WalkSearch::new(self.ends_of(stage), self.radius)));
             } else if stage.before == self.hops.len() {
                 return Ok(Some(self.route_ending_with(stage)));
             } else {

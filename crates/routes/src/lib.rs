@@ -8,7 +8,9 @@ pub mod sight;
 
 mod astar;
 mod bits;
-mod cell_search;
+mod blocks;
+mod cheapest;
+mod corridor;
 mod costs;
 mod error;
 mod flow;
@@ -16,13 +18,16 @@ mod itinerary;
 mod journey;
 mod lattice;
 mod links;
+mod mesh;
 mod query;
 mod route;
 mod router;
+mod saved;
 mod search;
 mod straighten;
 mod walk;
 mod walls;
+mod zones;
 
 pub use costs::{CostMap, Layer, Measures, Personality};
 pub use error::RouteError;

@@ -1,11 +1,15 @@
 //! The router: one structure for a map, which answers every kind of query and follows edits.
 
+use std::fmt;
+
 use fieldcraft_raster::{Cell, Grid, Point};
 use serde::{Deserialize, Serialize};
 
 use crate::error::check_finite;
 use crate::lattice::Lattice;
 use crate::links::Links;
+use crate::mesh::Mesh;
+use crate::saved::Saved;
 use crate::walls::Walls;
 use crate::{Link, LinkId, MAX_LINKS, Options, Query, Route, RouteError, Search};
 
@@ -21,42 +25,48 @@ use crate::{Link, LinkId, MAX_LINKS, Options, Query, Route, RouteError, Search};
 /// assert!(route.points.iter().any(|point| point.y >= 7.5));
 /// # Ok::<(), fieldcraft_routes::RouteError>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(from = "Saved", into = "Saved")]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "Saved", into = "Saved")]
 pub struct Router {
-    passable: Grid<bool>,
+    pub(crate) passable: Grid<bool>,
     pub(crate) walls: Walls,
+    pub(crate) mesh: Mesh,
     pub(crate) links: Links,
-    /// Changes with every edit.
+    /// The cells flipped by each edit since the mesh was built. Replaying them gives the same mesh again.
+    pub(crate) edits: Vec<Vec<Cell>>,
+    /// Differs between routers that might answer differently.
     pub(crate) fingerprint: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    passable: Grid<bool>,
-    links: Links,
-}
-
-impl From<Router> for Saved {
-    fn from(router: Router) -> Self {
-        Self { passable: router.passable, links: router.links }
+impl fmt::Debug for Router {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Router({} by {})", self.passable.width(), self.passable.height())
     }
 }
 
-impl From<Saved> for Router {
-    fn from(saved: Saved) -> Self {
-        Self { links: saved.links, ..Self::new(&saved.passable) }
-    }
-}
+/// After this many edits the mesh is rebuilt, which bounds both their record and the wear they leave.
+const MOST_EDITS: usize = 1024;
+/// Rebuilding is as quick as editing this share of the cells.
+const CELLS_PER_EDITED_CELL: usize = 32;
 
 impl Router {
     /// Prepares a map in which `true` is open ground.
+    ///
+    /// # Panics
+    /// If the map is larger than [`fieldcraft_terrain::check_size`] allows.
     pub fn new(passable: &Grid<bool>) -> Self {
+        if let Err(error) = check_size(passable) {
+            panic!("{error}");
+        }
+        let walls = Walls::new(passable);
+        let (mesh, fingerprint) = (Mesh::new(&walls), walls.rows.words().iter().copied().fold(0, mix));
         Self {
             passable: passable.clone(),
-            walls: Walls::new(passable),
+            walls,
+            mesh,
             links: Links::default(),
-            fingerprint: 0,
+            edits: Vec::new(),
+            fingerprint,
         }
     }
 
@@ -105,10 +115,11 @@ impl Router {
 
     /// Whether a point can get from `from` to `to`, by links if need be.
     pub fn connected(&self, from: Point, to: Point) -> bool {
-        matches!(self.route(from, to), Ok(Some(_)))
+        self.fits(from, 0.0)
+            && self.mesh.reach(&self.walls, from, 0.0, &self.links.hops(&self.walls, 0.0)).includes(to)
     }
 
-    /// Whether a unit of `radius` can stand at `at`. It may touch a wall.
+    /// Whether a unit of `radius` can stand at `at`. It may touch a wall, but not be where two meet at a corner.
     pub fn fits(&self, at: Point, radius: f64) -> bool {
         self.walls.fits(at, radius)
     }
@@ -132,27 +143,47 @@ impl Router {
     /// Whether a route can still be walked, and its links still taken.
     pub fn is_valid(&self, route: &Route) -> bool {
         let walkable = |walk: &[Point]| {
-            let bends = walk.get(1..walk.len().saturating_sub(1)).unwrap_or_default();
-            walk.first().is_some_and(|&start| self.fits(start, route.radius))
+            walk.iter().all(|&point| self.fits(point, route.radius))
                 && walk.windows(2).all(|leg| self.is_clear(leg[0], leg[1], route.radius))
-                && !bends.iter().any(|&bend| self.walls.is_pinch(bend))
         };
         route.jumps.iter().all(|jump| self.links.open.contains_key(&jump.link)) && route.walks().all(walkable)
     }
 
     /// Opens (`true`) or closes (`false`) cells. Those off the map are ignored. Queries are right at once.
+    ///
+    /// An edit drops the table of distances, so queries search instead until [`Router::refresh`]. One that is very
+    /// large, and every 1,024th, refreshes by itself.
     pub fn edit(&mut self, cells: impl IntoIterator<Item = (Cell, bool)>) {
+        let mut flipped = Vec::new();
         for (cell, open) in cells {
             if self.passable.get(cell).is_some_and(|&was| was != open) {
                 self.passable[cell] = open;
                 self.walls.set(cell, !open);
-                self.fingerprint += 1;
+                self.fingerprint = mix(self.fingerprint, (cell.x as u64) << 32 | cell.y as u64);
+                flipped.push(cell);
             }
+        }
+        if flipped.is_empty() {
+            return;
+        }
+        self.edits.push(flipped);
+        let flipped = &self.edits[self.edits.len() - 1];
+        if self.edits.len() >= MOST_EDITS
+            || flipped.len() * CELLS_PER_EDITED_CELL > self.passable.values().len()
+        {
+            self.refresh();
+        } else {
+            self.mesh.edit(&self.walls, flipped);
         }
     }
 
     /// Rebuilds what edits have dropped. The router then answers exactly as a new one would, and as quickly.
-    pub fn refresh(&mut self) {}
+    pub fn refresh(&mut self) {
+        if !std::mem::take(&mut self.edits).is_empty() {
+            self.mesh = Mesh::new(&self.walls);
+            self.fingerprint = mix(self.fingerprint, u64::MAX);
+        }
+    }
 
     /// Adds a teleporter, ferry or drop. Both ends must be on open ground.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, RouteError> {
@@ -165,13 +196,14 @@ impl Router {
         let id = LinkId(self.links.issued);
         self.links.issued += 1;
         self.links.open.insert(id, link);
-        self.fingerprint += 1;
+        let numbers = [link.from.x, link.from.y, link.to.x, link.to.y, link.cost];
+        self.fingerprint = numbers.map(f64::to_bits).into_iter().fold(self.fingerprint, mix);
         Ok(id)
     }
 
     /// Removes a link, and says whether it was there.
     pub fn remove_link(&mut self, id: LinkId) -> bool {
-        self.fingerprint += 1;
+        self.fingerprint = mix(self.fingerprint, id.0);
         self.links.open.remove(&id).is_some()
     }
 
@@ -196,20 +228,13 @@ impl Router {
             Err(RouteError::InWall { what, at })
         }
     }
+}
 
-    pub(crate) fn nearest_reachable(&self, from: Point, goal: Point, radius: f64) -> Point {
-        let lattice = Lattice::new(radius);
-        let mut reached = self.passable.map(|_| false);
-        let mut open = lattice.entrances(&self.walls, from);
-        open.truncate(1);
-        while let Some(cell) = open.pop() {
-            if lattice.fits(&self.walls, cell) && !std::mem::replace(&mut reached[cell], true) {
-                open.extend(cell.neighbours4());
-            }
-        }
-        if lattice.entrances(&self.walls, goal).first().is_some_and(|&cell| reached[cell]) {
-            return goal;
-        }
-        lattice.nearest(&self.walls, goal, i32::MAX, |spot| reached[lattice.cell_near(spot)]).unwrap_or(from)
-    }
+/// Refuses a map that is too large. One with no cells is harmless here.
+pub(crate) fn check_size(passable: &Grid<bool>) -> Result<(), fieldcraft_terrain::TerrainError> {
+    fieldcraft_terrain::check_size(passable.width().max(1), passable.height().max(1))
+}
+
+fn mix(hash: u64, value: u64) -> u64 {
+    (hash.rotate_left(29) ^ value).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

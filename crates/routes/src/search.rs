@@ -6,6 +6,7 @@ use crate::astar::{Budget, Paused};
 use crate::costs::Rates;
 use crate::error::check_finite;
 use crate::journey::Journey;
+use crate::links::Hop;
 use crate::walk::WalkSearch;
 use crate::{Query, Route, RouteError, Router};
 
@@ -33,7 +34,6 @@ pub struct Search {
 }
 
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "a box would cost every query an allocation")]
 enum State {
     Walking(WalkSearch),
     Linking(Box<Journey>),
@@ -43,12 +43,12 @@ enum State {
 impl Search {
     pub(crate) fn new(router: &Router, query: &Query) -> Result<Self, RouteError> {
         query.options.check(&router.walls)?;
-        let ends = Self::ends(router, query)?;
         let radius = query.options.radius;
         let hops = router.links.hops(&router.walls, radius);
+        let ends = Self::ends(router, query, &hops)?;
         let state = match ends {
             None => State::Over(None),
-            Some(ends) if hops.is_empty() => State::Walking(WalkSearch::new(router, ends, radius)),
+            Some(ends) if hops.is_empty() => State::Walking(WalkSearch::new(ends, radius)),
             Some(ends) => State::Linking(Box::new(Journey::new(ends, radius, hops))),
         };
         let reaches_goal = ends.is_some_and(|[_, to]| to == query.to);
@@ -62,13 +62,14 @@ impl Search {
     }
 
     /// Where the route really starts and ends, or `None` if the unit fits nowhere.
-    fn ends(router: &Router, query: &Query) -> Result<Option<[Point; 2]>, RouteError> {
+    fn ends(router: &Router, query: &Query, hops: &[Hop]) -> Result<Option<[Point; 2]>, RouteError> {
         let options = &query.options;
         check_finite("start", query.from)?;
         check_finite("goal", query.to)?;
         let Some(from) = router.standing_point("start", query.from, options)? else { return Ok(None) };
         if options.nearest {
-            return Ok(Some([from, router.nearest_reachable(from, query.to, options.radius)]));
+            let reach = router.mesh.reach(&router.walls, from, options.radius, hops);
+            return Ok(Some([from, reach.nearest(from, query.to)]));
         }
         Ok(router.standing_point("goal", query.to, options)?.map(|to| [from, to]))
     }

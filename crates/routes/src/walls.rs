@@ -5,7 +5,7 @@
 
 use fieldcraft_raster::{Cell, Grid, Point};
 
-use crate::bits::BitRows;
+use crate::bits::{BitRows, ones};
 
 /// An overlap this small, in cells, is rounding error and counts as touching.
 pub(crate) const TOUCH: f64 = 1e-9;
@@ -68,13 +68,13 @@ impl Walls {
 
     pub fn fits(&self, at: Point, radius: f64) -> bool {
         if radius == 0.0 {
-            return self.encloses(at, 0.0) && self.free_cell_at(at).is_some();
+            return self.encloses(at, 0.0) && self.free_cell_at(at).is_some() && !self.is_pinch(at);
         }
         self.is_clear(at, at, radius)
     }
 
     /// Whether `at` is where two walls touch at a corner.
-    pub fn is_pinch(&self, at: Point) -> bool {
+    fn is_pinch(&self, at: Point) -> bool {
         let (right, left) = entered(at.x, at.x);
         let (below, above) = entered(at.y, at.y);
         right != left && below != above && pinches(&self.rows, right, below)
@@ -94,12 +94,31 @@ impl Walls {
         }
     }
 
-    pub fn scan(&self, from: Point, to: Point) -> Scan<'_> {
+    /// Visits each outward corner of the walls within `radius` of a leg, and some a little further away.
+    pub fn for_each_corner_near(&self, from: Point, to: Point, radius: f64, mut visit: impl FnMut(Point)) {
+        let scan = self.scan(from, to);
+        let (width, height) =
+            if scan.transposed { (self.height, self.width) } else { (self.width, self.height) };
+        for (y, first, last) in scan.spans(radius).filter(|&(y, ..)| (1..height).contains(&y)) {
+            let last = last.min(width - 1);
+            for left in (first.max(1)..last + 1).step_by(63) {
+                let (above, below) = (scan.rows.window(left - 1, y - 1), scan.rows.window(left - 1, y));
+                let (either, both) = (above | below, above & below);
+                let lone = (either ^ either >> 1) & !(both | both >> 1);
+                for x in ones(lone & ((1 << (last + 1 - left).min(63)) - 1)) {
+                    let (x, y) = (f64::from(left + x as i32) - 0.5, f64::from(y) - 0.5);
+                    visit(if scan.transposed { Point::new(y, x) } else { Point::new(x, y) });
+                }
+            }
+        }
+    }
+
+    fn scan(&self, from: Point, to: Point) -> Scan<'_> {
         let transposed = (to.y - from.y).abs() > (to.x - from.x).abs();
         let turn = |point: Point| if transposed { Point::new(point.y, point.x) } else { point };
         let (from, to) = (turn(from), turn(to));
         let (top, bottom) = if from.y <= to.y { (from, to) } else { (to, from) };
-        Scan { rows: if transposed { &self.columns } else { &self.rows }, top, bottom }
+        Scan { rows: if transposed { &self.columns } else { &self.rows }, transposed, top, bottom }
     }
 }
 
@@ -109,8 +128,9 @@ fn pinches(rows: &BitRows, x: i32, y: i32) -> bool {
 }
 
 /// A leg, turned so that it runs downwards and no steeper than a diagonal.
-pub(crate) struct Scan<'a> {
+struct Scan<'a> {
     rows: &'a BitRows,
+    transposed: bool,
     top: Point,
     bottom: Point,
 }
