@@ -2,10 +2,12 @@
 //!
 //! Invariant: the way there lies on explored ground, so nothing depends on what the fog hides.
 
+mod tour;
+
 use std::collections::BTreeSet;
 use std::fmt;
 
-use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_raster::{Cell, Grid, Point, Rect, line_cells};
 use fieldcraft_routes::sight::SightMap;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +15,7 @@ use crate::error::{Result, TacticsError, check_range};
 use crate::flood::Flood;
 use crate::ground::check_on_grid;
 use crate::polyline;
+pub use tour::{Tour, TourRule, tour};
 
 /// A spot on the edge of the explored ground that is worth walking to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,6 +93,6 @@ fn worth(gain: f64, distance: f64, sight: f64) -> f64 {
 
 /// Whether every cell that the straight line between two cell centres touches `is_walkable`.
 fn keeps_to(from: Point, to: Point, is_walkable: impl Fn(Cell) -> bool) -> bool {
-    let within = fieldcraft_raster::Rect::around([from.cell(), to.cell()]);
-    fieldcraft_raster::line_cells(from, to, within).into_iter().all(is_walkable)
+    let within = Rect::around([from.cell(), to.cell()]);
+    line_cells(from, to, within).into_iter().all(is_walkable)
 }

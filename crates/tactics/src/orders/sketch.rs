@@ -39,12 +39,18 @@ pub(super) fn follow(
     let pieces = (length / (ground.analysis.scale() / 2.0).max(2.0)).ceil().clamp(1.0, MOST_MARKS);
     let step = length / pieces;
     let marks = (0..=pieces as usize)
-        .map(|piece| ground.footing(polyline::point_at(&sketch, piece as f64 * step), radius));
+        .map(|piece| ground.footing(steadied(&sketch, piece as f64 * step, step), radius));
     let marks: Vec<Point> = marks.filter(|&mark| ground.router.connected(from, mark)).collect();
     // A lone point, or a very short stroke, says "go by here" and is worth any detour.
     let drop_cost = if pieces > 1.0 { DROP_COST * step } else { 1e9 };
     let stops = believable(ground, &[&[from], &marks[..], &[to]].concat(), drop_cost, radius);
     stops.and_then(|stops| smoothed(ground, islands, &stops, radius)).or(Some(direct))
+}
+
+/// The mean of the sketch within `reach` either side of `distance` along it.
+fn steadied(sketch: &[Point], distance: f64, reach: f64) -> Point {
+    let near = [-1.0, -0.5, 0.0, 0.5, 1.0].map(|share| polyline::point_at(sketch, distance + share * reach));
+    near.into_iter().fold(Point::default(), |sum, point| sum + point) * (1.0 / near.len() as f64)
 }
 
 /// The `marks` to keep, the first and last among them, so that the walk plus the cost of the rest is least.

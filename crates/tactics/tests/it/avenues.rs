@@ -23,7 +23,7 @@ fn a_ridge_with_k_passes_has_exactly_those_k_avenues() {
             assert_eq!(rows.len(), 1, "round {round}");
             taken.push(rows[0] as i32 / band);
             let pass = f64::from(passes[(rows[0] as i32 / band) as usize].1);
-            assert!((avenue.bottleneck - pass).abs() <= 1.0, "round {round}: {avenue} against {pass}");
+            assert!((avenue.bottleneck - pass).abs() <= 1.0, "round {round}: {avenue} {passes:?}");
         }
         taken.sort_unstable();
         assert_eq!(taken, (0..k).collect::<Vec<_>>(), "round {round}: {width} by {height}, {passes:?}");

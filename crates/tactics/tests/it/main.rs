@@ -2,6 +2,10 @@
 
 mod attack;
 mod avenues;
+mod coach;
 mod defence;
 mod fixtures;
+mod layout;
 mod orders;
+mod scouting;
+mod wall_off;
