@@ -1,11 +1,24 @@
 //! The result of reading a map, and the edits that keep it current.
+//!
+//! The stages run one way: passable cells, clearance `Field`, a method's `Layout` of cuts, `Partition`. Each can
+//! follow a local change to the one before, and ends as it would have from scratch.
 
-use fieldcraft_raster::{Cell, Grid, Point, outline};
+use std::sync::OnceLock;
+
+use fieldcraft_raster::{Cell, Grid, Point, Rect, outline};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::plain::{Division, divide};
-use crate::trafficability::Mover;
-use crate::*;
+use crate::bits::Bits;
+use crate::field::Field;
+use crate::layout::Layout;
+use crate::objects::{bases, passages};
+use crate::partition::{Land, Partition};
+use crate::recipe::Recipe;
+use crate::trafficability::{Mover, grounds};
+use crate::{
+    Base, BlockedPassage, Changes, Chokepoint, ChokepointId, Edit, Ground, Map, Method, Place, PlaceId,
+    Profile, Settings, Skeleton, TerrainError, Trafficability, check_size, published,
+};
 
 /// Analyses a grid of passable cells with the default profile and settings.
 ///
@@ -17,98 +30,242 @@ pub fn analyze(passable: &Grid<bool>) -> Analysis {
 }
 
 /// The places and chokepoints of a map, for one movement profile.
+///
+/// It serialises as a report. To store one, store its [`map`](Self::map), profile and
+/// [`settings`](Self::settings): they give the same analysis again, though with fresh ids.
 #[derive(Clone, Debug)]
 pub struct Analysis {
     map: Map,
     profile: Profile,
-    settings: Settings,
+    /// Indexed by the map's kinds.
+    grounds: Vec<Ground>,
     passable: Grid<bool>,
-    division: Division,
+    bits: Bits,
+    field: Field,
+    cutter: Cutter,
+    partition: Partition,
+    bases: OnceLock<Vec<Base>>,
+    blocked_passages: OnceLock<Vec<BlockedPassage>>,
 }
 
-#[allow(missing_docs)]
+/// Runs the chosen method.
+#[derive(Clone, Debug)]
+struct Cutter {
+    settings: Settings,
+    recipe: Recipe,
+    skeleton: Option<Skeleton>,
+}
+
+impl Cutter {
+    /// The layout once the field has changed within `changed`, or `None` if `old` still holds.
+    fn lay_out(
+        &mut self,
+        passable: &Grid<bool>,
+        field: &Field,
+        changed: Rect,
+        old: &Layout,
+    ) -> Option<Layout> {
+        if self.settings.method == Method::Default {
+            return (!changed.is_empty())
+                .then(|| self.recipe.update(field, self.settings.merge_ratio, changed, old));
+        }
+        let (layout, skeleton) = published::lay_out(self.settings.method, passable, field);
+        self.skeleton = Some(skeleton);
+        Some(layout)
+    }
+}
+
 impl Analysis {
+    /// Analyses `map` for units of `profile`.
     pub fn new(map: Map, profile: &Profile, settings: &Settings) -> Result<Self, TerrainError> {
         check_size(map.width(), map.height())?;
         profile.check()?;
         settings.check()?;
-        let passable = Mover::new(&map, profile)?.passable(map.bounds());
-        let division = divide(&passable, settings);
-        Ok(Self { map, profile: profile.clone(), settings: *settings, passable, division })
+        let grounds = grounds(&map, profile)?;
+        let passable = Mover::new(&map, profile, &grounds).passable(map.bounds());
+        let bits = Bits::new(&passable);
+        let field = Field::new(&passable, &bits, settings.scale);
+        let mut cutter = Cutter { settings: *settings, recipe: Recipe::default(), skeleton: None };
+        let layout = cutter.lay_out(&passable, &field, map.bounds(), &Layout::default()).unwrap_or_default();
+        let land = Land { map: &map, passable: &bits, field: &field, reach: Mover::reach(profile) };
+        let partition = Partition::new(land, layout);
+        let (bases, blocked_passages) = Default::default();
+        Ok(Self {
+            map,
+            profile: profile.clone(),
+            grounds,
+            passable,
+            bits,
+            field,
+            cutter,
+            partition,
+            bases,
+            blocked_passages,
+        })
     }
+
+    /// Changes the map, and reports what that did.
+    ///
+    /// The result equals a fresh analysis with [`Self::settings`], but for ids: a place keeps its id unless it is
+    /// gone, and when places split or merge, the parts that overlap most inherit the ids.
+    pub fn edit(&mut self, edit: &Edit) -> Result<Changes, TerrainError> {
+        if let Edit::Paint(_, kind) = edit {
+            self.profile.ground(kind)?;
+        }
+        let touched = self.map.apply(edit)?;
+        for kind in &self.map.kind_names()[self.grounds.len()..] {
+            self.grounds.push(self.profile.ground(kind)?);
+        }
+        (self.bases, self.blocked_passages) = Default::default();
+        if touched.is_empty() {
+            return Ok(Changes::default());
+        }
+        let reach = Mover::reach(&self.profile);
+        let touched = touched.grown(reach).intersection(self.map.bounds());
+        let flipped = self.refresh_passable(touched);
+        let (mut changed, mut layout) = (Rect::default(), None);
+        if !flipped.is_empty() {
+            changed = self.field.update(&self.passable, &self.bits, Rect::around(flipped.iter().copied()));
+            layout = self.cutter.lay_out(&self.passable, &self.field, changed, self.partition.layout());
+        }
+        let land = Land { map: &self.map, passable: &self.bits, field: &self.field, reach };
+        Ok(self.partition.update(land, layout, &[touched, changed], flipped))
+    }
+
+    /// Reads `area` from the map again, and returns the cells whose passability changed.
+    fn refresh_passable(&mut self, area: Rect) -> Vec<Cell> {
+        let fresh = self.mover().passable(area);
+        let differs = |&(cell, &open): &(Cell, &bool)| self.passable[cell] != open;
+        let flipped: Vec<Cell> =
+            area.cells().zip(fresh.values()).filter(differs).map(|(cell, _)| cell).collect();
+        for &cell in &flipped {
+            self.passable[cell] ^= true;
+            self.bits.set(cell, self.passable[cell]);
+        }
+        flipped
+    }
+
+    pub(crate) fn mover(&self) -> Mover<'_> {
+        Mover::new(&self.map, &self.profile, &self.grounds)
+    }
+
+    /// The number of columns.
     pub fn width(&self) -> usize {
         self.map.width()
     }
+
+    /// The number of rows.
     pub fn height(&self) -> usize {
         self.map.height()
     }
+
+    /// The map, with every edit so far.
     pub fn map(&self) -> &Map {
         &self.map
     }
+
+    /// The profile it was analysed for.
     pub fn profile(&self) -> &Profile {
         &self.profile
     }
+
+    /// The settings, with the scale filled in.
+    pub fn settings(&self) -> Settings {
+        Settings { scale: Some(self.scale()), ..self.cutter.settings }
+    }
+
+    /// The method that divided the ground.
     pub fn method(&self) -> Method {
-        self.settings.method
+        self.cutter.settings.method
     }
+
+    /// The clearance of typical ground, in cells. Edits leave it as it is.
     pub fn scale(&self) -> f64 {
-        self.division.scale
+        self.field.scale()
     }
+
+    /// The number of connected pieces of passable ground.
     pub fn components(&self) -> usize {
-        self.division.components
+        self.partition.components
     }
+
+    /// The cells on which the unit can be centred.
     pub fn passable(&self) -> &Grid<bool> {
         &self.passable
     }
+
+    /// Works out the combined obstacle overlay.
     pub fn trafficability(&self) -> Trafficability {
-        Mover::new(&self.map, &self.profile).expect("the profile knows every kind of the map").overlay()
+        self.mover().overlay()
     }
+
+    /// The share of full speed on `cell`, in constant time. 0 on impassable cells and off the map.
+    #[inline]
+    pub fn speed_at(&self, cell: Cell) -> f32 {
+        if self.passable.get(cell) == Some(&true) { self.mover().speed(cell) } else { 0.0 }
+    }
+
+    /// Every place, in order of id.
     pub fn places(&self) -> &[Place] {
-        &self.division.places
+        &self.partition.places
     }
+
+    /// The place of this id, unless an edit removed it.
     pub fn place(&self, id: PlaceId) -> Option<&Place> {
-        self.places().get(id.0 as usize)
+        self.partition.place(id)
     }
+
+    /// Every chokepoint, in order of id.
     pub fn chokepoints(&self) -> &[Chokepoint] {
-        &self.division.chokepoints
+        &self.partition.chokepoints
     }
+
+    /// The chokepoint of this id, unless an edit removed it.
     pub fn chokepoint(&self, id: ChokepointId) -> Option<&Chokepoint> {
-        self.chokepoints().get(id.0 as usize)
+        let all = self.chokepoints();
+        all.binary_search_by_key(&id, |chokepoint| chokepoint.id).ok().map(|index| &all[index])
     }
+
+    /// The place that holds `cell`, in constant time. `None` on impassable cells and off the map.
+    #[inline]
     pub fn place_at(&self, cell: Cell) -> Option<PlaceId> {
-        *self.division.labels.get(cell)?
+        self.partition.place_at(cell)
     }
+
+    /// The distance from `cell` to the centre of the nearest impassable cell that is not part of a speck.
+    ///
+    /// To know whether a unit fits, give its profile a radius or use [`fieldcraft_raster::squared_clearance`].
     pub fn clearance(&self, cell: Cell) -> f64 {
-        self.division.clearance.get(cell).map_or(0.0, |&squared| f64::from(squared).sqrt())
+        self.field.clearance(cell)
     }
+
+    /// Traces a place's outer ring and then its holes, as [`fieldcraft_raster::outline`] does.
     pub fn outline(&self, id: PlaceId) -> Vec<Vec<Point>> {
-        self.place(id)
-            .map_or_else(Vec::new, |place| outline(place.bounds, |cell| self.place_at(cell) == Some(id)))
+        outline(self.bounds_of(id), |cell| self.place_at(cell) == Some(id))
     }
+
+    /// The cells of a place, row by row.
     pub fn cells_of(&self, id: PlaceId) -> Vec<Cell> {
-        let bounds = self.place(id).map(|place| place.bounds).unwrap_or_default();
-        bounds.cells().filter(|&cell| self.place_at(cell) == Some(id)).collect()
+        self.bounds_of(id).cells().filter(|&cell| self.place_at(cell) == Some(id)).collect()
     }
+
+    fn bounds_of(&self, id: PlaceId) -> Rect {
+        self.place(id).map(|place| place.bounds).unwrap_or_default()
+    }
+
+    /// The sites for town halls, starts first. They are worked out on the first call after each edit.
     pub fn bases(&self) -> &[Base] {
-        &[]
+        self.bases.get_or_init(|| bases::find(self))
     }
+
+    /// The ways that objects close. They are worked out on the first call after each edit.
     pub fn blocked_passages(&self) -> &[BlockedPassage] {
-        &[]
+        self.blocked_passages.get_or_init(|| passages::find(self))
     }
+
+    /// The Voronoi graph of a published method; `None` for the default one.
     pub fn skeleton(&self) -> Option<&Skeleton> {
-        None
-    }
-    pub fn edit(&mut self, edit: &Edit) -> Result<Changes, TerrainError> {
-        let mut map = self.map.clone();
-        map.apply(edit)?;
-        let fresh = Self::new(map, &self.profile, &Settings { scale: Some(self.scale()), ..self.settings })?;
-        let mut changes = Changes::default();
-        changes
-            .cells
-            .extend(self.passable.cells().filter(|&cell| self.passable[cell] != fresh.passable[cell]));
-        changes.places.changed = fresh.places().iter().map(|place| place.id).collect();
-        *self = fresh;
-        Ok(changes)
+        self.cutter.skeleton.as_ref()
     }
 }
 
@@ -125,6 +282,9 @@ impl Serialize for Analysis {
         fields.serialize_entry("chokepoints", self.chokepoints())?;
         fields.serialize_entry("bases", self.bases())?;
         fields.serialize_entry("blocked_passages", self.blocked_passages())?;
+        if let Some(skeleton) = self.skeleton() {
+            fields.serialize_entry("skeleton", skeleton)?;
+        }
         fields.end()
     }
 }

@@ -22,14 +22,20 @@
 //! This crate knows nothing about players or files.
 
 mod analysis;
+mod bits;
 mod edit;
 mod error;
+mod field;
+mod layout;
 mod map;
 mod objects;
+mod partition;
 mod places;
-mod plain;
 mod profile;
+mod published;
+mod recipe;
 mod settings;
+mod specks;
 mod trafficability;
 
 pub use analysis::{Analysis, analyze};

@@ -240,7 +240,9 @@ impl Map {
     }
 
     fn reveal(&mut self, sightings: &[(Cell, bool)]) -> Result<Rect, TerrainError> {
-        let (wall, ground) = (self.kind_named(WALL)?, self.kind_named(GROUND)?);
+        let known = self.kind_names.len();
+        let wall = self.kind_named(WALL)?;
+        let ground = self.kind_named(GROUND).inspect_err(|_| self.kind_names.truncate(known))?;
         let mut seen = Vec::new();
         for &(cell, open) in sightings {
             let Some(kind) = self.kinds.get_mut(cell) else { continue };

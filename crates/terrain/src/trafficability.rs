@@ -6,7 +6,7 @@
 use fieldcraft_raster::{Cell, Grid, Rect, squared_distance};
 use serde::Serialize;
 
-use crate::{Ground, Map, Profile, TerrainError, check_size};
+use crate::{Ground, Map, Object, Profile, TerrainError, check_size};
 
 /// How much ground hinders movement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -36,7 +36,7 @@ pub struct Trafficability {
 pub fn trafficability(map: &Map, profile: &Profile) -> Result<Trafficability, TerrainError> {
     check_size(map.width(), map.height())?;
     profile.check()?;
-    Ok(Mover::new(map, profile)?.overlay())
+    Ok(Mover::new(map, profile, &grounds(map, profile)?).overlay())
 }
 
 /// A profile applied to a map.
@@ -44,13 +44,17 @@ pub(crate) struct Mover<'a> {
     map: &'a Map,
     profile: &'a Profile,
     /// Indexed by the map's kinds.
-    grounds: Vec<Ground>,
+    grounds: &'a [Ground],
+}
+
+/// How `profile` fares on each of the map's kinds.
+pub(crate) fn grounds(map: &Map, profile: &Profile) -> Result<Vec<Ground>, TerrainError> {
+    map.kind_names().iter().map(|kind| profile.ground(kind)).collect()
 }
 
 impl<'a> Mover<'a> {
-    pub(crate) fn new(map: &'a Map, profile: &'a Profile) -> Result<Self, TerrainError> {
-        let grounds = map.kind_names().iter().map(|kind| profile.ground(kind)).collect::<Result<_, _>>()?;
-        Ok(Self { map, profile, grounds })
+    pub(crate) fn new(map: &'a Map, profile: &'a Profile, grounds: &'a [Ground]) -> Self {
+        Self { map, profile, grounds }
     }
 
     /// How many cells away a closed cell can still keep the unit out.
@@ -60,20 +64,24 @@ impl<'a> Mover<'a> {
 
     /// Whether the unit can stand on each cell of `area`, which must lie on the map.
     pub(crate) fn passable(&self, area: Rect) -> Grid<bool> {
+        self.passable_among(self.map.objects().map(|(_, object)| object), area)
+    }
+
+    /// As [`Self::passable`], if `objects` were the map's only ones.
+    pub(crate) fn passable_among(&self, objects: impl Iterator<Item = &'a Object>, area: Rect) -> Grid<bool> {
         let reach = Self::reach(self.profile);
-        if reach == 0 {
-            return self.open(area);
+        if reach == 0 || area.is_empty() {
+            return self.open(objects, area);
         }
         let around = area.grown(reach).intersection(self.map.bounds());
         let inner = Rect { x: area.x - around.x, y: area.y - around.y, ..area };
-        room_for_disc(&self.open(around), self.profile.radius).crop(inner)
+        room_for_disc(&self.open(objects, around), self.profile.radius).crop(inner)
     }
 
     /// Whether a point can stand on each cell of `area`.
-    fn open(&self, area: Rect) -> Grid<bool> {
+    fn open(&self, objects: impl Iterator<Item = &'a Object>, area: Rect) -> Grid<bool> {
         let mut open = self.open_terrain(area);
-        let blockers = self.map.objects().filter(|(_, object)| object.blocks() && !self.profile.flies);
-        for (_, object) in blockers {
+        for object in objects.filter(|object| object.blocks() && !self.profile.flies) {
             for cell in object.rect.intersection(area).cells() {
                 open[cell.offset(-area.x, -area.y)] = false;
             }
@@ -86,14 +94,15 @@ impl<'a> Mover<'a> {
         let mut open = Grid::filled(area.width as usize, area.height as usize, false);
         let crossable = |&(_, ground): &(u8, &Ground)| ground.speed > 0.0;
         // A pass for each kind vectorises, where a table look-up would not.
-        for (kind, _) in (0..=u8::MAX).zip(&self.grounds).filter(crossable) {
+        for (kind, _) in (0..=u8::MAX).zip(self.grounds).filter(crossable) {
             for (row, y) in area.rows().enumerate() {
                 let kinds = &self.map.kinds().row(y)[area.columns()];
                 open.row_mut(row).iter_mut().zip(kinds).for_each(|(open, &found)| *open |= found == kind);
             }
         }
         if let Some(unknown) = self.map.unknown() {
-            open = open.zip(&unknown.crop(area), |&open, &unknown| open && !unknown);
+            let unknown = unknown.crop(area);
+            open.values_mut().iter_mut().zip(unknown.values()).for_each(|(open, &unknown)| *open &= !unknown);
         }
         if self.profile.slope.is_some() && self.map.heights().is_some() {
             for (open, cell) in open.values_mut().iter_mut().zip(area.cells()) {
@@ -114,15 +123,18 @@ impl<'a> Mover<'a> {
         }
     }
 
+    /// The share of full speed on a passable cell.
+    #[inline]
+    pub(crate) fn speed(&self, cell: Cell) -> f32 {
+        let ground = self.grounds[usize::from(self.map.kinds()[cell])];
+        ((ground.speed * self.slope_factor(cell)) as f32).max(f32::MIN_POSITIVE)
+    }
+
     pub(crate) fn overlay(&self) -> Trafficability {
         let (width, height) = (self.map.width(), self.map.height());
         let passable = self.passable(self.map.bounds());
-        let ground = |cell: Cell| self.grounds[usize::from(self.map.kinds()[cell])];
-        let speed = Grid::from_fn(width, height, |cell| match passable[cell] {
-            true => ((ground(cell).speed * self.slope_factor(cell)) as f32).max(f32::MIN_POSITIVE),
-            false => 0.0,
-        });
-        let damage = Grid::from_fn(width, height, |cell| ground(cell).damage as f32);
+        let speed = Grid::from_fn(width, height, |cell| if passable[cell] { self.speed(cell) } else { 0.0 });
+        let damage = self.map.kinds().map(|&kind| self.grounds[usize::from(kind)].damage as f32);
         let wide = self.wide_enough();
         let going = Grid::from_fn(width, height, |cell| {
             if !passable[cell] {
@@ -141,7 +153,8 @@ impl<'a> Mover<'a> {
     fn wide_enough(&self) -> Option<Grid<bool>> {
         let half = self.profile.frontage / 2.0;
         (half > 0.5).then(|| {
-            let centres = room_for_disc(&self.open(self.map.bounds()), half);
+            let objects = self.map.objects().map(|(_, object)| object);
+            let centres = room_for_disc(&self.open(objects, self.map.bounds()), half);
             // Reaching as far as the corner of a square keeps the corners of rooms unrestricted.
             let corner = 2.0 * (half - 0.5).ceil().powi(2);
             squared_distance(&centres).map(|&squared| f64::from(squared) <= corner)

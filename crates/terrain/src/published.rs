@@ -1,0 +1,106 @@
+//! The two published methods. Each divides the ground into zones, whose borders become the cuts of a layout.
+//!
+//! Both work on the map with a ring of wall around it, and count every obstacle, however small.
+
+mod hull_voronoi;
+mod skeleton;
+mod visual_routines;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use fieldcraft_raster::routines::{and_not, edge, labelcc, link, read, thin};
+use fieldcraft_raster::{Cell, DisjointSets, Grid, Point, Rect};
+
+use crate::field::Field;
+use crate::layout::{Border, Cut, Gap, Layout, Mark};
+use crate::{Method, Skeleton};
+
+/// What a method makes of the ringed map.
+struct Zones {
+    /// Zone numbers from 1 on the cells that the method claims, and 0 elsewhere.
+    seeds: Grid<u32>,
+    /// Zones from this number on are corridors.
+    first_corridor: u32,
+    skeleton: Skeleton,
+}
+
+pub(crate) fn lay_out(method: Method, passable: &Grid<bool>, field: &Field) -> (Layout, Skeleton) {
+    let is_wall = |cell: Cell| passable.get(cell.offset(-1, -1)) != Some(&true);
+    let walls = Grid::from_fn(passable.width() + 2, passable.height() + 2, is_wall);
+    let Zones { seeds, first_corridor, skeleton } = match method {
+        Method::HullVoronoi => hull_voronoi::zones(&walls, field.scale()),
+        _ => visual_routines::zones(&walls),
+    };
+    let mut zones = seeds.crop(Rect { x: 1, y: 1, ..passable.bounds() });
+    spread(&mut zones, passable);
+    let layout = Layout { cuts: frontiers(&zones, field), marks: marks(&zones, first_corridor, field) };
+    (layout, without_ring(skeleton))
+}
+
+/// The curves along which the nearest obstacle changes identity.
+fn voronoi_diagram(walls: &Grid<bool>) -> Grid<bool> {
+    thin(&and_not(&edge(&read(&labelcc(walls), &link(walls))), walls))
+}
+
+/// Gives each unclaimed passable cell to the zone that is nearest on foot.
+fn spread(zones: &mut Grid<u32>, passable: &Grid<bool>) {
+    let mut queue: VecDeque<Cell> = zones.cells().filter(|&cell| zones[cell] > 0).collect();
+    while let Some(cell) = queue.pop_front() {
+        for next in cell.neighbours4() {
+            if passable.get(next) == Some(&true) && zones[next] == 0 {
+                zones[next] = zones[cell];
+                queue.push_back(next);
+            }
+        }
+    }
+}
+
+/// One cut for each unbroken line between two zones, seated where it is most open.
+fn frontiers(zones: &Grid<u32>, field: &Field) -> Vec<Cut> {
+    let (mut borders, mut lines, mut at_corner) = (Vec::new(), DisjointSets::default(), BTreeMap::new());
+    for border in zones.cells().flat_map(|cell| [true, false].map(|on_top| Border { cell, on_top })) {
+        let [a, b] = border.sides().map(|side| zones.get(side).copied().unwrap_or(0));
+        if a != b && a.min(b) > 0 {
+            let member = lines.add();
+            borders.push(border);
+            for corner in border.corners() {
+                lines.join(member, *at_corner.entry((corner, a.min(b), a.max(b))).or_insert(member));
+            }
+        }
+    }
+    let (numbers, count) = lines.numbered();
+    let mut lines = vec![Vec::new(); count];
+    borders.into_iter().zip(numbers).for_each(|(border, number)| lines[number as usize].push(border));
+    let cut = |line: Vec<Border>| {
+        let lower_side = |border: &Border| field.rank(border.sides()[0]).min(field.rank(border.cell));
+        let seat = field.cell_of(line.iter().map(lower_side).max()?);
+        Some(Cut::new(seat, Gap::at(field, seat), seat.centre(), line.into()))
+    };
+    let mut cuts: Vec<Cut> = lines.into_iter().filter_map(cut).collect();
+    cuts.sort_by_key(Cut::key);
+    cuts
+}
+
+/// A mark on the most open cell of each corridor.
+fn marks(zones: &Grid<u32>, first_corridor: u32, field: &Field) -> Vec<Mark> {
+    let mut peaks = BTreeMap::new();
+    for cell in zones.cells().filter(|&cell| zones[cell] >= first_corridor) {
+        let peak = peaks.entry(zones[cell]).or_default();
+        *peak = field.rank(cell).max(*peak);
+    }
+    let mark = |peak| Mark {
+        cell: field.cell_of(peak),
+        off_centre: 0,
+        most_squared_clearance: peak.squared_clearance(),
+    };
+    let mut marks: Vec<Mark> = peaks.into_values().map(mark).collect();
+    marks.sort_unstable();
+    marks
+}
+
+fn without_ring(mut skeleton: Skeleton) -> Skeleton {
+    let cells = skeleton.nodes.iter_mut().chain(skeleton.edges.iter_mut().flat_map(|edge| &mut edge.points));
+    cells.for_each(|cell| *cell = cell.offset(-1, -1));
+    skeleton.hulls.iter_mut().flatten().for_each(|corner| *corner = *corner - Point::new(1.0, 1.0));
+    skeleton
+}

@@ -1,0 +1,120 @@
+//! Merges basins into regions, from the highest saddle down. The saddles that stay open are passes.
+
+use fieldcraft_raster::{Cell, DisjointSets};
+use rustc_hash::FxHashMap;
+
+use super::saddles::Saddle;
+use crate::field::{Field, Rank};
+
+/// The least clearance of a room that stays apart behind its door, however large the scale.
+const LEAST_ROOM: f64 = 4.0;
+/// A door has at most this share of its room's clearance.
+const DOOR_RATIO: f64 = 0.5;
+
+/// A saddle that parts two regions, or that closes a loop within one and is narrow enough to be a door.
+pub(super) struct Pass {
+    pub saddle: usize,
+    pub within_one_region: bool,
+}
+
+/// The way out of a basin towards its region's peak: over this saddle, from this side of it.
+#[derive(Clone, Copy)]
+struct Exit {
+    saddle: u32,
+    side: u8,
+}
+
+/// Each region as a tree of basins, rooted at its highest peak.
+pub(super) struct Basins<'a> {
+    pub saddles: &'a [Saddle],
+    pub passes: Vec<Pass>,
+    /// The basins on the two sides of each saddle.
+    joined: Vec<[u32; 2]>,
+    exits: Vec<Option<Exit>>,
+}
+
+impl<'a> Basins<'a> {
+    pub fn merge(saddles: &'a [Saddle], scale: f64, merge_ratio: f64) -> Self {
+        let (joined, mut peaks) = number_basins(saddles);
+        let mut basins = Self { saddles, passes: Vec::new(), joined, exits: vec![None; peaks.len()] };
+        let mut regions = DisjointSets::new(peaks.len());
+        for (index, saddle) in saddles.iter().enumerate() {
+            let [a, b] = basins.joined[index].map(|basin| regions.find(basin));
+            let tops = [peaks[a as usize], peaks[b as usize]];
+            let lower_side = usize::from(tops[1] < tops[0]);
+            let (pass, peak) = (saddle.rank.clearance(), tops[lower_side].clearance());
+            let is_door = peak >= LEAST_ROOM && pass <= DOOR_RATIO * peak;
+            if a == b {
+                if is_door {
+                    basins.passes.push(Pass { saddle: index, within_one_region: true });
+                }
+            } else if pass < merge_ratio * peak && (peak >= scale || is_door) {
+                basins.passes.push(Pass { saddle: index, within_one_region: false });
+            } else {
+                peaks[regions.join(a, b) as usize] = tops[1 - lower_side];
+                basins.hang(Exit { saddle: index as u32, side: lower_side as u8 });
+            }
+        }
+        basins
+    }
+
+    /// Turns the tree on the near side of `exit` round, so that all its basins lead out that way.
+    fn hang(&mut self, mut exit: Exit) {
+        while let Some(old) =
+            self.exits[self.joined[exit.saddle as usize][usize::from(exit.side)] as usize].replace(exit)
+        {
+            exit = Exit { saddle: old.saddle, side: 1 - old.side };
+        }
+    }
+
+    /// The ridge from one side of a saddle towards its region's peak. It ends there, or at the first cell whose
+    /// squared clearance is over `ceiling`, or soon after `most_cells`.
+    pub fn ridge(
+        &self,
+        field: &Field,
+        saddle: usize,
+        side: usize,
+        ceiling: u32,
+        most_cells: usize,
+    ) -> Vec<(Cell, Rank)> {
+        let (mut saddle, mut side) = (saddle, side);
+        let mut ridge = Vec::with_capacity(64);
+        let mut descent = Vec::new();
+        loop {
+            for step in field.ascent(self.saddles[saddle].sides[side]) {
+                ridge.push(step);
+                if step.1.squared_clearance() > ceiling {
+                    return ridge;
+                }
+            }
+            let exit = self.exits[self.joined[saddle][side] as usize];
+            let Some(exit) = exit.filter(|_| ridge.len() < most_cells) else { return ridge };
+            (saddle, side) = (exit.saddle as usize, 1 - usize::from(exit.side));
+            let Saddle { rank, sides, .. } = self.saddles[saddle];
+            descent.clear();
+            descent.push((field.cell_of(rank), rank));
+            descent.extend(field.ascent(sides[1 - side]));
+            // The ways up and down meet at the peak or before it; what they share is a dead end.
+            let mut fork = None;
+            while !ridge.is_empty() && ridge.last() == descent.last() {
+                fork = ridge.pop();
+                descent.pop();
+            }
+            ridge.extend(fork.into_iter().chain(descent.iter().rev().copied()));
+        }
+    }
+}
+
+/// The numbers of the basins beside each saddle, and the peak of each basin.
+fn number_basins(saddles: &[Saddle]) -> (Vec<[u32; 2]>, Vec<Rank>) {
+    let mut numbers = FxHashMap::with_capacity_and_hasher(saddles.len() + 1, Default::default());
+    let mut peaks = Vec::with_capacity(saddles.len() + 1);
+    let mut number = |peak: Rank| {
+        *numbers.entry(peak).or_insert_with(|| {
+            peaks.push(peak);
+            peaks.len() as u32 - 1
+        })
+    };
+    let joined = saddles.iter().map(|saddle| [number(saddle.peaks[0]), number(saddle.peaks[1])]).collect();
+    (joined, peaks)
+}

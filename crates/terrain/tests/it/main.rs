@@ -1,0 +1,11 @@
+//! Tests of the terrain crate through its public interface.
+
+mod cases;
+mod corpus;
+mod edits;
+mod invariants;
+mod objects;
+mod places;
+mod profiles;
+mod published;
+mod support;
