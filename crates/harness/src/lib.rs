@@ -1,5 +1,6 @@
 //! Where the pure core meets the world: assembled players, matches, replays, sockets, clocks and processes.
 
 mod archive;
+pub mod external;
 pub mod replay;
 pub mod baselines;

@@ -1,0 +1,264 @@
+//! Runs another planner by its command line, and reads and validates its plan.
+//!
+//! No shell is involved: the command is a program and its arguments, and the model reaches it only as files.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use fieldcraft_planner::{Invalid, Model, ParseError, Plan, Source};
+use tempfile::TempDir;
+
+const DOMAIN: &str = "{domain}";
+const PROBLEM: &str = "{problem}";
+const PLAN: &str = "{plan}";
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
+
+/// A planner that is a program of its own, such as Metric-FF, ENHSP, LPG or ferroplan.
+///
+/// In its arguments, `{domain}` and `{problem}` become the paths of the model's PDDL files. The plan is read from
+/// the path that replaces `{plan}` or, if no argument has that, from among the lines that the program prints.
+/// [`Model::parse_plan`] lists the styles.
+///
+/// ```no_run
+/// # fn example(model: fieldcraft_planner::Model) -> Result<(), fieldcraft_harness::external::ExternalError> {
+/// use std::time::Duration;
+///
+/// use fieldcraft_harness::external::ExternalPlanner;
+///
+/// let planner = ExternalPlanner::from_command_line("ff -o {domain} -f {problem}")?;
+/// let plan = planner.with_time_limit(Duration::from_secs(5)).solve(model)?;
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ExternalPlanner {
+    program: String,
+    arguments: Vec<String>,
+    time_limit: Duration,
+}
+
+/// Why an [`ExternalPlanner`] gave no valid plan.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExternalError {
+    /// The command line cannot be used.
+    #[error("the external planner's command {0}")]
+    Command(&'static str),
+    /// The program could not be started, or its files could not be written or read.
+    #[error("cannot run the external planner {program:?}: {cause}")]
+    Io {
+        /// As the command gave it.
+        program: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// It was stopped at its time limit.
+    #[error("the external planner found no plan in {} s", .0.as_secs_f64())]
+    OutOfTime(Duration),
+    /// It was stopped for writing more than [`Source::MAX_BYTES`].
+    #[error("the external planner wrote more than {} MiB", Source::MAX_BYTES >> 20)]
+    TooMuchOutput,
+    /// It ended without a plan. Holds its exit status and its last words.
+    #[error("the external planner gave no plan ({0})")]
+    NoPlan(String),
+    /// Its plan names something that the model lacks, or is in no known style.
+    #[error("{0}")]
+    Unreadable(ParseError),
+    /// Its plan does not work.
+    #[error("the external planner's plan is not valid: {0}")]
+    Invalid(Invalid),
+}
+
+impl ExternalPlanner {
+    /// `program` with `arguments`, which are passed as they are but for the placeholders. The time limit is 60 s.
+    pub fn new(
+        program: impl Into<String>,
+        arguments: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Result<Self, ExternalError> {
+        let arguments = arguments.into_iter().map(Into::into).collect();
+        let planner = Self { program: program.into(), arguments, time_limit: DEFAULT_TIME_LIMIT };
+        if planner.mentions(DOMAIN) && planner.mentions(PROBLEM) {
+            Ok(planner)
+        } else {
+            Err(ExternalError::Command("needs {domain} and {problem}, as in \"ff -o {domain} -f {problem}\""))
+        }
+    }
+
+    /// Splits `line` into words at spaces outside quotes. Nothing is expanded: `$`, `*`, `;` and `|` are text.
+    pub fn from_command_line(line: &str) -> Result<Self, ExternalError> {
+        let words = shlex::split(line).ok_or(ExternalError::Command("has a quote that is never closed"))?;
+        let (program, arguments) = words.split_first().ok_or(ExternalError::Command("is empty"))?;
+        Self::new(program, arguments)
+    }
+
+    /// Stops the program after this much wall-clock time. A valid plan that it has written by then still counts.
+    #[must_use]
+    pub fn with_time_limit(self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    /// Runs the program to its end or its time limit.
+    pub fn solve(&self, model: impl Into<Arc<Model>>) -> Result<Plan, ExternalError> {
+        let mut run = self.start(model)?;
+        loop {
+            if let Some(plan) = run.poll()? {
+                return Ok(plan);
+            }
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    /// Starts the program and returns at once, for a game loop that cannot wait.
+    pub fn start(&self, model: impl Into<Arc<Model>>) -> Result<ExternalRun, ExternalError> {
+        self.spawn(model.into()).map_err(|cause| self.failed(cause))
+    }
+
+    fn spawn(&self, model: Arc<Model>) -> io::Result<ExternalRun> {
+        let files = Files(tempfile::Builder::new().prefix("fieldcraft").tempdir()?);
+        fs::write(files.domain(), model.domain_pddl())?;
+        fs::write(files.problem(), model.problem_pddl())?;
+        let printed = File::create(files.printed())?;
+        let mut command = Command::new(&self.program);
+        command.args(self.arguments.iter().map(|argument| files.fill_in(argument)));
+        command.stdin(Stdio::null()).stderr(printed.try_clone()?).stdout(printed);
+        // Many planners are scripts that start others. A group of their own lets all be stopped together.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let process = Process { child: command.spawn()?, is_stopped: false };
+        Ok(ExternalRun { planner: self.clone(), model, began: Instant::now(), process, files })
+    }
+
+    fn mentions(&self, placeholder: &str) -> bool {
+        self.arguments.iter().any(|argument| argument.contains(placeholder))
+    }
+
+    fn failed(&self, cause: io::Error) -> ExternalError {
+        ExternalError::Io { program: self.program.clone(), cause }
+    }
+}
+
+/// An external planner at work. Dropping it stops the program and removes its files.
+#[derive(Debug)]
+pub struct ExternalRun {
+    planner: ExternalPlanner,
+    model: Arc<Model>,
+    began: Instant,
+    process: Process,
+    files: Files,
+}
+
+impl ExternalRun {
+    /// The validated plan, or None while the program is still running. The limits are enforced by this call.
+    pub fn poll(&mut self) -> Result<Option<Plan>, ExternalError> {
+        let status = self.process.child.try_wait().map_err(|cause| self.planner.failed(cause))?;
+        let is_too_large =
+            |path: &Path| path.metadata().is_ok_and(|file| file.len() > Source::MAX_BYTES as u64);
+        let overflows = is_too_large(&self.files.printed()) || is_too_large(&self.files.plan());
+        if status.is_none() && !overflows && self.began.elapsed() < self.planner.time_limit {
+            return Ok(None);
+        }
+        self.process.stop();
+        match status {
+            _ if overflows => Err(ExternalError::TooMuchOutput),
+            Some(status) => self.plan(&status.to_string()).map(Some),
+            None => self.plan("").map(Some).map_err(|_| ExternalError::OutOfTime(self.planner.time_limit)),
+        }
+    }
+
+    fn plan(&self, status: &str) -> Result<Plan, ExternalError> {
+        let read = |path: PathBuf| match fs::read(path) {
+            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+            Err(cause) => Err(self.planner.failed(cause)),
+        };
+        let printed = read(self.files.printed())?;
+        let text = if self.planner.mentions(PLAN) { read(self.files.plan())? } else { step_lines(&printed) };
+        let source = Source::new("the external planner's plan", &text);
+        let plan = self.model.parse_plan(source).map_err(ExternalError::Unreadable)?;
+        match self.model.validate(&plan) {
+            Ok(_) => Ok(plan),
+            Err(_) if plan.steps.is_empty() => {
+                Err(ExternalError::NoPlan(format!("{status}; its last words: {:?}", last_words(&printed))))
+            }
+            Err(invalid) => Err(ExternalError::Invalid(invalid)),
+        }
+    }
+}
+
+/// Blanks every line that does not start as a step does, with `(`, `3:` or `step 3:`.
+fn step_lines(printed: &str) -> String {
+    let is_step = |line: &str| {
+        let line = line.trim_start().trim_start_matches("step");
+        line.starts_with('(')
+            || line.split_once(':').is_some_and(|(time, _)| time.trim().parse::<f64>().is_ok())
+    };
+    printed.lines().flat_map(|line| [if is_step(line) { line } else { "" }, "\n"]).collect()
+}
+
+fn last_words(printed: &str) -> String {
+    let mut lines: Vec<&str> =
+        printed.lines().map(str::trim).filter(|line| !line.is_empty()).rev().take(3).collect();
+    lines.reverse();
+    lines.join(" / ").chars().take(300).collect()
+}
+
+#[derive(Debug)]
+struct Files(TempDir);
+
+impl Files {
+    fn domain(&self) -> PathBuf {
+        self.0.path().join("domain.pddl")
+    }
+
+    fn problem(&self) -> PathBuf {
+        self.0.path().join("problem.pddl")
+    }
+
+    fn plan(&self) -> PathBuf {
+        self.0.path().join("plan")
+    }
+
+    fn printed(&self) -> PathBuf {
+        self.0.path().join("printed")
+    }
+
+    fn fill_in(&self, argument: &str) -> String {
+        let paths = [(DOMAIN, self.domain()), (PROBLEM, self.problem()), (PLAN, self.plan())];
+        paths
+            .iter()
+            .fold(argument.to_owned(), |text, (name, path)| text.replace(name, &path.to_string_lossy()))
+    }
+}
+
+#[derive(Debug)]
+struct Process {
+    child: Child,
+    is_stopped: bool,
+}
+
+impl Process {
+    /// The errors mean only that it has ended already.
+    fn stop(&mut self) {
+        if std::mem::replace(&mut self.is_stopped, true) {
+            return;
+        }
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
