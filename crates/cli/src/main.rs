@@ -3,6 +3,7 @@
 mod commands;
 mod map_args;
 mod output;
+mod pddl_args;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,8 @@ const EXIT_STATUS_HELP: &str = "Each command's --help has examples.\n\n\
 #[derive(Subcommand)]
 enum Command {
     Analyze(commands::analyze::Args),
+    Plan(commands::plan::Args),
+    Validate(commands::validate::Args),
     Completions(commands::completions::Args),
 }
 
@@ -41,6 +44,8 @@ const BAD_INPUT: u8 = 2;
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Analyze(args) => commands::analyze::run(&args),
+        Command::Plan(args) => commands::plan::run(&args),
+        Command::Validate(args) => commands::validate::run(&args),
         Command::Completions(args) => commands::completions::run(&args),
     };
     match outcome {

@@ -2,3 +2,5 @@
 
 pub mod analyze;
 pub mod completions;
+pub mod plan;
+pub mod validate;

@@ -1,0 +1,59 @@
+//! The files that `plan` and `validate` both read.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use encoding_rs::UTF_8;
+use fieldcraft::planner::{Model, Plan, Source, Valid};
+
+#[derive(clap::Args)]
+pub struct PddlArgs {
+    /// The domain, in PDDL2.1 without durative actions
+    domain: PathBuf,
+    /// The problem
+    problem: PathBuf,
+}
+
+impl PddlArgs {
+    pub fn load(&self) -> anyhow::Result<Model> {
+        let (domain, problem) = (Text::read(&self.domain)?, Text::read(&self.problem)?);
+        Ok(Model::parse(domain.source(), problem.source())?)
+    }
+}
+
+pub fn load_plan(model: &Model, path: &Path) -> anyhow::Result<Plan> {
+    Ok(model.parse_plan(Text::read(path)?.source())?)
+}
+
+/// Such as `10 steps, metric 42`.
+pub fn summary(valid: &Valid) -> String {
+    let metric = valid.metric.map_or(String::new(), |metric| format!(", metric {metric}"));
+    format!("{} step{}{metric}", valid.steps, if valid.steps == 1 { "" } else { "s" })
+}
+
+struct Text {
+    name: String,
+    content: String,
+}
+
+impl Text {
+    fn read(path: &Path) -> anyhow::Result<Self> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {name}"))?;
+        anyhow::ensure!(
+            bytes.len() <= Source::MAX_BYTES,
+            "{name} is larger than {} MiB",
+            Source::MAX_BYTES >> 20
+        );
+        Ok(Self { name, content: UTF_8.decode(&bytes).0.into_owned() })
+    }
+
+    fn source(&self) -> Source<'_> {
+        Source::new(&self.name, &self.content)
+    }
+}
