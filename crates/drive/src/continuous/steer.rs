@@ -7,7 +7,7 @@ use super::shape::{Shape, Side};
 /// The most obstacles that one step is turned past.
 const MOST_TURNS: usize = 10;
 /// How much straighter the other side must be, as a cosine, before a walker changes sides in a sharp turn.
-const SIDE_LOYALTY: f64 = 0.5;
+const SIDE_LOYALTY: f64 = 0.8;
 
 /// Something to keep out of, already grown by the walker's radius.
 #[derive(Clone, Copy)]

@@ -19,13 +19,15 @@ const FORESIGHT: f64 = 4.0;
 /// The cosine of the sharpest turn that a walker makes to go round something.
 const SHARPEST_TURN: f64 = -0.05;
 /// The cosine of a turn so sharp that a friend is asked to make way.
-const AWKWARD_TURN: f64 = 0.6;
+const AWKWARD_TURN: f64 = 0.2;
+/// The shares of a full step that are tried in turn where there is no room to turn early.
+const SHUFFLES: [f64; 3] = [1.0, 0.4, 0.1];
 /// A unit ahead is followed, not passed, if it keeps up this share of the walker's speed.
 const KEEPING_UP: f64 = 0.7;
 /// Ticks for which a request to make way stands.
 const SHOVE_TIME: Tick = 3;
 /// Ticks for which a unit that has made way then waits, so that it does not close the gap again.
-const COURTESY: Tick = 3;
+const COURTESY: Tick = 6;
 /// The stream with right of way may be the one that is boxed in. So for one period in every `REVERSAL_CYCLE`,
 /// walkers that have got nowhere for a whole period go first, in reverse order.
 const REVERSAL_PERIOD: Tick = 48;
@@ -81,7 +83,11 @@ pub(super) fn choose_steps(agents: &mut [Agent], wishes: &[Wish], scene: &Scene)
     for (number, (agent, wish)) in agents.iter_mut().zip(wishes).enumerate() {
         let can_move = matches!(wish, Wish::Stand | Wish::Walk(_)) && scene.speed(agent.index) > 0.0;
         let walks = can_move && matches!(wish, Wish::Walk(_));
-        agent.shove = agent.shove.filter(|shove| can_move && shove.until + COURTESY > scene.tick);
+        let courtesy = if is_queueing(agent) { COURTESY } else { 0 };
+        agent.shove = agent.shove.filter(|shove| can_move && shove.until + courtesy > scene.tick);
+        if let Some(trip) = agent.trip.as_mut().filter(|_| agent.shove.is_some()) {
+            trip.queued = scene.tick;
+        }
         let body = &mut traffic.bodies[agent.index];
         body.agent = can_move.then_some(number);
         match agent.shove {
@@ -111,6 +117,10 @@ pub(super) fn choose_steps(agents: &mut [Agent], wishes: &[Wish], scene: &Scene)
         }
     }
     traffic.bodies.iter().map(|body| body.step).collect()
+}
+
+fn is_queueing(agent: &Agent) -> bool {
+    agent.trip.as_ref().is_some_and(|trip| trip.held_up() > 2)
 }
 
 fn rank_of(agent: &Agent, now: Tick) -> Rank {
@@ -146,17 +156,23 @@ impl Traffic<'_> {
         }
         let usual = agents[number].side;
         let early = view.way_round(wanted, foresight, SHARPEST_TURN, usual);
-        let way = early.or_else(|| view.way_round(wanted, 0.0, 0.2, usual));
-        let step = way.map_or_else(|| view.step_along(wanted), |(direction, _)| direction * stride);
-        agents[number].side = way.map_or(usual, |(_, side)| side);
+        let shuffle = |share: f64| {
+            let view = View { stride: stride * share, ..view };
+            view.way_round(wanted, 0.0, 0.0, usual).map(|(direction, side)| (direction * view.stride, side))
+        };
+        let way = early.map(|(direction, side)| (direction * stride, side));
+        let (step, side) = way
+            .or_else(|| SHUFFLES.into_iter().find_map(shuffle))
+            .unwrap_or_else(|| (view.step_along(wanted), usual));
+        agents[number].side = side;
         if early.is_none_or(|(direction, _)| direction.dot(wanted) < AWKWARD_TURN) {
-            // A wall may leave the walker only a slanting way, so all who are ahead and close are asked.
-            let in_the_way = |obstacle: &&Obstacle| {
-                let ahead = (obstacle.shape.centre - from).direction().dot(wanted) > 0.3;
-                obstacle.solid && ahead && obstacle.shape.gap(from) < stride
+            // A wall may leave only a slanting way, so a walker that is wedged asks all who press on it.
+            let widest = if step.dot(wanted) < stride / 4.0 { 0.0 } else { 0.3 };
+            let presses = |obstacle: &&Obstacle| {
+                let bearing = (obstacle.shape.centre - from).direction().dot(wanted);
+                early.is_none() && obstacle.solid && bearing > widest && obstacle.shape.gap(from) < stride
             };
-            let boxed_in = early.is_none();
-            let close = self.obstacles.iter().filter(|_| boxed_in).filter(in_the_way);
+            let close = self.obstacles.iter().filter(presses);
             for unit in close.chain([&blocker]).filter_map(|obstacle| obstacle.unit).collect::<Vec<_>>() {
                 self.ask(agents, index, unit, wanted);
             }
@@ -229,8 +245,9 @@ impl Traffic<'_> {
         let aside = right_of(heading) * heading.cross(at - scene.units[index].position).signum();
         let fits =
             |direction: Point| scene.map.fits(at + direction * scene.radius(index), scene.radius(friend));
-        let ways = [aside + heading * 0.4, aside * -1.0 + heading, heading].map(Point::direction);
-        let direction = ways.into_iter().find(|way| fits(*way)).unwrap_or(heading);
+        let away = (at - scene.units[index].position).direction();
+        let ways = [away + aside * 0.2, away, aside, heading].map(Point::direction);
+        let direction = ways.into_iter().find(|way| fits(*way)).unwrap_or(away);
         agents[number].shove = Some(Shove { direction, rank: passed, until: scene.tick + SHOVE_TIME });
         self.bodies[friend].rank = passed;
     }

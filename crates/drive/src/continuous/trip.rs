@@ -20,6 +20,8 @@ const DETOUR_PERIOD: Tick = 10;
 /// A walker that stays within `STUCK_RADIUS` cells of one spot for this many ticks is stuck.
 const STUCK_TIME: Tick = 320;
 const STUCK_RADIUS: f64 = 3.0;
+/// The same, for one that is waiting its turn while friends pass.
+const QUEUEING_TIME: Tick = 1280;
 
 /// How many searches may still run in this tick, so that a mass order causes no slow tick.
 pub(super) struct Searches(pub usize);
@@ -49,6 +51,8 @@ pub(super) struct Trip {
     least_remaining: f64,
     /// Ticks since it last made headway.
     pub stalled: Tick,
+    /// The last tick at which it made way for a friend.
+    pub queued: Tick,
     /// A spot that it has stayed near, and for how many ticks.
     lingering: (Point, Tick),
 }
@@ -82,7 +86,8 @@ pub(super) fn head_for(agent: &mut Agent, goal: Shape, scene: &Scene, searches: 
         return Advice::NoNearer;
     }
     trip.measure(&walker, goal);
-    if trip.lingering.1 > STUCK_TIME {
+    let in_a_queue = trip.queued > 0 && scene.tick < trip.queued + STUCK_TIME;
+    if trip.lingering.1 > if in_a_queue { QUEUEING_TIME } else { STUCK_TIME } {
         agent.trip = None;
         return Advice::Stuck;
     }
@@ -128,6 +133,7 @@ impl Trip {
             remaining: at.distance(destination),
             least_remaining: f64::MAX,
             stalled: 0,
+            queued: 0,
             lingering: (at, 0),
         }
     }

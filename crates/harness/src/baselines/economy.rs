@@ -58,8 +58,10 @@ impl Economy {
             let task = Task::Gather { deposit: deposit.id };
             let crew = turn.tasks.values().filter(|(other, _)| *other == task).count() as f64 + 1.0;
             let slots = source.deposit.as_ref().map_or(1.0, |deposit| f64::from(deposit.slots));
-            (load_time + 2.0 * gap / kind.speed + crew).max(crew * load_time / slots)
-        };
+            let walking = load_time + 2.0 * gap / kind.speed;
+            let queueing = (crew * load_time / slots - walking).max(0.0) * crew;
+            walking + queueing + crew
+};
         self.deposits
             .values()
             .min_by(|a, b| round_trip(a).total_cmp(&round_trip(b)))
