@@ -87,8 +87,8 @@ pub(super) enum Wish {
 pub(super) struct Walk {
     /// A point in plain view.
     pub toward: Point,
-    /// Whether the walk ends there.
-    pub last: bool,
+    /// Whether the step must not carry it past that point.
+    pub exact: bool,
     /// The share of its full speed to use.
     pub pace: f64,
 }

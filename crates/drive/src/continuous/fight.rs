@@ -143,7 +143,7 @@ pub(super) fn engage(
         let gives_ground = (outranges || gap < weapon.min_range) && best_gap - gap > 0.05;
         if gives_ground && Leash::allows(leash, at.towards(there, -scene.speed(index))) {
             agent.trip = None;
-            return Some(Wish::Walk(Walk { toward: back, last: true, pace: 1.0 }));
+            return Some(Wish::Walk(Walk { toward: back, exact: true, pace: 1.0 }));
         }
         return settled.then_some(Wish::Stand);
     }

@@ -61,7 +61,7 @@ pub(super) fn go(
         if !has_passed(agent, route[leg], route[leg + 1], scene) {
             let point = Shape::disc(scene.map.clamp(route[leg]), 0.0);
             match head_for(agent, point, scene, searches) {
-                Advice::Walk(walk) => break Advice::Walk(Walk { last: false, ..walk }),
+                Advice::Walk(walk) => break Advice::Walk(walk),
                 Advice::Stuck => break Advice::Stuck,
                 Advice::Arrived | Advice::NoNearer => {}
             }
@@ -124,7 +124,7 @@ fn approach(
     let (stalled, remaining) =
         agent.trip.as_ref().map_or((0, f64::MAX), |trip| (trip.held_up(), trip.remaining));
     let crowd = crowds.radius(goal);
-    let given_up = (f64::from(stalled) * speed / 2.0).min(2.0 * crowd + 6.0 * radius);
+    let given_up = (f64::from(stalled) * speed / 2.0).min(2.0 * crowd + 8.0 * radius);
     if remaining.max(at.distance(goal)) <= crowd + given_up + if crowd > 0.0 { radius } else { 0.0 } {
         let mut blocked = false;
         scene.movers_near(at, radius + speed, |other| {

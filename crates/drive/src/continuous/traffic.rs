@@ -102,7 +102,7 @@ pub(super) fn choose_steps(agents: &mut [Agent], wishes: &[Wish], scene: &Scene)
             (Some(shove), _) if shove.until <= scene.tick => continue,
             (Some(shove), _) => {
                 let toward = scene.units[index].position + shove.direction * (2.0 * scene.speed(index));
-                Walk { toward, last: false, pace: 1.0 }
+                Walk { toward, exact: false, pace: 1.0 }
             }
             (None, Wish::Walk(walk)) if traffic.bodies[index].agent.is_some() => *walk,
             _ => continue,
@@ -141,7 +141,7 @@ impl Traffic<'_> {
         let (scene, index) = (self.scene, agents[number].index);
         let from = scene.units[index].position;
         let (distance, speed) = (from.distance(walk.toward), scene.speed(index) * walk.pace);
-        let stride = if walk.last { speed.min(distance) } else { speed };
+        let stride = if walk.exact { speed.min(distance) } else { speed };
         let foresight = (speed * FORESIGHT).min(distance);
         let wanted = shaken((walk.toward - from).direction(), agents[number].bumps);
         self.survey(index, wanted * speed, foresight.max(stride));

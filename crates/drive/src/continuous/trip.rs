@@ -99,8 +99,8 @@ pub(super) fn head_for(agent: &mut Agent, goal: Shape, scene: &Scene, searches: 
     while trip.detour.last().is_some_and(|point| point.distance(walker.at) < walker.speed) {
         trip.detour.pop();
     }
-    let last = trip.detour.is_empty() && trip.corners.len() <= usize::from(trip.falls_short);
-    Advice::Walk(Walk { toward: trip.detour.last().copied().unwrap_or(next), last, pace: 1.0 })
+    let exact = trip.detour.is_empty();
+    Advice::Walk(Walk { toward: trip.detour.last().copied().unwrap_or(next), exact, pace: 1.0 })
 }
 
 struct Walker<'a> {
@@ -201,7 +201,8 @@ impl Trip {
             let near = distance < CORNER_ZONE && walker.scene.is_turn(walker.index, 2);
             let look =
                 near || self.least_remaining == f64::MAX || walker.scene.is_turn(walker.index, CHECK_PERIOD);
-            if distance > walker.speed * 0.75 && !(look && walker.can_walk_to(after)) {
+            let passed = distance <= THERE || (self.stalled > 4 && distance < walker.radius);
+            if !passed && !((look || distance < 2.0 * walker.speed) && walker.can_walk_to(after)) {
                 break;
             }
             self.corners.pop();
