@@ -1,6 +1,7 @@
 //! The `fieldcraft` binary: arguments in, text out.
 
 mod commands;
+mod game_args;
 mod map_args;
 mod output;
 mod pddl_args;
@@ -25,6 +26,12 @@ enum Command {
     Analyze(commands::analyze::Args),
     Plan(commands::plan::Args),
     Validate(commands::validate::Args),
+    Play(commands::play::Args),
+    Tournament(commands::tournament::Args),
+    Host(commands::host::Args),
+    Join(commands::join::Args),
+    Explain(commands::explain::Args),
+    Rules(commands::rules::Args),
     Completions(commands::completions::Args),
 }
 
@@ -46,6 +53,12 @@ fn main() -> ExitCode {
         Command::Analyze(args) => commands::analyze::run(&args),
         Command::Plan(args) => commands::plan::run(&args),
         Command::Validate(args) => commands::validate::run(&args),
+        Command::Play(args) => commands::play::run(&args),
+        Command::Tournament(args) => commands::tournament::run(&args),
+        Command::Host(args) => commands::host::run(&args),
+        Command::Join(args) => commands::join::run(&args),
+        Command::Explain(args) => commands::explain::run(&args),
+        Command::Rules(args) => commands::rules::run(&args),
         Command::Completions(args) => commands::completions::run(&args),
     };
     match outcome {

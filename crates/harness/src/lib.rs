@@ -4,3 +4,8 @@ mod archive;
 pub mod external;
 pub mod replay;
 pub mod baselines;
+pub mod explain;
+pub mod matches;
+pub mod net;
+pub mod players;
+pub mod tournament;

@@ -1,0 +1,72 @@
+//! Measures the AI in the arena: its strength, what each of its ideas is worth, and what a tick costs.
+
+mod cost;
+mod strength;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+/// Prints a Markdown table for each row of the arena's figures
+#[derive(Parser)]
+struct Options {
+    /// The rows to measure [default: all]
+    rows: Vec<Row>,
+    /// Games for each line, instead of the row's own number
+    #[arg(long)]
+    games: Option<u32>,
+    /// The first seed. Tune on others
+    #[arg(long, default_value_t = 1_000_001)]
+    seed: u64,
+    /// Only the lines whose label holds this text, such as "game 3" or "massing"
+    #[arg(long, default_value = "")]
+    only: String,
+    /// Games to play at once. Costs are always measured on one thread
+    #[arg(long, default_value = "1")]
+    threads: NonZeroUsize,
+    /// Keep finished games here and reuse them. Delete it when the code changes
+    #[arg(long)]
+    results: Option<PathBuf>,
+    /// The player that is measured
+    #[arg(long, default_value = "fieldcraft")]
+    player: String,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Row {
+    /// Game 1's score over its bound
+    Gathering,
+    /// Games 2, 3 and 4 against each baseline
+    Baselines,
+    /// The AI against itself with one idea off
+    Switches,
+    /// Each difficulty level against the one below
+    Levels,
+    /// The cost of a tick at 1,000 units against 100
+    Scaling,
+    /// The AI's slowest tick in game 3
+    SlowestTick,
+}
+
+fn main() -> Outcome {
+    let options = Options::parse();
+    for row in if options.rows.is_empty() { Row::value_variants() } else { &options.rows } {
+        match row {
+            Row::Gathering => strength::gathering(&options)?,
+            Row::Baselines => strength::baselines(&options)?,
+            Row::Switches => strength::switches(&options)?,
+            Row::Levels => strength::levels(&options)?,
+            Row::Scaling => cost::scaling(&options)?,
+            Row::SlowestTick => cost::slowest_tick(&options)?,
+        }
+        println!();
+    }
+    Ok(())
+}
+
+fn heading(columns: &[&str]) {
+    println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}

@@ -1,0 +1,113 @@
+//! `fieldcraft tournament`
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use fieldcraft::harness::players::PlayerSpec;
+use fieldcraft::harness::tournament::{GameRecord, Job, Log, Standings, Tournament, play_all};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::game_args::GameArgs;
+use crate::{Exit, output};
+
+const MAX_GAMES: usize = 1_000_000;
+
+/// Play many arena games with sides swapped, and give win rates with confidence intervals
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fieldcraft tournament --game 2 --games 40 --player fieldcraft --player rush
+  fieldcraft tournament --game 3 --gauntlet --player fieldcraft --player rush --player turtle --player kite
+  fieldcraft tournament --game 1 --player fieldcraft --results gathering.jsonl
+
+After an interrupt, the same command goes on from the games already finished.")]
+pub struct Args {
+    /// A built-in name or a doctrine file, as for `play`
+    #[arg(long = "player", value_name = "PLAYER", required = true)]
+    players: Vec<String>,
+    /// Games for each pair, rounded up to an even number as each seed is played from both sides; in game 1, for each player
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    /// Play only the first player against each of the others
+    #[arg(long)]
+    gauntlet: bool,
+    /// Keep every game's result in this file, and play no game that is already in it
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+    /// Games to play at once [default: one for each core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Print the standings and every game as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    standings: Standings,
+    games: Vec<GameRecord>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let tournament = tournament(args)?;
+    let scratch = scratch_file(&tournament);
+    let mut log = match &args.results {
+        Some(path) => Some(Log::open(path)?),
+        None => Log::open(&scratch).inspect_err(|error| output::note(format_args!("an interrupt will lose the games: {error}"))).ok(),
+    };
+    let played = play(&tournament, &mut log, args.threads);
+    if args.results.is_none() && log.take().is_some() {
+        std::fs::remove_file(&scratch).ok();
+    }
+    let games = played?;
+    let standings = Standings::of(&games);
+    if args.json { output::print_json(&Report { standings, games })? } else { output::print(standings)? }
+    Ok(Exit::Done)
+}
+
+fn tournament(args: &Args) -> anyhow::Result<Tournament> {
+    let setup = args.game.setup()?;
+    let players = args.players.iter().map(|text| PlayerSpec::parse(text)).collect::<Result<Vec<_>, _>>()?;
+    let seats = setup.teams.len();
+    ensure!(players.len() >= seats, "game {} needs {seats} players or more; give --player for each", setup.game);
+    let mut tournament = Tournament::new(setup, players, args.games.div_ceil(seats as u32));
+    tournament.gauntlet = args.gauntlet;
+    ensure!(tournament.jobs().len() <= MAX_GAMES, "a tournament may have at most {MAX_GAMES} games");
+    Ok(tournament)
+}
+
+/// Where finished games wait without `--results`. Another build of the program gets another name.
+fn scratch_file(tournament: &Tournament) -> PathBuf {
+    let mut hasher = DefaultHasher::new();
+    serde_json::to_string(tournament).ok().hash(&mut hasher);
+    std::env::current_exe().and_then(|program| program.metadata()?.modified()).ok().hash(&mut hasher);
+    format!("fieldcraft-tournament-{:016x}.jsonl", hasher.finish()).into()
+}
+
+fn play(tournament: &Tournament, log: &mut Option<Log>, threads: Option<u16>) -> anyhow::Result<Vec<GameRecord>> {
+    let found: Vec<Option<GameRecord>> = tournament.jobs().map(|job| log.as_ref()?.find(&job)).collect();
+    let mut games: Vec<GameRecord> = found.iter().flatten().cloned().collect();
+    if !games.is_empty() {
+        output::note(format_args!("{} of {} games were already played", games.len(), found.len()));
+    }
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {eta} left")?;
+    let progress = ProgressBar::new(found.len() as u64).with_style(style).with_position(games.len() as u64);
+    progress.tick();
+    let cores = || std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let threads = threads.and_then(|threads| NonZeroUsize::new(threads.into())).unwrap_or_else(cores);
+    let unplayed = tournament.jobs().zip(&found).filter(|(_, record)| record.is_none()).map(|(job, _)| job);
+    play_all(unplayed, threads, |job: &Job, record| {
+        log.as_mut().map_or(Ok(()), |log| log.add(job, &record))?;
+        games.push(record);
+        progress.inc(1);
+        anyhow::Ok(())
+    })?;
+    progress.finish_and_clear();
+    games.sort_by(|a, b| (a.result.seed, &a.entrants).cmp(&(b.result.seed, &b.entrants)));
+    Ok(games)
+}

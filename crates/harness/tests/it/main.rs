@@ -1,0 +1,7 @@
+//! Tests of the harness as a library.
+
+mod games;
+mod matches;
+mod network;
+mod replays;
+mod tournaments;

@@ -1,0 +1,88 @@
+use fieldcraft_arena::Setup;
+use fieldcraft_drive::ContinuousDriver;
+use fieldcraft_game::{Order, PlayerId, Stance, Task, TeamId};
+use fieldcraft_harness::matches::{Match, MatchError};
+use fieldcraft_harness::players::{Pilot, PlayerSpec, SpecError};
+use fieldcraft_raster::Point;
+
+use crate::games::{players, skirmish};
+
+#[test]
+fn specs_take_overrides_and_files_and_name_their_faults() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my:doctrine.toml");
+    std::fs::write(&path, fieldcraft_command::Doctrine::default().to_toml()).unwrap();
+    let path = path.to_str().unwrap();
+    let source = |text: &str| serde_json::to_value(PlayerSpec::parse(text).unwrap()).unwrap()["source"].clone();
+    assert_eq!(source(path), source(" FieldCraft "));
+    assert_eq!(source(&format!("{path}:massing=off, planner = off")), source("fieldcraft:planner=off,massing=off"));
+    assert_ne!(source("fieldcraft"), source("fieldcraft:massing=off"));
+    assert!(matches!(PlayerSpec::built_in(path), Err(SpecError::Unknown(_))));
+    for (text, message) in [
+        ("rsuh", "rush, turtle"),
+        ("rush:massing=off", "a baseline has no settings"),
+        ("fieldcraft:massing", "is not key=value"),
+        ("fieldcraft:mussing=off", "mussing"),
+    ] {
+        let error = PlayerSpec::parse(text).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn every_seat_needs_a_player() {
+    assert_eq!(Match::new(&skirmish(1), &players(&["rush"])).err(), Some(MatchError::Seats { seats: 2, players: 1 }));
+}
+
+#[test]
+fn a_saved_match_resumes_to_the_same_end_and_replay() {
+    let mut setup = Setup::new(3, 4);
+    (setup.time_limit, setup.stock) = (Some(700), Some(1200));
+    let mut game = Match::new(&setup, &players(&["fieldcraft", "rush"])).unwrap();
+    game.record();
+    (0..333).for_each(|_| game.step());
+    let mut resumed = Match::resume(&game.save()).unwrap();
+    assert_eq!(game.run(), resumed.run());
+    assert!(game.replay() == resumed.replay());
+}
+
+#[test]
+fn a_saved_player_gives_the_same_steps() {
+    let mut arena = fieldcraft_arena::Arena::new(&Setup::new(3, 1)).unwrap();
+    let start = arena.start(PlayerId(0));
+    let mut pilots = vec![Pilot::new(players(&["fieldcraft"])[0].brain(&start).unwrap(), ContinuousDriver::new(&start))];
+    for tick in 0..400 {
+        if tick % 150 == 1 {
+            pilots.push(Pilot::resume(&pilots[0].save()).unwrap());
+        }
+        let steps: Vec<_> = pilots.iter_mut().map(|pilot| pilot.steps(&mut arena.observe(PlayerId(0)))).collect();
+        assert!(steps.iter().all(|other| *other == steps[0]), "tick {tick}");
+        arena.submit(PlayerId(0), &steps[0]);
+        arena.advance();
+    }
+    assert!(Match::resume(&pilots[0].save()).is_err_and(|error| error.to_string().contains("fieldcraft-player")));
+}
+
+#[test]
+fn an_external_player_is_driven_by_its_orders() {
+    let mut game = Match::new(&skirmish(1), &[PlayerSpec::external("mine"), players(&["idle"]).remove(0)]).unwrap();
+    let goal = Point::new(6.0, 3.0);
+    let scout = game.arena().units().next().unwrap().id;
+    for _ in 0..80 {
+        game.step_with(|player, _| {
+            assert_eq!(player, PlayerId(0));
+            vec![Order::new(scout, Task::Go { route: vec![goal], arrive_at: None, stance: Stance::Press })]
+        });
+    }
+    assert!(game.arena().unit(scout).unwrap().position.distance(goal) < 1.0);
+}
+
+#[test]
+fn two_allies_beat_one_rival() {
+    let mut setup = skirmish(1);
+    setup.teams = [1, 0, 0].map(TeamId).to_vec();
+    let ally = fieldcraft_arena::Piece::new("tank", Some(PlayerId(2)), Point::new(40.0, 6.0), 6);
+    setup.pieces.as_mut().unwrap().push(ally);
+    let result = Match::new(&setup, &players(&["rush", "rush", "fieldcraft"])).unwrap().run();
+    assert_eq!((result.winner, result.illegal_orders), (Some(TeamId(0)), vec![0; 3]));
+}
