@@ -3,5 +3,4 @@
 mod games;
 mod matches;
 mod network;
-mod replays;
 mod tournaments;
