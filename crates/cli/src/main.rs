@@ -24,6 +24,7 @@ const EXIT_STATUS_HELP: &str = "Each command's --help has examples.\n\n\
 #[derive(Subcommand)]
 enum Command {
     Analyze(commands::analyze::Args),
+    Route(commands::route::Args),
     Plan(commands::plan::Args),
     Validate(commands::validate::Args),
     Play(commands::play::Args),
@@ -59,6 +60,7 @@ fn main() -> ExitCode {
         Command::Join(args) => commands::join::run(&args),
         Command::Explain(args) => commands::explain::run(&args),
         Command::Rules(args) => commands::rules::run(&args),
+        Command::Route(args) => commands::route::run(&args),
         Command::Completions(args) => commands::completions::run(&args),
     };
     match outcome {

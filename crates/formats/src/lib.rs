@@ -31,6 +31,7 @@ mod options;
 pub mod pictures;
 mod read;
 mod report;
+mod scenarios;
 mod stencil;
 #[cfg(feature = "tiled")]
 mod tiled;
@@ -41,4 +42,5 @@ pub use files::{Disk, Files, MAX_FILE_BYTES};
 pub use options::ReadOptions;
 pub use read::{LoadedMap, parse_map, read_map};
 pub use report::Report;
+pub use scenarios::{MAX_SCENARIOS, Scenario, parse_scenarios, read_scenarios};
 pub use tiling::Tiling;

@@ -85,6 +85,11 @@ impl Router {
         Ok(self.search(query)?.finish(self))
     }
 
+    /// Refuses options that no query could use: a bad radius or weight, or costs made for another map.
+    pub fn check(&self, options: &Options) -> Result<(), RouteError> {
+        options.check(&self.walls)
+    }
+
     /// Starts a query that [`Search::advance`] works on a slice at a time.
     pub fn search(&self, query: &Query) -> Result<Search, RouteError> {
         Search::new(self, query)

@@ -10,3 +10,4 @@ pub mod host;
 pub mod join;
 pub mod explain;
 pub mod rules;
+pub mod route;

@@ -1,7 +1,9 @@
 //! Ready-made pictures. Each is a [`Scene`](crate::draw::Scene), so more can be drawn on it.
 
 mod land;
+mod routes;
 mod terrain;
 
 pub use land::land_colours;
+pub use routes::routes;
 pub use terrain::{backdrop, ground, place_tints, places};

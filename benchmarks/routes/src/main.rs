@@ -1,0 +1,53 @@
+//! Measures the router against its peers, and checks its routes. `docs/figures/routes.md` has the method.
+//!
+//! Arguments choose parts (`queries`, `setup`, `exact`, `radius`, `cautious`, `edits`), maps (`map=TEXT`,
+//! `every=N`) and the sample size (`sample=N`). With none, everything runs.
+
+mod cautious;
+#[path = "../../../crates/routes/tests/it/clearance.rs"]
+mod clearance;
+mod edits;
+mod exact;
+mod maps;
+mod peers;
+mod queries;
+mod report;
+
+use maps::Case;
+use report::{Report, Row};
+
+type Part = fn(&Case, &mut Row);
+
+const PARTS: [(&str, Part); 6] = [
+    ("queries", queries::against_peers),
+    ("setup", queries::setup),
+    ("exact", exact::check),
+    ("radius", queries::with_radius),
+    ("cautious", cautious::measure),
+    ("edits", edits::measure),
+];
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let setting = |name: &str| arguments.iter().find_map(|argument| argument.strip_prefix(name));
+    let number = |name: &str, default: usize| setting(name).map_or(default, |text| text.parse().expect(name));
+    let mut parts = PARTS.to_vec();
+    if arguments.iter().any(|argument| !argument.contains('=')) {
+        parts.retain(|(name, _)| arguments.iter().any(|argument| argument == name));
+    }
+    let measure = |case: &Case| {
+        let mut row = Row::new(&case.name);
+        parts.iter().for_each(|(_, part)| part(case, &mut row));
+        println!("{row}");
+        row
+    };
+    let wanted = |name: &str| name.contains(setting("map=").unwrap_or(""));
+    let (mut report, sample) = (Report::default(), number("sample=", 100));
+    for file in maps::files().iter().filter(|file| wanted(&file.to_string_lossy())).step_by(number("every=", 1)) {
+        report.add(measure(&Case::read(file, sample)));
+    }
+    if wanted("forest") {
+        measure(&Case::forest(sample));
+    }
+    println!("\nAll maps but the forest:\n{report}");
+}

@@ -1,0 +1,89 @@
+//! The maps, and the queries asked on them.
+
+use std::path::{Path, PathBuf};
+
+use fieldcraft_formats::{movingai, read_scenarios};
+use fieldcraft_raster::{Cell, Connectivity, Grid, label_components};
+use fieldcraft_routes::Router;
+use rand_core::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+pub struct Case {
+    pub name: String,
+    pub map: Grid<bool>,
+    pub router: Router,
+    /// The largest connected area, which is all that `polyanya` is given.
+    pub mainland: Grid<bool>,
+    /// Every scenario.
+    pub all: Vec<[Cell; 2]>,
+    /// Evenly spaced scenarios on the mainland, shuffled.
+    pub sample: Vec<[Cell; 2]>,
+}
+
+pub fn files() -> Vec<PathBuf> {
+    let family = |name: &str| support::corpus_files(&format!("maps/movingai/{name}"), "map");
+    ["sc1", "dao", "bg", "city"].into_iter().flat_map(family).collect()
+}
+
+impl Case {
+    pub fn read(file: &Path, sample: usize) -> Self {
+        let scenarios = read_scenarios(file.with_extension("map.scen")).expect("a scenario file");
+        let all = scenarios.iter().map(|scenario| [scenario.from, scenario.to]).collect();
+        let name = file.file_stem().expect("a file name").to_string_lossy();
+        Self::new(&name, movingai::passable(file).expect("a map"), all, sample)
+    }
+
+    /// 512 by 512 cells with 4,000 trees of one to three cells a side.
+    pub fn forest(sample: usize) -> Self {
+        let (mut dice, mut map) = (Dice::new(), Grid::filled(512, 512, true));
+        for _ in 0..4000 {
+            let (corner, side) = (dice.open_cell(&map), 1 + dice.below(3) as i32);
+            for cell in square(&map, corner, side) {
+                map[cell] = false;
+            }
+        }
+        let all = (0..1000).map(|_| [dice.open_cell(&map), dice.open_cell(&map)]).collect();
+        Self::new("forest", map, all, sample)
+    }
+
+    fn new(name: &str, map: Grid<bool>, all: Vec<[Cell; 2]>, size: usize) -> Self {
+        let pieces = label_components(&map, Connectivity::Four);
+        let mut areas = vec![0; pieces.count + 1];
+        pieces.labels.values().iter().for_each(|&piece| areas[piece as usize] += 1);
+        let largest = (1..areas.len() as u32).max_by_key(|&piece| areas[piece as usize]);
+        let mainland = pieces.labels.map(|&piece| Some(piece) == largest);
+        let usable: Vec<_> = all.iter().filter(|[from, to]| from != to && mainland[*from] && mainland[*to]).collect();
+        let size = size.min(usable.len());
+        let mut sample: Vec<_> = (0..size).map(|index| *usable[index * usable.len() / size]).collect();
+        let mut dice = Dice::new();
+        (1..size).rev().for_each(|index| sample.swap(index, dice.below(index + 1)));
+        Self { name: name.to_owned(), router: Router::new(&map), map, mainland, all, sample }
+    }
+}
+
+/// The cells of a square that lie on the map.
+pub fn square(map: &Grid<bool>, corner: Cell, side: i32) -> Vec<Cell> {
+    let cells = (0..side * side).map(|index| corner.offset(index % side, index / side));
+    cells.filter(|&cell| map.contains(cell)).collect()
+}
+
+pub struct Dice(Pcg32);
+
+impl Dice {
+    pub fn new() -> Self {
+        Self(Pcg32::seed_from_u64(1))
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0.next_u32() as usize % limit
+    }
+
+    pub fn open_cell(&mut self, map: &Grid<bool>) -> Cell {
+        loop {
+            let cell = Cell::new(self.below(map.width()) as i32, self.below(map.height()) as i32);
+            if map[cell] {
+                return cell;
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Queries and set-up at uniform cost.
+
+use std::hint::black_box;
+
+use fieldcraft_routes::{Query, Router};
+use support::{best_of, median, timed};
+
+use crate::maps::Case;
+use crate::peers;
+use crate::report::Row;
+
+pub const RADII: [f64; 2] = [1.5, 4.0];
+
+/// Microseconds a query. Other queries come before each pass, so that the processor cannot learn these by heart.
+fn microseconds(case: &Case, queries: &[Query]) -> f64 {
+    let pass = |first: usize| {
+        for [from, to] in case.all.iter().skip(first).step_by(case.all.len().div_ceil(300)) {
+            black_box(case.router.route(from.centre(), to.centre())).ok();
+        }
+        timed(|| queries.iter().for_each(|query| drop(black_box(case.router.find(query))))).1
+    };
+    median(&[1, 2, 3].map(pass)) * 1e6 / queries.len() as f64
+}
+
+pub fn against_peers(case: &Case, row: &mut Row) {
+    let queries: Vec<_> = case.sample.iter().map(|[from, to]| Query::new(from.centre(), to.centre())).collect();
+    let ours = microseconds(case, &queries);
+    let mesh = peers::navigation_mesh(&case.mainland);
+    let (optima, polyanya) =
+        timed(|| case.sample.iter().map(|&ends| peers::polyanya(&mesh, ends)).collect::<Vec<_>>());
+    let astar = timed(|| case.sample.iter().filter_map(|&ends| peers::grid_astar(&case.map, ends, |_| 1)).count()).1;
+    let ratio = |(query, optimum): (&Query, Option<f64>)| {
+        Some(case.router.find(query).expect("open ends").expect("a route").length / optimum?)
+    };
+    row.speed("query us", ours);
+    row.speed("x polyanya", polyanya * 1e6 / queries.len() as f64 / ours);
+    row.speed("x A*", astar * 1e6 / queries.len() as f64 / ours);
+    row.quality("length", &queries.iter().zip(optima).filter_map(ratio).collect::<Vec<_>>());
+}
+
+pub fn setup(case: &Case, row: &mut Row) {
+    let analysis = best_of(2, || fieldcraft_terrain::analyze(&case.map));
+    let router = best_of(2, || Router::new(&case.map));
+    let polyanya = best_of(2, || peers::navigation_mesh(&case.mainland));
+    row.speed("analysis ms", analysis * 1e3);
+    row.speed("router ms", router * 1e3);
+    row.speed("set-up / polyanya's", (analysis + router) / polyanya);
+}
+
+/// Each end moves to where the disc fits. Pairs with no route are left out, since those answers are the quickest.
+pub fn with_radius(case: &Case, row: &mut Row) {
+    for radius in RADII {
+        let fit = |cell: fieldcraft_raster::Cell| case.router.nearest_fit(cell.centre(), radius);
+        let mut points: Vec<_> =
+            case.sample.iter().filter_map(|&[from, to]| Some(Query::new(fit(from)?, fit(to)?))).collect();
+        points.retain(|query| case.router.find(&query.clone().radius(radius)).expect("ends that fit").is_some());
+        if !points.is_empty() {
+            let discs: Vec<_> = points.iter().map(|query| query.clone().radius(radius)).collect();
+            row.speed(&format!("radius {radius} / point"), microseconds(case, &discs) / microseconds(case, &points));
+        }
+    }
+}
