@@ -3,6 +3,9 @@
 //! Each kind is one block on a line. Blocks close until they are in range, then as many fire as the frontage
 //! holds. Shots are whole, so overkill is wasted, and a block's fire falls only as whole units die.
 
+#[cfg(test)]
+mod tests;
+
 use fieldcraft_game::{KindId, Rules, Unit, UpgradeId, Weapon};
 
 use crate::roles::worth;
@@ -69,12 +72,38 @@ impl Force {
         self
     }
 
+    /// Adds `share` of every block of `other`.
+    pub fn merge(&mut self, other: &Force, share: f64) {
+        other.blocks.iter().for_each(|block| self.add_block(block.kind, block.mode, block.count * share));
+    }
+
+    /// The same force in the mode in which it marches.
+    pub fn packed(&self) -> Self {
+        let mut packed = Self::default().with_upgrades(&self.upgrades);
+        self.blocks.iter().for_each(|block| packed.add(block.kind, block.count));
+        packed
+    }
+
+    /// The hit points that it takes off a building in a tick.
+    pub fn damage_rate(&self, rules: &Rules) -> f64 {
+        self.deploy(rules).iter().map(|line| line.count.ceil() * line.weapon.damage_rate()).sum()
+    }
+
     pub fn worth(&self, rules: &Rules) -> f64 {
         self.blocks.iter().map(|block| block.count * worth(rules.kind(block.kind))).sum()
     }
 
     /// How many times larger `enemy` would have to be for an even fight; under 1 if this force loses.
     pub fn odds(&self, enemy: &Force, rules: &Rules, frontage: f64) -> f64 {
+        self.odds_on_fronts(enemy, rules, [frontage; 2])
+    }
+
+    /// The odds when this force comes out of a passage `width` cells wide, and `enemy` waits in the open beyond.
+    pub fn odds_through(&self, enemy: &Force, rules: &Rules, width: f64) -> f64 {
+        self.odds_on_fronts(enemy, rules, [width, OPEN_GROUND])
+    }
+
+    fn odds_on_fronts(&self, enemy: &Force, rules: &Rules, frontages: [f64; 2]) -> f64 {
         let mut sides = [self.deploy(rules), enemy.deploy(rules)];
         match sides.each_ref().map(Vec::is_empty) {
             [_, true] => return GREATEST_ODDS,
@@ -82,7 +111,7 @@ impl Force {
             [false, false] => {}
         }
         let before = sides.each_ref().map(|side| standing(side));
-        fight(&mut sides, frontage);
+        fight(&mut sides, frontages);
         let lost = [0, 1].map(|side| {
             let left = standing(&sides[side]) / before[side];
             (1.0 - left * left).max(1e-6)
@@ -146,7 +175,7 @@ fn standing(side: &[Line]) -> f64 {
     side.iter().map(|line| line.count * line.worth).sum()
 }
 
-fn fight(sides: &mut [Vec<Line>; 2], frontage: f64) {
+fn fight(sides: &mut [Vec<Line>; 2], frontages: [f64; 2]) {
     let apart = sides.iter().flatten().map(|line| line.weapon.range).fold(0.0, f64::max);
     for _ in 0..MAX_ROUNDS {
         let [Some(first), Some(second)] = sides.each_ref().map(|side| foremost(side)) else { return };
@@ -158,7 +187,7 @@ fn fight(sides: &mut [Vec<Line>; 2], frontage: f64) {
             let target = &sides[1 - side][fronts[1 - side]];
             for line in &sides[side] {
                 if gap(line, target) <= 1e-9 {
-                    loss_rates[1 - side] += line.kill_rate(target, frontage);
+                    loss_rates[1 - side] += line.kill_rate(target, frontages[side]);
                 } else if line.speed > 0.0 {
                     round = round.min((gap(line, target) / (line.speed + target.speed)).max(1.0));
                 }

@@ -2,6 +2,7 @@
 
 use fieldcraft_game::{Observation, Order, Player, Start, Tick};
 use fieldcraft_planner::Plan;
+use fieldcraft_tactics::{Orders, TacticsError};
 use serde::{Deserialize, Serialize};
 
 use crate::army::Army;
@@ -89,6 +90,14 @@ impl General {
     /// Carries out a plan for `problem` from any planner, from the next tick on.
     pub fn execute(&mut self, problem: Problem, plan: &Plan) -> Result<(), PlanningError> {
         self.economy.execute(&self.knowledge.start.rules, problem, plan)
+    }
+
+    /// Has the army carry out a person's `orders`, in place of any earlier ones.
+    ///
+    /// Their times are ticks, counted from when the groups are formed. Units that they do not need stay under the
+    /// general's command. Orders that are malformed or name a point off the map are refused, and change nothing.
+    pub fn give_orders(&mut self, orders: Orders) -> Result<(), TacticsError> {
+        self.army.give_orders(orders, &self.knowledge.survey, &self.knowledge.start.rules)
     }
 
     /// The journal's entries since the last call.

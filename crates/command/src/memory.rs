@@ -6,6 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::survey::Survey;
 
+/// A heading is averaged over the time that it takes to walk this many cells.
+const HEADING_WALK: f64 = 3.0;
+/// A unit that has moved on is forgotten once it could have crossed the map this many times, as it may have died.
+const FORGETTING_CROSSINGS: f64 = 8.0;
+
 /// The last sighting of an enemy or a deposit.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Sighting {
@@ -13,9 +18,23 @@ pub(crate) struct Sighting {
     pub tick: Tick,
     /// It still lives, but is no longer where it was seen.
     pub moved_on: bool,
+    /// Its recent movement, smoothed, in cells a tick.
+    pub heading: Point,
 }
 
 impl Sighting {
+    fn new(unit: &Unit, tick: Tick) -> Self {
+        Self { unit: unit.clone(), tick, moved_on: false, heading: Point::default() }
+    }
+
+    /// The sighting that follows this one.
+    fn renewed(&self, unit: &Unit, tick: Tick, rules: &Rules) -> Self {
+        let elapsed = f64::from(tick.saturating_sub(self.tick).max(1));
+        let step = (unit.position - self.unit.position) * (1.0 / elapsed);
+        let weight = (elapsed * rules.kind(unit.kind).speed / HEADING_WALK).min(1.0);
+        Self { heading: self.heading + (step - self.heading) * weight, ..Self::new(unit, tick) }
+    }
+
     /// How far from its last position it could be by `now`, in cells.
     pub fn spread(&self, rules: &Rules, now: Tick) -> f64 {
         rules.kind(self.unit.kind).speed * f64::from(now.saturating_sub(self.tick))
@@ -44,7 +63,7 @@ impl Memory {
         let (width, height) = (start.ground.width(), start.ground.height());
         let mut sightings: Vec<Sighting> = (start.disclosed.iter())
             .filter(|unit| is_worth_remembering(start, unit))
-            .map(|unit| Sighting { unit: unit.clone(), tick: 0, moved_on: false })
+            .map(|unit| Sighting::new(unit, 0))
             .collect();
         sightings.sort_by_key(|sighting| sighting.unit.id);
         Self {
@@ -59,6 +78,12 @@ impl Memory {
     pub fn update(&mut self, start: &Start, survey: &Survey, observation: &Observation, look_round: bool) {
         let (rules, tick) = (&start.rules, observation.tick);
         let mut hidden = std::mem::take(&mut self.sightings);
+        let sight = |unit: &Unit| match hidden.binary_search_by_key(&unit.id, |sighting| sighting.unit.id) {
+            Ok(index) => hidden[index].renewed(unit, tick, rules),
+            Err(_) => Sighting::new(unit, tick),
+        };
+        let seen: Vec<Sighting> =
+            observation.units.iter().filter(|unit| is_worth_remembering(start, unit)).map(sight).collect();
         hidden.retain(|sighting| rules.fog && observation.unit(sighting.unit.id).is_none());
         if rules.fog && (look_round || hidden.iter().any(|sighting| sighting.tick == self.updated)) {
             let eyes = eyes(start, observation);
@@ -67,8 +92,9 @@ impl Memory {
                 eyes.iter().for_each(|&eye| self.mark_sectors(eye, tick));
             }
         }
-        let seen = observation.units.iter().filter(|unit| is_worth_remembering(start, unit));
-        hidden.extend(seen.map(|unit| Sighting { unit: unit.clone(), tick, moved_on: false }));
+        let longest_absence = FORGETTING_CROSSINGS * start.ground.width().max(start.ground.height()) as f64;
+        hidden.retain(|sighting| !sighting.moved_on || sighting.spread(rules, tick) < longest_absence);
+        hidden.extend(seen);
         hidden.sort_by_key(|sighting| sighting.unit.id);
         self.sightings = hidden;
         self.updated = tick;
@@ -121,6 +147,11 @@ impl Memory {
     /// The middle of each sector of the map, and when it was last seen.
     pub fn sectors(&self) -> impl Iterator<Item = (Point, Option<Tick>)> {
         self.sectors.cells().map(|sector| (self.middle_of(sector), self.sectors[sector]))
+    }
+
+    /// When the sector that holds `point` was last seen.
+    pub fn last_seen(&self, point: Point) -> Option<Tick> {
+        *self.sectors.get(self.sector_of(point))?
     }
 
     /// Every enemy believed to live.

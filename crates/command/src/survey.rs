@@ -2,13 +2,22 @@
 //!
 //! Unknown ground counts as open, and deposits as walls. Buildings are left to the driver.
 
+mod distances;
+
 use std::sync::OnceLock;
 
 use fieldcraft_game::{Footprint, Ground, Rules, Tick, Unit};
 use fieldcraft_raster::{Cell, Grid, Point, Rect};
+use fieldcraft_routes::sight::SightMap;
 use fieldcraft_routes::{Query, Route, Router};
 use fieldcraft_terrain::{Analysis, analyze};
 use serde::{Deserialize, Serialize};
+
+use self::distances::Distances;
+pub(crate) use self::distances::place_near;
+
+/// Ground that cannot be walked to counts as this many times as far as it lies.
+const CUT_OFF_DETOUR: f64 = 4.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Survey {
@@ -22,6 +31,8 @@ pub(crate) struct Survey {
     router: OnceLock<Router>,
     #[serde(skip)]
     analysis: OnceLock<Analysis>,
+    #[serde(skip)]
+    distances: OnceLock<Distances>,
 }
 
 impl Survey {
@@ -34,6 +45,7 @@ impl Survey {
             edition: 0,
             router: OnceLock::new(),
             analysis: OnceLock::new(),
+            distances: OnceLock::new(),
         }
     }
 
@@ -67,6 +79,7 @@ impl Survey {
             self.edition += 1;
             self.router = OnceLock::new();
             self.analysis = OnceLock::new();
+            self.distances = OnceLock::new();
         }
     }
 
@@ -84,6 +97,24 @@ impl Survey {
 
     pub fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| analyze(&self.passable))
+    }
+
+    /// What blocks the view under `rules`.
+    pub fn sight(&self, rules: &Rules) -> SightMap {
+        if rules.walls_block_sight {
+            SightMap::new(&self.passable)
+        } else {
+            SightMap::open(self.passable.width(), self.passable.height())
+        }
+    }
+
+    /// An estimate of the walk between two points, cheap enough to ask for by the hundred.
+    pub fn distance(&self, from: Point, to: Point) -> f64 {
+        if self.router().is_clear(from, to, 0.0) {
+            return from.distance(to);
+        }
+        let distances = self.distances.get_or_init(|| Distances::new(self.analysis()));
+        distances.between(self.analysis(), from, to).unwrap_or(CUT_OFF_DETOUR * from.distance(to))
     }
 
     /// The shortest way for a unit of `radius`, or the way to the nearest point that it can reach.

@@ -1,176 +1,185 @@
-//! The commander of attacks: decides when the army is strong enough, and leads squads from objective to objective.
+//! The commander of attacks: judges when the army is strong enough, and launches, feeds and recalls the raid.
 
-use fieldcraft_game::{Aim, Kind, Stance, Task, Tick};
-use fieldcraft_raster::Point;
+use fieldcraft_game::{Aim, Kind, Tick, Unit, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::scouting::stalest_sector;
-use super::squad::{Squad, go};
-use crate::forecast::{Force, OPEN_GROUND};
+use super::bands::{Band, combined};
+use super::defence::Defence;
+use super::raid::{Raid, Verdict};
+use super::squad::{Roster, Squad};
+use super::targets;
+use super::threats::{Threat, razing_time};
 use crate::journal::counted;
-use crate::memory::Sighting;
 use crate::motivations::{Desire, Motivations, Urge};
-use crate::roles::{is_fighter, is_soldier};
-use crate::situation::{Situation, nearest};
+use crate::situation::{Situation, least};
 use crate::staff::{Owner, Staff};
-use crate::{Detail, Topic};
 
-/// Enemy gatherers join a fight late and badly.
-const GATHERER_SHARE: f64 = 0.3;
+/// The reserve sets out once this share of it is together.
+const GATHERED_SHARE: f64 = 0.7;
+/// With `massing`, fresh units follow a raid in batches of this share of its size.
+const BATCH_SHARE: f64 = 0.2;
+/// In a game with no time limit, the last push comes after this many spells of patience.
+const ENDLESS_PATIENCE: f64 = 3.0;
+/// A raid carries on while we are raided only if it would finish in this share of the enemy's time.
+const RACE_SHARE: f64 = 0.7;
+/// The level of the urge to attack when the odds are just good enough.
+const JUST_ENOUGH: f64 = 0.6;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Offensive {
-    raids: Vec<Raid>,
-    last_squad: u32,
-    /// The whole army's odds against all that is known of the enemy's.
-    odds: f64,
+    raid: Option<Raid>,
+    /// The whole army's odds against the best target, if one is known.
+    odds: Option<f64>,
+    /// The odds that an attack needs now; 0 in the last push.
+    needed: f64,
     fighters: usize,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Raid {
-    squad: u32,
-    objective: Option<Point>,
-    route: Vec<Point>,
-    outmatched_since: Option<Tick>,
+    /// When a unit last joined the army.
+    grew: Tick,
+    newest: Option<UnitId>,
 }
 
 impl Offensive {
-    pub fn assess(&mut self, situation: &Situation, staff: &Staff) {
-        let rules = situation.rules;
-        let in_army = |id| matches!(staff.owner(id), Some(Owner::Reserve | Owner::Squad(_)));
-        let army: Vec<_> = situation.own_where(is_fighter).filter(|unit| in_army(unit.id)).collect();
+    /// Notes that `unit` has joined the reserve, which is growth unless it has served before.
+    pub fn note_recruit(&mut self, unit: &Unit, tick: Tick) {
+        if Some(unit.id) > self.newest {
+            (self.newest, self.grew) = (Some(unit.id), tick);
+        }
+    }
+
+    pub fn assess(&mut self, situation: &Situation, bands: &[Band], defence: &Defence, staff: &Staff) {
+        let mut army: Vec<&Unit> =
+            staff.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
+        army.extend(self.raid.iter().flat_map(|raid| raid.members(situation, staff)));
         self.fighters = army.len();
-        let ours = Force::of(rules, army).with_upgrades(&situation.observation.upgrades);
-        self.odds = ours.odds(&weigh(situation, situation.memory.enemies()), rules, OPEN_GROUND);
+        self.needed = self.odds_needed(situation, defence.holds_funnel());
+        let target = Squad::new(army, situation)
+            .and_then(|army| targets::choose(situation, &army, bands, self.needed));
+        self.odds = target.map(|target| target.odds);
+    }
+
+    fn odds_needed(&self, situation: &Situation, holds_funnel: bool) -> f64 {
+        let settings = &situation.doctrine.army;
+        let is_late = match situation.rules.time_limit {
+            Some(limit) => f64::from(situation.tick) > settings.last_push_share * f64::from(limit),
+            None => situation.has_passed(ENDLESS_PATIENCE * settings.patience_beats, self.grew),
+        };
+        if is_late {
+            0.0
+        } else if self.has_stalled(situation) && !holds_funnel {
+            settings.stalemate_odds
+        } else {
+            settings.attack_odds
+        }
+    }
+
+    fn has_stalled(&self, situation: &Situation) -> bool {
+        situation.has_passed(situation.doctrine.army.patience_beats, self.grew)
     }
 
     pub fn urge(&self, situation: &Situation) -> Urge {
-        let (rules, settings) = (situation.rules, &situation.doctrine.army);
-        if self.fighters == 0 || rules.aim == Aim::Gather {
+        if self.fighters == 0 || situation.rules.aim == Aim::Gather {
             return Urge::new(0.0, "there is no army to send");
         }
-        if rules
-            .time_limit
-            .is_some_and(|limit| f64::from(situation.tick) > settings.last_push_share * f64::from(limit))
-        {
+        if self.needed <= 0.0 {
             return Urge::new(2.0, "time is running out");
         }
-        if rules.kinds.iter().all(|kind| kind.made_by.iter().all(|&maker| situation.count(maker) == 0)) {
-            return Urge::new(1.0, "waiting brings no more units");
+        let units = counted(self.fighters, "unit");
+        // Fog may hide an army, so size must make up for what the odds leave out.
+        let boldness = match (situation.rules.fog && !self.has_stalled(situation), super::can_grow(situation))
+        {
+            (false, _) => f64::INFINITY,
+            (true, true) => {
+                self.fighters as f64 / f64::from(situation.doctrine.army.blind_attack_units.max(1))
+            }
+            (true, false) if self.odds.is_some() => f64::INFINITY,
+            (true, false) => 0.0,
+        };
+        match self.odds {
+            Some(odds) => Urge::new(
+                JUST_ENOUGH * (odds / self.needed).min(boldness),
+                format!("{units} would fight at {odds:.1} to 1, and {:.1} is needed", self.needed),
+            ),
+            None => Urge::new(JUST_ENOUGH * boldness.min(2.0), format!("{units} could search for the enemy")),
         }
-        let size = self.fighters as f64 / f64::from(settings.blind_attack_units.max(1));
-        let confidence = self.odds / settings.attack_odds;
-        let level = 0.6 * if rules.fog { confidence.min(size) } else { confidence };
-        Urge::new(level, format!("{} would fight at {:.1} to 1", counted(self.fighters, "unit"), self.odds))
+    }
+
+    /// Whether the army is out looking for an enemy of whom nothing is known.
+    pub fn is_hunting(&self) -> bool {
+        self.raid.is_some() && self.odds.is_none()
     }
 
     pub fn command(
         &mut self,
         situation: &Situation,
+        bands: &[Band],
+        (defence, roster): (&Defence, &mut Roster),
         motivations: &mut Motivations,
         staff: &mut Staff,
-        besieged: bool,
     ) {
-        if motivations.wants(Desire::Attack)
-            && !besieged
-            && let Some(reserve) = Squad::of(Owner::Reserve, situation, staff)
-        {
-            self.last_squad += 1;
-            reserve.join(Owner::Squad(self.last_squad), staff);
-            self.raids.push(Raid {
-                squad: self.last_squad,
-                objective: None,
-                route: Vec::new(),
-                outmatched_since: None,
-            });
-        }
-        self.raids.retain_mut(|raid| raid.lead(situation, motivations, staff));
-    }
-}
-
-impl Raid {
-    /// Gives the squad its orders, and says whether the raid goes on.
-    fn lead(&mut self, situation: &Situation, motivations: &mut Motivations, staff: &mut Staff) -> bool {
-        let Some(squad) = Squad::of(Owner::Squad(self.squad), situation, staff) else { return false };
-        if let Some(odds) =
-            self.hopeless_odds(situation, &squad).filter(|_| !motivations.wants(Desire::Attack))
-        {
-            let why = format!("its odds have fallen to {odds:.1} to 1");
-            staff
-                .record(Topic::Supervisor, format!("Withdraws squad {}", self.squad), why)
-                .about(squad.ids());
-            squad.join(Owner::Reserve, staff);
-            motivations.jolt(Desire::Guns, 0.3);
-            return false;
-        }
-        let target = |fits: fn(&Kind) -> bool| {
-            nearest(squad.centre, situation.enemies_where(fits), |seen| seen.unit.position)
-        };
-        let target = target(Kind::is_building).or_else(|| target(Kind::is_mobile));
-        if let Some(seen) = target.filter(|seen| seen.tick == situation.tick)
-            && seen.unit.position.distance(squad.centre) <= squad.fight_radius(situation)
-        {
-            self.objective = None;
-            squad.order(&Task::Attack { target: seen.unit.id }, staff);
-            return true;
-        }
-        let under_way = squad.ids().any(|id| staff.task(id).is_some());
-        let objective = match (target, self.objective) {
-            (Some(seen), _) => Some(seen.unit.position),
-            (None, Some(objective)) if under_way => Some(objective),
-            (None, _) => stalest_sector(situation, squad.centre),
-        };
-        let Some(objective) = objective else { return true };
-        if !under_way
-            || self.objective.is_none_or(|old| old.distance(objective) > squad.fight_radius(situation) / 2.0)
-        {
-            let route = situation.survey.route(squad.centre, objective, squad.radius);
-            self.route = route.map_or(vec![objective], |route| route.points);
-            if self.objective != Some(objective) {
-                let what = format!(
-                    "Sends squad {} of {} to {objective}",
-                    self.squad,
-                    counted(squad.members.len(), "unit")
-                );
-                let why = if target.is_some() { "it is the nearest target" } else { "no enemy is known" };
-                staff
-                    .record(Topic::Squad, what, why)
-                    .about(squad.ids())
-                    .at(objective)
-                    .with(Detail::Route(self.route.clone()));
+        let spare = Squad::of(Owner::Reserve, situation, staff).filter(|_| !defence.is_engaged());
+        let wanted = motivations.wants(Desire::Attack);
+        let Some(raid) = &mut self.raid else {
+            let is_gathered =
+                |reserve: &Squad| reserve.share_near(reserve.centre, 1.5 * reserve.extent) >= GATHERED_SHARE;
+            if let Some(reserve) =
+                spare.filter(|reserve| wanted && (self.needed <= 0.0 || is_gathered(reserve)))
+            {
+                self.raid = Some(Raid::new(
+                    roster.form(reserve.ids(), staff),
+                    self.needed.min(self.odds.unwrap_or(f64::MAX)),
+                ));
+                self.command(situation, bands, (defence, roster), motivations, staff);
             }
-            self.objective = Some(objective);
-            squad.order(&go(self.route.clone(), Stance::Engage), staff);
+            return;
+        };
+        if let Some(reserve) = spare {
+            let batch = if situation.doctrine.massing {
+                BATCH_SHARE * raid.members(situation, staff).len() as f64
+            } else {
+                0.0
+            };
+            if raid.wants_help() || wanted && reserve.members.len() as f64 >= batch {
+                raid.reinforce(&reserve, staff);
+            }
         }
-        true
+        let verdict = match defence.is_outmatched().then(|| is_losing_race(situation, raid, bands, staff)) {
+            Some(true) => {
+                Verdict::Withdraw("the enemy would raze our buildings before we raze his".to_owned())
+            }
+            _ => raid.lead(situation, bands, self.needed, roster, staff),
+        };
+        match verdict {
+            Verdict::Continue => return,
+            Verdict::NeedsHelp => return motivations.jolt(Desire::Guns, 0.3),
+            Verdict::Destroyed => {}
+            Verdict::Withdraw(why) => raid.withdraw(situation, why, staff),
+        }
+        motivations.jolt(Desire::Attack, -1.0);
+        self.raid = None;
     }
 
-    /// The local odds, once they have been too bad for long enough.
-    fn hopeless_odds(&mut self, situation: &Situation, squad: &Squad) -> Option<f64> {
-        let (settings, radius) = (&situation.doctrine.army, squad.fight_radius(situation));
-        let near = situation
-            .enemies_where(|_| true)
-            .filter(|seen| seen.unit.position.distance(squad.centre) <= radius);
-        let odds = squad.force(situation).odds(&weigh(situation, near), situation.rules, OPEN_GROUND);
-        if odds >= settings.withdraw_odds || !situation.doctrine.supervisor {
-            self.outmatched_since = None;
-            return None;
+    /// Calls off the raid, if there is one.
+    pub fn stand_down(&mut self, situation: &Situation, why: &str, staff: &mut Staff) {
+        if let Some(raid) = self.raid.take() {
+            raid.withdraw(situation, why.to_owned(), staff);
         }
-        situation
-            .has_passed(settings.withdraw_beats, *self.outmatched_since.get_or_insert(situation.tick))
-            .then_some(odds)
     }
 }
 
-fn weigh<'a>(situation: &Situation, enemies: impl Iterator<Item = &'a Sighting>) -> Force {
-    let (soldiers, others): (Vec<_>, Vec<_>) = enemies
-        .map(|seen| &seen.unit)
-        .partition(|unit| is_soldier(situation.kind(unit)) || !situation.kind(unit).is_mobile());
-    let mut force = Force::of(situation.rules, soldiers);
-    others
-        .iter()
-        .filter(|unit| is_fighter(situation.kind(unit)))
-        .for_each(|unit| force.add(unit.kind, GATHERER_SHARE));
-    force
+/// Whether the bands at our buildings would finish their work before `raid` finishes its own.
+fn is_losing_race(situation: &Situation, raid: &Raid, bands: &[Band], staff: &Staff) -> bool {
+    let threats = Threat::all(situation, bands);
+    let strongest = least(threats.iter(), |threat| -threat.band.worth);
+    let (Some(threat), Some(ours)) = (strongest, Squad::new(raid.members(situation, staff), situation))
+    else {
+        return false;
+    };
+    let raiders = combined(threats.iter().map(|threat| threat.band));
+    let our_buildings = situation.own_where(Kind::is_building).collect();
+    let their_buildings =
+        situation.enemies_where(Kind::is_building).map(|seen| &seen.unit).collect::<Vec<_>>();
+    let theirs = razing_time(situation, (&raiders, threat.band.speed), threat.band.centre, our_buildings);
+    their_buildings.is_empty()
+        || razing_time(situation, (&ours.force(situation), ours.speed), ours.centre, their_buildings)
+            > RACE_SHARE * theirs
 }

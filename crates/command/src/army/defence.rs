@@ -1,12 +1,19 @@
-//! The commander of the reserve: meets enemies near our buildings, and drafts gatherers when it is too weak.
+//! The commander of the reserve. It waits where the enemy must come, meets what threatens our buildings, sends
+//! pickets after small raids, and drafts gatherers when it is too weak.
 
-use fieldcraft_game::{Kind, Task, Unit};
+use fieldcraft_game::{Task, Tick, Unit};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
-use super::squad::{Squad, longest_range};
+use super::bands::{Band, combined, fight_scale};
+use super::contact::Contact;
+use super::drill::Drill;
+use super::position::Position;
+use super::squad::{Roster, Squad, force_of, send, take_nearest};
+use super::threats::Threat;
+use super::ways;
 use crate::Topic;
-use crate::forecast::{Force, OPEN_GROUND};
+use crate::forecast::OPEN_GROUND;
 use crate::journal::counted;
 use crate::motivations::{Desire, Motivations, Urge};
 use crate::roles::is_fighter;
@@ -15,120 +22,253 @@ use crate::staff::{Owner, Staff};
 
 /// Gatherers called to arms. They go back to work when the threat is gone.
 const MILITIA: Owner = Owner::Squad(0);
+/// How often the reserve's position is thought over.
+const SITING_BEATS: f64 = 0.4;
+/// The odds that a picket is made up to.
+const PICKET_ODDS: f64 = 2.0;
+/// The largest share of the reserve that goes as one picket.
+const PICKET_SHARE: f64 = 0.34;
+/// A sally goes on while its odds are this share of those that it needed to start.
+const SALLY_HYSTERESIS: f64 = 0.8;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Defence {
-    threat: Option<Threat>,
-    announced: bool,
+    position: Option<Position>,
+    sited: Tick,
+    drill: Drill,
+    /// The way to the threat that the reserve has gone out to meet.
+    sally: Option<Vec<Point>>,
+    pickets: Vec<Picket>,
+    /// The defenders' odds against every threat together, and the number of raiders.
+    danger: Option<(f64, usize)>,
+    alarmed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Threat {
-    /// The raider nearest to one of our buildings.
-    at: Point,
-    building: Point,
-    raiders: usize,
-    /// The reserve's odds against them.
-    odds: f64,
+struct Picket {
+    squad: u32,
+    /// Where its quarry was last.
+    quarry: Point,
 }
 
 impl Defence {
+    /// Whether the reserve is needed where it is.
     pub fn is_engaged(&self) -> bool {
-        self.threat.is_some()
+        self.sally.is_some() || self.danger.is_some_and(|(odds, _)| odds < PICKET_ODDS)
     }
 
-    pub fn assess(&mut self, situation: &Situation, staff: &Staff) {
-        let raiders = raiders(situation);
-        let foremost = least(raiders.iter(), |(unit, building)| unit.position.distance(*building));
-        self.threat = foremost.map(|&(unit, building)| {
-            let ours = Squad::of(Owner::Reserve, situation, staff).map(|squad| squad.force(situation));
-            let theirs = Force::of(situation.rules, raiders.iter().map(|&(unit, _)| unit));
-            let odds = ours.unwrap_or_default().odds(&theirs, situation.rules, OPEN_GROUND);
-            Threat { at: unit.position, building, raiders: raiders.len(), odds }
+    pub fn is_outmatched(&self) -> bool {
+        self.danger.is_some_and(|(odds, _)| odds < 1.0)
+    }
+
+    pub fn holds_funnel(&self) -> bool {
+        self.position.as_ref().is_some_and(|position| position.funnel)
+    }
+
+    pub fn assess(&mut self, situation: &Situation, bands: &[Band], staff: &Staff) {
+        let threats = Threat::all(situation, bands);
+        self.danger = (!threats.is_empty()).then(|| {
+            let owners = self.pickets.iter().map(|picket| Owner::Squad(picket.squad)).chain([Owner::Reserve]);
+            let ours = owners.flat_map(|owner| staff.held_by(owner)).filter_map(|id| situation.unit(id));
+            let theirs = combined(threats.iter().map(|threat| threat.band));
+            let raiders = threats.iter().map(|threat| threat.band.positions.len()).sum();
+            (force_of(situation, ours).odds(&theirs, situation.rules, OPEN_GROUND), raiders)
         });
     }
 
     pub fn urge(&self) -> Urge {
-        match &self.threat {
-            Some(threat) => Urge::new(
-                0.7 / threat.odds,
-                format!("the odds against {} are {:.1} to 1", counted(threat.raiders, "raider"), threat.odds),
+        match self.danger {
+            Some((odds, raiders)) => Urge::new(
+                0.7 / odds,
+                format!("the odds against {} are {odds:.1} to 1", counted(raiders, "raider")),
             ),
             None => Urge::new(0.0, "no enemy is near our buildings"),
         }
     }
 
+    pub fn raise_alarm(&mut self, situation: &Situation, motivations: &mut Motivations) {
+        if self.is_outmatched() && !self.alarmed && situation.doctrine.motivations {
+            motivations.jolt(Desire::Defend, 0.5);
+        }
+        self.alarmed = self.is_outmatched();
+    }
+
     pub fn command(
         &mut self,
         situation: &Situation,
-        motivations: &mut Motivations,
+        bands: &[Band],
+        roster: &mut Roster,
         staff: &mut Staff,
         muster: Option<Point>,
     ) {
-        let reserve = Squad::of(Owner::Reserve, situation, staff);
-        let leash = longest_range(situation) + 2.0;
-        let Some(threat) = &self.threat else {
-            self.announced = false;
-            staff.held_by(MILITIA).collect::<Vec<_>>().into_iter().for_each(|unit| staff.release(unit));
-            let post = muster.unwrap_or_else(|| rally_point(situation));
-            reserve.iter().for_each(|squad| squad.order(&Task::Hold { post, leash }, staff));
+        let mut threats = Threat::all(situation, bands);
+        call_militia(situation, &threats, staff);
+        self.pickets.retain_mut(|picket| picket.lead(situation, &mut threats, staff));
+        threats.retain(|threat| !self.post_picket(situation, threat, bands, roster, staff));
+        let Some(reserve) = Squad::of(Owner::Reserve, situation, staff) else {
+            (self.sally, self.drill) = (None, Drill::default());
             return;
         };
-        if !std::mem::replace(&mut self.announced, true) {
-            let defenders = reserve.iter().flat_map(Squad::ids);
-            let why = format!("{} came near", counted(threat.raiders, "raider"));
-            staff
-                .record(Topic::Squad, format!("Defends {}", threat.building), why)
-                .about(defenders)
-                .at(threat.at);
-            if threat.odds < 1.0 && situation.doctrine.motivations {
-                motivations.jolt(Desire::Defend, 0.5);
-            }
+        let contact = Contact::of(situation, &reserve, bands);
+        self.choose_sally(situation, &reserve, &threats, bands, staff);
+        if let Some(route) = &self.sally {
+            return self.drill.advance(situation, &reserve, contact.as_ref(), route, staff);
         }
-        if threat.odds < 1.0 {
-            draft(situation, threat, staff);
+        if let Some(post) = muster.filter(|_| contact.is_none()) {
+            return reserve.order(&Task::Hold { post, leash: fight_scale(situation) }, staff);
         }
-        let hold = Task::Hold {
-            post: threat.building.towards(threat.at, leash).cell().centre(),
-            leash: 2.0 * leash,
+        if self.position.is_none() || !contact.as_ref().is_some_and(|contact| contact.firing) {
+            self.site(situation, &reserve, bands, staff);
+        }
+        if let Some(position) = &self.position {
+            self.drill.stand(situation, &reserve, contact.as_ref(), position, staff);
+        }
+    }
+
+    fn site(&mut self, situation: &Situation, reserve: &Squad, bands: &[Band], staff: &mut Staff) {
+        if self.position.is_some() && !situation.has_passed(SITING_BEATS, self.sited) {
+            return;
+        }
+        self.sited = situation.tick;
+        let position = Position::choose(situation, reserve, bands, self.position.as_ref());
+        if self.position.as_ref().is_some_and(|old| position.is_much_like(old, fight_scale(situation) / 3.0))
+        {
+            return;
+        }
+        let units = counted(reserve.members.len(), "unit");
+        let what = match position.funnel {
+            true => format!("Lays an ambush of {units} at {}", position.focus.cell()),
+            false => format!("Posts {units} at {}", position.anchor.cell()),
         };
-        for owner in [Owner::Reserve, MILITIA] {
-            Squad::of(owner, situation, staff).iter().for_each(|squad| squad.order(&hold, staff));
+        staff.record(Topic::Squad, what, position.why.clone()).about(reserve.ids()).at(position.anchor);
+        self.position = Some(position);
+    }
+
+    /// Sends the reserve at the nearest threat that it can beat, or that it cannot afford to leave alone.
+    fn choose_sally(
+        &mut self,
+        situation: &Situation,
+        reserve: &Squad,
+        threats: &[Threat],
+        bands: &[Band],
+        staff: &mut Staff,
+    ) {
+        let needed =
+            situation.doctrine.army.sally_odds * if self.sally.is_some() { SALLY_HYSTERESIS } else { 1.0 };
+        let gathered = reserve.share_near(reserve.centre, 1.5 * reserve.extent);
+        let ours = reserve.force(situation).packed().scaled(gathered);
+        let awaits = |threat: &Threat| {
+            self.holds_funnel() && !threat.is_striking && threat.band.is_closing_on(reserve.centre)
+        };
+        let weighed = threats.iter().filter(|threat| !awaits(threat)).map(|threat| {
+            (
+                threat,
+                super::targets::odds_at(situation, &ours, reserve.centre, threat.band.centre, 0.0, bands),
+            )
+        });
+        let urgent = weighed.filter(|(threat, odds)| *odds >= needed || threat.is_vital(situation, reserve));
+        let choice =
+            least(urgent, |(threat, _)| situation.survey.distance(reserve.centre, threat.band.centre));
+        let Some((threat, odds)) = choice else {
+            self.sally = None;
+            return;
+        };
+        if self.sally.is_none() {
+            let what = format!(
+                "Defends {} with {}",
+                threat.building.position.cell(),
+                counted(reserve.members.len(), "unit")
+            );
+            let why = format!(
+                "{} came near, and the odds are {odds:.1} to 1",
+                counted(threat.band.positions.len(), "raider")
+            );
+            staff.record(Topic::Squad, what, why).about(reserve.ids()).at(threat.band.centre);
         }
+        let end = self.sally.as_ref().and_then(|route| route.last());
+        if end.is_none_or(|end| end.distance(threat.band.centre) > fight_scale(situation) / 2.0) {
+            self.sally = Some(ways::shortest(situation, reserve.centre, threat.band.centre, reserve.radius));
+        }
+    }
+
+    /// Sends a few units after `threat` if they are enough, and says whether it did.
+    fn post_picket(
+        &mut self,
+        situation: &Situation,
+        threat: &Threat,
+        bands: &[Band],
+        roster: &mut Roster,
+        staff: &mut Staff,
+    ) -> bool {
+        let mut reserve: Vec<&Unit> =
+            staff.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
+        let (quarry, most) = (threat.band.centre, (PICKET_SHARE * reserve.len() as f64) as usize);
+        let near = take_nearest(&mut reserve, quarry, most);
+        let odds = |count: usize| {
+            let force = force_of(situation, near[..count].iter().copied()).packed();
+            super::targets::odds_at(situation, &force, near[count - 1].position, quarry, 0.0, bands)
+        };
+        if most == 0 || odds(most) < PICKET_ODDS {
+            return false;
+        }
+        let sizes = std::iter::successors(Some(1), |count| Some(count + 1 + count / 4));
+        let count =
+            sizes.take_while(|&count| count < most).find(|&count| odds(count) >= PICKET_ODDS).unwrap_or(most);
+        let units = || near[..count].iter().map(|unit| unit.id);
+        let squad = roster.form(units(), staff);
+        let what = format!(
+            "Sends squad {squad} of {} to guard {}",
+            counted(count, "unit"),
+            threat.building.position.cell()
+        );
+        let why = format!("that is enough for {}", counted(threat.band.positions.len(), "raider"));
+        staff.record(Topic::Squad, what, why).about(units()).at(quarry);
+        units().for_each(|unit| send(unit, quarry, 0.0, staff));
+        self.pickets.push(Picket { squad, quarry });
+        true
     }
 }
 
-/// Each enemy fighter that is, or could soon be, in range of one of our buildings, with that building.
-fn raiders<'a>(situation: &Situation<'a>) -> Vec<(&'a Unit, Point)> {
-    let buildings: Vec<&Unit> = situation.own_where(Kind::is_building).collect();
-    let warning = f64::from(situation.ticks(situation.doctrine.army.alarm_beats));
-    let fresh = situation.enemies_where(is_fighter).filter(|seen| {
-        seen.spread(situation.rules, situation.tick) <= situation.kind(&seen.unit).speed * warning
-    });
-    let threatened = |unit: &'a Unit| {
-        let (kind, building) =
-            (situation.kind(unit), nearest(unit.position, buildings.iter(), |b| b.position)?);
-        let gap = kind.footprint.gap(unit.position, situation.kind(building).footprint, building.position);
-        (gap <= kind.weapon.as_ref()?.range + kind.speed * warning).then_some((unit, building.position))
-    };
-    fresh.filter_map(|seen| threatened(&seen.unit)).collect()
+impl Picket {
+    /// Keeps after its quarry, which it takes off `threats`. Says whether it still has one that it can beat.
+    fn lead(&mut self, situation: &Situation, threats: &mut Vec<Threat>, staff: &mut Staff) -> bool {
+        let Some(squad) = Squad::of(Owner::Squad(self.squad), situation, staff) else { return false };
+        let (scale, force) = (fight_scale(situation), squad.force(situation));
+        let index =
+            nearest(self.quarry, 0..threats.len(), |&index| threats[index].band.centre).filter(|&index| {
+                let band = threats[index].band;
+                band.centre.distance(self.quarry) <= 2.0 * scale
+                    && force.odds(&band.force, situation.rules, OPEN_GROUND) >= 1.0
+            });
+        let Some(index) = index else {
+            squad.join(Owner::Reserve, staff);
+            return false;
+        };
+        self.quarry = threats.remove(index).band.centre;
+        squad.ids().for_each(|unit| send(unit, self.quarry, scale / 3.0, staff));
+        true
+    }
 }
 
-/// Calls the nearest gatherers to arms, until the defenders should win.
-fn draft(situation: &Situation, threat: &Threat, staff: &mut Staff) {
-    let rules = situation.rules;
-    let theirs = Force::of(rules, raiders(situation).into_iter().map(|(unit, _)| unit));
-    let defenders = staff.held_by(Owner::Reserve).chain(staff.held_by(MILITIA));
-    let mut ours = Force::of(rules, defenders.filter_map(|id| situation.unit(id)));
-    let near = 2.0 * threat.at.distance(threat.building) + longest_range(situation) + 4.0;
-    let mut gatherers: Vec<&Unit> =
-        staff.held_by(Owner::Gathering).filter_map(|id| situation.unit(id)).collect();
-    gatherers
-        .retain(|unit| is_fighter(situation.kind(unit)) && unit.position.distance(threat.building) <= near);
-    gatherers.sort_by(|a, b| a.position.distance(threat.at).total_cmp(&b.position.distance(threat.at)));
+/// Calls the nearest gatherers to arms until the defenders at hand should win, or sends them back to work.
+fn call_militia(situation: &Situation, threats: &[Threat], staff: &mut Staff) {
+    let scale = fight_scale(situation);
+    let Some(threat) =
+        least(threats.iter().filter(|threat| threat.gap <= (scale / 3.0).max(4.0)), |threat| threat.gap)
+    else {
+        staff.held_by(MILITIA).collect::<Vec<_>>().into_iter().for_each(|unit| staff.release(unit));
+        return;
+    };
+    let (rules, at) = (situation.rules, threat.band.nearest_to(threat.building.position));
+    let at_hand = |unit: &&Unit| unit.position.distance(at) <= 2.0 * scale + 4.0;
+    let (mut gatherers, defenders): (Vec<&Unit>, Vec<&Unit>) =
+        (situation.own_where(is_fighter).filter(at_hand))
+            .filter(|unit| staff.owner(unit.id) != Some(Owner::Job))
+            .partition(|unit| staff.owner(unit.id) == Some(Owner::Gathering));
+    let mut ours = force_of(situation, defenders);
     let mut drafted = Vec::new();
-    for unit in gatherers {
-        if ours.odds(&theirs, rules, OPEN_GROUND) > 1.0 {
+    for unit in take_nearest(&mut gatherers, at, usize::MAX) {
+        if ours.odds(&threat.band.force, rules, OPEN_GROUND) > 1.0 {
             break;
         }
         ours.add(unit.kind, 1.0);
@@ -137,14 +277,11 @@ fn draft(situation: &Situation, threat: &Threat, staff: &mut Staff) {
     }
     if !drafted.is_empty() {
         let what = format!("Calls {} to arms", counted(drafted.len(), "gatherer"));
-        staff.record(Topic::Supervisor, what, "the reserve is too weak").about(drafted).at(threat.at);
+        staff.record(Topic::Supervisor, what, "the defenders at hand are too weak").about(drafted).at(at);
     }
-}
-
-/// A point a little way along the road to the enemy.
-fn rally_point(situation: &Situation) -> Point {
-    let towards = situation.enemy_home().unwrap_or(situation.map_centre());
-    let road = situation.survey.route(situation.home, towards, situation.roles.widest);
-    let ahead = |length: f64| (length / 4.0).min(1.5 * longest_range(situation));
-    road.map_or(situation.home, |road| road.point_at(ahead(road.length)).cell().centre())
+    staff
+        .held_by(MILITIA)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|unit| send(unit, at, scale / 3.0, staff));
 }

@@ -1,36 +1,75 @@
-//! The fighting commanders. New fighters join the reserve at home, which defends; attack squads are cut from it.
+//! The fighting commanders. New fighters join the reserve, which defends; every other squad is cut from it.
+//!
+//! Each round the known enemies are grouped into `bands`. `defence`, `attack`, `scouting` and `directive` (a
+//! person's orders) then decide where their squads go, and `drill` decides how a squad meets what it finds there.
 
+mod approach;
 mod attack;
+mod axes;
+mod bands;
+mod contact;
 mod defence;
+mod detachment;
+mod directive;
+mod drill;
+mod formation;
+mod position;
+mod raid;
 mod scouting;
 mod settings;
 mod squad;
+mod targets;
+mod threats;
+mod ways;
 
-use fieldcraft_game::Unit;
+use fieldcraft_game::{Rules, Unit};
 use fieldcraft_raster::Point;
+use fieldcraft_tactics::{Orders, TacticsError};
 use serde::{Deserialize, Serialize};
 
 use self::attack::Offensive;
+use self::bands::Band;
 use self::defence::Defence;
+use self::directive::Directive;
 use self::scouting::Scouting;
 pub(crate) use self::settings::ArmySettings;
+use self::squad::Roster;
 use crate::motivations::{Desire, Motivations, Urge};
 use crate::roles::is_fighter;
 use crate::situation::Situation;
 use crate::staff::{Owner, Staff};
+use crate::survey::Survey;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Army {
+    roster: Roster,
     defence: Defence,
     offensive: Offensive,
     scouting: Scouting,
+    directive: Option<Directive>,
+    /// Orders that replace `directive` in the next round.
+    incoming: Option<Directive>,
+    /// Found by `assess`, for `command` in the same tick.
+    #[serde(skip)]
+    bands: Vec<Band>,
 }
 
 impl Army {
+    pub fn give_orders(
+        &mut self,
+        orders: Orders,
+        survey: &Survey,
+        rules: &Rules,
+    ) -> Result<(), TacticsError> {
+        self.incoming = Some(Directive::new(orders, survey, rules)?);
+        Ok(())
+    }
+
     /// Weighs both sides' forces, for the urges and the orders that follow.
     pub fn assess(&mut self, situation: &Situation, staff: &Staff) {
-        self.defence.assess(situation, staff);
-        self.offensive.assess(situation, staff);
+        self.bands = Band::all(situation);
+        self.defence.assess(situation, &self.bands, staff);
+        self.offensive.assess(situation, &self.bands, &self.defence, staff);
     }
 
     pub fn urge(&self, situation: &Situation, desire: Desire) -> Urge {
@@ -49,13 +88,41 @@ impl Army {
         staff: &mut Staff,
         muster: Option<Point>,
     ) {
-        let recruits: Vec<&Unit> = situation
-            .own_where(is_fighter)
-            .filter(|unit| staff.owner(unit.id).is_none() && !unit.absent)
-            .collect();
-        recruits.iter().for_each(|unit| staff.lease(unit.id, Owner::Reserve));
-        self.scouting.command(situation, motivations, staff);
-        self.offensive.command(situation, motivations, staff, self.defence.is_engaged());
-        self.defence.command(situation, motivations, staff, muster);
+        self.enlist(situation, staff);
+        self.follow_orders(situation, motivations, staff);
+        let Self { roster, defence, offensive, scouting, bands, .. } = self;
+        scouting.command(situation, bands, motivations, offensive.is_hunting(), staff);
+        if !self.directive.as_ref().is_some_and(Directive::is_waiting) {
+            offensive.command(situation, bands, (defence, roster), motivations, staff);
+        }
+        defence.raise_alarm(situation, motivations);
+        defence.command(situation, bands, roster, staff, muster);
     }
+
+    fn enlist(&mut self, situation: &Situation, staff: &mut Staff) {
+        let is_free = |unit: &&Unit| staff.owner(unit.id).is_none() && !unit.absent;
+        for unit in situation.own_where(is_fighter).filter(is_free).collect::<Vec<_>>() {
+            staff.lease(unit.id, Owner::Reserve);
+            self.offensive.note_recruit(unit, situation.tick);
+        }
+    }
+
+    fn follow_orders(&mut self, situation: &Situation, motivations: &mut Motivations, staff: &mut Staff) {
+        if let Some(fresh) = self.incoming.take() {
+            self.offensive.stand_down(situation, "a person has given orders", staff);
+            if let Some(old) = self.directive.replace(fresh) {
+                old.dismiss(situation, staff);
+            }
+        }
+        self.directive
+            .take_if(|directive| !directive.command(situation, &self.bands, &mut self.roster, staff));
+        if self.directive.as_ref().is_some_and(Directive::is_waiting) {
+            motivations.jolt(Desire::Guns, 0.3);
+        }
+    }
+}
+
+/// Whether we own anything that can make more units.
+fn can_grow(situation: &Situation) -> bool {
+    situation.rules.kinds.iter().flat_map(|kind| &kind.made_by).any(|&maker| situation.count(maker) > 0)
 }

@@ -9,16 +9,34 @@ pub(crate) struct ArmySettings {
     pub reaction_beats: f64,
     /// The forecast odds at which an attack becomes a goal.
     pub attack_odds: f64,
-    /// The local odds below which a squad turns back.
+    /// The odds that will do once patience has run out.
+    pub stalemate_odds: f64,
+    /// How long an army that no longer grows waits for better odds, unless it holds a funnel.
+    pub patience_beats: f64,
+    /// The share of the time limit after which the army attacks whatever the odds.
+    pub last_push_share: f64,
+    /// The fewest units that attack an enemy hidden by fog, while the army still grows.
+    pub blind_attack_units: u32,
+    /// The odds in a fight below which a squad turns back.
     pub withdraw_odds: f64,
     /// How long the odds must stay that bad.
     pub withdraw_beats: f64,
-    /// The fewest units that attack an enemy hidden by fog.
-    pub blind_attack_units: u32,
+    /// How long a commander that is too weak waits for help.
+    pub help_beats: f64,
+    /// The odds at which a squad goes straight in, and does not stop to form a line.
+    pub rout_odds: f64,
+    /// The longest that a squad spends forming a line.
+    pub forming_beats: f64,
+    /// The cells by which a unit would rather stand back than walk one cell further along the line.
+    pub line_depth: f64,
+    /// The room left between units that face splash, as a share of its radius.
+    pub splash_spacing: f64,
+    /// How far a unit in a line may leave its post to fight, as a share of the squad's reach.
+    pub leash_share: f64,
     /// An enemy this short a walk from a building is a threat.
     pub alarm_beats: f64,
-    /// The share of the time limit after which the army attacks whatever the odds.
-    pub last_push_share: f64,
+    /// The odds at which defenders go out to meet a threat, and do not wait for it.
+    pub sally_odds: f64,
     /// The fewest gatherers from which one can be spared to scout.
     pub scout_from_gatherers: u32,
 }
@@ -28,11 +46,20 @@ impl Default for ArmySettings {
         Self {
             reaction_beats: 0.1,
             attack_odds: 1.4,
-            withdraw_odds: 0.8,
-            withdraw_beats: 0.2,
-            blind_attack_units: 12,
-            alarm_beats: 1.0,
+            stalemate_odds: 0.85,
+            patience_beats: 15.0,
             last_push_share: 0.7,
+            blind_attack_units: 12,
+            withdraw_odds: 0.6,
+            withdraw_beats: 0.2,
+            help_beats: 4.0,
+            rout_odds: 3.0,
+            forming_beats: 2.5,
+            line_depth: 0.12,
+            splash_spacing: 0.8,
+            leash_share: 0.6,
+            alarm_beats: 1.0,
+            sally_odds: 1.25,
             scout_from_gatherers: 8,
         }
     }

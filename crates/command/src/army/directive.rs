@@ -1,0 +1,269 @@
+//! Carries out a person's orders: forms the groups, keeps their timetable, and applies contingencies and intent.
+
+use fieldcraft_game::{Rules, Tick, Unit};
+use fieldcraft_raster::Point;
+use fieldcraft_routes::sight::Layers;
+use fieldcraft_tactics::{Arms, Force, Ground, Orders, ResolvedGroup, TacticsError, Task};
+use serde::{Deserialize, Serialize};
+
+use super::bands::{Band, fight_scale};
+use super::detachment::Detachment;
+use super::squad::{Roster, Squad, take_nearest};
+use super::{axes, ways};
+use crate::Topic;
+use crate::journal::counted;
+use crate::situation::Situation;
+use crate::staff::{Owner, Staff};
+use crate::survey::Survey;
+
+/// The least time between two readings of the contingencies.
+const WATCH_BEATS: f64 = 0.25;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Directive {
+    /// With each contingency that has applied written into its group.
+    orders: Orders,
+    /// One for each group, once they are formed.
+    detachments: Vec<Detachment>,
+    /// Since when it has waited for units, or the tick from which the orders' times count.
+    began: Option<Tick>,
+    watched: Tick,
+}
+
+impl Directive {
+    /// Checks `orders` against the map.
+    pub fn new(orders: Orders, survey: &Survey, rules: &Rules) -> Result<Self, TacticsError> {
+        let mut trial = orders.clone();
+        trial.start.get_or_insert(survey.ground().bounds().centre());
+        let layers = Layers::new(survey.sight(rules));
+        let ground = Ground::new(survey.analysis(), survey.router(), &layers);
+        trial.resolve(&ground, &Force::new(1, 1.0, 1.0), Arms::new(1.0, 1.0))?;
+        Ok(Self { orders, detachments: Vec::new(), began: None, watched: 0 })
+    }
+
+    /// Whether it is still waiting for enough units.
+    pub fn is_waiting(&self) -> bool {
+        self.detachments.is_empty()
+    }
+
+    /// Gives its units back to the general.
+    pub fn dismiss(&self, situation: &Situation, staff: &mut Staff) {
+        self.detachments.iter().for_each(|detachment| detachment.dismiss(situation, staff));
+    }
+
+    /// Gives each group its orders, and says whether any has work left.
+    pub fn command(
+        &mut self,
+        situation: &Situation,
+        bands: &[Band],
+        roster: &mut Roster,
+        staff: &mut Staff,
+    ) -> bool {
+        if self.is_waiting() {
+            match self.form(situation, roster, staff) {
+                Ok(()) if self.is_waiting() => return true,
+                Ok(()) => {}
+                Err(error) => {
+                    staff.record(Topic::Orders, "Cannot carry out the orders", error.to_string());
+                    return false;
+                }
+            }
+        }
+        self.watch_contingencies(situation, staff);
+        self.keep_intent(situation, staff);
+        for index in 0..self.detachments.len() {
+            let signal = self.signal(index, situation, staff);
+            self.detachments[index].lead(situation, bands, signal, staff);
+        }
+        let goes_on = self.detachments.iter().any(|detachment| !detachment.is_finished());
+        if !goes_on {
+            let taken = self.detachments.iter().any(Detachment::has_succeeded);
+            let why = if taken { "the objective is taken" } else { "no group is left to carry them out" };
+            staff.record(Topic::Orders, "Ends the orders and takes command again", why);
+        }
+        goes_on
+    }
+
+    /// Cuts the groups from the reserve. An army that still grows is given time to reach the numbers.
+    fn form(
+        &mut self,
+        situation: &Situation,
+        roster: &mut Roster,
+        staff: &mut Staff,
+    ) -> Result<(), TacticsError> {
+        let mut free: Vec<&Unit> =
+            staff.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
+        let mut wanted: usize = self.orders.groups.iter().map(|group| group.units as usize).sum();
+        let is_first = self.began.is_none();
+        let patient = !situation
+            .has_passed(situation.doctrine.army.patience_beats, *self.began.get_or_insert(situation.tick));
+        if free.is_empty() || free.len() < wanted && patient && super::can_grow(situation) {
+            if is_first {
+                let why = format!("they need {}, and {} can be spared", counted(wanted, "unit"), free.len());
+                staff.record(Topic::Orders, "Waits to carry out the orders", why);
+            }
+            return Ok(());
+        }
+        self.began = Some(situation.tick);
+        let mut squads = Vec::new();
+        for group in &self.orders.groups {
+            let share = (group.units as usize * free.len()).div_ceil(wanted).min(group.units as usize);
+            let near = group.at.or(group.axis.first().copied()).or(self.orders.start).or(group.objective);
+            let units = take_nearest(&mut free, near.unwrap_or(situation.home), share);
+            squads.push(roster.form(units.iter().map(|unit| unit.id), staff));
+            wanted -= group.units as usize;
+        }
+        staff.record(Topic::Orders, "Takes a person's orders", self.orders.purpose.trim_end_matches('.'));
+        let resolved = self.resolve(situation, &squads, staff);
+        if resolved.is_err() {
+            squads.iter().for_each(|&squad| super::detachment::dismiss(squad, situation, staff));
+        }
+        for (index, (squad, plan)) in squads.into_iter().zip(resolved?).enumerate() {
+            self.latch(index, &plan);
+            let is_timed = self.is_timed(index);
+            self.detachments.push(Detachment::new(situation, squad, plan, is_timed, staff));
+        }
+        Ok(())
+    }
+
+    /// Reads the orders against the map, with each group starting from where its squad is now.
+    fn resolve(
+        &self,
+        situation: &Situation,
+        squads: &[u32],
+        staff: &Staff,
+    ) -> Result<Vec<ResolvedGroup>, TacticsError> {
+        let mut orders = self.orders.clone();
+        let elapsed = f64::from(situation.tick.saturating_sub(self.began.unwrap_or(situation.tick)));
+        let mut everyone = Vec::new();
+        for (group, &number) in orders.groups.iter_mut().zip(squads) {
+            group.in_position_at = group.in_position_at.map(|hour| (hour - elapsed).max(0.0));
+            group.at = Some(situation.home);
+            if let Some(squad) = Squad::of(Owner::Squad(number), situation, staff) {
+                (group.at, group.units, group.speed) =
+                    (Some(squad.centre), squad.members.len() as u32, Some(squad.speed));
+                everyone.extend(squad.members);
+            }
+        }
+        let sight = everyone.iter().map(|unit| situation.kind(unit).sight).fold(0.0, f64::max);
+        let Some(all) = Squad::new(everyone, situation) else { return Ok(Vec::new()) };
+        let layers = ways::enemy_layers(situation);
+        let arms = Arms::new(all.reach, sight.max(all.reach));
+        Ok(orders.resolve(&ways::ground(situation, &layers), &all.marching(), arms)?.groups)
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        self.orders.groups.iter().position(|group| group.name.trim().eq_ignore_ascii_case(name.trim()))
+    }
+
+    /// Whether the group at `index` has an hour to keep, of its own or with another.
+    fn is_timed(&self, index: usize) -> bool {
+        let groups = &self.orders.groups;
+        let partners = |other: usize| {
+            groups[other].with.iter().chain(&groups[other].supports).filter_map(|name| self.index_of(name))
+        };
+        groups[index].in_position_at.is_some()
+            || partners(index).next().is_some()
+            || (0..groups.len()).flat_map(partners).any(|partner| partner == index)
+    }
+
+    /// Makes the contingency that `plan` follows the group's own orders, so that it holds once the enemy has left.
+    fn latch(&mut self, index: usize, plan: &ResolvedGroup) {
+        let Some(change) = plan.contingency.and_then(|number| self.orders.contingencies.get(number)).cloned()
+        else {
+            return;
+        };
+        let group = &mut self.orders.groups[index];
+        group.task = plan.task;
+        group.objective = change.objective.or(group.objective);
+        if let Some(axis) = change.axis {
+            group.axis = axis;
+        }
+    }
+
+    fn watch_contingencies(&mut self, situation: &Situation, staff: &mut Staff) {
+        let is_open = |index: usize| self.detachments.get(index).is_some_and(Detachment::can_change);
+        let scale = fight_scale(situation);
+        let may_apply = self.orders.contingencies.iter().any(|contingency| {
+            let near = |at: Point| {
+                at.distance(contingency.if_held) <= contingency.within.unwrap_or(0.0).max(1.5 * scale)
+            };
+            self.index_of(&contingency.group).is_some_and(is_open)
+                && situation.enemies_where(|kind| kind.weapon.is_some()).any(|seen| near(seen.unit.position))
+        });
+        if !may_apply || !situation.has_passed(WATCH_BEATS, self.watched) {
+            return;
+        }
+        self.watched = situation.tick;
+        let squads: Vec<u32> = self.detachments.iter().map(Detachment::squad).collect();
+        for (index, plan) in
+            self.resolve(situation, &squads, staff).unwrap_or_default().into_iter().enumerate()
+        {
+            let old = &self.detachments[index];
+            let applies = plan.contingency.is_some() && old.can_change();
+            let follows = self.orders.groups[index].objective.is_none()
+                && plan.objective != old.objective()
+                && !old.is_finished();
+            if applies || follows {
+                self.latch(index, &plan);
+                self.replace(index, plan, situation, staff);
+            }
+        }
+    }
+
+    /// Gives a group a new plan. Those who shared its hour wait for its new one.
+    fn replace(&mut self, index: usize, plan: ResolvedGroup, situation: &Situation, staff: &mut Staff) {
+        let old = self.detachments[index].hour();
+        let fresh = Detachment::new(situation, self.detachments[index].squad(), plan, old.is_some(), staff);
+        let hour = fresh.hour().max(old);
+        self.detachments[index] = fresh;
+        for (other, detachment) in self.detachments.iter_mut().enumerate() {
+            if other == index || detachment.hour() == old {
+                detachment.set_hour(hour);
+            }
+        }
+    }
+
+    /// A group that helps another is done when that one is, and takes its objective over if it is destroyed.
+    fn keep_intent(&mut self, situation: &Situation, staff: &mut Staff) {
+        for index in 0..self.detachments.len() {
+            let helped = self.orders.groups[index].supports.as_ref().and_then(|name| self.index_of(name));
+            let helped = helped.or_else(|| {
+                let serves = matches!(self.detachments[index].task(), Task::Support | Task::Feint);
+                let mut seizers = (0..self.detachments.len())
+                    .filter(|&other| self.detachments[other].task() == Task::Seize);
+                let first = seizers.clone().next();
+                seizers.find(|&other| !self.detachments[other].is_finished()).or(first).filter(|_| serves)
+            });
+            let Some(main) =
+                helped.map(|helped| self.detachments[helped].clone()).filter(Detachment::is_finished)
+            else {
+                continue;
+            };
+            let helper = &mut self.detachments[index];
+            if helper.is_finished() || helper.task() == Task::Seize || main.task() != Task::Seize {
+                continue;
+            }
+            if main.has_succeeded() {
+                helper.finish(situation, "the group that it helped has taken its objective", staff);
+            } else {
+                helper.take_over(situation, &main, staff);
+            }
+        }
+    }
+
+    /// Once the group at `index` may go in: the longest assault among those who share its hour, in ticks.
+    fn signal(&self, index: usize, situation: &Situation, staff: &Staff) -> Option<f64> {
+        let Some(hour) = self.detachments[index].hour() else { return Some(0.0) };
+        let team = || self.detachments.iter().filter(|other| other.hour() == Some(hour));
+        let is_written = self
+            .orders
+            .groups
+            .iter()
+            .zip(&self.detachments)
+            .any(|(group, other)| other.hour() == Some(hour) && group.in_position_at.is_some());
+        let is_time = situation.tick >= hour || !is_written;
+        let goes = axes::is_overdue(situation, hour) || is_time && team().all(|other| other.is_in_position());
+        goes.then(|| team().map(|other| other.assault_time(situation, staff)).fold(0.0, f64::max))
+    }
+}

@@ -1,0 +1,334 @@
+//! One attack, from target to target, and its supervisor.
+//!
+//! When the way ahead is too strongly held the supervisor escalates: another way, then help, then withdrawal.
+
+use fieldcraft_game::{Status, Task, Tick, Unit};
+use fieldcraft_raster::Point;
+use serde::{Deserialize, Serialize};
+
+use super::approach::{self, Approach, Opposition};
+use super::axes::Axes;
+use super::bands::{Band, fight_scale};
+use super::contact::Contact;
+use super::drill::Drill;
+use super::position::Position;
+use super::scouting::stalest_sector;
+use super::squad::{Roster, Squad, force_of};
+use super::targets::{self, Target};
+use super::ways;
+use crate::journal::counted;
+use crate::situation::Situation;
+use crate::staff::{Owner, Staff};
+use crate::{Detail, Topic};
+
+/// A raid presses on while its odds are this share of those that it set out with.
+const HYSTERESIS: f64 = 0.8;
+/// The least time between two searches for a better way, and between two looks for a better target.
+const RETHINK_BEATS: f64 = 1.0;
+/// How many times a raid changes its way to one target, so that a shifting defender cannot keep it walking.
+const MOST_REROUTES: u32 = 2;
+
+pub(super) enum Verdict {
+    Continue,
+    /// It has just asked for more units.
+    NeedsHelp,
+    Withdraw(String),
+    Destroyed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Raid {
+    squad: u32,
+    /// The odds that it was sent out at, or that were needed then if those were lower.
+    accepted_odds: f64,
+    /// `None` while it searches.
+    target: Option<Target>,
+    route: Vec<Point>,
+    /// The attack on several axes that it is split up for.
+    axes: Option<Axes>,
+    drill: Drill,
+    targeted: Tick,
+    rethought: Option<Tick>,
+    reroutes: u32,
+    outmatched_since: Option<Tick>,
+    /// Where it waits for help, and since when.
+    halt: Option<(Position, Tick)>,
+}
+
+impl Raid {
+    pub fn new(squad: u32, accepted_odds: f64) -> Self {
+        Self {
+            squad,
+            accepted_odds,
+            target: None,
+            route: Vec::new(),
+            axes: None,
+            drill: Drill::default(),
+            targeted: 0,
+            rethought: None,
+            reroutes: 0,
+            outmatched_since: None,
+            halt: None,
+        }
+    }
+
+    pub fn members<'a>(&self, situation: &Situation<'a>, staff: &Staff) -> Vec<&'a Unit> {
+        let squads =
+            self.axes.iter().flat_map(Axes::squads).filter(|&squad| squad != self.squad).chain([self.squad]);
+        squads
+            .flat_map(|squad| staff.held_by(Owner::Squad(squad)))
+            .filter_map(|id| situation.unit(id))
+            .collect()
+    }
+
+    pub fn wants_help(&self) -> bool {
+        self.halt.is_some()
+    }
+
+    pub fn reinforce(&mut self, fresh: &Squad, staff: &mut Staff) {
+        fresh.join(Owner::Squad(self.squad), staff);
+        let what = format!("Reinforces squad {} with {}", self.squad, counted(fresh.members.len(), "unit"));
+        match self.halt {
+            Some(_) => staff.record(Topic::Supervisor, what, "its commander asked for more"),
+            None => staff.record(Topic::Squad, what, "they are not needed at home"),
+        }
+        .about(fresh.ids());
+    }
+
+    pub fn withdraw(&self, situation: &Situation, why: String, staff: &mut Staff) {
+        let members = self.members(situation, staff);
+        members.iter().for_each(|unit| staff.lease(unit.id, Owner::Reserve));
+        staff
+            .record(Topic::Supervisor, format!("Withdraws squad {}", self.squad), why)
+            .about(members.iter().map(|unit| unit.id));
+    }
+
+    /// Gives the raid its orders. An attack now needs odds of `needed`.
+    pub fn lead(
+        &mut self,
+        situation: &Situation,
+        bands: &[Band],
+        needed: f64,
+        roster: &mut Roster,
+        staff: &mut Staff,
+    ) -> Verdict {
+        if let Some(axes) = &mut self.axes {
+            if axes.lead(situation, bands, staff) {
+                return Verdict::Continue;
+            }
+            self.members(situation, staff)
+                .iter()
+                .for_each(|unit| staff.lease(unit.id, Owner::Squad(self.squad)));
+            (self.axes, self.target, self.route) = (None, None, Vec::new());
+        }
+        let Some(squad) = Squad::of(Owner::Squad(self.squad), situation, staff) else {
+            return Verdict::Destroyed;
+        };
+        let contact = Contact::of(situation, &squad, bands);
+        let firing = contact.as_ref().is_some_and(|contact| contact.firing);
+        self.aim(situation, &squad, bands, needed, staff);
+        if self.route.is_empty() {
+            return Verdict::Continue;
+        }
+        if !firing {
+            self.seek_better_way(situation, &squad, bands, roster, staff);
+            if self.axes.is_some() {
+                return Verdict::Continue;
+            }
+        }
+        let least_odds = HYSTERESIS * self.accepted_odds.min(needed);
+        let verdict = match &contact {
+            _ if !situation.doctrine.supervisor => Verdict::Continue,
+            Some(contact) if firing => self.judge_fight(situation, contact, least_odds),
+            _ => self.judge_way(situation, &squad, bands, least_odds, staff),
+        };
+        self.move_on(situation, &squad, contact.as_ref(), staff);
+        verdict
+    }
+
+    fn move_on(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        contact: Option<&Contact>,
+        staff: &mut Staff,
+    ) {
+        if let Some((position, _)) = &self.halt {
+            return self.drill.stand(situation, squad, contact, position, staff);
+        }
+        let is_unopposed = contact.is_none_or(|contact| contact.odds >= situation.doctrine.army.rout_odds);
+        let in_reach =
+            |unit: &&Unit| is_unopposed && unit.position.distance(squad.centre) <= squad.extent + squad.reach;
+        match self.target.as_ref().and_then(|target| situation.unit(target.id)).filter(in_reach) {
+            Some(unit) => squad.order(&Task::Attack { target: unit.id }, staff),
+            None => self.drill.advance(situation, squad, contact, &self.route, staff),
+        }
+    }
+
+    /// Keeps the target and the route up to date.
+    fn aim(&mut self, situation: &Situation, squad: &Squad, bands: &[Band], needed: f64, staff: &mut Staff) {
+        let slack = fight_scale(situation) / 2.0;
+        let stands = |target: &Target| {
+            situation
+                .enemies_where(|_| true)
+                .any(|seen| seen.unit.id == target.id && seen.unit.position.distance(target.at) <= slack)
+        };
+        let is_current = self.target.as_ref().is_some_and(stands);
+        if is_current && (self.reroutes > 0 || !situation.has_passed(2.0 * RETHINK_BEATS, self.targeted)) {
+            return;
+        }
+        self.targeted = situation.tick;
+        let Some(target) = targets::choose(situation, squad, bands, needed) else {
+            return self.search(situation, squad, staff);
+        };
+        let walk = |at: Point| situation.survey.distance(squad.centre, at);
+        if let Some(old) = self.target.as_ref().filter(|_| is_current)
+            && (old.id == target.id || walk(target.at) > HYSTERESIS * walk(old.at))
+        {
+            return;
+        }
+        self.route = ways::shortest(situation, squad.centre, target.at, squad.radius);
+        if self.target.as_ref().is_none_or(|old| old.at.distance(target.at) > 2.0 * slack) {
+            (self.reroutes, self.rethought) = (0, None);
+            let what = format!(
+                "Attacks {} with squad {} of {}",
+                target.at.cell(),
+                self.squad,
+                counted(squad.members.len(), "unit")
+            );
+            let why = format!("it is the best target at hand, at odds of {:.1} to 1", target.odds);
+            staff
+                .record(Topic::Squad, what, why)
+                .about(squad.ids())
+                .at(target.at)
+                .with(Detail::Route(self.route.clone()));
+        }
+        self.target = Some(target);
+    }
+
+    /// Heads for the ground that has gone longest unseen.
+    fn search(&mut self, situation: &Situation, squad: &Squad, staff: &mut Staff) {
+        let has_ended =
+            |id| staff.task(id).is_none() || matches!(situation.status(id), Some(Status::Failed(_)));
+        if self.target.take().is_none() && !self.route.is_empty() && !squad.ids().any(has_ended) {
+            return;
+        }
+        let Some(lookout) = stalest_sector(situation, squad.centre, &self.route) else { return };
+        self.route = ways::shortest(situation, squad.centre, lookout, squad.radius);
+        let what = format!("Sends squad {} to search {}", self.squad, lookout.cell());
+        staff
+            .record(Topic::Scouting, what, "no enemy is known")
+            .about(squad.ids())
+            .at(lookout)
+            .with(Detail::Route(self.route.clone()));
+    }
+
+    /// Looks for a way round, or for several. Only the supervisor does so again once the raid is under way.
+    fn seek_better_way(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        bands: &[Band],
+        roster: &mut Roster,
+        staff: &mut Staff,
+    ) {
+        let is_due =
+            |then: Tick| situation.doctrine.supervisor && situation.has_passed(RETHINK_BEATS / 4.0, then);
+        let Some(target) = self
+            .target
+            .as_ref()
+            .filter(|_| self.reroutes < MOST_REROUTES && self.rethought.is_none_or(is_due))
+        else {
+            return;
+        };
+        let topic =
+            if self.rethought.replace(situation.tick).is_some() { Topic::Supervisor } else { Topic::Squad };
+        match approach::better(situation, squad, &ways::ahead_of(&self.route, squad.centre), target.at, bands)
+        {
+            None => return,
+            Some(Approach::Single(route, why)) => {
+                let what = format!("Sends squad {} round another way", self.squad);
+                staff
+                    .record(topic, what, why)
+                    .about(squad.ids())
+                    .at(target.at)
+                    .with(Detail::Route(route.clone()));
+                self.route = route;
+            }
+            Some(Approach::Converging(attack)) => {
+                self.axes = Some(Axes::new(situation, (self.squad, squad), &attack, roster, staff))
+            }
+        }
+        self.reroutes += 1;
+        (self.halt, self.outmatched_since, self.drill) = (None, None, Drill::default());
+    }
+
+    /// Whether the odds have been too low for long enough to act on.
+    fn is_outmatched(&mut self, situation: &Situation, is_low: bool) -> bool {
+        self.outmatched_since = is_low.then(|| self.outmatched_since.unwrap_or(situation.tick));
+        self.outmatched_since
+            .is_some_and(|since| situation.has_passed(situation.doctrine.army.withdraw_beats, since))
+    }
+
+    fn judge_fight(&mut self, situation: &Situation, contact: &Contact, least_odds: f64) -> Verdict {
+        let is_low = least_odds > 0.0 && contact.odds < situation.doctrine.army.withdraw_odds;
+        if self.is_outmatched(situation, is_low) {
+            return Verdict::Withdraw(format!("its odds have fallen to {:.1} to 1", contact.odds));
+        }
+        Verdict::Continue
+    }
+
+    fn judge_way(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        bands: &[Band],
+        least_odds: f64,
+        staff: &mut Staff,
+    ) -> Verdict {
+        let ahead = ways::ahead_of(&self.route, squad.centre);
+        let whole = Opposition::on(situation, &squad.force(situation).packed(), &ahead, bands);
+        let Some(enemy) = whole.strongest else {
+            (self.halt, self.outmatched_since) = (None, None);
+            return Verdict::Continue;
+        };
+        let at_hand = force_of(situation, squad.present()).packed();
+        let is_near =
+            enemy.nearest_to(squad.centre).distance(squad.centre) <= 2.0 * squad.extent + enemy.reach;
+        let odds = if is_near { Opposition::on(situation, &at_hand, &ahead, bands).odds } else { whole.odds };
+        if !self.is_outmatched(situation, odds < least_odds) {
+            if self.halt.take().is_some() {
+                let why = format!("its odds are now {odds:.1} to 1");
+                staff
+                    .record(Topic::Supervisor, format!("Sends squad {} on", self.squad), why)
+                    .about(squad.ids());
+            }
+            return Verdict::Continue;
+        }
+        let help_is_coming = whole.odds >= least_odds;
+        let could_get_help =
+            help_is_coming || super::can_grow(situation) || staff.held_by(Owner::Reserve).next().is_some();
+        let is_chased = is_near && enemy.is_closing_on(squad.centre) && odds < 1.0;
+        let patience = situation.doctrine.army.help_beats * if help_is_coming { 3.0 } else { 1.0 };
+        if !could_get_help
+            || is_chased
+            || self.halt.as_ref().is_some_and(|(_, since)| situation.has_passed(patience, *since))
+        {
+            return Verdict::Withdraw(format!(
+                "the odds ahead are {odds:.1} to 1, and no help can come in time"
+            ));
+        }
+        if self.halt.is_some() {
+            return Verdict::Continue;
+        }
+        let anchor =
+            enemy.centre.towards(squad.centre, enemy.centre.distance(squad.centre).max(2.0 * enemy.reach));
+        self.halt = Some((Position::facing(situation, anchor, enemy.centre, ""), situation.tick));
+        let what = format!("Squad {} halts and asks for more units", self.squad);
+        staff
+            .record(Topic::Supervisor, what, format!("the odds ahead are {odds:.1} to 1"))
+            .about(squad.ids())
+            .at(anchor);
+        Verdict::NeedsHelp
+    }
+}

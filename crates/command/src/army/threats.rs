@@ -1,0 +1,82 @@
+//! The bands that are at our buildings, or soon could be.
+
+use fieldcraft_game::{Kind, Unit};
+
+use super::bands::{Band, fight_scale};
+use super::squad::Squad;
+use crate::forecast::Force;
+use crate::roles::worth;
+use crate::situation::{Situation, nearest};
+
+/// Gatherers alone are a threat only this near, as a share of the usual warning, since most are scouts.
+const GATHERER_WARNING: f64 = 0.25;
+/// The warning is never shorter than this walk, in cells.
+const LEAST_WARNING: f64 = 4.0;
+/// Buildings that hold this share of our worth are defended whatever the odds.
+const VITAL_SHARE: f64 = 0.5;
+
+pub(super) struct Threat<'a> {
+    pub band: &'a Band,
+    pub building: &'a Unit,
+    /// How far the band must walk to have the building in range.
+    pub gap: f64,
+    /// Whether it has.
+    pub is_striking: bool,
+}
+
+impl<'a> Threat<'a> {
+    pub fn all(situation: &Situation<'a>, bands: &'a [Band]) -> Vec<Self> {
+        let buildings: Vec<&Unit> = situation.own_where(Kind::is_building).collect();
+        let alarm = f64::from(situation.ticks(situation.doctrine.army.alarm_beats));
+        let threat = |band: &'a Band| {
+            let building = nearest(band.centre, buildings.iter().copied(), |building| building.position)?;
+            let (raider, size) =
+                (band.nearest_to(building.position), situation.kind(building).footprint.radius());
+            let is_striking = raider.distance(building.position) <= band.reach + size;
+            let walk = if is_striking { 0.0 } else { situation.survey.distance(raider, building.position) };
+            let gap = (walk - band.reach - size).max(0.0);
+            let warning = band.speed * alarm * if band.has_soldiers { 1.0 } else { GATHERER_WARNING };
+            // A band that stands off is no threat yet: it may be guarding ground of its own.
+            let warning = if band.is_closing_on(building.position) { warning } else { warning / 4.0 };
+            let is_fresh = band.spread(situation.tick) <= band.speed * alarm;
+            (is_fresh && gap <= warning.max(LEAST_WARNING)).then_some(Self {
+                band,
+                building,
+                gap,
+                is_striking,
+            })
+        };
+        bands.iter().filter_map(threat).collect()
+    }
+
+    /// Whether it strikes at what `reserve` stands guard over, or at most of what we have.
+    pub fn is_vital(&self, situation: &Situation, reserve: &Squad) -> bool {
+        let (at, scale) = (self.building.position, fight_scale(situation));
+        let worth_within = |distance: f64| -> f64 {
+            let near = situation
+                .own_where(Kind::is_building)
+                .filter(|other| other.position.distance(at) <= distance);
+            near.map(|building| worth(situation.kind(building))).sum()
+        };
+        self.is_striking
+            && (reserve.centre.distance(at) <= scale
+                || worth_within(2.0 * scale) > VITAL_SHARE * worth_within(f64::MAX))
+    }
+}
+
+/// The ticks that `force` needs to walk from `from` to each of `buildings` in turn, nearest first, and raze it.
+pub(super) fn razing_time(
+    situation: &Situation,
+    (force, speed): (&Force, f64),
+    mut from: fieldcraft_raster::Point,
+    mut buildings: Vec<&Unit>,
+) -> f64 {
+    let (damage, mut time) = (force.damage_rate(situation.rules), 0.0);
+    while let Some(index) = nearest(from, 0..buildings.len(), |&index| buildings[index].position) {
+        let building = buildings.swap_remove(index);
+        time += situation.survey.distance(from, building.position) / speed
+            + f64::from(building.hit_points) / damage;
+        from = building.position;
+    }
+    time
+}
