@@ -53,8 +53,8 @@ impl Brain {
 
     /// Hands the AI a person's orders, at any tick.
     pub fn give_orders(&mut self, orders: Orders) -> Result<(), SpecError> {
-        orders.check().map_err(|error| SpecError::Orders(error.to_string()))?;
-        Err(SpecError::Orders("this player takes no orders".into()))
+        let general = self.general_mut().ok_or(SpecError::Orders("only the AI takes orders".into()))?;
+        general.give_orders(orders).map_err(|error| SpecError::Orders(error.to_string()))
     }
 
     /// The AI itself, unless this is a baseline or an external player.
