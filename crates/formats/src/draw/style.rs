@@ -56,6 +56,11 @@ impl Colour {
         }))
     }
 
+    /// Red, green, blue and opacity.
+    pub const fn rgba(self) -> [u8; 4] {
+        self.0
+    }
+
     pub(crate) fn opacity(self) -> f64 {
         f64::from(self.0[3]) / 255.0
     }

@@ -31,6 +31,16 @@ pub(super) fn look_of(kind: &str) -> (Colour, bool) {
     }
 }
 
+/// The colour that pictures give a terrain kind.
+pub fn kind_colour(kind: &str) -> Colour {
+    look_of(kind).0
+}
+
+/// Whether a terrain kind is coloured as something that cannot be crossed, and so needs no hatching.
+pub fn looks_impassable(kind: &str) -> bool {
+    look_of(kind).1
+}
+
 /// One colour for each cell of `map`, whoever is to cross it.
 pub fn land_colours(map: &Map) -> Grid<Colour> {
     let palette: Vec<Colour> = map.kind_names().iter().map(|kind| look_of(kind).0).collect();
