@@ -23,6 +23,8 @@ const EXIT_STATUS_HELP: &str = "Each command's --help has examples.\n\n\
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(commands::demo::Args),
+    Serve(commands::serve::Args),
     Analyze(commands::analyze::Args),
     Route(commands::route::Args),
     Plan(commands::plan::Args),
@@ -51,6 +53,8 @@ const BAD_INPUT: u8 = 2;
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Demo(args) => commands::demo::run(&args),
+        Command::Serve(args) => commands::serve::run(&args),
         Command::Analyze(args) => commands::analyze::run(&args),
         Command::Plan(args) => commands::plan::run(&args),
         Command::Validate(args) => commands::validate::run(&args),

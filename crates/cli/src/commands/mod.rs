@@ -1,6 +1,8 @@
 //! One module for each command: its `Args`, and a `run` that takes them.
 
 pub mod analyze;
+pub mod demo;
+pub mod serve;
 pub mod completions;
 pub mod plan;
 pub mod validate;

@@ -1,0 +1,143 @@
+//! `fieldcraft demo`
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::builder::PossibleValuesParser;
+use fieldcraft::Point;
+use fieldcraft::arena::{Setup, Terrain};
+use fieldcraft::formats::bundled;
+use fieldcraft::game::{PlayerId, Tick};
+use fieldcraft::harness::matches::{Match, MatchResult};
+use fieldcraft::harness::players::PlayerSpec;
+use fieldcraft::harness::replay::{Life, Note, Replay};
+use fieldcraft::routes::Router;
+use fieldcraft::routes::sight::{Layers, SightMap};
+use fieldcraft::tactics::{Arms, Brief, BriefOptions, Force, Ground, brief};
+use fieldcraft::terrain::{Analysis, Profile, Settings};
+
+use crate::{Exit, output};
+
+/// The arena's full game: bases, production and fog.
+const GAME: u8 = 3;
+const OURS: PlayerId = PlayerId(0);
+const THEIRS: PlayerId = PlayerId(1);
+/// The force that the briefing is for.
+const BRIEFED: (u32, &str) = (20, "marine");
+const SHOWN_AVENUES: usize = 3;
+const SHOWN_AMBUSHES: usize = 3;
+const EXAMPLES: &str = "Examples:
+  fieldcraft demo
+  fieldcraft demo --map river --opponent turtle --seed 4 --output river.html";
+
+/// Analyse a bundled map, play a match on it, and write the briefing and the replay as one web page
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The page to write
+    #[arg(long, short, value_name = "FILE", default_value = "fieldcraft-demo.html")]
+    output: PathBuf,
+    /// Which bundled map
+    #[arg(long, value_name = "NAME", default_value = "highlands", value_parser = PossibleValuesParser::new(bundled::names()))]
+    map: String,
+    /// Whom the AI plays: a built-in player or a doctrine file
+    #[arg(long, value_name = "PLAYER", default_value = "rush")]
+    opponent: String,
+    /// Decides where the bases are, and every roll
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let players = [PlayerSpec::built_in("fieldcraft")?, PlayerSpec::parse(&args.opponent)?];
+    let loaded = bundled::load(&args.map).context("there is no such bundled map")?;
+    let analysis = Analysis::new(loaded.map, &Profile::default(), &Settings::default())?;
+    let mut setup = Setup::new(GAME, args.seed);
+    setup.terrain = Some(Terrain::from_grid(analysis.passable()));
+    let mut game = Match::new(&setup, &players)?;
+    game.record();
+    output::note(format_args!("Playing fieldcraft against {} on {}...", args.opponent, args.map));
+    let result = game.run();
+    let replay = game.replay().context("the match was not recorded")?;
+    let brief = brief_on_bases(&analysis, &replay)?;
+
+    let mut story = vec![ground_story(&args.map, &analysis, &brief)];
+    story.extend(turning_points(&replay).into_iter().map(told));
+    story.push(ending(&result, &replay));
+    let page = fieldcraft_viewer::standalone_page(&args.map, &story, &analysis, &brief, &replay);
+    output::write_file(&args.output, page.as_bytes())?;
+    story.push(format!("\nOpen {} in a browser for the briefing and the replay.", args.output.display()));
+    output::print(story.join("\n"))?;
+    Ok(Exit::Done)
+}
+
+/// The briefing for an attack from our base on theirs.
+fn brief_on_bases(analysis: &Analysis, replay: &Replay) -> anyhow::Result<Brief> {
+    let base = |player| -> anyhow::Result<Point> {
+        let is_base = |life: &&Life| life.owner == Some(player) && replay.rules.kind(life.kind).depot;
+        Ok(replay.units.iter().find(is_base).context("a side has no base")?.path.at(0))
+    };
+    let (units, kind) = BRIEFED;
+    let kind = replay.rules.kind(replay.rules.kind_named(kind).context("the rules have no marines")?);
+    let arms = Arms::new(kind.weapon.as_ref().map_or(0.0, |weapon| weapon.range), kind.sight);
+    let force = Force::new(units, kind.speed, 4.0 * kind.footprint.radius());
+    let (router, layers) =
+        (Router::new(analysis.passable()), Layers::new(SightMap::new(analysis.passable())));
+    let mut options = BriefOptions::default();
+    (options.avenues, options.ambushes) = (SHOWN_AVENUES, SHOWN_AMBUSHES);
+    Ok(brief(&Ground::new(analysis, &router, &layers), base(OURS)?, base(THEIRS)?, &force, arms, &options)?)
+}
+
+fn ground_story(name: &str, analysis: &Analysis, brief: &Brief) -> String {
+    let places = analysis.places().iter().filter(|place| !place.scrap).count();
+    let ground =
+        format!("The {name} map has {places} places and {} chokepoints.", analysis.chokepoints().len());
+    match brief.avenues.first() {
+        Some(best) => format!(
+            "{ground} The best way to the enemy's base is {:.0} cells long and narrows to {:.0}.",
+            best.length, best.bottleneck
+        ),
+        None => ground,
+    }
+}
+
+/// The AI's first plan and first scout, its first reaction to being fired on, and its largest move.
+fn turning_points(replay: &Replay) -> Vec<&Note> {
+    let journal = &replay.sides[OURS.0].journal;
+    let on =
+        |topic: &'static str| journal.iter().filter(move |note| note.topic == topic && !note.why.is_empty());
+    let first_shot: Tick = replay.shots.first().map_or(Tick::MAX, |shot| shot.0);
+    let notes = [
+        on("plan").next(),
+        on("scouting").next(),
+        on("squad").find(|note| note.tick >= first_shot),
+        on("squad").rev().max_by_key(|note| note.units.len()),
+    ];
+    let mut notes: Vec<&Note> = notes.into_iter().flatten().collect();
+    notes.sort_by_key(|note| note.tick);
+    notes.dedup();
+    notes
+}
+
+fn told(note: &Note) -> String {
+    format!("Tick {}: {}, because {}.", note.tick, note.what, note.why)
+}
+
+fn ending(result: &MatchResult, replay: &Replay) -> String {
+    let lost = |player| {
+        replay.units.iter().filter(|life| life.owner == Some(player) && !life.exists.at(replay.ticks)).count()
+    };
+    let verdict = match result.winner {
+        Some(team) => format!(
+            "{} wins {}",
+            result.players[team.0],
+            if result.conquest { "by conquest" } else { "on score" }
+        ),
+        None => "it is a draw".into(),
+    };
+    let (ours, theirs) = (lost(OURS), lost(THEIRS));
+    format!(
+        "Tick {}: {verdict}. fieldcraft lost {ours} units and buildings, and {} lost {theirs}.",
+        result.ticks, result.players[THEIRS.0]
+    )
+}

@@ -1,0 +1,77 @@
+// Paints terrain. A stroke is sent in stretches as it is drawn, and is undone as one.
+
+import { box, element, select } from "./dom.js";
+import { INK, faded } from "./draw/palette.js";
+import { coalesced } from "./status.js";
+
+/** Each tool, and the kind of ground that it leaves. */
+export const PAINTS = new Map([
+  ["Wall", "wall"],
+  ["Slow ground", "swamp"],
+  ["Erase", "ground"],
+]);
+const SLOW_KINDS = ["swamp", "forest", "rubble", "mud", "shallows", "sand"];
+const MOST_POINTS_A_CALL = 500;
+
+export class Brush {
+  #tool = "";
+  #size = element("input", {
+    type: "range",
+    min: "0.5",
+    max: "16",
+    step: "0.5",
+    value: "2",
+    ariaLabel: "Brush radius",
+    title: "Brush radius",
+  });
+  #slowKind = select(SLOW_KINDS, () => {});
+  /** @type {{points: Point[], radius: number, kind: string, continues: boolean}[]} stretches whose result has not come */
+  #unsent = [];
+  controls = box("row", this.#size, this.#slowKind);
+
+  /** @param {import("./table.js").Table} table */
+  constructor(table) {
+    this.table = table;
+    this.#slowKind.ariaLabel = "Kind of ground";
+    this.pick(this.#tool);
+  }
+
+  /** @param {string} tool */
+  pick(tool) {
+    this.#tool = tool;
+    this.controls.hidden = !PAINTS.has(tool);
+    this.#slowKind.hidden = tool !== "Slow ground";
+  }
+
+  /** @param {Point} at @returns {Drag | undefined} */
+  press(at) {
+    const kind = this.#slowKind.hidden ? PAINTS.get(this.#tool) : this.#slowKind.value;
+    if (!kind) return undefined;
+    const radius = this.#size.valueAsNumber;
+    let stretch = { points: [at], radius, kind, continues: false };
+    let previous = at;
+    this.#unsent.push(stretch);
+    this.#send();
+    const move = (/** @type {Point} */ to) => {
+      if (this.#unsent.indexOf(stretch) < 1 || stretch.points.length >= MOST_POINTS_A_CALL) {
+        this.#unsent.push((stretch = { points: [previous], radius, kind, continues: true }));
+      }
+      stretch.points.push((previous = to));
+      this.#send();
+    };
+    return { move, end() {} };
+  }
+
+  #send = coalesced(async () => {
+    if (this.#unsent.length === 0) return;
+    await this.table.change("paint", this.#unsent[0]).finally(() => this.#unsent.shift());
+    if (this.#unsent.length > 0) this.#send();
+  });
+
+  /** Shows the paint that is still on its way. @param {Pen} pen */
+  draw(pen) {
+    for (const { points, radius } of this.#unsent) {
+      pen.line([points[0], ...points], { stroke: faded(INK, 0.3), width: 2 * radius * pen.view.scale });
+    }
+  }
+}

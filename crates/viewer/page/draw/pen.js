@@ -1,0 +1,164 @@
+// Draws at map positions, with widths and sizes in pixels, and gathers the legend as it goes.
+
+import { head, last, length } from "../geometry.js";
+import { INK, PAPER } from "./palette.js";
+
+/** @typedef {{fill?: string | CanvasPattern, stroke?: string, width?: number, dash?: number[], cased?: boolean}} Style */
+/** @typedef {{colour?: string, size?: number, gap?: number, minor?: boolean}} LabelStyle */
+
+/** The line that a legend's sample follows. */
+export const SAMPLE_LINE = [
+  [-12, 0],
+  [12, 0],
+];
+const FONT = 'system-ui, "Segoe UI", "Liberation Sans", sans-serif';
+const LABEL_SIDES = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [1, 1],
+  [-1, -1],
+  [1, -1],
+  [-1, 1],
+];
+
+export class Pen {
+  /** @type {Map<string, (sample: Pen) => void>} */
+  keys = new Map();
+  /** @type {{pixel: Point, words: string, style: LabelStyle}[]} */
+  #labels = [];
+  /** @type {number[][]} the middle and half size of each thing that labels keep off */
+  #taken = [];
+
+  /** Clears `canvas`. @param {HTMLCanvasElement} canvas @param {number[]} size @param {import("../view.js").View} view */
+  constructor(canvas, size, view) {
+    const [width, height] = size.map((side) => Math.round(side * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.context.reset();
+    this.context.scale(devicePixelRatio, devicePixelRatio);
+    Object.assign(this.context, { lineJoin: "round", lineCap: "round", textAlign: "center", textBaseline: "middle" });
+    this.size = size;
+    this.view = view;
+  }
+
+  /** Adds to the legend. The sample is drawn in pixels round (0, 0). @param {string} name @param {(sample: Pen) => void} drawSample */
+  key(name, drawSample) {
+    if (!this.keys.has(name)) this.keys.set(name, drawSample);
+  }
+
+  /** @param {Path2D} path in pixels @param {Style} style */
+  paint(path, { fill, stroke, width = 1.5, dash = [], cased }) {
+    const { context } = this;
+    if (cased) {
+      context.setLineDash([]);
+      Object.assign(context, { strokeStyle: PAPER, lineWidth: width + 3 }).stroke(path);
+    }
+    if (fill) Object.assign(context, { fillStyle: fill }).fill(path);
+    context.setLineDash(dash);
+    if (stroke) Object.assign(context, { strokeStyle: stroke, lineWidth: width }).stroke(path);
+  }
+
+  /** @param {Point[]} points @param {Style} style */
+  line(points, style) {
+    this.paint(pathOf(points.map((at) => this.view.toScreen(at))), style);
+  }
+
+  /** @param {Point[]} points @param {Style} style */
+  arrow(points, style) {
+    const pixels = points.map((at) => this.view.toScreen(at));
+    const size = 7 + 2 * (style.width ?? 1.5);
+    const shaft = head(pixels, length(pixels) - size);
+    if (length(pixels) < size) return;
+    const [base, tip] = [last(shaft), last(pixels)];
+    const wing = (/** @type {number} */ side) => [
+      base[0] + side * (tip[1] - base[1]),
+      base[1] - side * (tip[0] - base[0]),
+    ];
+    this.paint(pathOf(shaft), style);
+    this.paint(pathOf([tip, wing(0.5), wing(-0.5), tip]), { fill: style.stroke, stroke: style.stroke, width: 1 });
+  }
+
+  /** @param {Point} at @param {number} radius in cells @param {Style} style */
+  circle(at, radius, style) {
+    const [path, [x, y]] = [new Path2D(), this.view.toScreen(at)];
+    path.arc(x, y, radius * this.view.scale, 0, 2 * Math.PI);
+    this.paint(path, style);
+  }
+
+  /** @param {Point} middle @param {number[]} size in cells @param {Style} style */
+  rectangle(middle, size, style) {
+    const [path, [x, y]] = [new Path2D(), this.view.toScreen([middle[0] - size[0] / 2, middle[1] - size[1] / 2])];
+    path.rect(x, y, size[0] * this.view.scale, size[1] * this.view.scale);
+    this.paint(path, style);
+  }
+
+  /** @param {Point} at @param {string} outline SVG path data, in pixels round `at` @param {Style} style @param {number} [zoom] */
+  symbol(at, outline, style, zoom = 1) {
+    const [path, [x, y]] = [new Path2D(), this.view.toScreen(at)];
+    path.addPath(new Path2D(outline), new DOMMatrix([zoom, 0, 0, zoom, x, y]));
+    this.paint(path, style);
+  }
+
+  /** Keeps labels `reach` pixels away from `at`. @param {Point} at @param {number} reach */
+  reserve(at, reach) {
+    this.#taken.push([...this.view.toScreen(at), reach, reach]);
+  }
+
+  /** Writes on `pixel` at once. @param {Point} pixel @param {string} words @param {string} colour @param {number} size */
+  write([x, y], words, colour, size, hasHalo = false) {
+    const context = Object.assign(this.context, {
+      font: `600 ${size}px ${FONT}`,
+      fillStyle: colour,
+      strokeStyle: PAPER,
+      lineWidth: 3,
+    });
+    context.setLineDash([]);
+    if (hasHalo) context.strokeText(words, x, y);
+    context.fillText(words, x, y);
+  }
+
+  /** Writes `gap` pixels from `at`, on a clear side. A minor label with no room is left out. @param {Point} at @param {string} words @param {LabelStyle} [style] */
+  label(at, words, style = {}) {
+    const pixel = this.view.toScreen(at);
+    if (pixel.every((value, axis) => value >= 0 && value <= this.size[axis]))
+      this.#labels.push({ pixel, words, style });
+  }
+
+  /** Writes the labels, over all else. */
+  finish() {
+    this.#labels.sort((one, other) => Number(one.style.minor ?? false) - Number(other.style.minor ?? false));
+    for (const { pixel, words, style } of this.#labels) {
+      const { colour = INK, minor, size = minor ? 11 : 12, gap = 0 } = style;
+      const half = [
+        Object.assign(this.context, { font: `600 ${size}px ${FONT}` }).measureText(words).width / 2 + 2,
+        size / 2 + 1,
+      ];
+      const spots = (gap ? LABEL_SIDES : [[0, 0]]).map((side) =>
+        pixel.map((value, axis) => value + side[axis] * (gap + half[axis])),
+      );
+      const spot = spots.find((each) => this.#isClear(each, half)) ?? (minor ? undefined : spots[0]);
+      if (!spot) continue;
+      this.#taken.push([...spot, ...half]);
+      this.write(spot, words, colour, size, true);
+    }
+  }
+
+  /** @param {Point} spot @param {number[]} half */
+  #isClear(spot, half) {
+    const overlaps = (/** @type {number[]} */ other) =>
+      spot.every((value, axis) => Math.abs(value - other[axis]) < half[axis] + other[axis + 2] - 0.1);
+    return (
+      spot.every((value, axis) => value >= half[axis] && value <= this.size[axis] - half[axis]) &&
+      !this.#taken.some(overlaps)
+    );
+  }
+}
+
+/** @param {Point[]} pixels */
+function pathOf(pixels) {
+  const path = new Path2D();
+  for (const [x, y] of pixels) path.lineTo(x, y);
+  return path;
+}

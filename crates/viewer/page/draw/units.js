@@ -1,0 +1,87 @@
+// Draws the units of a battle or a replay. The first side is round, and the others are angular.
+
+import { spaced } from "../words.js";
+import { GREY, INK, PAPER, SKY, faded, pale, sideColour } from "./palette.js";
+import { RING, drawKeyed } from "./symbols.js";
+
+/** One pixel in radius. */
+const SHAPES = [
+  "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
+  "M0-1.3L1.3 0L0 1.3L-1.3 0Z",
+  "M0-1.3L1.2 1H-1.2Z",
+  "M-1-1H1V1H-1Z",
+];
+const CRYSTAL = "M-1 0L-.5-.9H.5L1 0L.5.9H-.5Z";
+const LEAST_RADIUS = 2.8;
+const LEAST_LETTERED = 12;
+
+/** In cells. @param {Kind} kind */
+export const radiusOf = ({ footprint: { circle, rectangle } }) =>
+  circle?.radius ?? Math.min(rectangle?.width ?? 1, rectangle?.height ?? 1) / 2;
+
+/** @param {Pen} pen @param {Unit[]} units @param {Kind[]} kinds @param {string[]} sides */
+export function drawUnits(pen, units, kinds, sides) {
+  sides.forEach((name, side) =>
+    pen.key(name, (sample) => sample.symbol([0, 0], shapeOf(side), { fill: sideColour(side) }, 5)),
+  );
+  if (units.some((unit) => kinds[unit.kind].deposit)) {
+    pen.key("Gatherer (hollow)", (sample) => sample.symbol([0, 0], RING, { fill: PAPER, stroke: INK }, 0.7));
+    pen.key("Resource", (sample) => sample.symbol([0, 0], CRYSTAL, { fill: SKY, stroke: INK, width: 0.7 }, 6));
+  }
+  for (const unit of units) {
+    const kind = kinds[unit.kind];
+    const radius = Math.max(LEAST_RADIUS, 0.9 * radiusOf(kind) * pen.view.scale);
+    if (unit.owner === null) {
+      if (kind.deposit) pen.symbol(unit.position, CRYSTAL, { fill: SKY, stroke: INK, width: 0.7 }, radius);
+      else pen.symbol(unit.position, SHAPES[0], { fill: faded(GREY, 0.35) }, 0.7 * radius);
+    } else {
+      drawOwned(pen, unit, kind, unit.owner, radius);
+    }
+  }
+}
+
+/** @param {number} side */
+const shapeOf = (side) => SHAPES[side % SHAPES.length];
+
+/** @param {Pen} pen @param {Unit} unit @param {Kind} kind @param {number} side @param {number} radius in pixels */
+function drawOwned(pen, { position, unfinished, hit_points: hitPoints }, kind, side, radius) {
+  const [colour, { scale }] = [sideColour(side), pen.view];
+  const isBuilding = kind.speed === 0;
+  if (isBuilding) {
+    const { width = (2 * radius) / scale, height = width } = kind.footprint.rectangle ?? {};
+    pen.rectangle(position, [width, height], {
+      fill: unfinished ? PAPER : pale(colour),
+      stroke: colour,
+      dash: unfinished ? [3, 3] : [],
+    });
+    pen.symbol([position[0] - width / 2, position[1] - height / 2], shapeOf(side), { fill: colour }, 3);
+  } else {
+    const style = kind.gathering ? { fill: PAPER, stroke: colour } : { fill: colour, stroke: PAPER, width: 0.7 };
+    pen.symbol(position, shapeOf(side), style, radius);
+  }
+  if (2 * radius >= LEAST_LETTERED) {
+    const initials = spaced(kind.name)
+      .split(" ")
+      .map((word) => word.charAt(0).toUpperCase())
+      .join("");
+    const letters = isBuilding && initials.length === 1 ? initials + kind.name.charAt(1) : initials;
+    pen.write(
+      pen.view.toScreen(position),
+      letters,
+      isBuilding || kind.gathering ? INK : "#fff",
+      Math.min(15, Math.max(9, radius)),
+    );
+  }
+  if (hitPoints < kind.hit_points) {
+    const bar = (/** @type {number} */ share) => `M${-radius} ${-radius - 3}h${2 * radius * share}`;
+    pen.symbol(position, bar(1), { stroke: PAPER, width: 2 });
+    pen.symbol(position, bar(hitPoints / kind.hit_points), { stroke: INK, width: 2 });
+  }
+}
+
+/** @param {Pen} pen @param {Point[][]} shots */
+export function drawShots(pen, shots) {
+  const style = { stroke: faded(INK, 0.55), width: 0.8 };
+  drawKeyed(pen, "Shot", [], style);
+  for (const shot of shots) pen.line(shot, style);
+}

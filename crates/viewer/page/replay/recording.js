@@ -1,0 +1,62 @@
+// Reads any tick of a replay by binary search, with no simulation and no playing from the start.
+
+import { between } from "../geometry.js";
+
+const STEPS_PER_CELL = 64;
+
+/** How many of `items`, which are in order of tick, come at or before `tick`. @template Item @param {Item[]} items @param {number} tick @param {(item: Item) => number} tickOf */
+export function countUpTo(items, tick, tickOf) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (tickOf(items[middle]) <= tick) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** @template Value @param {Track<Value>} track @param {number} tick @returns {Value | undefined} */
+export const valueAt = (track, tick) => track[countUpTo(track, tick, (change) => change[0]) - 1]?.[1];
+
+/** @param {Life} life @param {number} tick */
+export function positionAt({ path }, tick) {
+  const index = countUpTo(path, tick, (key) => key[0]);
+  const from = path[index - 1] ?? path[0] ?? [0, 0, 0];
+  const to = path[index] ?? from;
+  const key = between(from, to, to[0] > from[0] ? (tick - from[0]) / (to[0] - from[0]) : 0);
+  return [key[1] / STEPS_PER_CELL, key[2] / STEPS_PER_CELL];
+}
+
+/** The units on the map at `tick`: all, or those that `viewer` saw. @param {Replay} replay @param {number} tick @param {number} [viewer] @returns {Unit[]} */
+export function unitsAt(replay, tick, viewer) {
+  const mask = viewer !== undefined && replay.sides[viewer].fogged ? 1 << viewer : 0;
+  const isShown = (/** @type {Life} */ life) =>
+    valueAt(life.exists, tick) && !valueAt(life.absent, tick) && (!mask || (valueAt(life.seen_by, tick) ?? 0) & mask);
+  return replay.units
+    .filter(isShown)
+    .map((life) => ({
+      id: life.id,
+      kind: life.kind,
+      owner: life.owner,
+      position: positionAt(life, tick),
+      hit_points: valueAt(life.hit_points, tick) ?? 0,
+      unfinished: valueAt(life.unfinished, tick),
+    }));
+}
+
+/** The shots of `units` in the last `span` ticks, each from shooter to impact. @param {Replay} replay @param {Unit[]} units @param {number} tick @param {number} span */
+export function shotsAt({ shots }, units, tick, span) {
+  const positions = new Map(units.map((unit) => [unit.id, unit.position]));
+  const [start, end] = [tick - span, tick].map((limit) => countUpTo(shots, limit, (shot) => shot[0]));
+  return shots.slice(start, end).flatMap(([, shooter, impact]) => {
+    const from = positions.get(shooter);
+    return from ? [[from, impact]] : [];
+  });
+}
+
+/** @param {Note[]} journal @param {number} tick */
+export const notesUpTo = (journal, tick) =>
+  journal.slice(
+    0,
+    countUpTo(journal, tick, (note) => note.tick),
+  );

@@ -1,0 +1,62 @@
+// The frame round the tabs: which one is shown, and the keys that work in all of them.
+
+import { Board } from "./board.js";
+import { button, byId, fill } from "./dom.js";
+import { dismissNotice, paintWith, redraw } from "./status.js";
+
+export class Shell {
+  #board = new Board();
+  /** @type {Map<Tab, HTMLElement>} */
+  #buttons = new Map();
+
+  constructor() {
+    paintWith(() => {
+      const hint = this.#board.tab?.hint() ?? "";
+      if (byId("hint").textContent !== hint) byId("hint").textContent = hint;
+      this.#board.paint();
+    });
+    document.onkeydown = (event) => this.#onKey(event);
+  }
+
+  get tab() {
+    return this.#board.tab;
+  }
+
+  /** @param {Tab[]} tabs */
+  offer(tabs) {
+    for (const tab of tabs)
+      this.#buttons.set(
+        tab,
+        Object.assign(
+          button(tab.name, () => this.show(tab)),
+          { role: "tab" },
+        ),
+      );
+    fill(byId("tabs"), ...this.#buttons.values());
+  }
+
+  /** @param {Tab} tab */
+  show(tab) {
+    this.#board.tab?.leave?.();
+    this.#board.tab = tab;
+    this.#buttons.forEach((each, its) => (each.ariaSelected = String(its === tab)));
+    fill(byId("tools"), tab.tools);
+    fill(byId("panel"), tab.panel);
+    fill(byId("dock"), tab.dock);
+    byId("panel").scrollTop = 0;
+    tab.enter?.();
+    redraw();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.key === "Escape") dismissNotice();
+    const isTyping = event.target instanceof HTMLInputElement && ["text", "number"].includes(event.target.type);
+    if (isTyping || !(event.ctrlKey || event.metaKey)) return;
+    const key = event.key.toLowerCase();
+    if (key !== "z" && key !== "y") return;
+    event.preventDefault();
+    if (key === "y" || event.shiftKey) this.tab?.redo?.();
+    else this.tab?.undo?.();
+  }
+}

@@ -1,0 +1,317 @@
+// The Command tab: sketch orders, see how they are understood, and have the arena play them out.
+
+import {
+  bold,
+  box,
+  button,
+  card,
+  cards,
+  download,
+  element,
+  field,
+  fileButton,
+  fill,
+  numberInput,
+  section,
+  select,
+  text,
+} from "../dom.js";
+import { drawChokepoints, drawObjects } from "../draw/features.js";
+import { series } from "../draw/palette.js";
+import { drawShots, drawUnits } from "../draw/units.js";
+import { centroid, clamp } from "../geometry.js";
+import { call } from "../server.js";
+import { Battle, PACES } from "../sketch/battle.js";
+import { Easel, drawReading } from "../sketch/easel.js";
+import { ordersSection, readingSection, sketchTools } from "../sketch/form.js";
+import { Sketch, unusedName } from "../sketch/sketch.js";
+import { attempt, dismissNotice, redraw } from "../status.js";
+import { counted, position, sentence } from "../words.js";
+
+const FIRST_GROUPS = { count: 3, units: 10, apart: 6 };
+const FIRST_POST_UNITS = 20;
+const KINDS = ["marine", "tank", "toaster"];
+/** What the enemy does, and the player that does it. The AI holds its posts under orders of its own. */
+const OPPONENTS = new Map([
+  ["holds its posts", null],
+  ["is the free AI", "fieldcraft"],
+  ["rushes", "rush"],
+  ["kites", "kite"],
+]);
+const NOTES_SHOWN = 6;
+const HINTS = new Map([
+  [
+    "Draw axes",
+    "Drag from a group to draw its axis, or click the map to send it by the shortest way. Shift-click selects more.",
+  ],
+  ["Move", "Drag a group or an enemy to where it starts."],
+  ["Add enemy", "Click to post more enemies."],
+]);
+
+/** @implements {Tab} */
+export class CommandTab {
+  name = "Command";
+  /** @type {Battle | undefined} */
+  #battle;
+  /** The orders that a battle starts from. */
+  #plan = new Sketch((drawing) => this.#resolve(drawing));
+  /** The orders of a paused battle. */
+  #amendment = new Sketch((drawing) => this.#resolve(drawing));
+  #easels = [new Easel(this.#plan), new Easel(this.#amendment)];
+  #kind = select(KINDS, () => this.#plan.reread());
+  #opponent = select([...OPPONENTS.keys()], () => {});
+  #pace = Object.assign(
+    select([...PACES.keys()], () => {}),
+    { value: "Normal", ariaLabel: "Pace" },
+  );
+  #go = button("Fight", () => attempt(() => this.#fightOrPause()), "primary");
+  #back = button("Back to the plan", () => attempt(() => this.#endBattle()));
+  #status = box("stack");
+  #log = box("stack");
+  #posts = box("stack");
+
+  /** @param {import("../table.js").Table} table @param {Choices} choices @param {(packet: Packet<any>) => void} showReplay */
+  constructor(table, { tasks }, showReplay) {
+    this.table = table;
+    const review = button("Open as a replay", () => attempt(async () => showReplay(await call("battle_replay"))));
+    const keep = button("Save replay", () =>
+      attempt(async () => download("battle.replay", (await call("save_replay")).blobs.file)),
+    );
+    const files = box(
+      "row",
+      button("Save orders", () => this.#save()),
+      fileButton("Load orders…", ([file]) => this.load(file)),
+    );
+    this.planning = [
+      box(
+        "",
+        ordersSection(this.#plan, tasks),
+        readingSection(this.#plan),
+        section("Forces", field("Every unit is a", this.#kind), field("The enemy", this.#opponent), this.#posts),
+        section("Orders file", files),
+      ),
+      sketchTools(this.#easels[0], [...HINTS.keys()]),
+    ];
+    this.amending = [
+      box(
+        "",
+        ordersSection(this.#amendment, tasks, () => false),
+        readingSection(this.#amendment),
+      ),
+      sketchTools(this.#easels[1], []),
+    ];
+    this.fighting = section("Reports", this.#log, box("row", review, keep));
+    this.tools = box("", this.planning[1], this.amending[1]);
+    this.panel = box(
+      "",
+      section("Battle", box("row", this.#go, this.#pace, this.#back), this.#status),
+      this.planning[0],
+      this.amending[0],
+      this.fighting,
+    );
+    this.#plan.addEventListener("edit", () => this.#showPosts());
+    table.addEventListener("open", () => this.#reset());
+    this.#reset();
+  }
+
+  /** Three groups at one start, sent by the shortest way against an enemy at the other. */
+  #reset() {
+    const [[x, y], objective] = this.table.ends();
+    /** @type {Orders} */
+    const orders = { version: 1, groups: [] };
+    for (let index = 0; index < FIRST_GROUPS.count; index++) {
+      const at = [x, clamp(y + (index - 1) * FIRST_GROUPS.apart, 0, this.table.land.height - 1)];
+      orders.groups.push({ name: unusedName(orders), units: FIRST_GROUPS.units, task: "seize", at, objective });
+    }
+    this.#battle?.pause();
+    this.#battle = undefined;
+    this.#plan.reset({ orders, posts: [{ at: objective, units: FIRST_POST_UNITS }] });
+    this.#refresh();
+  }
+
+  /** @param {import("../sketch/sketch.js").Drawing} drawing */
+  #scenario({ orders, posts }) {
+    return { orders, enemies: posts, kind: this.#kind.value, opponent: OPPONENTS.get(this.#opponent.value) };
+  }
+
+  /** @param {import("../sketch/sketch.js").Drawing} drawing @returns {Promise<Resolved>} */
+  async #resolve(drawing) {
+    if (!this.panel?.isConnected) throw new Error("The orders have not been read yet.");
+    const enemies = this.#battle?.state.units
+      .filter((unit) => unit.owner === 1)
+      .map((unit) => ({ at: unit.position, units: 1 }));
+    return (await call("resolve", this.#scenario({ ...drawing, posts: enemies ?? drawing.posts }))).body;
+  }
+
+  /** The easel that takes presses, if any does. */
+  get #easel() {
+    if (!this.#battle) return this.#easels[0];
+    return this.#battle.isRunning || this.#battle.state.result ? undefined : this.#easels[1];
+  }
+
+  async #fightOrPause() {
+    if (this.#battle?.isRunning) return this.#pause();
+    this.#go.disabled = true;
+    try {
+      if (!this.#battle) {
+        const { drawing } = this.#plan;
+        this.#battle = new Battle((await call("begin", this.#scenario(drawing))).body, drawing.orders, () =>
+          this.#refresh(),
+        );
+      } else if (this.#amendment.past.length > 0) {
+        await this.#battle.giveOrders(this.#amendment.drawing.orders);
+      }
+      this.#battle.run(() => PACES.get(this.#pace.value) ?? 1);
+    } finally {
+      this.#refresh();
+    }
+  }
+
+  async #pause() {
+    const battle = this.#battle;
+    if (!battle?.isRunning) return;
+    await battle.pause();
+    this.#easels[1].magnets = this.#plan.drawing.posts.map((post) => post.at);
+    if (!battle.state.result) this.#amendment.reset({ orders: battle.remainingOrders(), posts: [] });
+  }
+
+  async #endBattle() {
+    await this.#battle?.pause();
+    this.#battle = undefined;
+    this.#plan.reread();
+    this.#refresh();
+  }
+
+  #save() {
+    attempt(async () =>
+      download("orders.toml", (await call("write_orders", { orders: this.#plan.drawing.orders })).blobs.file),
+    );
+  }
+
+  /** Orders that do not fit the map are refused before they replace the sketch. @param {File} file */
+  load(file) {
+    dismissNotice();
+    attempt(async () => {
+      const orders = (await call("read_orders", {}, [file])).body;
+      await this.#resolve({ ...this.#plan.drawing, orders }).catch((error) =>
+        Promise.reject(new Error(`${file.name}: ${error.message}`)),
+      );
+      await this.#endBattle();
+      this.#plan.edit((drawing) => (drawing.orders = orders));
+    });
+  }
+
+  enter() {
+    if (!this.#battle) this.#plan.reread();
+  }
+
+  leave() {
+    attempt(() => this.#pause());
+  }
+
+  hint() {
+    if (!this.#battle) return HINTS.get(this.#easels[0].tool) ?? "";
+    if (this.#battle.state.result)
+      return "The battle is over. Go back to the plan to try another way, or open the replay to ask why.";
+    return this.#battle.isRunning
+      ? "Pause to give new orders."
+      : "Paused. Drag from a group to draw a new axis, then resume. Hours count from now.";
+  }
+
+  backdrop() {
+    return { land: this.table.land, picture: this.table.picture };
+  }
+
+  /** @param {Pen} pen */
+  draw(pen) {
+    drawObjects(pen, this.table.terrain);
+    drawChokepoints(pen, this.table.terrain.analysis, true);
+    const battle = this.#battle;
+    if (battle && !this.#easel) {
+      const reading = (this.#amendment.past.length > 0 && battle.state.tick > 0 ? this.#amendment : this.#plan).reading;
+      pen.context.globalAlpha = 0.3;
+      if (reading) drawReading(pen, reading, false);
+      pen.context.globalAlpha = 1;
+      battle.survivors().forEach((units, index) => {
+        if (units.length > 0)
+          pen.label(centroid(units), `${battle.orders.groups[index].name.slice(0, 24)} ${units.length}`, {
+            colour: series(index),
+            gap: 22,
+          });
+      });
+    }
+    if (battle) {
+      drawUnits(pen, battle.state.units, battle.state.kinds, ["Our unit", "Enemy unit"]);
+      drawShots(pen, battle.state.result ? [] : battle.state.shots);
+    }
+    this.#easel?.draw(pen);
+  }
+
+  /** @param {Point} at @param {number} pixel @param {boolean} adds */
+  press(at, pixel, adds) {
+    return this.#easel?.press(at, pixel, adds);
+  }
+
+  /** @param {Point} at @param {number} pixel */
+  click(at, pixel) {
+    this.#easel?.click(at, pixel);
+  }
+
+  undo() {
+    this.#easel?.sketch.undo();
+  }
+
+  redo() {
+    this.#easel?.sketch.redo();
+  }
+
+  #showPosts() {
+    const rows = this.#plan.drawing.posts.map((post, index) => {
+      const units = numberInput(1, 500, (count) => count && this.#plan.edit(() => (post.units = count)));
+      Object.assign(units, { value: String(post.units), ariaLabel: `Units of enemy ${index + 1}` });
+      return box(
+        "row",
+        units,
+        `enemies at ${position(post.at)}`,
+        button("Remove", () => this.#plan.edit(({ posts }) => posts.splice(index, 1)), "link"),
+      );
+    });
+    fill(this.#posts, ...rows);
+  }
+
+  #refresh() {
+    const battle = this.#battle;
+    for (const part of this.planning) part.hidden = this.#easel !== this.#easels[0];
+    for (const part of this.amending) part.hidden = this.#easel !== this.#easels[1];
+    this.fighting.hidden = this.#back.hidden = !battle;
+    const label = !battle || battle.state.result ? "Fight" : battle.isRunning ? "Pause" : "Resume";
+    if (this.#go.textContent !== label) this.#go.textContent = label;
+    this.#go.disabled = Boolean(battle?.state.result);
+    fill(this.#status, ...(battle ? standing(battle) : []));
+    fill(
+      this.#log,
+      cards(
+        (battle?.notes ?? [])
+          .filter((note) => note.topic !== "desire")
+          .slice(-NOTES_SHOWN)
+          .reverse()
+          .map((note) => card(undefined, bold(String(note.tick)), sentence(note))),
+      ),
+    );
+    redraw();
+  }
+}
+
+/** @param {Battle} battle */
+function standing({ state, opening }) {
+  const left = (/** @type {number} */ side) =>
+    [state, opening].map(({ units }) => units.filter((unit) => unit.owner === side).length).join(" of ");
+  const tally = text(`After ${counted(state.tick, "tick")}, ${left(0)} of ours and ${left(1)} of theirs are left.`);
+  if (!state.result) return [tally];
+  const { winner, conquest } = state.result;
+  const outcome =
+    winner === null
+      ? "A draw"
+      : `${winner === 0 ? "✓ You win" : "✕ You lose"}${conquest ? "" : " on losses, at the time limit"}`;
+  return [element("h3", { className: winner === 0 ? "good" : "bad" }, outcome), tally];
+}

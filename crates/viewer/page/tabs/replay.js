@@ -1,0 +1,234 @@
+// The Replay tab: play and scrub a recorded game, through either side's eyes, and ask why.
+
+import { box, button, element, field, fill, grid, section, select, setOptions, text } from "../dom.js";
+import { Land } from "../draw/land.js";
+import { INK, sideColour } from "../draw/palette.js";
+import { GRASP } from "../draw/symbols.js";
+import { drawShots, drawUnits, radiusOf } from "../draw/units.js";
+import { clamp, distance, nearest } from "../geometry.js";
+import { DesireChart } from "../replay/desires.js";
+import { drawFog } from "../replay/fog.js";
+import { PlanChart } from "../replay/plans.js";
+import { notesUpTo, shotsAt, unitsAt, valueAt } from "../replay/recording.js";
+import { explainUnit, noteCards, notesAbout } from "../replay/why.js";
+import { redraw } from "../status.js";
+
+/** Ticks to a second. */
+const SPEEDS = new Map([
+  ["1×", 8],
+  ["4×", 32],
+  ["16×", 128],
+  ["64×", 512],
+]);
+const SHOT_TICKS = 3;
+const NOTES_SHOWN = 8;
+const BOOKKEEPING = ["desire", "step"];
+
+/** @implements {Tab} */
+export class ReplayTab {
+  name = "Replay";
+  /** @type {{replay: Replay, backdrop: Backdrop} | undefined} */
+  #shown;
+  /** Fractional while playing. */
+  #time = 0;
+  #isPlaying = false;
+  #frameRequest = 0;
+  /** @type {Life | undefined} */
+  #picked;
+  #play = button("Play", () => this.#setPlaying(!this.#isPlaying), "primary");
+  #speed = Object.assign(
+    select([...SPEEDS.keys()], () => {}),
+    { value: "16×", ariaLabel: "Speed" },
+  );
+  #scrubber = element("input", {
+    type: "range",
+    min: "0",
+    ariaLabel: "Tick",
+    oninput: () => this.#seek(this.#scrubber.valueAsNumber),
+  });
+  #clock = element("output");
+  #viewer = select([], () => this.#refresh());
+  #mind = select([], () => this.#buildCharts());
+  #desires = new DesireChart();
+  #plans = new PlanChart();
+  #standing = box("stack");
+  #why = box("stack");
+  #journal = box("stack");
+
+  /** @param {HTMLElement} [invitation] shown until a replay is open */
+  constructor(invitation) {
+    this.invitation = invitation;
+    this.details = box(
+      "",
+      section("Game", this.#standing, field("Fog of", this.#viewer), field("Thoughts of", this.#mind)),
+      section("Why?", this.#why),
+      section("Latest decisions", this.#journal),
+    );
+    this.panel = box("", invitation, this.details);
+    const key = text("| plan  ▲ repair  ✕ failure", "caption key");
+    this.dock = box(
+      "",
+      box(
+        "transport",
+        this.#play,
+        this.#speed,
+        box("scrubber", this.#scrubber, this.#plans.strip),
+        box("", this.#clock, key),
+      ),
+      box(
+        "charts",
+        box("", element("h2", {}, "Desires"), this.#desires.element),
+        box("", this.#plans.heading, this.#plans.element),
+      ),
+    );
+    this.details.hidden = this.dock.hidden = true;
+    new ResizeObserver(() => this.#buildCharts()).observe(this.#desires.element);
+  }
+
+  /** @param {Packet<{land: LandFacts, replay: Replay}>} packet */
+  open(packet) {
+    const { replay } = packet.body;
+    this.#shown = { replay, backdrop: { land: new Land(packet) } };
+    [this.#time, this.#picked, this.#scrubber.max] = [0, undefined, String(replay.ticks)];
+    setOptions(this.#viewer, ["nobody", ...sideNames(replay)]);
+    setOptions(this.#mind, sideNames(replay));
+    this.#viewer.disabled = !replay.sides.some((side) => side.fogged);
+    this.#mind.selectedIndex = Math.max(
+      0,
+      replay.sides.findIndex((side) => side.journal.length > 0),
+    );
+    this.details.hidden = this.dock.hidden = false;
+    if (this.invitation) this.invitation.hidden = true;
+    this.#setPlaying(false);
+    this.#buildCharts();
+  }
+
+  get #tick() {
+    return Math.floor(this.#time);
+  }
+
+  /** The side whose fog is shown, if any. */
+  get #fogOf() {
+    return this.#viewer.selectedIndex > 0 ? this.#viewer.selectedIndex - 1 : undefined;
+  }
+
+  #seek = (/** @type {number} */ time) => {
+    this.#time = clamp(time, 0, this.#shown?.replay.ticks ?? 0);
+    this.#refresh();
+  };
+
+  /** @param {boolean} isPlaying */
+  #setPlaying(isPlaying) {
+    const ticks = this.#shown?.replay.ticks ?? 0;
+    cancelAnimationFrame(this.#frameRequest);
+    [this.#isPlaying, this.#play.textContent] = [isPlaying, isPlaying ? "Pause" : "Play"];
+    if (!isPlaying) return;
+    if (this.#time >= ticks) this.#time = 0;
+    let before = performance.now();
+    const frame = () => {
+      const now = performance.now();
+      this.#seek(this.#time + (Math.min(250, now - before) / 1000) * (SPEEDS.get(this.#speed.value) ?? 0));
+      before = now;
+      if (this.#time >= ticks) this.#setPlaying(false);
+      else this.#frameRequest = requestAnimationFrame(frame);
+    };
+    this.#frameRequest = requestAnimationFrame(frame);
+  }
+
+  play() {
+    this.#setPlaying(true);
+  }
+
+  leave() {
+    this.#setPlaying(false);
+  }
+
+  hint() {
+    return this.#shown
+      ? "Click any unit to ask why. Drag to pan, scroll to zoom."
+      : "Open or drop a replay of the arena or of microRTS.";
+  }
+
+  backdrop() {
+    return this.#shown?.backdrop;
+  }
+
+  /** @param {Pen} pen */
+  draw(pen) {
+    if (!this.#shown) return;
+    const [{ replay, backdrop }, viewer] = [this.#shown, this.#fogOf];
+    const units = unitsAt(replay, this.#time, viewer);
+    if (viewer !== undefined) drawFog(pen, backdrop.land, replay, viewer, units, this.#tick);
+    drawUnits(pen, units, replay.rules.kinds, sideNames(replay));
+    drawShots(pen, shotsAt(replay, units, this.#tick, SHOT_TICKS));
+    const picked = units.find((unit) => unit.id === this.#picked?.id);
+    if (!picked || !this.#picked) return;
+    const route = notesAbout(replay, this.#picked, this.#tick)[0]?.detail?.route;
+    if (route) pen.arrow(route, { stroke: sideColour(picked.owner ?? 0), width: 2, dash: [6, 5] });
+    pen.circle(picked.position, 1.5 * radiusOf(replay.rules.kinds[picked.kind]) + 6 / pen.view.scale, {
+      stroke: INK,
+      width: 2,
+      cased: true,
+    });
+  }
+
+  /** @param {Point} at @param {number} pixel */
+  click(at, pixel) {
+    if (!this.#shown) return;
+    const { replay } = this.#shown;
+    const gap = (/** @type {Unit} */ unit) => distance(unit.position, at) - radiusOf(replay.rules.kinds[unit.kind]);
+    const unit = nearest(unitsAt(replay, this.#time, this.#fogOf), gap, GRASP * pixel);
+    this.#picked = replay.units.find((life) => life.id === unit?.id);
+    this.#refresh();
+  }
+
+  #buildCharts() {
+    const side = this.#shown?.replay.sides[this.#mind.selectedIndex];
+    if (!side || !this.#shown) return;
+    for (const chart of [this.#desires, this.#plans]) chart.build(side, this.#shown.replay.ticks, this.#seek);
+    this.#refresh();
+  }
+
+  #refresh() {
+    if (!this.#shown) return;
+    const [{ replay }, tick] = [this.#shown, this.#tick];
+    [this.#scrubber.value, this.#clock.value] = [String(tick), `tick ${tick} of ${replay.ticks}`];
+    this.#desires.show(tick);
+    this.#plans.show(tick);
+    fill(this.#standing, ...standing(replay, tick, this.#fogOf));
+    fill(
+      this.#why,
+      ...(this.#picked
+        ? explainUnit(replay, this.#picked, tick, this.#seek)
+        : [text("Click any unit or building.", "faint")]),
+    );
+    const notes = notesUpTo(replay.sides[this.#mind.selectedIndex]?.journal ?? [], tick).filter(
+      (note) => !BOOKKEEPING.includes(note.topic),
+    );
+    fill(
+      this.#journal,
+      notes.length > 0 ? noteCards(notes.slice(-NOTES_SHOWN).reverse(), this.#seek) : text("None so far.", "faint"),
+    );
+    redraw();
+  }
+}
+
+/** Players of the same name are told apart by number. @param {Replay} replay */
+const sideNames = ({ sides }) =>
+  sides.map(({ name }, index) =>
+    sides.filter((side) => side.name === name).length > 1 ? `${name} (player ${index})` : name,
+  );
+
+/** @param {Replay} replay @param {number} tick @param {number | undefined} viewer */
+function standing(replay, tick, viewer) {
+  const [names, units] = [sideNames(replay), unitsAt(replay, tick, viewer)];
+  const rows = replay.sides.map((side, player) => {
+    const own = units.filter((unit) => unit.owner === player);
+    const buildings = own.filter((unit) => replay.rules.kinds[unit.kind].speed === 0).length;
+    const stock = viewer === undefined || viewer === player ? (valueAt(side.stock, tick) ?? [0]).join(" / ") : "?";
+    return [names[player], String(own.length - buildings), String(buildings), stock];
+  });
+  const winners = names.filter((_, player) => replay.sides[player].team === replay.winner);
+  const outcome = `${winners.length > 0 ? `Won by ${winners.join(" and ")}` : "No winner"}. Engine: ${replay.engine}.`;
+  return [grid(["", "Units", "Buildings", "Stock"], rows), text(outcome, "faint")];
+}

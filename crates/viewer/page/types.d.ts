@@ -1,0 +1,270 @@
+// What the server sends, and what a tab offers the shell. Positions are [x, y] in cells.
+
+type Point = number[];
+type Packet<Body> = { body: Body; blobs: Record<string, Uint8Array<ArrayBuffer>> };
+type Pen = import("./draw/pen.js").Pen;
+type Land = import("./draw/land.js").Land;
+
+interface Drag {
+  move(at: Point): void;
+  end(): void;
+  cancel?(): void;
+}
+
+/** What is drawn under a tab's marks. It is drawn again only when a field changes. */
+interface Backdrop {
+  land: Land;
+  overlay?: boolean;
+  places?: boolean;
+  picture?: ImageBitmap;
+  clearance?: Uint8Array;
+  sight?: Uint8Array;
+  fire?: Uint8Array;
+}
+
+interface Tab {
+  name: string;
+  panel: HTMLElement;
+  tools?: HTMLElement;
+  dock?: HTMLElement;
+  hint(): string;
+  backdrop(): Backdrop | undefined;
+  draw(pen: Pen): void;
+  /** `pixel` is the cells to one screen pixel. Without a drag of the tab's, the map pans. */
+  press?(at: Point, pixel: number, adds: boolean): Drag | undefined;
+  click?(at: Point, pixel: number): void;
+  enter?(): void;
+  leave?(): void;
+  undo?(): void;
+  redo?(): void;
+}
+
+type Personality = Record<string, number>;
+interface Choices {
+  maps: string[];
+  profiles: string[];
+  methods: string[];
+  tasks: string[];
+  personalities: [string, Personality][];
+  problems: string[];
+  replay: boolean;
+}
+
+interface LandFacts {
+  width: number;
+  height: number;
+  step: number;
+  kinds: { name: string; colour: string }[];
+}
+interface Place {
+  id: number;
+  kind: string;
+  area: number;
+  centre: Point;
+  clearance: number;
+  neighbours: number[];
+  chokepoints: number[];
+  height: number | null;
+  component: number;
+  scrap: boolean;
+  touches_unknown: boolean;
+}
+interface Chokepoint {
+  id: number;
+  centre: Point;
+  ends: Point[];
+  width: number;
+  places: number[];
+  high_ground: number | null;
+}
+interface Analysis {
+  method: string;
+  profile: string;
+  components: number;
+  places: Place[];
+  chokepoints: Chokepoint[];
+  bases: { centre: Point; footprint: number[]; resources: number[] }[];
+  skeleton?: { hulls: Point[][]; nodes: Point[]; edges: { points: Point[] }[] };
+}
+interface Terrain {
+  name: string;
+  starts: Point[];
+  notes: string[];
+  undo: number;
+  redo: number;
+  land: LandFacts;
+  analysis: Analysis;
+  tints: [number, number[]][];
+  objects: { kind: string; rect: number[]; amount: number; name: string }[];
+}
+
+interface Enemy {
+  at: Point;
+  sight: number;
+  range: number;
+}
+interface Route {
+  points: Point[];
+  length: number;
+  reaches_goal: boolean;
+  itinerary: string;
+  measures: { time: number; exposure: number; under_fire: number };
+}
+interface Avenue {
+  points: Point[];
+  reason: string;
+}
+interface Ambush {
+  chokepoint: number;
+  centre: Point;
+  posts: Point[];
+  reason: string;
+}
+interface Study {
+  route?: Route | null;
+  direct?: Route | null;
+  avenues?: Avenue[];
+  ambushes?: Ambush[];
+}
+interface Brief {
+  from: Point;
+  to: Point;
+  avenues: Avenue[];
+  ambushes: Ambush[];
+  key_terrain: { reason: string };
+  attack: { reason: string; groups: { avenue: number; units: number; staging: Point }[] } | null;
+}
+
+interface Group {
+  name: string;
+  units: number;
+  task: string;
+  at?: Point;
+  objective?: Point;
+  axis?: Point[];
+  in_position_at?: number;
+  purpose?: string;
+  with?: string;
+  supports?: string;
+}
+interface Orders {
+  version: number;
+  purpose?: string;
+  start?: Point;
+  groups: Group[];
+  contingencies?: { group: string }[];
+}
+interface Post {
+  at: Point;
+  units: number;
+}
+interface ResolvedGroup {
+  name: string;
+  units: number;
+  task: string;
+  objective: Point;
+  purpose: string;
+  reachable: boolean;
+  position: Point;
+  points: Point[];
+  onward: Point[];
+  posts: Point[];
+  arrive: number;
+  earliest: number;
+  missed_hour: number | null;
+  reason: string;
+}
+interface Resolved {
+  purpose: string;
+  groups: ResolvedGroup[];
+}
+interface Problem {
+  name: string;
+  situation: string;
+  author: string;
+  start: Point;
+  objective: Point;
+  units: number;
+  enemies: Enemy[];
+}
+interface Critique {
+  findings: { at: Point; what: string; why: string }[];
+  solution: Resolved;
+}
+
+interface Kind {
+  name: string;
+  speed: number;
+  hit_points: number;
+  sight: number;
+  weapon: object | null;
+  gathering: object | null;
+  deposit: object | null;
+  modes: { name: string }[];
+  footprint: { circle?: { radius: number }; rectangle?: { width: number; height: number } };
+}
+interface Unit {
+  id: number;
+  kind: number;
+  owner: number | null;
+  position: Point;
+  hit_points: number;
+  unfinished?: boolean;
+}
+interface Note {
+  tick: number;
+  topic: string;
+  units?: number[];
+  what: string;
+  why: string;
+  at?: Point;
+  detail?: {
+    desires?: [string, number][];
+    plan?: { plan: number; repair: boolean; steps: { label: string; start: number; end: number }[] };
+    step?: { plan: number; step: number; state: string };
+    route?: Point[];
+  };
+}
+interface BattleState {
+  tick: number;
+  kinds: Kind[];
+  units: Unit[];
+  groups: number[][];
+  shots: Point[][];
+  notes: Note[];
+  result: { winner: number | null; conquest: boolean } | null;
+}
+
+type Track<Value> = [number, Value][];
+interface Life {
+  id: number;
+  kind: number;
+  owner: number | null;
+  path: number[][];
+  exists: Track<boolean>;
+  hit_points: Track<number>;
+  amount: Track<number>;
+  unfinished: Track<boolean>;
+  absent: Track<boolean>;
+  seen_by: Track<number>;
+  mode: Track<number | null>;
+  activity: Track<{ action: { do: string; kind?: number; target?: number } } | null>;
+}
+interface Side {
+  name: string;
+  team: number;
+  score: number;
+  stock: Track<number[]>;
+  fogged: boolean;
+  journal: Note[];
+  explored: { width: number; height: number; values: (number | null)[] } | null;
+}
+interface Replay {
+  engine: string;
+  rules: { kinds: Kind[]; resources: string[] };
+  sides: Side[];
+  ticks: number;
+  winner: number | null;
+  units: Life[];
+  shots: [number, number, Point][];
+}

@@ -1,0 +1,157 @@
+//! Sketched orders, read against the map and then played out in the arena.
+
+use anyhow::{Context, ensure};
+use fieldcraft::Point;
+use fieldcraft::arena::{Arena, Setup};
+use fieldcraft::game::{Kind, PlayerId, Rules, Tick, UnitId};
+use fieldcraft::harness::matches::Match;
+use fieldcraft::harness::players::PlayerSpec;
+use fieldcraft::harness::replay::Replay;
+use fieldcraft::routes::sight::Enemy;
+use fieldcraft::tactics::{Arms, Force, Ground, Group, Orders, ResolvedOrders, Task};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::study;
+use crate::table::Table;
+
+/// The arena's field battle, which has only fighters. It is played with walls that give cover, and without fog.
+const GAME: u8 = 4;
+const OURS: PlayerId = PlayerId(0);
+const THEIRS: PlayerId = PlayerId(1);
+const MOST_UNITS_A_SIDE: u64 = 500;
+const MOST_TICKS_A_CALL: Tick = 400;
+const TIME_LIMIT: Tick = 4800;
+
+/// Both sides as the user has drawn them.
+#[derive(Deserialize)]
+pub struct Scenario {
+    orders: Orders,
+    enemies: Vec<Post>,
+    /// The arena's name for the kind of every unit.
+    kind: String,
+    /// A built-in player, or none for the AI with orders to hold its posts.
+    opponent: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Post {
+    at: Point,
+    units: u32,
+}
+
+impl Scenario {
+    /// How the AI understands the orders.
+    pub fn resolve(&self, table: &Table) -> anyhow::Result<ResolvedOrders> {
+        let rules = rules()?;
+        let kind = self.kind_in(&rules)?;
+        let arms = Arms::new(kind.weapon.as_ref().context("those units have no weapon")?.range, kind.sight);
+        let enemies: Vec<_> =
+            self.enemies.iter().map(|post| Enemy::new(post.at, arms.sight, arms.range)).collect();
+        let layers = study::layers(table.analysis(), &enemies)?;
+        let force = Force::new(1, kind.speed, 3.0 * kind.footprint.radius());
+        Ok(self.orders.resolve(&Ground::new(table.analysis(), table.router(), &layers), &force, arms)?)
+    }
+
+    fn kind_in<'a>(&self, rules: &'a Rules) -> anyhow::Result<&'a Kind> {
+        Ok(rules
+            .kind(rules.kind_named(&self.kind).with_context(|| format!("the arena has no {:?}", self.kind))?))
+    }
+
+    fn check(&self) -> anyhow::Result<()> {
+        self.orders.check()?;
+        ensure!(!self.enemies.is_empty(), "place an enemy first");
+        let ours: u64 = self.orders.groups.iter().map(|group| u64::from(group.units)).sum();
+        let theirs: u64 = self.enemies.iter().map(|post| u64::from(post.units)).sum();
+        ensure!(ours.max(theirs) <= MOST_UNITS_A_SIDE, "a side may have at most {MOST_UNITS_A_SIDE} units");
+        Ok(())
+    }
+
+    fn holding_orders(&self) -> Orders {
+        let hold = |(post, number): (&Post, usize)| {
+            let mut group = Group::new(format!("post {number}"), post.units, Task::Hold, post.at);
+            group.at = Some(post.at);
+            group
+        };
+        Orders::new(self.enemies.iter().zip(1..).map(hold).collect())
+    }
+}
+
+fn rules() -> anyhow::Result<Rules> {
+    Ok(Arena::new(&Setup::scenario(GAME, &fieldcraft::Grid::filled(16, 16, true)))?.rules().clone())
+}
+
+pub struct Battle {
+    game: Match,
+    /// The units of each group, in the order of the first orders.
+    groups: Vec<Vec<UnitId>>,
+    notes_sent: usize,
+}
+
+impl Battle {
+    pub fn begin(scenario: &Scenario, table: &Table) -> anyhow::Result<Self> {
+        scenario.check()?;
+        let mut setup = Setup::scenario(GAME, table.analysis().passable());
+        (setup.cover, setup.fog, setup.time_limit) = (true, Some(false), Some(TIME_LIMIT));
+        let opponent = PlayerSpec::built_in(scenario.opponent.as_deref().unwrap_or("fieldcraft"))?;
+        let mut game = Match::new(&setup, &[PlayerSpec::built_in("fieldcraft")?, opponent])?;
+        let mut groups = Vec::new();
+        for group in &scenario.orders.groups {
+            let at =
+                group.at.or(scenario.orders.start).with_context(|| format!("{} has no start", group.name))?;
+            groups.push(game.arena_mut().place(&scenario.kind, Some(OURS), at, group.units)?);
+        }
+        for post in &scenario.enemies {
+            game.arena_mut().place(&scenario.kind, Some(THEIRS), post.at, post.units)?;
+        }
+        game.record();
+        let mut battle = Self { game, groups, notes_sent: 0 };
+        battle.order(OURS, scenario.orders.clone())?;
+        if scenario.opponent.is_none() {
+            battle.order(THEIRS, scenario.holding_orders())?;
+        }
+        Ok(battle)
+    }
+
+    pub fn give_orders(&mut self, orders: Orders) -> anyhow::Result<()> {
+        self.order(OURS, orders)
+    }
+
+    fn order(&mut self, player: PlayerId, orders: Orders) -> anyhow::Result<()> {
+        Ok(self.game.brain_mut(player).context("that side takes no orders")?.give_orders(orders)?)
+    }
+
+    /// Plays `ticks` more, and says how things then stand.
+    pub fn advance(&mut self, ticks: Tick) -> Value {
+        let mut shots = Vec::new();
+        for _ in 0..ticks.min(MOST_TICKS_A_CALL) {
+            if self.game.is_over() {
+                break;
+            }
+            self.game.step();
+            let arena = self.game.arena();
+            if !arena.shots().is_empty() {
+                shots = arena
+                    .shots()
+                    .iter()
+                    .filter_map(|shot| Some([arena.unit(shot.shooter)?.position, shot.at]))
+                    .collect();
+            }
+        }
+        let (arena, journal) = (self.game.arena(), self.game.journal(OURS));
+        let notes = &journal[std::mem::replace(&mut self.notes_sent, journal.len())..];
+        json!({
+            "tick": arena.tick(),
+            "kinds": arena.rules().kinds,
+            "units": arena.units().collect::<Vec<_>>(),
+            "groups": self.groups,
+            "shots": shots,
+            "notes": notes,
+            "result": self.game.is_over().then(|| self.game.result()),
+        })
+    }
+
+    pub fn replay(&self) -> anyhow::Result<Replay> {
+        self.game.replay().context("the battle was not recorded")
+    }
+}

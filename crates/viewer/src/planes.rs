@@ -1,0 +1,91 @@
+//! A map and its analysis as the page draws them: facts as JSON, and a few bytes for each cell.
+
+use fieldcraft::formats::{Report, pictures};
+use fieldcraft::game::Ground;
+use fieldcraft::harness::replay::Replay;
+use fieldcraft::terrain::{Analysis, Going, Map};
+use fieldcraft::{Cell, Grid};
+use serde_json::{Value, json};
+
+use crate::packet::pack;
+
+/// A map with a longer side is sent with only every second, third or later cell.
+const LONGEST_PLANE: usize = 2048;
+
+pub type Planes = Vec<(&'static str, Vec<u8>)>;
+
+/// Picks the cells that the page is sent.
+#[derive(Clone, Copy)]
+pub struct Sampler {
+    width: usize,
+    height: usize,
+    step: usize,
+}
+
+impl Sampler {
+    pub fn of(map: &Map) -> Self {
+        let (width, height) = (map.width(), map.height());
+        Self { width, height, step: width.max(height).div_ceil(LONGEST_PLANE).max(1) }
+    }
+
+    pub fn plane<const BYTES: usize>(self, value: impl Fn(Cell) -> [u8; BYTES]) -> Vec<u8> {
+        let mut values = Vec::with_capacity(self.width.div_ceil(self.step) * self.height.div_ceil(self.step));
+        for y in (0..self.height as i32).step_by(self.step) {
+            values.extend((0..self.width as i32).step_by(self.step).map(|x| value(Cell::new(x, y))));
+        }
+        values.into_flattened()
+    }
+}
+
+/// The land alone. `going` is 0 where unrestricted, 1 where restricted, 2 where severely restricted though
+/// it looks open, and 3 where it also looks shut.
+fn land(map: &Map, going: &Grid<Going>) -> (Value, Planes) {
+    let sampler = Sampler::of(map);
+    let colours = pictures::land_colours(map);
+    let shut: Vec<bool> = map.kind_names().iter().map(|kind| pictures::looks_impassable(kind)).collect();
+    let class = |cell: Cell| match going[cell] {
+        Going::Unrestricted => 0,
+        Going::Restricted => 1,
+        Going::SeverelyRestricted => 2 + u8::from(shut[usize::from(map.kinds()[cell])]),
+    };
+    let kind = |name: &String| json!({"name": name, "colour": pictures::kind_colour(name).to_string()});
+    let kinds: Vec<Value> = map.kind_names().iter().map(kind).collect();
+    let facts = json!({"width": map.width(), "height": map.height(), "step": sampler.step, "kinds": kinds});
+    let planes = vec![
+        ("colours", sampler.plane(|cell| colours[cell].rgba())),
+        ("going", sampler.plane(|cell| [class(cell)])),
+        ("kinds", sampler.plane(|cell| [map.kinds()[cell]])),
+    ];
+    (facts, planes)
+}
+
+/// The land and its analysis, with `extra` fields and planes. `places` holds each cell's place id plus 1, or 0.
+pub fn terrain(analysis: &Analysis, mut extra: Value, extra_planes: Planes) -> Vec<u8> {
+    let map = analysis.map();
+    let (land, mut planes) = land(map, &analysis.trafficability().going);
+    let id_at = |cell| analysis.place_at(cell).map_or(0, |id| id.0 + 1).to_le_bytes();
+    planes.push(("places", Sampler::of(map).plane(id_at)));
+    extra["land"] = land;
+    extra["analysis"] = json!(Report::new(analysis));
+    extra["tints"] =
+        pictures::place_tints(analysis).into_iter().map(|(id, tint)| json!([id, tint.rgba()])).collect();
+    extra["objects"] = map.objects().map(|(_, object)| json!(object)).collect();
+    planes.extend(extra_planes);
+    pack(&extra, &planes)
+}
+
+/// A replay and its land, which is that of `played_on` if the sizes agree.
+pub fn replay(replay: &Replay, played_on: Option<&Analysis>) -> Vec<u8> {
+    #[derive(serde::Serialize)]
+    struct Reply<'a> {
+        land: Value,
+        replay: &'a Replay,
+    }
+    let open = replay.ground.map(|&ground| ground != Ground::Wall);
+    let going = open.map(|&open| if open { Going::Unrestricted } else { Going::SeverelyRestricted });
+    let (land, planes) = match played_on.map(Analysis::map).filter(|map| map.bounds() == open.bounds()) {
+        Some(map) => land(map, &going),
+        None => land(&Map::from_passable(&open), &going),
+    };
+    pack(&Reply { land, replay }, &planes)
+}
