@@ -1,6 +1,8 @@
 //! The binary, run as users run it.
 
+mod analyze;
 mod completions;
+mod table;
 
 fn fieldcraft() -> assert_cmd::Command {
     assert_cmd::Command::new(env!("CARGO_BIN_EXE_fieldcraft"))
