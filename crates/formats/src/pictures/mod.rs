@@ -4,6 +4,6 @@ mod land;
 mod routes;
 mod terrain;
 
-pub use routes::routes;
 pub use land::{kind_colour, land_colours, looks_impassable};
+pub use routes::routes;
 pub use terrain::{backdrop, ground, place_tints, places};
