@@ -9,3 +9,4 @@ pub mod matches;
 pub mod net;
 pub mod players;
 pub mod tournament;
+pub mod microrts;

@@ -10,6 +10,7 @@ pub mod play;
 pub mod tournament;
 pub mod host;
 pub mod join;
+pub mod microrts;
 pub mod explain;
 pub mod rules;
 pub mod route;

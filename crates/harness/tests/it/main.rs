@@ -2,5 +2,6 @@
 
 mod games;
 mod matches;
+mod microrts;
 mod network;
 mod tournaments;

@@ -1,0 +1,101 @@
+//! Plays the [microRTS](https://github.com/Farama-Foundation/MicroRTS) engine, which connects to its bots.
+//!
+//! Each connection has its own thread and its own player, so nothing that one engine sends or leaves unsent can
+//! spoil another's game.
+
+mod game;
+mod session;
+
+use std::io::{self, BufReader};
+use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+pub use self::game::{Ending, GameReport};
+use self::session::Session;
+use crate::players::PlayerSpec;
+
+/// The port on which the engine looks for a bot by default.
+pub const DEFAULT_PORT: u16 = 9898;
+/// The most engines that are served at once.
+const MAX_CONNECTIONS: usize = 32;
+/// How long an engine may be silent. Its window can be paused.
+const PATIENCE: Duration = Duration::from_secs(600);
+/// The pause after a failure to accept, which would otherwise repeat at once.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+/// What a [`Server`] tells its owner.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum News {
+    /// A game has ended or was broken off.
+    Game(Box<GameReport>),
+    /// A connection was refused or closed for this reason, which names the line at fault if there is one.
+    Fault(String),
+}
+
+/// Waits for engines and plays their games.
+///
+/// ```no_run
+/// use fieldcraft_harness::microrts::{DEFAULT_PORT, Server};
+/// use fieldcraft_harness::players::PlayerSpec;
+///
+/// let server = Server::bind(("127.0.0.1", DEFAULT_PORT), PlayerSpec::parse("fieldcraft")?)?;
+/// server.serve(|news| eprintln!("{news:?}"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Server {
+    listener: TcpListener,
+    player: PlayerSpec,
+    records: bool,
+}
+
+impl Server {
+    /// Listens on `address`, to play every game as `player`.
+    pub fn bind(address: impl ToSocketAddrs, player: PlayerSpec) -> io::Result<Self> {
+        Ok(Self { listener: TcpListener::bind(address)?, player, records: false })
+    }
+
+    /// Whether each [`GameReport`] is to hold a replay.
+    pub fn recording(self, records: bool) -> Self {
+        Self { records, ..self }
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+
+    /// Serves until the process ends. A game is told of before the engine's last message is answered.
+    pub fn serve(&self, tell: impl Fn(News) + Sync) -> ! {
+        let (seats, tell) = (Arc::new(()), &tell);
+        thread::scope(|scope| {
+            loop {
+                let started = self.listener.accept().and_then(|(stream, _)| {
+                    if Arc::strong_count(&seats) > MAX_CONNECTIONS {
+                        return Err(io::Error::other(format!("{MAX_CONNECTIONS} are open already")));
+                    }
+                    let seat = seats.clone();
+                    thread::Builder::new().spawn_scoped(scope, move || {
+                        self.attend(&stream, tell)
+                            .unwrap_or_else(|fault| tell(News::Fault(fault.to_string())));
+                        drop(seat);
+                    })
+                });
+                if let Err(error) = started {
+                    tell(News::Fault(format!("cannot take a connection: {error}")));
+                    thread::sleep(ACCEPT_PAUSE);
+                }
+            }
+        })
+    }
+
+    fn attend(&self, stream: &TcpStream, tell: &dyn Fn(News)) -> io::Result<()> {
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(PATIENCE))?;
+        stream.set_write_timeout(Some(PATIENCE))?;
+        Session::new(&self.player, self.records, tell).run(BufReader::with_capacity(1 << 16, stream), stream)
+    }
+}
