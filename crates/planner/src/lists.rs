@@ -100,7 +100,7 @@ impl<T: Copy + Eq + Hash> Interner<T> {
     }
 
     fn find_hashed(&self, list: &[T], hash: u32) -> Option<u32> {
-        let same = |entry: &(u32, u32)| entry.1 == hash && self.lists[entry.0] == *list;
+        let same = |entry: &(u32, u32)| entry.1 == hash && self.lists[entry.0].iter().eq(list);
         self.table.find(widen(hash), same).map(|entry| entry.0)
     }
 

@@ -37,12 +37,20 @@ const MAX_COMMITMENT_ROUNDS: usize = 24;
 pub(crate) enum Estimate {
     /// The length of a relaxed plan that is balanced, shares costs and respects tokens.
     Thrifty,
+    /// The same without shared costs, which suits a goal that needs no company.
+    Balanced,
     /// The length of a plain relaxed plan.
     Plain,
     /// The sum of the goals' costs.
     Additive,
     /// The cost of a plain relaxed plan, by the metric.
     Metric,
+}
+
+impl Estimate {
+    fn is_balanced(self) -> bool {
+        matches!(self, Self::Thrifty | Self::Balanced)
+    }
 }
 
 /// What the heuristics of one task have in common.
@@ -74,14 +82,11 @@ impl<'a> Heuristic<'a> {
         let Relaxation { task, graph, .. } = relaxation;
         let weights = match estimate {
             Estimate::Thrifty => sharing::weights(task, graph, meter).await,
-            Estimate::Plain | Estimate::Additive => graph.weights(|_| UNIT),
+            Estimate::Balanced | Estimate::Plain | Estimate::Additive => graph.weights(|_| UNIT),
             Estimate::Metric => metric_weights(task, graph),
         };
-        let prices = if estimate == Estimate::Thrifty {
-            Some(balance::prices(graph, &weights, meter).await)
-        } else {
-            None
-        };
+        let prices =
+            if estimate.is_balanced() { Some(balance::prices(graph, &weights, meter).await) } else { None };
         meter.spend(weights.len() / 2 + task.tests.len() / 2).await;
         let (explorer, extractor) =
             (Explorer::new(task, graph, weights, prices), Extractor::new(task, graph));
@@ -97,14 +102,14 @@ impl<'a> Heuristic<'a> {
         self.applicable.clear();
         self.applicable.extend_from_slice(&self.explorer.applicable);
         self.extractor.extract(&self.explorer, &mut self.steps, meter).await;
-        if self.estimate == Estimate::Thrifty {
+        if self.estimate.is_balanced() {
             self.settle_tokens(state, meter).await;
         }
         let total = |cost: &dyn Fn(u32) -> f64| {
             self.steps.iter().map(|step| f64::from(step.count) * cost(step.operator)).sum::<f64>()
         };
         let distance = match self.estimate {
-            Estimate::Thrifty | Estimate::Plain => total(&|_| 1.0),
+            Estimate::Thrifty | Estimate::Balanced | Estimate::Plain => total(&|_| 1.0),
             Estimate::Metric => total(&|operator| task.operators[operator as usize].cost),
             Estimate::Additive => {
                 task.goal.iter().map(|&goal| f64::from(self.explorer.cost(goal) / UNIT)).sum()

@@ -40,6 +40,8 @@ pub(super) struct Lane<'a> {
     states: Interner<u64>,
     /// By state.
     nodes: Vec<Node>,
+    /// The move that makes the initial state, until it is taken.
+    root: Option<Move>,
     frontier: Frontier,
     novelty: Novelty,
     twins: Twins,
@@ -68,6 +70,7 @@ impl<'a> Lane<'a> {
             lookahead: Lookahead::new(relaxation),
             states: Interner::default(),
             nodes: Vec::new(),
+            root: Some(Move { parent: NONE, operators: 0..0 }),
             frontier,
             novelty: Novelty::new(&ground.task),
             twins: Twins::default(),
@@ -80,12 +83,7 @@ impl<'a> Lane<'a> {
     /// Takes one move from the frontier.
     pub async fn take_turn(&mut self, meter: &Meter) -> Turn {
         let task = &self.ground.task;
-        let next = if self.nodes.is_empty() {
-            Some(Move { parent: NONE, operators: 0..0 })
-        } else {
-            self.frontier.pop()
-        };
-        let Some(next) = next else { return Turn::Exhausted };
+        let Some(next) = self.root.take().or_else(|| self.frontier.pop()) else { return Turn::Exhausted };
         let work = self
             .frontier
             .operators(&next.operators)

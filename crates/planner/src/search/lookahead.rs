@@ -3,6 +3,7 @@
 //! Steps that spoil no other step go first: everyone joins the squad before it moves.
 
 use crate::heuristic::{Relaxation, RelaxedStep};
+use crate::lists::mix;
 use crate::meter::Meter;
 use crate::task::Change;
 
@@ -16,6 +17,10 @@ pub(super) struct Lookahead<'a> {
     /// By condition: how many pending steps need it.
     demand: Vec<u32>,
     pending: Vec<RelaxedStep>,
+    /// The pending steps that are possible now but would spoil another.
+    harmful: Vec<usize>,
+    /// Picks among `harmful`. Zero always picks the soonest.
+    variation: u64,
     path: Vec<u32>,
     state: Vec<u64>,
     trial: Vec<u64>,
@@ -34,11 +39,18 @@ impl<'a> Lookahead<'a> {
             fragile_goals,
             demand: vec![0; task.tests.len()],
             pending,
+            harmful: Vec::new(),
+            variation: 0,
             path,
             state,
             trial,
             scratch,
         }
+    }
+
+    /// Makes later runs choose differently among steps that spoil each other.
+    pub fn vary(&mut self, variation: u64) {
+        self.variation = variation;
     }
 
     /// Operators that can be applied in order from `state`.
@@ -49,14 +61,15 @@ impl<'a> Lookahead<'a> {
         steps.iter().for_each(|step| self.change_demand(step.operator, 1));
         while self.path.len() < MAX_STEPS && !self.relaxation.task.is_goal(&self.state) {
             let before = self.path.len();
-            let mut first_harmful = None;
+            self.harmful.clear();
             for index in 0..self.pending.len() {
                 if self.repeat_while_harmless(index, meter).await {
-                    first_harmful.get_or_insert(index);
+                    self.harmful.push(index);
                 }
             }
             if self.path.len() == before {
-                let Some(index) = first_harmful.filter(|&index| self.try_out(self.pending[index].operator))
+                let Some(index) =
+                    self.pick_harmful().filter(|&index| self.try_out(self.pending[index].operator))
                 else {
                     break;
                 };
@@ -68,6 +81,11 @@ impl<'a> Lookahead<'a> {
             self.change_demand(step.operator, -1);
         }
         &self.path
+    }
+
+    fn pick_harmful(&mut self) -> Option<usize> {
+        self.variation = mix(self.variation);
+        Some(self.harmful[self.variation.checked_rem(self.harmful.len() as u64)? as usize])
     }
 
     /// Whether it stopped at a use that is possible but would spoil another step.

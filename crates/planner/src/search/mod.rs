@@ -1,13 +1,14 @@
 //! The resumable search.
 //!
 //! `solve` is the whole job as one coroutine: ground, run several `lane`s of best-first search by turns, then
-//! `shorten` the plan. [`Search`] owns that coroutine and feeds it budget.
+//! `shorten` the plan and have `second_thoughts` about it. [`Search`] owns that coroutine and feeds it budget.
 
 mod frontier;
 mod lane;
 mod lookahead;
 mod novelty;
 mod replay;
+mod second_thoughts;
 mod shorten;
 mod solve;
 

@@ -1,7 +1,7 @@
 //! Removes redundant steps from a plan.
 //!
 //! Each step in turn is left out and the rest is replayed. Steps that then fail are dropped or, in the second
-//! stage, replaced by stand-ins. If the goal still holds, the shorter plan is kept.
+//! stage, replaced by stand-ins or put off to the end. If the goal still holds, the shorter plan is kept.
 
 use rustc_hash::FxHashMap;
 
@@ -20,8 +20,17 @@ enum OnFailure {
     Substitute,
 }
 
-pub(super) async fn shorten(mut path: Vec<u32>, replayer: &mut Replayer<'_>, meter: &Meter) -> Vec<u32> {
-    let deadline = meter.spent() + meter.spent().max(LEAST_ALLOWANCE);
+/// The reading of the meter at which shortening that starts now should stop.
+pub(super) fn usual_deadline(meter: &Meter) -> u64 {
+    meter.spent() + meter.spent().max(LEAST_ALLOWANCE)
+}
+
+pub(super) async fn shorten(
+    mut path: Vec<u32>,
+    replayer: &mut Replayer<'_>,
+    deadline: u64,
+    meter: &Meter,
+) -> Vec<u32> {
     loop {
         let length = path.len();
         for on_failure in [OnFailure::Drop, OnFailure::Substitute] {
@@ -69,22 +78,37 @@ async fn replay(
     replayer: &mut Replayer<'_>,
     meter: &Meter,
 ) -> Option<Vec<u32>> {
-    let mut kept = Vec::new();
-    let mut just_failed = None;
-    for &operator in rest {
-        if just_failed != Some(operator) {
-            let taken = match replayer.try_apply(operator, &mut state) {
-                true => Some(operator),
-                false if on_failure == OnFailure::Substitute => replayer.substitute(operator, &mut state),
-                false => None,
-            };
-            kept.extend(taken);
-            just_failed = taken.is_none().then_some(operator);
-        }
+    let (task, mut kept) = (replayer.task(), Vec::new());
+    let failed = take_all(rest, &mut state, &mut kept, on_failure, replayer, meter).await;
+    if on_failure == OnFailure::Substitute && !task.is_goal(&state) {
+        take_all(&failed, &mut state, &mut kept, on_failure, replayer, meter).await;
+    }
+    task.is_goal(&state).then_some(kept)
+}
+
+/// Adds the steps that work to `kept`, and returns the others.
+async fn take_all(
+    steps: &[u32],
+    state: &mut [u64],
+    kept: &mut Vec<u32>,
+    on_failure: OnFailure,
+    replayer: &mut Replayer<'_>,
+    meter: &Meter,
+) -> Vec<u32> {
+    let (mut failed, mut just_failed) = (Vec::new(), None);
+    for &operator in steps {
+        let taken = match just_failed != Some(operator) {
+            true if replayer.try_apply(operator, state) => Some(operator),
+            true if on_failure == OnFailure::Substitute => replayer.substitute(operator, state),
+            _ => None,
+        };
+        kept.extend(taken);
+        just_failed = taken.is_none().then_some(operator);
+        failed.extend(just_failed);
         meter.spend(replayer.take_work()).await;
     }
-    meter.spend(10 + replayer.task().state_work() + rest.len() / 4).await;
-    replayer.task().is_goal(&state).then_some(kept)
+    meter.spend(10 + replayer.task().state_work() + steps.len() / 4).await;
+    failed
 }
 
 /// How often each operator occurs before, and from, the sweep's position. Skipping the middle uses of a repeated

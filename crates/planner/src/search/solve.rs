@@ -3,7 +3,8 @@
 use super::Assignment;
 use super::lane::{Lane, Style, Turn};
 use super::replay::Replayer;
-use super::shorten::shorten;
+use super::second_thoughts::reconsider;
+use super::shorten::{shorten, usual_deadline};
 use crate::ground::{Ground, ground};
 use crate::heuristic::{Estimate, Relaxation, goal_exceeds_capacity};
 use crate::meter::Limit;
@@ -19,6 +20,9 @@ const PORTFOLIO: [Style; 3] = [
 const HEAD_START: usize = 50;
 /// The weights on the estimate in successive anytime searches. The last is kept to the end.
 const GREEDS: [f64; 5] = [5.0, 3.0, 2.0, 1.5, 1.0];
+
+/// The most work spent on shortening each plan after the first.
+const ANYTIME_SHORTENING: u64 = 30_000_000;
 
 struct Solver<'a> {
     assignment: &'a Assignment,
@@ -38,30 +42,33 @@ pub(super) async fn solve(assignment: &Assignment) -> Result<(), Limit> {
     }
     let replayer = Replayer::new(&ground, &relaxation.graph, meter).await;
     let mut solver = Solver { assignment, ground: &ground, relaxation: &relaxation, replayer };
-    let Some(path) = solver.first_path().await? else { return Ok(()) };
-    let draft = ground.plan(&path, meter).await;
-    assignment.plans().draft = Some(draft);
-    let path = shorten(path, &mut solver.replayer, meter).await;
+    let salvaged = match &assignment.old_plan {
+        Some(old_plan) => solver.replayer.salvage(old_plan, meter).await,
+        None => Vec::new(),
+    };
+    let still_works = ground.task.is_goal(&solver.replayer.end_of(&salvaged, meter).await);
+    let path = if still_works { Some(salvaged) } else { solver.first_path(&salvaged).await? };
+    let Some(path) = path else { return Ok(()) };
+    solver.keep_draft(&path).await;
+    let mut path = shorten(path, &mut solver.replayer, usual_deadline(meter), meter).await;
+    if !still_works {
+        solver.keep_draft(&path).await;
+        path = solver.reconsider(path).await;
+    }
     solver.publish(&path).await;
     if settings.anytime { solver.improve(&path).await } else { Ok(()) }
 }
 
 impl Solver<'_> {
-    async fn first_path(&mut self) -> Result<Option<Vec<u32>>, Limit> {
+    /// `salvaged` is a path from the initial state that is tried first.
+    async fn first_path(&self, salvaged: &[u32]) -> Result<Option<Vec<u32>>, Limit> {
         let meter = &self.assignment.meter;
-        let mut salvaged = Vec::new();
-        if let Some(old_plan) = &self.assignment.old_plan {
-            salvaged = self.replayer.salvage(old_plan, meter).await;
-            if self.ground.task.is_goal(&self.replayer.end_of(&salvaged, meter).await) {
-                return Ok(Some(salvaged));
-            }
-        }
         let mut lanes =
-            vec![(0, Lane::new(self.ground, self.relaxation, PORTFOLIO[0], &salvaged, meter).await)];
+            vec![(0, Lane::new(self.ground, self.relaxation, PORTFOLIO[0], salvaged, meter).await)];
         for turn in 0.. {
             if turn == HEAD_START {
                 for style in &PORTFOLIO[1..] {
-                    lanes.push((0, Lane::new(self.ground, self.relaxation, *style, &salvaged, meter).await));
+                    lanes.push((0, Lane::new(self.ground, self.relaxation, *style, salvaged, meter).await));
                 }
             }
             self.check_memory(lanes.iter().map(|(_, lane)| lane.bytes()).sum())?;
@@ -74,6 +81,17 @@ impl Solver<'_> {
             }
         }
         Ok(None)
+    }
+
+    async fn reconsider(&mut self, path: Vec<u32>) -> Vec<u32> {
+        let (meter, length) = (&self.assignment.meter, path.len());
+        let path = reconsider(path, self.relaxation, &mut self.replayer, meter).await;
+        // The work for second thoughts may have run out while the winner was being shortened.
+        if path.len() < length {
+            shorten(path, &mut self.replayer, usual_deadline(meter), meter).await
+        } else {
+            path
+        }
     }
 
     /// Restarts a weighted search, less greedy each time, for plans that beat the best so far.
@@ -103,7 +121,9 @@ impl Solver<'_> {
 
     /// Publishes the path, shortened unless that harms its score, and returns the score.
     async fn publish_better_form(&mut self, path: Vec<u32>) -> f64 {
-        let shorter = shorten(path.clone(), &mut self.replayer, &self.assignment.meter).await;
+        let meter = &self.assignment.meter;
+        let shorter =
+            shorten(path.clone(), &mut self.replayer, meter.spent() + ANYTIME_SHORTENING, meter).await;
         let (score, shorter_score) = (self.score(&path).await, self.score(&shorter).await);
         self.publish(if shorter_score <= score { &shorter } else { &path }).await;
         score.min(shorter_score)
@@ -117,6 +137,11 @@ impl Solver<'_> {
         };
         let score = task.value(metric, &self.replayer.end_of(path, &self.assignment.meter).await);
         if score.is_nan() { f64::INFINITY } else { score }
+    }
+
+    async fn keep_draft(&self, path: &[u32]) {
+        let plan = self.ground.plan(path, &self.assignment.meter).await;
+        self.assignment.plans().draft = Some(plan);
     }
 
     async fn publish(&self, path: &[u32]) {
