@@ -1,0 +1,45 @@
+"""Judges plans with unified-planning's sequential validator.
+
+Each line of stdin is JSON with "domain", "problem" and "steps". Each answer is valid, invalid or unreadable.
+"""
+
+import functools
+import json
+import sys
+import warnings
+from pathlib import Path
+
+from single_types import with_single_types
+from unified_planning.engines import ValidationResultStatus
+from unified_planning.engines.plan_validator import SequentialPlanValidator
+from unified_planning.io import PDDLReader
+from unified_planning.model import Problem
+
+
+@functools.lru_cache(maxsize=1)
+def read(domain: str, problem: str) -> Problem | None:
+    """The problem without its metric, which has no bearing on validity and which the reader may refuse."""
+    text = Path(problem).read_text().lower()
+    head, metric, _ = text.partition("(:metric")
+    texts = with_single_types(Path(domain).read_text(), head + ")" if metric else text)
+    try:
+        return PDDLReader().parse_problem_string(*texts)
+    except Exception as error:  # The reader raises many kinds.
+        print(f"{problem}: {str(error)[:100]}", file=sys.stderr)
+        return None
+
+
+def judge(domain: str, problem: str, steps: list[str]) -> str:
+    task = read(domain, problem)
+    if task is None:
+        return "unreadable"
+    validator = SequentialPlanValidator()
+    validator.skip_checks = True
+    result = validator.validate(task, PDDLReader().parse_plan_string(task, "\n".join(steps)))
+    return "valid" if result.status == ValidationResultStatus.VALID else "invalid"
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    for line in sys.stdin:
+        print(judge(**json.loads(line)), flush=True)

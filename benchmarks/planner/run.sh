@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Measures every figure in docs/figures/planner.md. Needs Linux, Python 3 and FIELDCRAFT_CORPUS.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+cargo build --release -p planner
+python3 -m venv target/planner-venv
+target/planner-venv/bin/pip install --quiet unified-planning==1.3.0
+
+target/release/planner compare target/planner-venv/bin/python
+target/release/planner scale
+target/release/planner generated 1000 1100
+target/release/planner memory 1024 expedition/p20
