@@ -15,21 +15,34 @@ use crate::nearest::Envelope;
 const REACH: usize = 128;
 /// Steps tried between two checks for the end.
 const STRIDE: usize = 4;
-/// The most 16-bit lanes of any instruction set.
-const MAX_LANES: usize = 32;
-/// The gap in a column without a site.
-const NO_SITE: u16 = u16::MAX;
+/// The most 16-bit lanes in two vectors of any instruction set.
+const MAX_LANES: usize = 64;
+/// Gaps from this size on stand for a column without a site.
+const NO_SITE: u32 = 1 << 30;
 
 /// The squared distance from each cell to the nearest true cell.
 ///
-/// It is `u32::MAX` if no cell is true, and may be from a distance of 65,535 on.
+/// It is `u32::MAX` if no cell is true, and from a distance of 65,536 on.
 pub fn squared_distance(foreground: &Grid<bool>) -> Grid<u32> {
-    dispatch!(Level::new(), simd => transform(simd, foreground, Sites::True))
+    let mut distances = Grid::filled(foreground.width(), foreground.height(), 0);
+    dispatch!(Level::new(), simd => transform(simd, foreground, Sites::True, &mut distances));
+    distances
 }
 
 /// The squared distance from each cell to the nearest impassable one. Outside the grid is impassable.
 pub fn squared_clearance(passable: &Grid<bool>) -> Grid<u32> {
-    dispatch!(Level::new(), simd => transform(simd, passable, Sites::FalseOrOutside))
+    let mut distances = Grid::filled(passable.width(), passable.height(), 0);
+    write_squared_clearance(passable, &mut distances);
+    distances
+}
+
+/// As [`squared_clearance`], into a grid that is there already.
+///
+/// # Panics
+/// If the grids differ in size.
+pub fn write_squared_clearance(passable: &Grid<bool>, distances: &mut Grid<u32>) {
+    assert_eq!(passable.bounds(), distances.bounds(), "the grids differ in size");
+    dispatch!(Level::new(), simd => transform(simd, passable, Sites::FalseOrOutside, distances));
 }
 
 /// The cells that distances are measured to.
@@ -40,44 +53,48 @@ enum Sites {
 }
 
 #[inline(always)]
-fn transform<S: Simd>(simd: S, grid: &Grid<bool>, sites: Sites) -> Grid<u32> {
-    let (width, height) = (grid.width(), grid.height());
+fn transform<S: Simd>(simd: S, grid: &Grid<bool>, sites: Sites, distances: &mut Grid<u32>) {
+    let width = grid.width();
     let outside = if sites == Sites::True { NO_SITE } else { 0 };
-    let gaps_above = gaps_above(grid, sites == Sites::True, outside);
-    let mut distances = Grid::filled(width, height, 0);
+    write_gaps_above(grid, sites == Sites::True, outside, distances);
     let mut gaps = vec![outside; width];
-    let mut squares = vec![outside; REACH + width + MAX_LANES + REACH];
+    let mut squares = vec![short_square(outside); REACH + width + MAX_LANES + REACH];
     let mut least = vec![0; width + MAX_LANES];
     let mut envelope = Envelope::default();
     let mut walls_are_near = true;
-    for y in (0..height).rev() {
-        for ((gap, square), &above) in gaps.iter_mut().zip(&mut squares[REACH..]).zip(gaps_above.row(y)) {
-            *gap = above.min(gap.saturating_add(1));
-            *square = (*gap).min(255) * (*gap).min(255);
-        }
+    for y in (0..grid.height()).rev() {
         let row = distances.row_mut(y);
+        for ((gap, square), &above) in gaps.iter_mut().zip(&mut squares[REACH..]).zip(&*row) {
+            *gap = above.min(*gap + 1);
+            *square = short_square(*gap);
+        }
         if walls_are_near && search_sideways(simd, &squares, &mut least, width) {
             row.iter_mut().zip(&least).for_each(|(distance, &least)| *distance = least.into());
         } else {
-            take_envelope(&mut envelope, &gaps, outside, row);
-            walls_are_near = row.iter().all(|&distance| distance as usize <= REACH * REACH);
+            take_envelope(&mut envelope, &gaps, sites, row);
+            walls_are_near =
+                row.iter().fold(0, |most, &distance| distance.max(most)) as usize <= REACH * REACH;
         }
     }
-    distances
 }
 
-/// The gap from each cell up to the nearest site in its column.
+/// The square of a gap, or of the greatest that fits 16 bits.
 #[inline(always)]
-fn gaps_above(grid: &Grid<bool>, site: bool, outside: u16) -> Grid<u16> {
-    let mut all = Vec::with_capacity(grid.values().len());
+fn short_square(gap: u32) -> u16 {
+    let gap = gap.min(255) as u16;
+    gap * gap
+}
+
+/// Writes the gap from each cell up to the nearest site in its column.
+#[inline(always)]
+fn write_gaps_above(grid: &Grid<bool>, site: bool, outside: u32, all: &mut Grid<u32>) {
     let mut gaps = vec![outside; grid.width()];
     for y in 0..grid.height() {
-        for (gap, &value) in gaps.iter_mut().zip(grid.row(y)) {
-            *gap = if value == site { 0 } else { gap.saturating_add(1) };
+        for ((gap, kept), &value) in gaps.iter_mut().zip(all.row_mut(y)).zip(grid.row(y)) {
+            *gap = if value == site { 0 } else { *gap + 1 };
+            *kept = *gap;
         }
-        all.extend_from_slice(&gaps);
     }
-    Grid::from_vec(grid.width(), grid.height(), all).expect("one gap for each cell")
 }
 
 /// Fills `least` from a row's squared gaps, padded by `REACH`. Gives up if a site is farther than that.
@@ -85,35 +102,49 @@ fn gaps_above(grid: &Grid<bool>, site: bool, outside: u16) -> Grid<u16> {
 fn search_sideways<S: Simd>(simd: S, squares: &[u16], least: &mut [u16], width: usize) -> bool {
     let lanes = S::u16s::LEN;
     let lane_numbers = S::u16s::from_fn(simd, |lane| lane as u16);
-    for x in (0..width).step_by(lanes) {
-        let window = &squares[x..][..REACH + lanes + REACH];
+    for x in (0..width).step_by(2 * lanes) {
+        let window = &squares[x..][..REACH + 2 * lanes + REACH];
         // Lanes past the end of the row start at 0, so that they never prolong the search.
-        let on_row = lane_numbers.simd_lt((width - x).min(lanes) as u16);
-        let own = S::u16s::from_slice(simd, &window[REACH..][..lanes]);
-        let mut best = on_row.select(own, S::u16s::splat(simd, 0));
+        let mut best = [S::u16s::splat(simd, 0); 2];
+        for (half, best) in best.iter_mut().enumerate() {
+            let on_row = lane_numbers.simd_lt(width.saturating_sub(x + half * lanes).min(lanes) as u16);
+            *best = on_row.select(load(simd, window, REACH + half * lanes), *best);
+        }
+        // The square of the next step, and what it grows by. Adding is cheaper than filling a vector.
+        let (mut square, mut growth) = (S::u16s::splat(simd, 1), S::u16s::splat(simd, 3));
         let mut tried = 0;
-        while best.simd_gt(((tried + 1) * (tried + 1)) as u16).any_true() {
+        while best[0].max(best[1]).simd_gt(square).any_true() {
             if tried > REACH - STRIDE {
                 return false;
             }
             for step in tried + 1..tried + 1 + STRIDE {
-                let left = S::u16s::from_slice(simd, &window[REACH - step..][..lanes]);
-                let right = S::u16s::from_slice(simd, &window[REACH + step..][..lanes]);
-                best = best.min(left.min(right).saturating_add((step * step) as u16));
+                for (half, best) in best.iter_mut().enumerate() {
+                    let own = REACH + half * lanes;
+                    let nearer = load(simd, window, own - step).min(load(simd, window, own + step));
+                    *best = best.min(nearer.saturating_add(square));
+                }
+                (square, growth) = (square + growth, growth + 2);
             }
             tried += STRIDE;
         }
-        best.store_slice(&mut least[x..][..lanes]);
+        best[0].store_slice(&mut least[x..][..lanes]);
+        best[1].store_slice(&mut least[x + lanes..][..lanes]);
     }
     true
 }
 
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[u16], start: usize) -> S::u16s {
+    S::u16s::from_slice(simd, &values[start..][..S::u16s::LEN])
+}
+
 /// The scalar twin of [`search_sideways`], for any distance.
-fn take_envelope(envelope: &mut Envelope, gaps: &[u16], outside: u16, row: &mut [u32]) {
+fn take_envelope(envelope: &mut Envelope, gaps: &[u32], sites: Sites, row: &mut [u32]) {
     row.fill(u32::MAX);
-    envelope.visit(gaps.iter().map(|&gap| (gap != NO_SITE).then_some(gap.into())), |x, column| {
+    envelope.visit(gaps.iter().map(|&gap| (gap < NO_SITE).then_some(gap.into())), |x, column| {
         let step = x.abs_diff(column) as u64;
-        let to_edge = if outside == NO_SITE { u64::MAX } else { ((x + 1).min(gaps.len() - x) as u64).pow(2) };
+        let to_edge =
+            if sites == Sites::True { u64::MAX } else { ((x + 1).min(gaps.len() - x) as u64).pow(2) };
         row[x] = (step * step + u64::from(gaps[column]).pow(2)).min(to_edge).try_into().unwrap_or(u32::MAX);
     });
 }
@@ -125,7 +156,8 @@ mod tests {
     #[test]
     fn the_baseline_instruction_set_agrees_with_the_best() {
         let grid = Grid::from_fn(301, 77, |cell| (cell.x * 31 + cell.y * cell.y * 17) % 997 == 0);
-        let baseline = dispatch!(Level::baseline(), simd => transform(simd, &grid, Sites::True));
+        let mut baseline = grid.map(|_| 0);
+        dispatch!(Level::baseline(), simd => transform(simd, &grid, Sites::True, &mut baseline));
         assert_eq!(baseline, squared_distance(&grid));
     }
 }

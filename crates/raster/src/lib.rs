@@ -17,7 +17,7 @@ mod sets;
 mod thin;
 
 pub use components::{Components, Connectivity, label_components};
-pub use distance::{squared_clearance, squared_distance};
+pub use distance::{squared_clearance, squared_distance, write_squared_clearance};
 pub use frame::{Frame, FrameError};
 pub use grid::{Grid, GridError};
 pub use nearest::nearest;
