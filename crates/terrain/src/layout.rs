@@ -88,6 +88,8 @@ pub(crate) struct Mark {
 pub(crate) struct Gap {
     pub ends: [Cell; 2],
     pub width: f64,
+    /// False if no wall near the seat faces the nearest one, so that the second end is merely across the way.
+    pub is_narrowing: bool,
     /// The cells that were read to find it.
     pub footprint: Rect,
 }
@@ -101,10 +103,15 @@ impl Gap {
         let limit = SEARCH_PER_CLEARANCE * clearance + 3.0;
         let radius = seat.centre().distance(beyond.centre()).min(limit) as i32;
         let second = nearest_opposite(field, seat, first, radius).unwrap_or(beyond);
-        let found = seat.centre().distance(second.centre()) <= limit;
-        let span = if found { first.centre().distance(second.centre()) } else { 2.0 * clearance };
+        let is_narrowing = seat.centre().distance(second.centre()) <= limit;
+        let span = if is_narrowing { first.centre().distance(second.centre()) } else { 2.0 * clearance };
         let footprint = Rect::of_cell(seat).grown(limit as i32).union(Rect::of_cell(beyond));
-        Self { ends: [first.min(second), first.max(second)], width: (span - 1.0).max(1.0), footprint }
+        Self {
+            ends: [first.min(second), first.max(second)],
+            width: (span - 1.0).max(1.0),
+            is_narrowing,
+            footprint,
+        }
     }
 }
 

@@ -26,7 +26,7 @@ impl Recipe {
     /// The layout after the field has changed within `changed`. Cuts of `old` away from there are reused.
     pub fn update(&mut self, field: &Field, merge_ratio: f64, changed: Rect, old: &Layout) -> Layout {
         self.saddles.update(field, changed);
-        let basins = Basins::merge(self.saddles.highest_first(), field.scale(), merge_ratio);
+        let basins = Basins::merge(self.saddles.highest_first(), field, merge_ratio);
         let (seats, marks) = corridors::seats_and_marks(field, &basins);
         let cuts = seats.into_iter().map(|seat| {
             let known =
@@ -34,6 +34,6 @@ impl Recipe {
             let valid = known.filter(|cut| !cut.gap.footprint.overlaps(changed));
             Cut { door: seat.door, ..valid.cloned().unwrap_or_else(|| Cut::across(field, seat.cell)) }
         });
-        Layout { cuts: cuts.collect(), marks }
+        Layout { cuts: cuts.filter(|cut| cut.gap.is_narrowing).collect(), marks }
     }
 }

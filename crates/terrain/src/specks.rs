@@ -48,17 +48,21 @@ impl Obstacles {
     }
 
     /// The runs of the specks. An obstacle that touches the window's edge is none.
-    pub fn specks(&self, scale: f64) -> impl Iterator<Item = Run> {
-        let is_speck = |&(bounds, area): &(Rect, usize)| {
-            let side = bounds.width.max(bounds.height);
-            let wall_like = side as usize >= WALL_LENGTH && area * WALL_THINNESS <= (side * side) as usize;
-            side <= longest_side(scale) && !wall_like && self.window.grown(-1).intersection(bounds) == bounds
-        };
-        let specks: Vec<bool> = self.shapes.iter().map(is_speck).collect();
-        self.runs
-            .iter()
-            .zip(&self.owners)
-            .filter(move |(_, owner)| specks[**owner as usize])
-            .map(|(&run, _)| run)
+    pub fn specks(&self, scale: f64) -> Vec<Run> {
+        let specks: Vec<bool> = self.shapes.iter().map(|&shape| self.is_speck(shape, scale)).collect();
+        let owned = self.runs.iter().zip(&self.owners);
+        owned.filter(|(_, owner)| specks[**owner as usize]).map(|(&run, _)| run).collect()
+    }
+
+    /// The bounds of the obstacles that are specks at only one of two scales.
+    pub fn between(&self, scales: [f64; 2]) -> impl Iterator<Item = Rect> {
+        let differs = move |&&shape: &&_| self.is_speck(shape, scales[0]) != self.is_speck(shape, scales[1]);
+        self.shapes.iter().filter(differs).map(|&(bounds, _)| bounds)
+    }
+
+    fn is_speck(&self, (bounds, area): (Rect, usize), scale: f64) -> bool {
+        let side = bounds.width.max(bounds.height);
+        let wall_like = side as usize >= WALL_LENGTH && area * WALL_THINNESS <= (side * side) as usize;
+        side <= longest_side(scale) && !wall_like && self.window.grown(-1).intersection(bounds) == bounds
     }
 }

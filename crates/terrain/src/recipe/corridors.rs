@@ -35,23 +35,15 @@ pub(super) fn seats_and_marks(field: &Field, basins: &Basins) -> (Vec<Seat>, Vec
     let mut inside_corridors = FxHashSet::default();
     for pass in &basins.passes {
         let passage = Passage::through(field, basins, pass);
-        if pass.within_one_region
-            && passage
-                .line
-                .iter()
-                .rev()
-                .take(1)
-                .chain(passage.line.first())
-                .any(|s| s.1.clearance() <= FLARE * passage.least.clearance())
-        {
+        if pass.within_one_region && !passage.flares_at_both_ends() {
             continue;
         }
-        if let Some(line @ [first, inner @ .., last]) = passage.corridor() {
+        if let Some(line @ [first, inner @ .., last]) = passage.corridor(field) {
             mouths.extend([first.0, last.0]);
             inside_corridors.extend(inner.iter().map(|&(cell, _)| cell));
             marks.extend(marks_on(line, passage.squared_times(BULGE)));
         } else {
-            seats.push(Seat { cell: passage.narrowest(), door: pass.within_one_region });
+            seats.push(Seat { cell: passage.narrowest(field), door: pass.within_one_region });
         }
     }
     // Corridors that overlap become one.
@@ -87,22 +79,28 @@ impl Passage {
         (factor * factor * f64::from(self.least.squared_clearance())) as u32
     }
 
+    fn flares_at_both_ends(&self) -> bool {
+        let ends = [self.line[0], self.line[self.line.len() - 1]];
+        ends.iter().all(|(_, rank)| rank.squared_clearance() > self.squared_times(FLARE))
+    }
+
     /// The middle one of the cells of least clearance.
-    fn narrowest(&self) -> Cell {
-        let tied = |step: &&(Cell, Rank)| step.1.squared_clearance() <= self.least.squared_clearance();
-        let tied: Vec<Cell> = self.line.iter().filter(tied).map(|step| step.0).collect();
-        tied[tied.len() / 2]
+    fn narrowest(&self, field: &Field) -> Cell {
+        let tied =
+            self.line.iter().filter(|step| step.1.squared_clearance() <= self.least.squared_clearance());
+        let tied: Vec<Cell> = tied.map(|step| step.0).filter(|&cell| is_between_walls(field, cell)).collect();
+        tied.get(tied.len() / 2).copied().unwrap_or(field.cell_of(self.least))
     }
 
     /// The line from mouth to mouth, if it is long enough for a corridor.
-    fn corridor(&self) -> Option<&[(Cell, Rank)]> {
+    fn corridor(&self, field: &Field) -> Option<&[(Cell, Rank)]> {
         // Even the thinnest door flares for about one clearance on each side.
         let (clearance, ceiling) = (self.least.clearance(), self.squared_times(MOUTH));
         let mouth = |mut steps: &mut dyn Iterator<Item = &(Cell, Rank)>| {
             let (mut walked, mut last) = (0.0, None);
             Iterator::position(&mut steps, |&(cell, rank)| {
                 walked += last.replace(cell).map_or(0.0, |last| step_length(last, cell));
-                walked >= clearance && rank.squared_clearance() <= ceiling
+                walked >= clearance && rank.squared_clearance() <= ceiling && is_between_walls(field, cell)
             })
         };
         let (start, trimmed) = (mouth(&mut self.line.iter())?, mouth(&mut self.line.iter().rev())?);
@@ -110,6 +108,12 @@ impl Passage {
         let length: f64 = line.windows(2).map(|pair| step_length(pair[0].0, pair[1].0)).sum();
         (length >= (LENGTH_PER_WIDTH * (2.0 * clearance - 1.0)).max(LEAST_LENGTH)).then_some(line)
     }
+}
+
+/// Whether the field crests at `cell` along some axis. The way up from a saddle may skirt one wall instead.
+fn is_between_walls(field: &Field, cell: Cell) -> bool {
+    let (own, around) = (field.squared(cell), cell.neighbours8().map(|next| field.squared(next)));
+    (0..4).map(|axis| (around[axis], around[axis + 4])).any(|(a, b)| a.max(b) <= own && a.min(b) < own)
 }
 
 fn step_length(from: Cell, to: Cell) -> f64 {

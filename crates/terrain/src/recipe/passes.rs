@@ -6,12 +6,16 @@ use rustc_hash::FxHashMap;
 use super::saddles::Saddle;
 use crate::field::{Field, Rank};
 
+/// A basin with this share of the scale is still a region, if its pass is tighter by the same share.
+const NEARLY: f64 = 0.85;
 /// The least clearance of a room that stays apart behind its door, however large the scale.
 const LEAST_ROOM: f64 = 4.0;
-/// A door has at most this share of its room's clearance.
+/// The door of such a room has at most this share of its clearance.
 const DOOR_RATIO: f64 = 0.5;
+/// A small room's door is looked for this many cells along the ridge.
+const LONGEST_DOORWAY: usize = 256;
 
-/// A saddle that parts two regions, or that closes a loop within one and is narrow enough to be a door.
+/// A saddle that parts two regions, or that closes a loop within one and may be a door.
 pub(super) struct Pass {
     pub saddle: usize,
     pub within_one_region: bool,
@@ -34,7 +38,7 @@ pub(super) struct Basins<'a> {
 }
 
 impl<'a> Basins<'a> {
-    pub fn merge(saddles: &'a [Saddle], scale: f64, merge_ratio: f64) -> Self {
+    pub fn merge(saddles: &'a [Saddle], field: &Field, merge_ratio: f64) -> Self {
         let (joined, mut peaks) = number_basins(saddles);
         let mut basins = Self { saddles, passes: Vec::new(), joined, exits: vec![None; peaks.len()] };
         let mut regions = DisjointSets::new(peaks.len());
@@ -43,12 +47,14 @@ impl<'a> Basins<'a> {
             let tops = [peaks[a as usize], peaks[b as usize]];
             let lower_side = usize::from(tops[1] < tops[0]);
             let (pass, peak) = (saddle.rank.clearance(), tops[lower_side].clearance());
-            let is_door = peak >= LEAST_ROOM && pass <= DOOR_RATIO * peak;
+            let narrows = pass < merge_ratio * peak;
+            let is_nearly_large = peak >= NEARLY * field.scale() && pass < NEARLY * merge_ratio * peak;
+            let is_large = peak >= field.scale() || is_nearly_large;
             if a == b {
-                if is_door {
+                if narrows && peak >= LEAST_ROOM {
                     basins.passes.push(Pass { saddle: index, within_one_region: true });
                 }
-            } else if pass < merge_ratio * peak && (peak >= scale || is_door) {
+            } else if narrows && (is_large || basins.is_door_of_room(field, index, peak)) {
                 basins.passes.push(Pass { saddle: index, within_one_region: false });
             } else {
                 peaks[regions.join(a, b) as usize] = tops[1 - lower_side];
@@ -56,6 +62,19 @@ impl<'a> Basins<'a> {
             }
         }
         basins
+    }
+
+    /// Whether the ground opens out at once on both sides of a saddle, as it does behind a door in a wall.
+    /// There each step adds a cell of clearance. A ragged ledge widens as much, but by degrees.
+    fn is_door_of_room(&self, field: &Field, saddle: usize, room_clearance: f64) -> bool {
+        let door = self.saddles[saddle].rank.clearance();
+        let open = (door / DOOR_RATIO).max(LEAST_ROOM);
+        let opens_at_once = |side: usize| {
+            let ridge = self.ridge(field, saddle, side, (open * open).ceil() as u32 - 1, LONGEST_DOORWAY);
+            let widening = ridge.iter().rev().take_while(|step| step.1.clearance() > door).count();
+            ridge.last().is_some_and(|step| step.1.clearance() >= open) && widening as f64 <= open.ceil()
+        };
+        room_clearance >= open && opens_at_once(0) && opens_at_once(1)
     }
 
     /// Turns the tree on the near side of `exit` round, so that all its basins lead out that way.

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use fieldcraft_raster::{Cell, DisjointSets, Grid};
+use fieldcraft_raster::{Cell, DisjointSets, Grid, Rect};
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -70,13 +70,30 @@ fn saddles_join_basins_as_a_flood_of_every_cell_does() {
     }
 }
 
-#[test]
-fn the_scale_is_the_median_clearance() {
-    for side in [9, 40, 500] {
-        let passable = Grid::filled(side, side + 7, true);
-        let field = Field::new(&passable, &Bits::new(&passable), None);
-        let mut all: Vec<f64> = passable.cells().map(|cell| field.clearance(cell)).collect();
+/// Measures the whole field anew for each guess at the scale, and sorts it for the median.
+fn plain_field(passable: &Grid<bool>) -> Field {
+    let at_scale = |scale: f64| Field::new(passable, &Bits::new(passable), Some(scale));
+    let median = |field: Field| {
+        let ground = passable.cells().filter(|&cell| passable[cell]);
+        let mut all: Vec<f64> = ground.map(|cell| field.clearance(cell)).collect();
         all.sort_by(f64::total_cmp);
-        assert_eq!(field.scale(), all[all.len() / 2].max(2.0));
+        all[all.len() / 2].max(2.0)
+    };
+    at_scale(median(at_scale(median(at_scale(0.0)))))
+}
+
+#[test]
+fn a_field_mended_for_its_scale_equals_one_measured_afresh() {
+    for seed in 0..40 {
+        let mut random = Pcg32::seed_from_u64(seed);
+        let mut below = |limit: i32| (random.next_u32() % limit as u32) as i32;
+        // Rooms keep the scale small, so that a few boulders are worth mending around.
+        let (side, room) = [(9, 20), (500, 600), (300, 30), (300, 50), (200, 40)][seed as usize % 5];
+        let mut passable = Grid::from_fn(side, side + 7, |cell| cell.x % room != 19 || room > 500);
+        for _ in 0..below(side as i32 / 8) {
+            let boulder = Rect::new(below(side as i32), below(side as i32), 1 + below(14), 1 + below(14));
+            boulder.intersection(passable.bounds()).cells().for_each(|cell| passable[cell] = false);
+        }
+        assert!(Field::new(&passable, &Bits::new(&passable), None) == plain_field(&passable), "seed {seed}");
     }
 }

@@ -30,15 +30,40 @@ fn a_long_passage_is_a_corridor_with_two_mouths() {
 
 #[test]
 fn a_small_room_beside_a_wide_field_keeps_its_door() {
-    for door in [1, 3, 5] {
-        let analysis =
-            analyze(&dug(120, 128, &[[1, 1, 104, 126], [107, 50, 11, 11], [105, 55 - door / 2, 2, door]]));
-        assert!(analysis.scale() > 15.0);
-        assert_eq!(analysis.places().len(), 2, "door of {door}");
-        assert_eq!(
-            analysis.chokepoints().iter().map(|found| found.width).collect::<Vec<_>>(),
-            [f64::from(door)]
-        );
+    for (side, door) in [(7, 1), (7, 3), (8, 2), (9, 3), (11, 1), (11, 3), (11, 5), (15, 4), (21, 7)] {
+        for (wall, offset) in [(1, (side - door) / 2), (2, 0), (4, side - door)] {
+            let rooms = [[1, 1, 104, 126], [105 + wall, 50, side, side], [105, 50 + offset, wall, door]];
+            let analysis = analyze(&dug(132, 128, &rooms));
+            let widths: Vec<f64> = analysis.chokepoints().iter().map(|found| found.width).collect();
+            assert!(analysis.scale() > 15.0);
+            assert_eq!((analysis.places().len(), widths), (2, vec![f64::from(door)]), "{rooms:?}");
+        }
+    }
+}
+
+#[test]
+fn small_rooms_in_a_row_or_down_a_passage_stay_apart() {
+    let in_a_row = [[1, 1, 104, 126], [106, 50, 11, 11], [118, 50, 11, 11], [105, 54, 13, 3]];
+    assert_eq!(analyze(&dug(150, 128, &in_a_row)).places().len(), 3);
+    let down_a_passage = analyze(&dug(150, 128, &[[1, 1, 104, 126], [135, 50, 11, 11], [105, 54, 30, 3]]));
+    let kinds: Vec<PlaceKind> = down_a_passage.places().iter().map(|place| place.kind).collect();
+    assert_eq!(kinds, [PlaceKind::Region, PlaceKind::Region, PlaceKind::Corridor]);
+}
+
+#[test]
+fn a_ledge_that_widens_by_degrees_is_no_row_of_rooms() {
+    let on_ledge = |cell: Cell| (cell.y - 60).abs() <= 1 + (cell.x % 32 - 16).abs() / 4;
+    let analysis = analyze(&Grid::from_fn(220, 128, |cell| cell.x < 104 || on_ledge(cell)));
+    assert_eq!(analysis.places().len(), 1);
+}
+
+#[test]
+fn a_chokepoint_is_as_wide_as_the_gap_between_its_ends() {
+    for seed in 0..300 {
+        for found in analyze(&Dice::new(seed).map(100)).chokepoints() {
+            let gap = found.ends[0].centre().distance(found.ends[1].centre()) - 1.0;
+            assert_eq!(found.width, gap.max(1.0), "seed {seed}: {found:?}");
+        }
     }
 }
 
