@@ -1,7 +1,8 @@
 //! Foretells a fight between two forces from the rules and the frontage that the ground allows.
 //!
 //! Each kind is one block on a line. Blocks close until they are in range, then as many fire as the frontage
-//! holds. Shots are whole, so overkill is wasted, and a block's fire falls only as whole units die.
+//! holds. Shots are whole, so overkill is wasted, and a block's fire falls only as whole units die. A block
+//! that outranges another backs away from it between shots.
 
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,10 @@ const GREATEST_ODDS: f64 = 10.0;
 const MAX_ROUNDS: usize = 200;
 /// Splash rarely covers its whole disc with enemies.
 const SPLASH_FILL: f64 = 0.3;
+/// The share of its speed at which a unit backs away from a shorter weapon, while its own needs no standing still.
+const KITING_SHARE: f64 = 0.9;
+/// However well its target backs away, a unit gains on it at this share of its speed, since ground runs out.
+const LEAST_CLOSING_SHARE: f64 = 0.1;
 
 #[derive(Clone, Debug)]
 struct Block {
@@ -90,7 +95,7 @@ impl Force {
     }
 
     pub fn worth(&self, rules: &Rules) -> f64 {
-        self.blocks.iter().map(|block| block.count * worth(rules.kind(block.kind))).sum()
+        self.blocks.iter().map(|block| block.count * worth(rules.kind(block.kind))).fold(0.0, |sum, worth| sum + worth)
     }
 
     /// How many times larger `enemy` would have to be for an even fight; under 1 if this force loses.
@@ -145,6 +150,7 @@ impl Force {
 }
 
 /// A block in the fight.
+#[derive(Clone)]
 struct Line {
     count: f64,
     /// Cells walked towards the enemy.
@@ -157,6 +163,15 @@ struct Line {
 }
 
 impl Line {
+    /// The cells a tick by which this block gains on `target`.
+    fn closing_speed(&self, target: &Line) -> f64 {
+        if target.weapon.range <= self.weapon.range {
+            return self.speed;
+        }
+        let aiming = (f64::from(target.weapon.delay) / f64::from(target.weapon.cooldown.max(1))).min(1.0);
+        (self.speed - KITING_SHARE * (1.0 - aiming) * target.speed).max(LEAST_CLOSING_SHARE * self.speed)
+    }
+
     /// The units of `target` that this block kills in a tick.
     fn kill_rate(&self, target: &Line, frontage: f64) -> f64 {
         let ranks = 1.0 + (self.weapon.range / (2.0 * self.width)).floor();
@@ -189,7 +204,8 @@ fn fight(sides: &mut [Vec<Line>; 2], frontages: [f64; 2]) {
                 if gap(line, target) <= 1e-9 {
                     loss_rates[1 - side] += line.kill_rate(target, frontages[side]);
                 } else if line.speed > 0.0 {
-                    round = round.min((gap(line, target) / (line.speed + target.speed)).max(1.0));
+                    let meets = if gap(target, line) > 1e-9 { target.speed } else { 0.0 };
+                    round = round.min((gap(line, target) / (line.closing_speed(target) + meets)).max(1.0));
                 }
             }
         }
@@ -200,11 +216,11 @@ fn fight(sides: &mut [Vec<Line>; 2], frontages: [f64; 2]) {
         if !round.is_finite() {
             return;
         }
-        let reached = [0, 1].map(|side| sides[side][fronts[side]].advanced);
+        let reached = [0, 1].map(|side| sides[side][fronts[side]].clone());
         for side in 0..2 {
             for line in &mut sides[side] {
-                let left_to_walk = (apart - line.advanced - reached[1 - side] - line.weapon.range).max(0.0);
-                line.advanced += left_to_walk.min(line.speed * round);
+                let target = &reached[1 - side];
+                line.advanced += gap(line, target).max(0.0).min(line.closing_speed(target) * round);
             }
             sides[side][fronts[side]].count -= loss_rates[side] * round;
             sides[side].retain(|line| line.count > 1e-6);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::income::{Mine, Seating};
 use super::needs::Books;
 use crate::Topic;
-use crate::roles::is_gatherer;
+use crate::roles::{is_gatherer, is_soldier, worth};
 use crate::situation::{Situation, least};
 use crate::staff::{Owner, Staff};
 
@@ -18,6 +18,8 @@ const SWITCH_GAIN: f64 = 1.25;
 const SHIFT_BEATS: f64 = 12.0;
 /// How long a deposit is left alone after a gatherer failed at it.
 const SHUN_BEATS: f64 = 1.0;
+/// A raided deposit is worked only when the others are this many times worse.
+const RAID_AVERSION: f64 = 20.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Gathering {
@@ -25,9 +27,32 @@ pub(super) struct Gathering {
     posts: BTreeMap<UnitId, UnitId>,
     shunned: BTreeMap<UnitId, Tick>,
     last_shuffle: Tick,
+    /// The deposits that enemy soldiers can shoot at, in order of id.
+    raided: Vec<UnitId>,
 }
 
 impl Gathering {
+    /// Has gatherers leave the deposits at which enemy soldiers outweigh ours.
+    pub fn heed_raids(&mut self, situation: &Situation, books: &Books, staff: &mut Staff) {
+        let enemies: Vec<&Unit> = situation.enemies_where(is_soldier).map(|seen| &seen.unit).collect();
+        let worth_near = |mine: &Mine, soldiers: &mut dyn Iterator<Item = &Unit>| {
+            let near = soldiers.filter(|unit| unit.position.distance(mine.at) <= situation.kind(unit).sight);
+            near.map(|unit| worth(situation.kind(unit))).sum::<f64>()
+        };
+        let is_raided = |mine: &&Mine| {
+            let theirs = worth_near(mine, &mut enemies.iter().copied());
+            theirs > 0.0 && theirs > worth_near(mine, &mut situation.own_where(is_soldier))
+        };
+        let (raided, safe): (Vec<&Mine>, Vec<&Mine>) = books.income.mines.iter().partition(is_raided);
+        let fresh = raided.iter().find(|mine| !self.raided.contains(&mine.id));
+        if let Some(mine) = fresh.filter(|_| !safe.is_empty()) {
+            let what = format!("Pulls the gatherers back from {}", mine.at.cell());
+            staff.record(Topic::Supervisor, what, "enemy soldiers outweigh ours there").at(mine.at);
+            self.last_shuffle = 0;
+        }
+        self.raided = raided.iter().map(|mine| mine.id).collect();
+    }
+
     pub fn command(&mut self, situation: &Situation, books: &Books, staff: &mut Staff) {
         self.note_failures(situation, staff);
         let crew = hire(situation, books, staff);
@@ -43,7 +68,7 @@ impl Gathering {
         let seats: Vec<Option<usize>> = crew.iter().map(|unit| seat_of(unit, mines, staff)).collect();
         seats.iter().flatten().for_each(|&mine| seating.sit(mine));
         for (unit, seat) in crew.into_iter().zip(seats) {
-            if seat.is_some() && (!shuffles || unit.amount > 0) {
+            if seat.is_some_and(|mine| !shuffles || (unit.amount > 0 && !self.raided.contains(&mines[mine].id))) {
                 continue;
             }
             seat.into_iter().for_each(|mine| seating.leave(mine));
@@ -91,7 +116,8 @@ impl Gathering {
         });
         least(open, |&index| {
             let walk = unit.position.distance(mines[index].at) / shift_length;
-            -(seating.appeal(index) + f64::EPSILON)
+            let danger = if self.raided.contains(&mines[index].id) { RAID_AVERSION } else { 1.0 };
+            -(seating.appeal(index) + f64::EPSILON) / danger
                 * if present == Some(index) { SWITCH_GAIN } else { 1.0 / (1.0 + walk) }
         })
     }

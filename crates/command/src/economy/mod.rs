@@ -118,6 +118,9 @@ impl Economy {
 
     /// Decides whether to go on as before, and if not, sets a new goal.
     pub fn review(&mut self, situation: &Situation, motivations: &Motivations, staff: &mut Staff) {
+        if situation.doctrine.supervisor {
+            self.gathering.heed_raids(situation, &self.books, staff);
+        }
         if self.given.as_ref().is_some_and(|goal| goal.is_reached(situation)) && self.jobs.is_empty() {
             staff.record(Topic::Goal, "Has reached the goal that it was given", "");
             self.given = None;

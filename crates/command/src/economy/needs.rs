@@ -186,5 +186,5 @@ fn stock(situation: &Situation) -> f64 {
 }
 
 fn army_worth(situation: &Situation) -> f64 {
-    situation.own_where(is_soldier).map(|unit| worth(situation.kind(unit))).sum()
+    Force::of(situation.rules, situation.own_where(is_soldier)).worth(situation.rules)
 }

@@ -37,14 +37,12 @@ impl Planning {
             self.search.get_or_insert_with(|| Search::new(self.problem.model(rules), Settings::default()));
         self.ticks += 1;
         let granted = u64::from(self.ticks) * u64::from(settings.work_per_tick);
-        match search.advance(granted - search.work()) {
-            Outcome::Found(plan) => self
-                .problem
-                .read(rules, &plan)
-                .map_or_else(|error| Progress::Failed(error.to_string()), Progress::Found),
-            Outcome::OutOfBudget if self.ticks < settings.planning_ticks => Progress::Thinking,
-            Outcome::Unsolvable => Progress::Failed("no plan reaches it".into()),
-            _ => Progress::Failed("none was found in time".into()),
-        }
+        let plan = match search.advance(granted.saturating_sub(search.work())) {
+            Outcome::OutOfBudget if self.ticks < settings.planning_ticks => return Progress::Thinking,
+            Outcome::Unsolvable => return Progress::Failed("no plan reaches it".into()),
+            _ => search.best_so_far(),
+        };
+        let Some(plan) = plan else { return Progress::Failed("none was found in time".into()) };
+        self.problem.read(rules, &plan).map_or_else(|error| Progress::Failed(error.to_string()), Progress::Found)
     }
 }

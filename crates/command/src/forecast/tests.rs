@@ -87,3 +87,12 @@ fn an_empty_side_loses() {
     assert_eq!(open_odds(&force(BOW, 1.0), &Force::default()), GREATEST_ODDS);
     assert_eq!(open_odds(&Force::default(), &force(BOW, 1.0)), 1.0 / GREATEST_ODDS);
 }
+
+#[test]
+fn range_counts_for_more_where_units_fire_on_the_move() {
+    let mut rooted = rules();
+    rooted.kinds[BOW.0].weapon.as_mut().unwrap().delay = 10;
+    let (bows, swords) = (force(BOW, 10.0), force(SWORD, 40.0));
+    assert!(bows.odds(&swords, &rooted, OPEN_GROUND) < 1.0);
+    assert!(open_odds(&bows, &swords) > 1.0);
+}
