@@ -8,7 +8,7 @@ use fieldcraft_raster::Point;
 
 use super::agent::{Agent, Walk, Wish};
 use super::scene::Scene;
-use super::shape::Shape;
+use super::shape::{Shape, turned};
 use super::trip::{Advice, Searches, head_for};
 
 /// Ticks between looks for a nearer foe.
@@ -17,6 +17,13 @@ const LOOK_PERIOD: u64 = 4;
 const NOTICE: f64 = 4.0;
 /// The share of its range by which a unit closes in, so that friends behind it can fire too.
 const DEPTH: f64 = 0.12;
+
+/// How far beyond its foe's range a unit steps to reload, in cells, and how many ticks early it is back.
+const RELOAD_ROOM: f64 = 4.0;
+const RELOAD_LEAD: f64 = 2.0;
+/// The cosine and sine of each turn about a foe that is tried in search of a spot to fire from.
+const SIDESTEPS: [(f64, f64); 5] =
+    [(1.0, 0.0), (0.98, 0.199), (0.921, 0.389), (0.825, 0.565), (0.697, 0.717)];
 
 /// The ground on which a unit may fight.
 #[derive(Clone, Copy)]
@@ -137,6 +144,10 @@ pub(super) fn engage(
     let outranges = theirs.is_some_and(|theirs| theirs < weapon.range && scene.speed(foe) > 0.0);
     let margin = scene.speed(foe) + if outranges { 0.1 } else { DEPTH * weapon.range };
     let best_gap = (weapon.range - margin).max(weapon.range / 2.0).max(weapon.min_range);
+    if let Some(wish) = reload_out_of_range(index, foe, leash, scene) {
+        agent.trip = None;
+        return Some(wish);
+    }
     let can_hit = gap <= weapon.range && scene.has_line_of_fire(at, there);
     if can_hit && gap <= best_gap + 0.05 {
         let back = at.towards(there, gap - best_gap);
@@ -153,10 +164,51 @@ pub(super) fn engage(
     if !Leash::allows(leash, next) {
         return (can_hit && settled).then_some(Wish::Stand);
     }
+    let goal = match firing_spot(index, foe, goal, scene) {
+        Some(spot) => spot,
+        None if leash.is_some() && weapon.range > NOTICE => {
+            return (can_hit && settled).then_some(Wish::Stand);
+        }
+        None => goal,
+    };
     match head_for(agent, goal, scene, searches) {
         Advice::Walk(walk) => Some(Wish::Walk(walk)),
         _ => can_hit.then_some(Wish::Stand),
     }
+}
+
+/// `goal` if unit `index` can walk straight to it; else a spot in range of `foe` on this side of what is in the way.
+fn firing_spot(index: usize, foe: usize, goal: Shape, scene: &Scene) -> Option<Shape> {
+    let (at, radius, there) = (scene.units[index].position, scene.radius(index), scene.units[foe].position);
+    if scene.map.misses_walls(at, goal.nearest(at), radius / 2.0)
+        && scene.has_line_of_fire(goal.nearest(at), there)
+    {
+        return Some(goal);
+    }
+    let ring = scene.shapes[foe].grown(radius + scene.weapon(index)?.range * (1.0 - DEPTH / 2.0));
+    let turns = SIDESTEPS.into_iter().flat_map(|(cos, sin)| [(cos, sin), (cos, -sin)]);
+    let mut spots = turns.map(|(cos, sin)| ring.nearest(there + turned(at - there, cos, sin) * 2.0));
+    let spot = spots
+        .find(|&spot| scene.map.is_clear(at, spot, radius * 0.9) && scene.has_line_of_fire(spot, there))?;
+    Some(Shape::disc(spot, 0.0))
+}
+
+/// Takes a unit that has fired out of the range of an equal foe, and has it back by the time it can fire again.
+///
+/// That spoils the enemy's aim, and leaves the front to friends who are loaded.
+fn reload_out_of_range(index: usize, foe: usize, leash: Option<Leash>, scene: &Scene) -> Option<Wish> {
+    let (unit, speed) = (&scene.units[index], scene.speed(index));
+    let (range, theirs) =
+        (scene.weapon(index)?.range, scene.weapon(foe).filter(|_| is_threat(foe, scene))?.range);
+    let can_afford = range + speed * (f64::from(unit.cooldown) - RELOAD_LEAD);
+    let (gap, wanted) = (scene.gap(index, foe), can_afford.min(theirs + RELOAD_ROOM));
+    if unit.cooldown == 0 || theirs < range || range < RELOAD_ROOM || can_afford <= theirs || gap > can_afford
+    {
+        return None;
+    }
+    let back = unit.position.towards(scene.units[foe].position, gap - wanted);
+    let steps_back = wanted - gap > 0.05 && Leash::allows(leash, unit.position.towards(back, speed));
+    Some(if steps_back { Wish::Walk(Walk { toward: back, exact: true, pace: 1.0 }) } else { Wish::Stand })
 }
 
 /// Cells a tick by which `foe` is coming nearer to unit `index`.
