@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::bands::{Band, combined, fight_scale};
 use super::contact::Contact;
 use super::drill::Drill;
+use super::outposts::Outposts;
 use super::position::Position;
 use super::squad::{Roster, Squad, force_of, send, take_nearest};
+use super::targets::{Errand, odds_at};
 use super::threats::Threat;
 use super::ways;
 use crate::Topic;
@@ -39,6 +41,7 @@ pub(super) struct Defence {
     /// The way to the threat that the reserve has gone out to meet.
     sally: Option<Vec<Point>>,
     pickets: Vec<Picket>,
+    outposts: Outposts,
     /// The defenders' odds against every threat together, and the number of raiders.
     danger: Option<(f64, usize)>,
     alarmed: bool,
@@ -105,6 +108,7 @@ impl Defence {
         call_militia(situation, &threats, staff);
         self.pickets.retain_mut(|picket| picket.lead(situation, &mut threats, staff));
         threats.retain(|threat| !self.post_picket(situation, threat, bands, roster, staff));
+        self.outposts.command(situation, bands, roster, staff);
         let Some(reserve) = Squad::of(Owner::Reserve, situation, staff) else {
             (self.sally, self.drill) = (None, Drill::default());
             return;
@@ -117,7 +121,10 @@ impl Defence {
         if let Some(post) = muster.filter(|_| contact.is_none()) {
             return reserve.order(&Task::Hold { post, leash: fight_scale(situation) }, staff);
         }
-        if self.position.is_none() || !contact.as_ref().is_some_and(|contact| contact.firing) {
+        let is_pinned = |contact: &Contact| {
+            contact.firing && !ways::funnel_between(situation, reserve.centre, contact, reserve.reach)
+        };
+        if self.position.is_none() || !contact.as_ref().is_some_and(is_pinned) {
             self.site(situation, &reserve, bands, staff);
         }
         if let Some(position) = &self.position {
@@ -161,12 +168,9 @@ impl Defence {
             self.holds_funnel() && !threat.is_striking && threat.band.is_closing_on(reserve.centre)
         };
         let weighed = threats.iter().filter(|threat| !awaits(threat)).map(|threat| {
-            (
-                threat,
-                super::targets::odds_at(situation, &ours, reserve.centre, threat.band.centre, 0.0, bands),
-            )
+            (threat, odds_at(situation, &ours, reserve.centre, threat.band.centre, Errand::Defend, bands))
         });
-        let urgent = weighed.filter(|(threat, odds)| *odds >= needed || threat.is_vital(situation, reserve));
+        let urgent = weighed.filter(|(threat, odds)| *odds >= needed || threat.is_vital(situation));
         let choice =
             least(urgent, |(threat, _)| situation.survey.distance(reserve.centre, threat.band.centre));
         let Some((threat, odds)) = choice else {
@@ -206,7 +210,7 @@ impl Defence {
         let near = take_nearest(&mut reserve, quarry, most);
         let odds = |count: usize| {
             let force = force_of(situation, near[..count].iter().copied()).packed();
-            super::targets::odds_at(situation, &force, near[count - 1].position, quarry, 0.0, bands)
+            odds_at(situation, &force, near[count - 1].position, quarry, Errand::Defend, bands)
         };
         if most == 0 || odds(most) < PICKET_ODDS {
             return false;

@@ -226,8 +226,14 @@ impl Detachment {
         match self.task() {
             Task::Ambush => {
                 let posts = self.plan.posts.clone();
-                let position =
-                    Position { anchor: post, focus: objective, funnel: true, posts, why: String::new() };
+                let position = Position {
+                    anchor: post,
+                    focus: objective,
+                    funnel: true,
+                    posts,
+                    far_side: Vec::new(),
+                    why: String::new(),
+                };
                 self.drill.stand(situation, squad, contact.as_ref(), &position, staff);
             }
             Task::Screen | Task::Feint => {

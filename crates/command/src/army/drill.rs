@@ -123,9 +123,9 @@ impl Drill {
         let can_win = |contact: &&Contact| is_there || contact.odds >= situation.doctrine.army.withdraw_odds;
         match contact.filter(can_win).filter(|contact| !is_trifling(situation, contact)) {
             Some(contact) if contact.firing => {
-                let lies_in_wait = position.funnel
-                    && is_there
-                    && contact.foremost.distance(position.focus) < contact.reach / 2.0;
+                let lies_in_wait = is_there
+                    && contact.odds < situation.doctrine.army.rout_odds
+                    && ways::funnel_between(situation, position.anchor, contact, squad.reach);
                 if !lies_in_wait && !self.can_hold(situation, squad, contact) {
                     return self.charge(squad, contact, staff);
                 }
@@ -155,8 +155,9 @@ impl Drill {
             .as_ref()
             .is_some_and(|line| (line.anchor, line.focus) == (anchor, focus) && line.holds(squad))
         {
-            let posts =
-                lay_out(situation, squad, &Front { anchor, marks: &[focus], chosen: &position.posts });
+            let front =
+                Front { anchor, marks: &[focus], shunned: &position.far_side, chosen: &position.posts };
+            let posts = lay_out(situation, squad, &front);
             self.line = Some(Line { anchor, focus, posts });
         }
     }
@@ -173,7 +174,11 @@ impl Drill {
         let slack = STALE_SHARE * anchor.distance(focus) + 1.0;
         let fits = |line: &Line| line.focus.distance(focus).max(line.anchor.distance(anchor)) <= slack;
         if !self.line.as_ref().is_some_and(|line| fits(line) && line.holds(squad)) {
-            let posts = lay_out(situation, squad, &Front { anchor, marks: &contact.marks, chosen: &[] });
+            let posts = lay_out(
+                situation,
+                squad,
+                &Front { anchor, marks: &contact.marks, shunned: &[], chosen: &[] },
+            );
             self.line = Some(Line { anchor, focus, posts });
         }
     }

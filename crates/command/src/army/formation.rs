@@ -24,6 +24,8 @@ pub(super) struct Front<'a> {
     pub anchor: Point,
     /// Where the enemy is, or is expected. Never empty.
     pub marks: &'a [Point],
+    /// Other points that the line must keep as far from.
+    pub shunned: &'a [Point],
     /// Posts to fill first, with units that reach a mark from them.
     pub chosen: &'a [Point],
 }
@@ -96,19 +98,22 @@ fn spots(situation: &Situation, front: &Front, window: Rect) -> Vec<Spot> {
     let marks: Vec<Point> = front.marks.iter().copied().step_by(step).chain(foremost).collect();
     let from_enemy =
         |at: Point| marks.iter().map(|&mark| (mark - at).dot(mark - at)).fold(f64::MAX, f64::min).sqrt();
-    let standoff = from_enemy(front.anchor);
+
     let mut unvisited = router.passable().crop(window.intersection(router.passable().bounds()));
     let corner = Cell::new(window.x.max(0), window.y.max(0));
     let start = router.nearest_fit(front.anchor, 0.0).unwrap_or(front.anchor).cell();
+    let standoff = from_enemy(front.anchor);
+    let clearance = |at: Point| front.shunned.iter().map(|point| point.distance(at)).fold(standoff, f64::min);
+    let least_clearance = clearance(front.anchor) - 1.0;
     let (mut spots, mut frontier) = (Vec::new(), VecDeque::from([(start, 0.0)]));
     while let Some((cell, steps)) = frontier.pop_front() {
         let (at, depth) = (cell.centre(), from_enemy(cell.centre()) - standoff);
-        if depth < -1.0 && steps > 1.0 {
+        if (depth < -1.0 || clearance(at) < least_clearance) && steps > 1.0 {
             continue;
         }
         // Steps along the grid overstate a slanting walk by up to this much.
         let walk = at.distance(front.anchor).max(steps / std::f64::consts::SQRT_2);
-        spots.push(Spot { at, depth, walk });
+        spots.push(Spot { at, depth: depth + (walk - at.distance(front.anchor)), walk });
         for next in cell.neighbours4() {
             if unvisited.get_mut(next.offset(-corner.x, -corner.y)).is_some_and(std::mem::take) {
                 frontier.push_back((next, steps + 1.0));

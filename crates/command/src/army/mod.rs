@@ -13,6 +13,7 @@ mod detachment;
 mod directive;
 mod drill;
 mod formation;
+mod outposts;
 mod position;
 mod raid;
 mod scouting;

@@ -4,12 +4,15 @@ use fieldcraft_game::{Kind, Unit};
 use fieldcraft_raster::Point;
 use fieldcraft_routes::Route;
 use fieldcraft_routes::sight::Layers;
-use fieldcraft_tactics::{Ambush, ambushes, avenues};
+use fieldcraft_tactics::ambush_at;
+use fieldcraft_terrain::Chokepoint;
 use serde::{Deserialize, Serialize};
 
-use super::bands::{Band, fight_scale, reach_of};
+use super::bands::{Band, combined, fight_scale, reach_of};
 use super::squad::Squad;
 use super::ways;
+use crate::forecast::OPEN_GROUND;
+use crate::roles::worth;
 use crate::situation::{Situation, least};
 
 /// A band worth less than this share of the reserve does not decide where it stands.
@@ -20,6 +23,8 @@ const PUNCTUAL_SHARE: f64 = 0.8;
 const MOST_WARDS: usize = 12;
 /// A funnel is worth holding if this many more can fire on it than come through it abreast.
 const LEAST_ADVANTAGE: f64 = 2.0;
+/// The first rank stands this many times its reach from the mouth, so that the enemy comes right out to fire.
+const STANDOFF: f64 = 1.25;
 /// Under fog the enemy may come another way unseen, so a funnel is at most this many fights' widths from home.
 const FOG_TETHER: f64 = 2.5;
 
@@ -33,6 +38,8 @@ pub(super) struct Position {
     pub funnel: bool,
     /// Posts that cover the mouth, hidden ones if there are any.
     pub posts: Vec<Point>,
+    /// Ground that the enemy can fire from without coming through. The line keeps out of its reach.
+    pub far_side: Vec<Point>,
     pub why: String,
 }
 
@@ -40,20 +47,36 @@ impl Position {
     /// A line through `anchor` that faces `towards`.
     pub fn facing(situation: &Situation, anchor: Point, towards: Point, why: impl Into<String>) -> Self {
         let (anchor, focus) = (anchor.cell().centre(), anchor.towards(towards, 2.0 * fight_scale(situation)));
-        Self { anchor, focus: focus.cell().centre(), funnel: false, posts: Vec::new(), why: why.into() }
+        Self {
+            anchor,
+            focus: focus.cell().centre(),
+            funnel: false,
+            posts: Vec::new(),
+            far_side: Vec::new(),
+            why: why.into(),
+        }
     }
 
     pub fn choose(situation: &Situation, squad: &Squad, bands: &[Band], present: Option<&Self>) -> Self {
         let menaces = menaces(situation, squad, bands);
-        let Some((ward, enemy)) = ward(situation, squad, &menaces) else {
+        let wards = wards(situation, &menaces);
+        let Some(ward) = least(wards.iter(), |ward| lateness(situation, squad, ward)) else {
             let enemy =
                 least(menaces.iter().copied(), |at| at.distance(squad.centre)).unwrap_or(squad.centre);
             let anchor = present.map_or_else(|| middle(situation, squad), |present| present.anchor);
             return Self::facing(situation, anchor, enemy, "it has nothing to guard but itself");
         };
-        let funnel =
-            situation.doctrine.terrain.then(|| funnel(situation, squad, ward.position, enemy, present));
-        funnel.flatten().unwrap_or_else(|| {
+        let odds = squad.force(situation).odds(&combined(bands), situation.rules, OPEN_GROUND);
+        let can_spare = if situation.rules.fog || odds > situation.doctrine.army.attack_odds {
+            0.0
+        } else {
+            situation.doctrine.army.forfeit_share
+        };
+        let mut affordable = wards
+            .iter()
+            .filter(|other| situation.doctrine.terrain && other.forfeit <= ward.forfeit.max(can_spare));
+        affordable.find_map(|ward| funnel(situation, squad, ward, present)).unwrap_or_else(|| {
+            let (enemy, ward) = (ward.enemy, ward.building);
             let road = Route::through(ways::shortest(situation, ward.position, enemy, squad.radius), 0.0);
             let clear = situation.kind(ward).footprint.radius() + squad.crowd_radius() / 2.0 + 2.0;
             let ahead = clear.min(road.length / 3.0);
@@ -99,55 +122,82 @@ fn walk_of_most(situation: &Situation, squad: &Squad, point: Point) -> f64 {
     walks[(walks.len() as f64 * PUNCTUAL_SHARE) as usize]
 }
 
-/// The most exposed building that the squad can get to first, or else the one it is least late for; and the
-/// enemy nearest to it.
-fn ward<'a>(situation: &Situation<'a>, squad: &Squad, menaces: &[Point]) -> Option<(&'a Unit, Point)> {
-    let exposure = |building: &'a Unit| {
-        let walks = menaces.iter().map(|&enemy| (situation.survey.distance(enemy, building.position), enemy));
-        least(walks, |&(walk, _)| walk).map(|(walk, enemy)| (walk, building, enemy))
-    };
-    let mut wards: Vec<_> = situation.own_where(Kind::is_building).filter_map(exposure).collect();
-    wards.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let wards = wards.iter().step_by(wards.len().div_ceil(MOST_WARDS).max(1));
-    let lateness = |&&(walk, building, _): &&(f64, &Unit, Point)| {
-        let to_walk = walk_of_most(situation, squad, building.position) - squad.extent / 2.0;
-        (to_walk - (walk - fight_scale(situation)).max(0.0)).max(0.0)
-    };
-    least(wards, lateness).map(|&(_, building, enemy)| (building, enemy))
+/// One of our buildings, with the menace that is nearest to it.
+struct Ward<'a> {
+    building: &'a Unit,
+    enemy: Point,
+    /// The enemy's walk to it.
+    walk: f64,
+    /// The share of our buildings' worth that is more exposed, and so is given up by standing here.
+    forfeit: f64,
 }
 
-/// The best ambush on the enemy's way to `ward` that the squad can man in time.
-fn funnel(
-    situation: &Situation,
-    squad: &Squad,
-    ward: Point,
-    enemy: Point,
-    present: Option<&Position>,
-) -> Option<Position> {
-    let survey = situation.survey;
-    let layers = Layers::new(survey.sight(situation.rules));
-    let (ground, force) = (ways::ground(situation, &layers), squad.marching());
+/// Our buildings, the most exposed first.
+fn wards<'a>(situation: &Situation<'a>, menaces: &[Point]) -> Vec<Ward<'a>> {
+    let ward = |building: &'a Unit| {
+        let walks = menaces.iter().map(|&enemy| (situation.survey.distance(enemy, building.position), enemy));
+        least(walks, |&(walk, _)| walk).map(|(walk, enemy)| Ward { building, enemy, walk, forfeit: 0.0 })
+    };
+    let mut wards: Vec<Ward> = situation.own_where(Kind::is_building).filter_map(ward).collect();
+    wards.sort_by(|a, b| a.walk.total_cmp(&b.walk));
+    let all: f64 = wards.iter().map(|ward| worth(situation.kind(ward.building))).sum();
+    for index in 1..wards.len() {
+        wards[index].forfeit =
+            wards[index - 1].forfeit + worth(situation.kind(wards[index - 1].building)) / all;
+    }
+    let step = wards.len().div_ceil(MOST_WARDS).max(1);
+    wards.into_iter().step_by(step).collect()
+}
+
+/// By how many cells the enemy would have `ward` in range before most of the squad is there.
+fn lateness(situation: &Situation, squad: &Squad, ward: &Ward) -> f64 {
+    let to_walk = walk_of_most(situation, squad, ward.building.position) - squad.extent / 2.0;
+    (to_walk - (ward.walk - fight_scale(situation)).max(0.0)).max(0.0)
+}
+
+/// An ambush at the last funnel on the enemy's way to `ward` that the squad can man in time.
+fn funnel(situation: &Situation, squad: &Squad, ward: &Ward, present: Option<&Position>) -> Option<Position> {
+    let (survey, force, home) = (situation.survey, squad.marching(), ward.building.position);
     let reach = squad.members.iter().map(|unit| reach_of(situation.kind(unit), None)).fold(0.0, f64::max);
-    let ways_in = avenues(&ground, enemy, ward, &force, 1).ok()?;
-    let road = Route::through(ways_in.first()?.points.clone(), 0.0);
-    let is_manned = |ambush: &Ambush| {
-        present.is_some_and(|present| present.funnel && present.focus.distance(ambush.centre) <= 2.0)
+    let suits = |gate: &&Chokepoint| {
+        let mouth = gate.centre.centre();
+        let is_manned = present.is_some_and(|present| present.funnel && present.focus.distance(mouth) <= 2.0);
+        let head_start = if is_manned { 1.5 * reach } else { 0.0 };
+        gate.width <= reach + 2.0
+            && f64::from(force.units) >= LEAST_ADVANTAGE * f64::from(force.abreast(gate.width))
+            && (situation.rules.walls_block_fire || mouth.distance(home) >= reach)
+            && (!situation.rules.fog || survey.distance(home, mouth) <= FOG_TETHER * fight_scale(situation))
+            && ways::is_on_the_way(situation, gate, ward.enemy, home)
+            && walk_of_most(situation, squad, mouth) <= survey.distance(ward.enemy, mouth) + head_start
     };
-    let suits = |ambush: &Ambush| {
-        let (theirs, from_ward) =
-            (survey.distance(enemy, ambush.centre), survey.distance(ward, ambush.centre));
-        let ours = walk_of_most(situation, squad, ambush.centre);
-        let width = survey.analysis().chokepoint(ambush.chokepoint).map_or(f64::MAX, |gate| gate.width);
-        f64::from(force.units) >= LEAST_ADVANTAGE * f64::from(force.abreast(width))
-            && width <= reach + 2.0
-            && ours <= theirs + if is_manned(ambush) { 1.5 * reach } else { 0.0 }
-            && (!situation.rules.fog || from_ward <= FOG_TETHER * fight_scale(situation))
-    };
-    let sites = ambushes(&ground, &ways_in, &force, reach).ok()?;
-    let ambush = least(sites.into_iter().filter(suits), |ambush| survey.distance(ward, ambush.centre))?;
-    let beyond = Route::through(ways::ahead_of(&road.points, ambush.centre), 0.0);
-    let anchor = ambush.centre.towards(beyond.point_at(reach), reach - force.spacing / 2.0).cell().centre();
+    let gates = survey.analysis().chokepoints().iter().filter(suits);
+    let gate = least(gates, |gate| survey.distance(home, gate.centre.centre()))?;
+    let layers = Layers::new(survey.sight(situation.rules));
+    let ambush = ambush_at(&ways::ground(situation, &layers), gate.id, ward.enemy, &force, reach).ok()??;
+    let (mouth, bar) = (ambush.centre, (gate.ends[1].centre() - gate.ends[0].centre()).direction());
+    let onward =
+        Route::through(ways::shortest(situation, mouth, home, squad.radius), 0.0).point_at(reach / 2.0);
+    let inward = Point::new(-bar.y, bar.x) * bar.cross(onward - mouth).signum();
+    let anchor = survey.router().nearest_fit(mouth + inward * (reach * STANDOFF), squad.radius);
+    let anchor = anchor
+        .filter(|&anchor| survey.distance(mouth, anchor) <= (STANDOFF + 0.5) * reach + 1.0)
+        .unwrap_or(onward);
+    let far_side =
+        if situation.rules.walls_block_fire { Vec::new() } else { far_side(situation, mouth, anchor, reach) };
     let why =
-        format!("the enemy's way to {} narrows there, and {}", ward.cell(), ambush.reason.split('.').next()?);
-    Some(Position { anchor, focus: ambush.centre, funnel: true, posts: ambush.posts, why })
+        format!("the enemy's way to {} narrows there to {} abreast", home.cell(), force.abreast(gate.width));
+    let posts = if ambush.hidden { ambush.posts } else { Vec::new() };
+    Some(Position { anchor, focus: mouth, funnel: true, posts, far_side, why })
+}
+
+/// Points round `mouth` that lie behind the walls, for someone at `anchor`.
+fn far_side(situation: &Situation, mouth: Point, anchor: Point, reach: f64) -> Vec<Point> {
+    let (router, forward) = (situation.survey.router(), (mouth - anchor).direction());
+    let across = Point::new(-forward.y, forward.x);
+    let behind_wall = |offset: f64| {
+        let start = mouth + across * offset;
+        let ray = (-(reach as i32) / 2..reach as i32).map(|step| start + forward * f64::from(step));
+        ray.skip_while(|&at| router.fits(at, 0.0)).find(|&at| router.fits(at, 0.5))
+    };
+    (-8..=8).filter_map(|step| behind_wall(f64::from(step) * reach / 4.0)).collect()
 }

@@ -37,6 +37,8 @@ pub(crate) struct ArmySettings {
     pub alarm_beats: f64,
     /// The odds at which defenders go out to meet a threat, and do not wait for it.
     pub sally_odds: f64,
+    /// The share of our buildings that a reserve with no clear edge leaves uncovered, to stand at a funnel.
+    pub forfeit_share: f64,
     /// The fewest gatherers from which one can be spared to scout.
     pub scout_from_gatherers: u32,
 }
@@ -60,6 +62,7 @@ impl Default for ArmySettings {
             leash_share: 0.6,
             alarm_beats: 1.0,
             sally_odds: 1.25,
+            forfeit_share: 0.5,
             scout_from_gatherers: 8,
         }
     }

@@ -18,6 +18,16 @@ const QUARRY_SHARE: f64 = 0.25;
 /// Of the bands that could come to help, the strongest counts in full and each other by this share.
 const HELPER_SHARE: f64 = 0.5;
 
+/// Why a force goes somewhere.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Errand {
+    /// To raze buildings. Every enemy counts, since one that cannot come to help is free to raze ours.
+    Raze,
+    Fight,
+    /// To fight by the shortest way.
+    Defend,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Target {
     /// The building, or a unit of the band.
@@ -29,32 +39,32 @@ pub(super) struct Target {
 /// The nearest target that `squad` attacks at `needed` odds or better, or else the one with the best odds.
 pub(super) fn choose(situation: &Situation, squad: &Squad, bands: &[Band], needed: f64) -> Option<Target> {
     let force = squad.force(situation).packed();
-    let razing = squad.speed / force.damage_rate(situation.rules).max(1e-9);
+
     let walk = |at: Point| situation.survey.distance(squad.centre, at);
-    let nearest_few = |mut found: Vec<(UnitId, Point, f64)>, most: usize| {
+    let nearest_few = |mut found: Vec<(UnitId, Point, Errand)>, most: usize| {
         found.sort_by(|a, b| a.1.distance(squad.centre).total_cmp(&b.1.distance(squad.centre)));
         found.truncate(most);
         found
     };
     let known = |fits: fn(&Kind) -> bool| {
         let units = situation.enemies_where(fits).map(|seen| &seen.unit);
-        nearest_few(
-            units.map(|unit| (unit.id, unit.position, f64::from(unit.hit_points) * razing)).collect(),
-            MOST_BUILDINGS,
-        )
+        nearest_few(units.map(|unit| (unit.id, unit.position, Errand::Raze)).collect(), MOST_BUILDINGS)
     };
     let mut candidates = known(Kind::is_building);
     let least_worth = if candidates.is_empty() { 0.0 } else { QUARRY_SHARE * force.worth(situation.rules) };
     let quarry =
         bands.iter().filter(|band| band.worth >= least_worth && (band.has_soldiers || least_worth == 0.0));
-    candidates.extend(nearest_few(quarry.map(|band| (band.leader, band.centre, 0.0)).collect(), MOST_BANDS));
+    candidates.extend(nearest_few(
+        quarry.map(|band| (band.leader, band.centre, Errand::Fight)).collect(),
+        MOST_BANDS,
+    ));
     if candidates.is_empty() {
         candidates = known(Kind::is_mobile);
     }
-    let weighed = candidates.into_iter().map(|(id, at, stay)| Target {
+    let weighed = candidates.into_iter().map(|(id, at, errand)| Target {
         id,
         at,
-        odds: odds_at(situation, &force, squad.centre, at, stay, bands),
+        odds: odds_at(situation, &force, squad.centre, at, errand, bands),
     });
     let (good, poor): (Vec<_>, Vec<_>) = weighed.partition(|target| target.odds >= needed);
     let rout = situation.doctrine.army.rout_odds;
@@ -62,13 +72,13 @@ pub(super) fn choose(situation: &Situation, squad: &Squad, bands: &[Band], neede
         .or_else(|| least(poor.into_iter(), |target| -target.odds))
 }
 
-/// The odds of `force` if it walks from `from` to `to`, and stays for as long as it takes to walk `stay` cells.
+/// The odds of `force` if it walks from `from` to `to` on `errand`.
 pub(super) fn odds_at(
     situation: &Situation,
     force: &Force,
     from: Point,
     to: Point,
-    stay: f64,
+    errand: Errand,
     bands: &[Band],
 ) -> f64 {
     let (survey, scale) = (situation.survey, fight_scale(situation));
@@ -83,7 +93,9 @@ pub(super) fn odds_at(
         let theirs = survey.distance(band.centre, to);
         if theirs <= 1.5 * scale || survey.distance(from, band.centre) + theirs <= walk + scale {
             there.push(band);
-        } else if band.has_soldiers && theirs - band.spread(situation.tick) <= walk + stay + scale {
+        } else if band.has_soldiers
+            && (errand == Errand::Raze || theirs - band.spread(situation.tick) <= walk + scale)
+        {
             helpers.push(band);
         }
     }
@@ -94,17 +106,19 @@ pub(super) fn odds_at(
         defenders.merge(&band.force.packed(), if is_sure { 1.0 } else { HELPER_SHARE });
     }
     let strongest = least(there.into_iter(), |band| -band.worth);
-    let frontage = strongest.map_or(OPEN_GROUND, |band| frontage(situation, band, from, to));
+    let frontage = strongest.map_or(OPEN_GROUND, |band| frontage(situation, band, from, to, errand));
     force.odds_through(&defenders, situation.rules, frontage)
 }
 
 /// The width on which attackers from `from` can get at `band`: if it holds a funnel on their way, that of the
 /// funnel, or with `massing` that of every way into its place.
-fn frontage(situation: &Situation, band: &Band, from: Point, to: Point) -> f64 {
+fn frontage(situation: &Situation, band: &Band, from: Point, to: Point, errand: Errand) -> f64 {
     let held = ways::funnels_held(situation, band, from)
         .filter(|gate| ways::is_on_the_way(situation, gate, from, to));
     match held.map(|gate| gate.width).reduce(f64::min) {
-        Some(width) if situation.doctrine.massing => ways::entrances_width(situation, band.centre).max(width),
+        Some(width) if situation.doctrine.massing && errand != Errand::Defend => {
+            ways::entrances_width(situation, band.centre).max(width)
+        }
         Some(width) => width,
         None => OPEN_GROUND,
     }

@@ -3,7 +3,7 @@
 use fieldcraft_game::{Kind, Unit};
 
 use super::bands::{Band, fight_scale};
-use super::squad::Squad;
+
 use crate::forecast::Force;
 use crate::roles::worth;
 use crate::situation::{Situation, nearest};
@@ -49,8 +49,8 @@ impl<'a> Threat<'a> {
         bands.iter().filter_map(threat).collect()
     }
 
-    /// Whether it strikes at what `reserve` stands guard over, or at most of what we have.
-    pub fn is_vital(&self, situation: &Situation, reserve: &Squad) -> bool {
+    /// Whether it strikes at  most of what we have.
+    pub fn is_vital(&self, situation: &Situation) -> bool {
         let (at, scale) = (self.building.position, fight_scale(situation));
         let worth_within = |distance: f64| -> f64 {
             let near = situation
@@ -58,9 +58,7 @@ impl<'a> Threat<'a> {
                 .filter(|other| other.position.distance(at) <= distance);
             near.map(|building| worth(situation.kind(building))).sum()
         };
-        self.is_striking
-            && (reserve.centre.distance(at) <= scale
-                || worth_within(2.0 * scale) > VITAL_SHARE * worth_within(f64::MAX))
+        self.is_striking && worth_within(2.0 * scale) > VITAL_SHARE * worth_within(f64::MAX)
     }
 }
 

@@ -8,13 +8,14 @@ use fieldcraft_tactics::Ground;
 use fieldcraft_terrain::Chokepoint;
 
 use super::bands::{Band, reach_of};
+use super::contact::Contact;
 use crate::situation::{Situation, least};
 use crate::survey::place_near;
 
 /// Enemies in one square of this many cells watch and cover much the same ground.
 const ENEMY_BLOCK: f64 = 2.0;
 /// A band holds a chokepoint if `HOLDING_SHARE` of it stands within this many times its reach.
-const HOLDING_REACH: f64 = 1.4;
+const HOLDING_REACH: f64 = 1.8;
 const HOLDING_SHARE: f64 = 0.4;
 
 /// What the known enemies see and can hit.
@@ -77,6 +78,16 @@ pub(super) fn funnels_held<'a>(
         near.count() as f64 >= HOLDING_SHARE * band.positions.len() as f64
             && survey.distance(from, mouth) < survey.distance(from, band.centre)
     })
+}
+
+/// Whether most of the enemy in `contact` is beyond a chokepoint no wider than `width`, for someone at `from`.
+pub(super) fn funnel_between(situation: &Situation, from: Point, contact: &Contact, width: f64) -> bool {
+    let Some(band) = least(contact.bands.iter(), |band| -band.worth).filter(|_| situation.doctrine.terrain)
+    else {
+        return false;
+    };
+    let mut gates = situation.survey.analysis().chokepoints().iter();
+    gates.any(|gate| gate.width <= width && is_on_the_way(situation, gate, from, band.centre))
 }
 
 /// The width of all the ways into the place that holds `point`.
