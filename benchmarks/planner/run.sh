@@ -11,3 +11,7 @@ target/release/planner compare target/planner-venv/bin/python
 target/release/planner scale
 target/release/planner generated 1000 1100
 target/release/planner memory 1024 expedition/p20
+
+# With ferroplan built, try it as an external planner too.
+FIELDCRAFT_FERROPLAN="'$PWD/target/release/ff' classic {domain} {problem}" \
+  cargo test --manifest-path ../Cargo.toml -p fieldcraft-harness --test it -- --ignored real_ferroplan

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod completions;
+mod plan;
 mod table;
 
 fn fieldcraft() -> assert_cmd::Command {

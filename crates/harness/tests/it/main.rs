@@ -1,5 +1,6 @@
 //! Tests of the harness as a library.
 
+mod external;
 mod games;
 mod matches;
 mod microrts;

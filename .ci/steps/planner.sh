@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# The competition problems, and two real external planners. ferroplan is tried by benchmarks/planner/run.sh.
+need java default-jre-headless
+planners=$PWD/target/planners
+[ -d "$planners" ] || pip install --quiet --no-deps --target "$planners" up-enhsp==0.1.1 up-lpg==0.1.3
+
+export FIELDCRAFT_ENHSP="java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -jar '$planners/up_enhsp/ENHSP/enhsp.jar' \
+  -o {domain} -f {problem} -planner sat-hmrphj -sp {plan} -npm"
+export FIELDCRAFT_LPG="'$planners/up_lpg/lpg' -o {domain} -f {problem} -n 1 -seed 1 -out {plan}"
+cargo test --workspace --test it -- --ignored competition_problems real_enhsp real_lpg

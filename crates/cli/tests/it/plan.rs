@@ -1,0 +1,125 @@
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::fieldcraft;
+
+const DOMAIN: &str = "(define (domain camp) (:predicates (built) (flying)) (:functions (minerals) (spent))
+  (:action gather :effect (and (increase (minerals) 50) (increase (spent) 1)))
+  (:action buy :effect (and (increase (minerals) 100) (increase (spent) 9)))
+  (:action build :precondition (>= (minerals) 100) :effect (and (built) (decrease (minerals) 100))))";
+
+/// A folder with the camp's domain, a problem with this goal, and `steps.plan`.
+struct Camp(TempDir);
+
+impl Camp {
+    fn new(goal: &str, steps: &str) -> Self {
+        let init = "(:init (= (minerals) 0) (= (spent) 0))";
+        let problem =
+            format!("(define (problem p) (:domain camp) {init}\n(:goal {goal}) (:metric minimize (spent)))");
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in [("domain.pddl", DOMAIN), ("problem.pddl", &problem), ("steps.plan", steps)] {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        Self(folder)
+    }
+
+    /// The exit status, and stdout followed by stderr.
+    fn run(&self, command: &str, flags: &[&str]) -> (i32, String) {
+        let mut run = fieldcraft();
+        let output = run
+            .current_dir(&self.0)
+            .args([command, "domain.pddl", "problem.pddl"])
+            .args(flags)
+            .output()
+            .unwrap();
+        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    }
+
+    fn json(&self, command: &str, flags: &[&str]) -> Value {
+        serde_json::from_str(&self.run(command, &[flags, &["--json"]].concat()).1).unwrap()
+    }
+}
+
+#[test]
+fn a_plan_is_printed_a_step_a_line_and_validates_as_it_is() {
+    let (status, printed) = Camp::new("(built)", "").run("plan", &[]);
+    assert_eq!((status, &*printed), (0, "(buy)\n(build)\n; 2 steps, metric 9\n"));
+    let verdict = Camp::new("(built)", &printed).run("validate", &["steps.plan"]);
+    assert_eq!(verdict, (0, "Valid: 2 steps, metric 9.\n".to_owned()));
+}
+
+#[test]
+fn an_invalid_plan_exits_with_1_and_names_the_step() {
+    let camp = Camp::new("(built)", "(gather)\n(build)\n");
+    let reason = "(build): it needs (>= (minerals) 100), but (minerals) is 50";
+    assert_eq!(camp.run("validate", &["steps.plan"]), (1, format!("Not valid: step 2, {reason}.\n")));
+    assert_eq!(camp.json("validate", &["steps.plan"]), json!({"valid": false, "step": 2, "reason": reason}));
+}
+
+#[test]
+fn an_unsolvable_problem_exits_with_1() {
+    let camp = Camp::new("(flying)", "");
+    assert_eq!(camp.run("plan", &[]), (1, "; unsolvable: no plan reaches the goal\n".to_owned()));
+    assert_eq!(camp.json("plan", &[])["outcome"], "unsolvable");
+}
+
+#[test]
+fn each_limit_exits_with_3() {
+    let endless = Camp::new("(= (minerals) 1)", "");
+    let limits = [
+        ("--time-limit=0.05", "the time limit of 0.05 s was reached"),
+        ("--budget=5000", "the budget of 5000 was spent"),
+        ("--memory-limit=1", "the memory limit was reached"),
+        ("--max-ground-actions=1", "the problem has more ground actions than the limit allows"),
+    ];
+    for (flag, why) in limits {
+        assert_eq!(endless.run("plan", &[flag]), (3, format!("; out of budget: {why}\n")));
+    }
+}
+
+#[test]
+fn bad_input_exits_with_2_and_names_its_place() {
+    let message = "fieldcraft: problem.pddl:2:9: undeclared predicate \"bilt\"; did you mean \"built\"?\n";
+    assert_eq!(Camp::new("(bilt)", "").run("plan", &[]), (2, message.to_owned()));
+    let camp = Camp::new("(built)", "");
+    assert!(camp.run("validate", &["lost.plan"]).1.starts_with("fieldcraft: cannot read lost.plan"));
+    for flag in ["--time-limit=-1", "--time-limit=nan", "--duration=fly=3", "--duration=build"] {
+        assert_eq!(camp.run("plan", &[flag]).0, 2, "{flag}");
+    }
+}
+
+#[test]
+fn anytime_mode_betters_the_metric_and_the_schedule_runs_steps_side_by_side() {
+    let expected = json!({
+        "outcome": "found", "steps": ["(gather)", "(gather)", "(build)"], "metric": 2.0,
+        "predecessors": [[], [], [0, 1]], "starts": [0.0, 0.0, 5.0], "ends": [5.0, 5.0, 6.0], "makespan": 6.0,
+    });
+    assert_eq!(Camp::new("(built)", "").json("plan", &["--anytime", "--duration", "gather=5"]), expected);
+}
+
+#[test]
+fn repair_keeps_a_plan_that_works() {
+    let camp = Camp::new("(built)", "(gather) (gather) (build)");
+    assert_eq!(
+        camp.json("plan", &["--repair", "steps.plan"])["steps"],
+        json!(["(gather)", "(gather)", "(build)"])
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn an_external_planner_is_run_and_checked() {
+    let flags = ["--external", "sh -c 'cat steps.plan' {domain} {problem}"];
+    assert_eq!(Camp::new("(built)", "0: GATHER\n1: GATHER\n2: BUILD").json("plan", &flags)["metric"], 2.0);
+    assert_eq!(Camp::new("(built)", "(build)").run("plan", &flags).0, 1);
+    let slow = ["--time-limit=0.05", "--external", "sh -c 'sleep 600' {domain} {problem}"];
+    assert_eq!(Camp::new("(built)", "").run("plan", &slow).0, 3);
+}
+
+#[test]
+fn a_file_saved_as_utf_16_is_read() {
+    let camp = Camp::new("(built)", "");
+    let bytes: Vec<u8> = "\u{feff}(buy)\r\n(build)\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(camp.0.path().join("steps.plan"), bytes).unwrap();
+    assert_eq!(camp.run("validate", &["steps.plan"]).0, 0);
+}
