@@ -1,0 +1,90 @@
+//! What crosses the boundary: errors, settings, arrays, answers and pictures.
+
+use std::fmt::Display;
+
+use fieldcraft::formats::draw::Scene;
+use fieldcraft::{Grid, terrain};
+use pyo3::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pyo3::import_exception!(fieldcraft._errors, FieldcraftError);
+
+/// Any of the library's errors, on its way to being a `FieldcraftError`.
+pub struct Fault(pub String);
+
+pub type Result<T, E = Fault> = std::result::Result<T, E>;
+pub type Answer<'py> = PyResult<Bound<'py, PyAny>>;
+
+impl<E: std::error::Error> From<E> for Fault {
+    fn from(error: E) -> Self {
+        Self(error.to_string())
+    }
+}
+
+impl From<Fault> for PyErr {
+    fn from(fault: Fault) -> Self {
+        FieldcraftError::new_err(fault.0)
+    }
+}
+
+/// Reads the argument `name`. A fault is placed by field, since the user never saw the JSON.
+pub fn parse<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
+        let (cause, path) = (error.inner().to_string(), error.path().to_string());
+        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+        Fault(if path == "." { format!("{name}: {cause}") } else { format!("{name}, at {path}: {cause}") })
+    })
+}
+
+pub fn answer<'py>(py: Python<'py>, value: &impl Serialize) -> Answer<'py> {
+    Ok(pythonize::pythonize(py, value)?)
+}
+
+/// A value with the sentence that `str()` gives for it.
+#[derive(Serialize)]
+pub struct Told<T> {
+    #[serde(flatten)]
+    value: T,
+    #[serde(rename = "_text")]
+    text: String,
+}
+
+pub fn told<T: Display>(value: T) -> Told<T> {
+    Told { text: value.to_string(), value }
+}
+
+pub fn each_told<T: Display>(values: Vec<T>) -> Vec<Told<T>> {
+    values.into_iter().map(told).collect()
+}
+
+/// An array's width, height and values, row by row in the machine's byte order.
+pub type Array<'a> = (usize, usize, &'a [u8]);
+
+pub fn grid<T, const SIZE: usize>(array: Array, read: impl Fn([u8; SIZE]) -> T) -> Result<Grid<T>> {
+    let (width, height, bytes) = array;
+    terrain::check_size(width, height)?;
+    Ok(Grid::from_vec(width, height, bytes.as_chunks().0.iter().map(|&value| read(value)).collect())?)
+}
+
+pub fn mask(array: Array) -> Result<Grid<bool>> {
+    grid(array, |[byte]| byte != 0)
+}
+
+pub fn bytes_of<T, const SIZE: usize>(values: impl Iterator<Item = T>, write: fn(T) -> [u8; SIZE]) -> Vec<u8> {
+    values.map(write).collect::<Vec<_>>().into_flattened()
+}
+
+#[pyclass(frozen)]
+pub struct Picture(pub Scene);
+
+#[pymethods]
+impl Picture {
+    fn svg(&self, py: Python) -> String {
+        py.detach(|| self.0.to_svg())
+    }
+
+    fn png(&self, py: Python) -> Vec<u8> {
+        py.detach(|| self.0.to_png())
+    }
+}
