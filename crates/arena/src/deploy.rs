@@ -65,7 +65,9 @@ impl World {
             }
         }
         if ids.len() < count as usize {
-            ids.into_iter().for_each(|id| drop(self.destroy(id)));
+            for id in ids {
+                self.destroy(id);
+            }
             return Err(SetupError::NoRoom(name.into()));
         }
         if let (Some(owner), Some(object)) = (owner, ids.first().and_then(|&id| self.objects.get(id))) {

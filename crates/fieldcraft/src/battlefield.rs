@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
+use crate::Grid;
 use crate::routes::sight::{Enemy, Layers, SightError, SightMap};
 use crate::routes::{CostMap, Layer, Link, LinkId, Personality, RouteError, Router};
 use crate::tactics::Ground;
 use crate::terrain::{Analysis, Changes, Edit, TerrainError};
-use crate::Grid;
 
 /// How far above the ground units look and are seen, in cells.
 const EYE_HEIGHT: f32 = 1.0;

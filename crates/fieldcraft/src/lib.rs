@@ -21,6 +21,11 @@
 //! | `ai` | `game`, `command`, `drive`, with `tactics` and `planner` | The opponent, for your own engine |
 //! | `harness` | `arena`, `microrts`, `harness`, with `ai` | Built-in games, matches, replays and servers |
 
+#[cfg(feature = "tactics")]
+mod battlefield;
+
+#[cfg(feature = "tactics")]
+pub use battlefield::Battlefield;
 #[cfg(feature = "formats")]
 pub use fieldcraft_formats as formats;
 #[cfg(feature = "planner")]

@@ -10,6 +10,8 @@ use crate::replay::{Note, Replay};
 
 /// How many decisions lead up to a tick, and how many of a unit's are told.
 const RECENT: usize = 12;
+/// How many of the waiting steps of a plan are listed.
+const NEXT_STEPS: usize = 6;
 /// The topics that tell the story of a game. The others are its bookkeeping.
 const STORY: [&str; 4] = ["goal", "plan", "supervisor", "orders"];
 
@@ -85,6 +87,9 @@ pub struct Plan {
     pub made: Note,
     /// Its steps.
     pub steps: Vec<PlanStep>,
+    /// Whether its text lists every step, and not only those under way and next.
+    #[serde(skip)]
+    in_full: bool,
 }
 
 /// One step of a [`Plan`].
@@ -111,12 +116,17 @@ pub fn explain(replay: &Replay, question: &Question) -> Result<Explanation, Ques
         let player = PlayerId(index);
         let journal = &side.journal[..side.journal.partition_point(|note| note.tick <= tick)];
         let account = account(player, &side.name, journal, question);
-        let is_concerned = life.is_none_or(|life| life.owner == Some(player) || !account.decisions.is_empty());
+        let is_concerned =
+            life.is_none_or(|life| life.owner == Some(player) || !account.decisions.is_empty());
         if question.player.map_or(is_concerned, |asked| asked == player) {
             players.push(account);
         }
     }
-    let unit = life.map(|life| Subject { id: life.id, kind: replay.rules.kind(life.kind).name.clone(), state: life.at(tick) });
+    let unit = life.map(|life| Subject {
+        id: life.id,
+        kind: replay.rules.kind(life.kind).name.clone(),
+        state: life.at(tick),
+    });
     Ok(Explanation { tick, unit, players })
 }
 
@@ -125,7 +135,10 @@ fn check(replay: &Replay, question: &Question) -> Result<(), String> {
         return Err(format!("there is no tick {tick}; the game ends at {}", replay.ticks));
     }
     if let Some(player) = question.player.filter(|player| player.0 >= replay.sides.len()) {
-        return Err(format!("there is no player {player}; the game has {}, counted from 0", replay.sides.len()));
+        return Err(format!(
+            "there is no player {player}; the game has {}, counted from 0",
+            replay.sides.len()
+        ));
     }
     match question.unit.filter(|&id| replay.life(id).is_none()) {
         Some(id) => Err(format!("the game has no unit {id}")),
@@ -149,7 +162,7 @@ fn account(player: PlayerId, name: &str, journal: &[Note], question: &Question) 
         player,
         name: name.into(),
         desires: desires(overview),
-        plan: plan(overview),
+        plan: plan(overview, question.all),
         decisions: fitting[earlier..].iter().copied().cloned().collect(),
         earlier,
     }
@@ -169,13 +182,16 @@ fn desires(journal: &[Note]) -> Vec<(String, f64)> {
     desires
 }
 
-fn plan(journal: &[Note]) -> Option<Plan> {
-    let (index, number, steps) = journal.iter().enumerate().rev().find_map(|(index, note)| match detail(note)? {
-        Detail::Plan { plan, steps, .. } => Some((index, plan, steps)),
-        _ => None,
-    })?;
-    let mut steps: Vec<PlanStep> =
-        steps.into_iter().map(|step| PlanStep { label: step.label, start: step.start, end: step.end, state: None }).collect();
+fn plan(journal: &[Note], in_full: bool) -> Option<Plan> {
+    let (index, number, steps) =
+        journal.iter().enumerate().rev().find_map(|(index, note)| match detail(note)? {
+            Detail::Plan { plan, steps, .. } => Some((index, plan, steps)),
+            _ => None,
+        })?;
+    let mut steps: Vec<PlanStep> = steps
+        .into_iter()
+        .map(|step| PlanStep { label: step.label, start: step.start, end: step.end, state: None })
+        .collect();
     for news in journal[index..].iter().filter_map(detail) {
         if let Detail::Step { plan, step, state, .. } = news
             && let Some(step) = steps.get_mut(step).filter(|_| plan == number)
@@ -183,20 +199,46 @@ fn plan(journal: &[Note]) -> Option<Plan> {
             step.state = Some(state);
         }
     }
-    Some(Plan { made: Note { detail: None, ..journal[index].clone() }, steps })
+    Some(Plan { made: Note { detail: None, ..journal[index].clone() }, steps, in_full })
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.unit {
             None => write!(f, "Up to tick {}", self.tick)?,
-            Some(Subject { id, kind, state: None }) => write!(f, "Unit {id} ({kind}) is not in the game at tick {}", self.tick)?,
+            Some(Subject { id, kind, state: None }) => {
+                write!(f, "Unit {id} ({kind}) is not in the game at tick {}", self.tick)?
+            }
             Some(Subject { id, kind, state: Some(unit) }) => {
                 let Unit { position, hit_points, .. } = unit;
-                write!(f, "Unit {id} ({kind}) is at {position} with {hit_points} hit points at tick {}", self.tick)?;
+                write!(
+                    f,
+                    "Unit {id} ({kind}) is at {position} with {hit_points} hit points at tick {}",
+                    self.tick
+                )?;
             }
         }
         self.players.iter().try_for_each(|account| write!(f, "\n\n{account}"))
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_done = |step: &PlanStep| step.state == Some(StepState::Done);
+        let done = self.steps.iter().filter(|step| is_done(step)).count();
+        write!(f, "Plan, with {done} of {} steps done:\n{}", self.steps.len(), self.made)?;
+        let mut waiting = 0;
+        for step @ PlanStep { label, start, end, state } in &self.steps {
+            waiting += usize::from(state.is_none());
+            if self.in_full || !(is_done(step) || state.is_none() && waiting > NEXT_STEPS) {
+                let state = state.map_or("waiting".into(), |state| format!("{state:?}").to_lowercase());
+                write!(f, "\n        {state:<10}  {label} (ticks {start} to {end})")?;
+            }
+        }
+        if !self.in_full && waiting > NEXT_STEPS {
+            write!(f, "\n        and {} more", waiting - NEXT_STEPS)?;
+        }
+        Ok(())
     }
 }
 
@@ -204,15 +246,12 @@ impl fmt::Display for Account {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Player {}, {}", self.player, self.name)?;
         if !self.desires.is_empty() {
-            let levels: Vec<String> = self.desires.iter().map(|(name, level)| format!("{name} {level:.2}")).collect();
+            let levels: Vec<String> =
+                self.desires.iter().map(|(name, level)| format!("{name} {level:.2}")).collect();
             write!(f, "\nWants: {}", levels.join(", "))?;
         }
-        if let Some(Plan { made, steps }) = &self.plan {
-            write!(f, "\nPlan:\n{made}")?;
-            for PlanStep { label, start, end, state } in steps {
-                let state = state.map_or("waiting".into(), |state| format!("{state:?}").to_lowercase());
-                write!(f, "\n        {state:<10}  {label} (ticks {start} to {end})")?;
-            }
+        if let Some(plan) = &self.plan {
+            write!(f, "\n{plan}")?;
         }
         match (self.decisions.len(), self.earlier) {
             (0, _) => write!(f, "\nNo such decisions are recorded.")?,
@@ -225,7 +264,9 @@ impl fmt::Display for Account {
             match note.units.len() {
                 0 => Ok(()),
                 1 => write!(f, " [unit {}]", ids[0]),
-                count => write!(f, " [units {}{}]", ids.join(", "), if count > ids.len() { ", ..." } else { "" }),
+                count => {
+                    write!(f, " [units {}{}]", ids.join(", "), if count > ids.len() { ", ..." } else { "" })
+                }
             }
         })
     }

@@ -138,7 +138,13 @@ impl Match {
             return;
         }
         let arena = &self.arena;
-        let mut recorder = Recorder::new("arena", arena.rules().clone(), arena.terrain().ground(), self.names(), arena.teams());
+        let mut recorder = Recorder::new(
+            "arena",
+            arena.rules().clone(),
+            arena.terrain().ground(),
+            self.names(),
+            arena.teams(),
+        );
         self.players().for_each(|player| recorder.record_start(&arena.start(player)));
         self.recorder = Some(recorder);
         self.record_state();

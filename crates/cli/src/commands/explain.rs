@@ -35,7 +35,7 @@ pub struct Args {
     /// Only decisions on this topic
     #[arg(long, value_parser = TOPICS, ignore_case = true)]
     topic: Option<String>,
-    /// Every decision that fits, not only the main or the latest ones
+    /// Every decision that fits and every step of the plan, not only the main or the latest ones
     #[arg(long)]
     all: bool,
     /// Print JSON

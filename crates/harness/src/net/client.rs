@@ -5,11 +5,11 @@ use std::net::{TcpStream, ToSocketAddrs};
 
 use fieldcraft_arena::wire::{ClientMessage, HostMessage, PROTOCOL};
 use fieldcraft_drive::ContinuousDriver;
-use fieldcraft_game::{Observation, PlayerId, Start, TeamId, Tick, Unit};
+use fieldcraft_game::{PlayerId, TeamId, Tick};
 use serde::Serialize;
 
 use super::{printable, receive, send};
-use crate::players::{Pilot, PlayerSpec, SpecError};
+use crate::players::{Inspector, Pilot, PlayerSpec, SpecError};
 
 /// Enough for the start of a game on the largest map.
 const MAX_MESSAGE_BYTES: u64 = 128 << 20;
@@ -61,45 +61,27 @@ pub fn join(address: impl ToSocketAddrs, player: &PlayerSpec) -> Result<Ending, 
     let HostMessage::Start { protocol: PROTOCOL, start, .. } = next()? else {
         return Err(JoinError::Protocol(format!("it did not send a start in protocol {PROTOCOL}")));
     };
-    check_start(&start).map_err(JoinError::Protocol)?;
+    let mut inspector = Inspector::new((*start).clone()).map_err(JoinError::Protocol)?;
     let mut pilot = Pilot::new(player.brain(&start)?, ContinuousDriver::new(&start));
-    let mut last_tick = None;
     loop {
         match next()? {
-            HostMessage::Observation { mut observation, .. } if Some(observation.tick) > last_tick && fits(&observation, &start) => {
-                last_tick = Some(observation.tick);
+            HostMessage::Observation { mut observation, .. } => {
+                inspector.admit(&observation).map_err(JoinError::Protocol)?;
                 let steps = pilot.steps(&mut observation);
                 pilot.brain_mut().take_journal();
                 // If the host has hung up, its last message is still there to be read.
                 send(&mut stream, &ClientMessage::Steps { tick: observation.tick, steps }).ok();
             }
             HostMessage::End { winner, ticks, scores } => {
-                return Ok(Ending { player: start.player, team: start.teams[start.player.0], winner, ticks, scores });
+                return Ok(Ending {
+                    player: start.player,
+                    team: start.teams[start.player.0],
+                    winner,
+                    ticks,
+                    scores,
+                });
             }
-            _ => return Err(JoinError::Protocol("a message does not fit the game that it started".into())),
+            _ => return Err(JoinError::Protocol("it sent a second start".into())),
         }
     }
-}
-
-fn check_start(start: &Start) -> Result<(), String> {
-    start.rules.check().map_err(|error| error.to_string())?;
-    let is_sound = start.player.0 < start.teams.len()
-        && !start.ground.values().is_empty()
-        && start.disclosed.iter().all(|unit| unit_fits(unit, start));
-    if is_sound { Ok(()) } else { Err("its start contradicts itself".into()) }
-}
-
-fn fits(observation: &Observation, start: &Start) -> bool {
-    start.rules.time_limit.is_some_and(|limit| observation.tick <= limit)
-        && observation.stock.len() == start.rules.resources.len()
-        && observation.units.is_sorted_by(|a, b| a.id < b.id)
-        && observation.units.iter().all(|unit| unit_fits(unit, start))
-        && observation.upgrades.iter().all(|upgrade| upgrade.0 < start.rules.upgrades.len())
-        && observation.revealed.iter().all(|&(cell, _)| start.ground.contains(cell))
-}
-
-fn unit_fits(unit: &Unit, start: &Start) -> bool {
-    start.rules.kinds.get(unit.kind.0).is_some_and(|kind| unit.mode.is_none_or(|mode| mode < kind.modes.len()))
-        && unit.owner.is_none_or(|owner| owner.0 < start.teams.len())
-        && start.ground.contains(unit.position.cell())
 }

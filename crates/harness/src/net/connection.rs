@@ -78,9 +78,15 @@ fn is_farewell(message: &HostMessage) -> bool {
     matches!(message, HostMessage::End { .. } | HostMessage::Error { .. })
 }
 
-fn converse(reader: &mut BufReader<TcpStream>, messages: &Receiver<HostMessage>, tell: impl Fn(News)) -> io::Result<()> {
+fn converse(
+    reader: &mut BufReader<TcpStream>,
+    messages: &Receiver<HostMessage>,
+    tell: impl Fn(News),
+) -> io::Result<()> {
     match receive(reader, MAX_HELLO_BYTES)? {
-        ClientMessage::Hello { protocol: PROTOCOL, name } => tell(News::Hello(printable(&name, MAX_NAME_LENGTH))),
+        ClientMessage::Hello { protocol: PROTOCOL, name } => {
+            tell(News::Hello(printable(&name, MAX_NAME_LENGTH)))
+        }
         ClientMessage::Hello { protocol, .. } => {
             return Err(io::Error::other(format!("this host speaks protocol {PROTOCOL}, not {protocol}")));
         }
@@ -92,7 +98,9 @@ fn converse(reader: &mut BufReader<TcpStream>, messages: &Receiver<HostMessage>,
             break;
         }
         if let HostMessage::Observation { observation, .. } = &message {
-            tell(News::Steps(answer_to(observation, receive(reader, MAX_ANSWER_BYTES)?).map_err(io::Error::other)?));
+            tell(News::Steps(
+                answer_to(observation, receive(reader, MAX_ANSWER_BYTES)?).map_err(io::Error::other)?,
+            ));
         }
     }
     Ok(())
@@ -104,7 +112,9 @@ fn answer_to(observation: &Observation, message: ClientMessage) -> Result<Vec<St
         ClientMessage::Steps { tick, .. } if tick != observation.tick => {
             Err(format!("steps for tick {} were due, not for tick {tick}", observation.tick))
         }
-        ClientMessage::Steps { steps, .. } if steps.len() > most => Err(format!("{} steps are over the limit of {most}", steps.len())),
+        ClientMessage::Steps { steps, .. } if steps.len() > most => {
+            Err(format!("{} steps are over the limit of {most}", steps.len()))
+        }
         ClientMessage::Steps { steps, .. } => Ok(steps),
         _ => Err("steps were due".into()),
     }

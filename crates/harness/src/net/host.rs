@@ -46,7 +46,9 @@ impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Joined(player, name) => write!(f, "{name} has joined as player {player}"),
-            Self::Dropped(player, tick, cause) => write!(f, "player {player} was dropped at tick {tick}: {cause}"),
+            Self::Dropped(player, tick, cause) => {
+                write!(f, "player {player} was dropped at tick {tick}: {cause}")
+            }
         }
     }
 }
@@ -91,7 +93,12 @@ impl Host {
 
     /// Gives the [remote](crate::players::PlayerSpec::remote) seats of `game` to the first clients that say hello,
     /// and plays it to its end. The result is `None` if the seats are not all taken within `wait`.
-    pub fn serve(self, game: &mut Match, wait: Option<Duration>, on_event: impl FnMut(Event)) -> Option<MatchResult> {
+    pub fn serve(
+        self,
+        game: &mut Match,
+        wait: Option<Duration>,
+        on_event: impl FnMut(Event),
+    ) -> Option<MatchResult> {
         let (sender, news) = mpsc::channel();
         let mut table = Table { game, pace: self.pace, clients: Vec::new(), news, on_event };
         let is_full = table.seat_clients(&self.listener, &sender, wait.unwrap_or(LONGEST_WAIT));
@@ -102,7 +109,11 @@ impl Host {
         }
         table.play();
         let result = table.game.result();
-        table.close(&HostMessage::End { winner: result.winner, ticks: result.ticks, scores: result.scores.clone() });
+        table.close(&HostMessage::End {
+            winner: result.winner,
+            ticks: result.ticks,
+            scores: result.scores.clone(),
+        });
         Some(result)
     }
 }
@@ -126,7 +137,9 @@ impl<F: FnMut(Event)> Table<'_, F> {
                 return false;
             }
             // A connection that fails before it is served has harmed only itself.
-            let accepted = listener.accept().and_then(|(stream, _)| Connection::open(ids.next().unwrap_or(0), stream, sender.clone()));
+            let accepted = listener
+                .accept()
+                .and_then(|(stream, _)| Connection::open(ids.next().unwrap_or(0), stream, sender.clone()));
             let pause = if accepted.is_ok() { Duration::ZERO } else { POLL };
             strangers.extend(accepted);
             if strangers.len() > MAX_STRANGERS {
@@ -151,7 +164,16 @@ impl<F: FnMut(Event)> Table<'_, F> {
         connection.send(HostMessage::Start { protocol: PROTOCOL, ticks_per_second, start });
         self.game.rename(player, name.clone());
         let (steps, revealed, refused) = Default::default();
-        self.clients.push(Client { player, connection, is_dropped: false, asked: None, credit, steps, revealed, refused });
+        self.clients.push(Client {
+            player,
+            connection,
+            is_dropped: false,
+            asked: None,
+            credit,
+            steps,
+            revealed,
+            refused,
+        });
         (self.on_event)(Event::Joined(player, name));
     }
 
@@ -180,7 +202,9 @@ impl<F: FnMut(Event)> Table<'_, F> {
             client.revealed.append(&mut observation.revealed);
             if client.asked.is_none() {
                 observation.revealed = mem::take(&mut client.revealed);
-                client.connection.send(HostMessage::Observation { observation, refused: mem::take(&mut client.refused) });
+                client
+                    .connection
+                    .send(HostMessage::Observation { observation, refused: mem::take(&mut client.refused) });
                 client.asked = Some(Instant::now());
             }
         }
@@ -203,14 +227,21 @@ impl<F: FnMut(Event)> Table<'_, F> {
 
     /// Waits for one piece of news, and says whether it came by `deadline`.
     fn take_news(&mut self, deadline: Instant) -> bool {
-        let Ok((id, news)) = self.news.recv_timeout(deadline.saturating_duration_since(Instant::now())) else { return false };
-        let Some(index) = self.clients.iter().position(|client| client.connection.id == id && !client.is_dropped) else {
+        let Ok((id, news)) = self.news.recv_timeout(deadline.saturating_duration_since(Instant::now()))
+        else {
+            return false;
+        };
+        let Some(index) =
+            self.clients.iter().position(|client| client.connection.id == id && !client.is_dropped)
+        else {
             return true;
         };
         match news {
             News::Steps(steps) => {
                 let client = &mut self.clients[index];
-                client.credit = client.credit.saturating_sub(client.asked.take().map_or(Duration::ZERO, |asked| asked.elapsed()));
+                client.credit = client
+                    .credit
+                    .saturating_sub(client.asked.take().map_or(Duration::ZERO, |asked| asked.elapsed()));
                 client.steps = steps;
             }
             News::Lost(cause) => self.drop_client(index, cause),

@@ -1,8 +1,9 @@
 //! Players, from a name on a command line to steps in an engine.
 //!
 //! A [`PlayerSpec`] is plain data. Given a game's start it makes a [`Brain`], which gives orders. A [`Pilot`] puts
-//! a driver under a brain, and so turns observations into steps.
+//! a driver under a brain, and so turns observations into steps. An [`Opponent`] is a brain for an engine that takes orders.
 
+mod opponent;
 mod spec;
 
 use fieldcraft_command::{Entry, General};
@@ -15,6 +16,8 @@ use serde::{Deserialize, Serialize};
 use crate::archive::{ArchiveError, Format};
 use crate::baselines::BaselinePlayer;
 use crate::replay::Note;
+pub(crate) use opponent::Inspector;
+pub use opponent::{Opponent, OpponentError};
 pub use spec::{PlayerSpec, SpecError};
 
 const FORMAT: Format = Format { name: "fieldcraft-player", noun: "saved player", version: 1 };
@@ -98,7 +101,11 @@ impl<D: Driver> Pilot<D> {
     }
 
     /// As [`steps`](Self::steps), where a player made by [`PlayerSpec::external`] takes its orders from `decide`.
-    pub fn steps_with(&mut self, observation: &mut Observation, decide: impl FnOnce(&Observation) -> Vec<Order>) -> Vec<Step> {
+    pub fn steps_with(
+        &mut self,
+        observation: &mut Observation,
+        decide: impl FnOnce(&Observation) -> Vec<Order>,
+    ) -> Vec<Step> {
         observation.reports = self.driver.review(observation);
         let orders = match self.brain.0 {
             Mind::External => decide(observation),

@@ -95,7 +95,9 @@ impl Inspector {
         require(Some(tick) > self.last_tick, || format!("tick {tick} is not after the last one"))?;
         require(tick <= MAX_TICK, || format!("tick {tick} is over the limit of {MAX_TICK}"))?;
         let (amounts, resources) = (observation.stock.len(), rules.resources.len());
-        require(amounts == resources, || format!("the stock has {amounts} amounts for {resources} resources"))?;
+        require(amounts == resources, || {
+            format!("the stock has {amounts} amounts for {resources} resources")
+        })?;
         for pair in observation.units.windows(2) {
             require(pair[0].id < pair[1].id, || format!("unit {} is repeated or out of order", pair[1].id))?;
         }

@@ -85,7 +85,9 @@ impl PlayerSpec {
         }
         let mut doctrine = Doctrine::built_in(&name.to_lowercase()).map_or_else(|| read(name), Ok)?;
         for setting in overrides {
-            let (key, value) = setting.split_once('=').ok_or_else(|| fault(name, format!("{setting:?} is not key=value")))?;
+            let (key, value) = setting
+                .split_once('=')
+                .ok_or_else(|| fault(name, format!("{setting:?} is not key=value")))?;
             doctrine.set(key.trim(), value.trim()).map_err(|error| fault(name, error))?;
         }
         Ok(Self::with_doctrine(text, &doctrine))

@@ -56,7 +56,7 @@ impl Log {
             writeln!(file, "{HEADER}")?;
             return Ok(Self { path: path.into(), file, results: BTreeMap::new() });
         }
-        if line.trim_ascii() != HEADER.as_bytes() {
+        if line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii() != HEADER.as_bytes() {
             return Err(io::Error::other("not a results file of this release, so it is left alone"));
         }
         let mut results = BTreeMap::new();
@@ -94,8 +94,9 @@ impl Log {
 
 impl Job {
     /// Names the game by all that decides it: this release, the setup and the players.
-    pub fn fingerprint(&self) -> String {
-        let json = serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), &self.setup, &self.players)).unwrap_or_default();
+    fn fingerprint(&self) -> String {
+        let json =
+            serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), &self.setup, &self.players)).unwrap_or_default();
         sha1_smol::Sha1::from(json).digest().to_string()
     }
 }

@@ -8,7 +8,6 @@ mod log;
 mod standings;
 
 use std::num::NonZeroUsize;
-
 use std::sync::{Mutex, mpsc};
 
 use fieldcraft_arena::Setup;
@@ -67,13 +66,25 @@ impl Tournament {
     /// Every game, seed by seed. They are made as they are asked for, since each holds its own map.
     pub fn jobs(&self) -> impl ExactSizeIterator<Item = Job> + Send + '_ {
         let seatings = self.seatings();
-        (0..seatings.len() * self.seeds as usize).map(move |index| {
-            let entrants = seatings[index % seatings.len()].clone();
-            let mut setup = self.setup.clone();
-            setup.seed = setup.seed.wrapping_add((index / seatings.len()) as u64);
-            setup.teams = (0..entrants.len()).map(TeamId).collect();
-            Job { setup, players: entrants.iter().map(|&entrant| self.players[entrant].clone()).collect(), entrants }
-        })
+        (0..seatings.len() * self.seeds as usize).map(move |index| self.job_among(&seatings, index))
+    }
+
+    /// The game at `index` of [`jobs`](Self::jobs).
+    pub fn job(&self, index: usize) -> Option<Job> {
+        let seatings = self.seatings();
+        (index < seatings.len() * self.seeds as usize).then(|| self.job_among(&seatings, index))
+    }
+
+    fn job_among(&self, seatings: &[Vec<usize>], index: usize) -> Job {
+        let entrants = seatings[index % seatings.len()].clone();
+        let mut setup = self.setup.clone();
+        setup.seed = setup.seed.wrapping_add((index / seatings.len()) as u64);
+        setup.teams = (0..entrants.len()).map(TeamId).collect();
+        Job {
+            setup,
+            players: entrants.iter().map(|&entrant| self.players[entrant].clone()).collect(),
+            entrants,
+        }
     }
 
     fn seatings(&self) -> Vec<Vec<usize>> {
@@ -89,7 +100,10 @@ impl Tournament {
 impl Job {
     /// Plays the game to its end.
     pub fn play(&self) -> Result<GameRecord, MatchError> {
-        Ok(GameRecord { entrants: self.entrants.clone(), result: Match::new(&self.setup, &self.players)?.run() })
+        Ok(GameRecord {
+            entrants: self.entrants.clone(),
+            result: Match::new(&self.setup, &self.players)?.run(),
+        })
     }
 }
 

@@ -93,7 +93,8 @@ impl Standings {
                 }
             }
         }
-        let players: BTreeMap<usize, Entrant> = by_player.iter().map(|(&index, outings)| (index, entrant(outings))).collect();
+        let players: BTreeMap<usize, Entrant> =
+            by_player.iter().map(|(&index, outings)| (index, entrant(outings))).collect();
         let pairings = by_pair.iter().map(|((player, opponent), outings)| Pairing {
             player: players[player].name.clone(),
             opponent: players[opponent].name.clone(),
@@ -104,7 +105,8 @@ impl Standings {
 }
 
 fn is_whole(GameRecord { entrants, result }: &GameRecord) -> bool {
-    [result.players.len(), result.teams.len(), result.scores.len(), result.illegal_orders.len()] == [entrants.len(); 4]
+    [result.players.len(), result.teams.len(), result.scores.len(), result.illegal_orders.len()]
+        == [entrants.len(); 4]
 }
 
 fn entrant(outings: &[Outing]) -> Entrant {
@@ -116,7 +118,10 @@ fn entrant(outings: &[Outing]) -> Entrant {
         tally: tally(outings),
         mean_score: outings.iter().map(score).sum::<f64>() / games,
         mean_share_of_bound: shares.sum::<Option<f64>>().map(|sum| sum / games),
-        illegal_orders: outings.iter().map(|outing| outing.record.result.illegal_orders[outing.seat]).fold(0, u64::saturating_add),
+        illegal_orders: outings
+            .iter()
+            .map(|outing| outing.record.result.illegal_orders[outing.seat])
+            .fold(0, u64::saturating_add),
     }
 }
 
@@ -135,7 +140,8 @@ fn tally(outings: &[Outing]) -> Tally {
     let games = tally.games as f64;
     let rate = tally.wins as f64 / games;
     let spread = Z * (rate * (1.0 - rate) / games + Z * Z / (4.0 * games * games)).sqrt();
-    let bound = |spread: f64| ((rate + Z * Z / (2.0 * games) + spread) / (1.0 + Z * Z / games)).clamp(0.0, 1.0);
+    let bound =
+        |spread: f64| ((rate + Z * Z / (2.0 * games) + spread) / (1.0 + Z * Z / games)).clamp(0.0, 1.0);
     Tally { win_rate: rate, interval: [bound(-spread), bound(spread)], ..tally }
 }
 
@@ -144,20 +150,30 @@ const TALLY_HEADING: &str = "games   won  (conquests)  drawn  lost  win rate  95
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { games, wins, conquests, draws, losses, .. } = self;
-        let [rate, low, high] = [self.win_rate, self.interval[0], self.interval[1]].map(|share| 100.0 * share);
-        write!(f, "{games:>5}  {wins:>4}  {conquests:>11}  {draws:>5}  {losses:>4}  {rate:>7.1}%  {low:>3.0}% to {high:>3.0}%")
+        let [rate, low, high] =
+            [self.win_rate, self.interval[0], self.interval[1]].map(|share| 100.0 * share);
+        write!(
+            f,
+            "{games:>5}  {wins:>4}  {conquests:>11}  {draws:>5}  {losses:>4}  {rate:>7.1}%  {low:>3.0}% to {high:>3.0}%"
+        )
     }
 }
 
 impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.players.iter().map(|player| player.name.chars().count()).fold("opponent".len(), usize::max);
+        let width =
+            self.players.iter().map(|player| player.name.chars().count()).fold("opponent".len(), usize::max);
         if self.pairings.is_empty() {
             write!(f, "{:width$}  games  mean score  of the bound  illegal orders", "player")?;
             return self.players.iter().try_for_each(|player| {
                 let Entrant { name, tally, mean_score, illegal_orders, .. } = player;
-                let share = player.mean_share_of_bound.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share));
-                write!(f, "\n{name:width$}  {:>5}  {mean_score:>10.1}  {share:>12}  {illegal_orders:>14}", tally.games)
+                let share =
+                    player.mean_share_of_bound.map_or("-".into(), |share| format!("{:.1}%", 100.0 * share));
+                write!(
+                    f,
+                    "\n{name:width$}  {:>5}  {mean_score:>10.1}  {share:>12}  {illegal_orders:>14}",
+                    tally.games
+                )
             });
         }
         write!(f, "{:width$}  {TALLY_HEADING}  illegal orders", "player")?;
