@@ -5,14 +5,11 @@ use fieldcraft_planner::Plan;
 use fieldcraft_tactics::{Orders, TacticsError};
 use serde::{Deserialize, Serialize};
 
-use crate::army::Army;
-use crate::economy::Economy;
 use crate::memory::Memory;
-use crate::motivations::{Desire, Motivations};
 use crate::roles::Roles;
 use crate::situation::Situation;
-use crate::staff::Staff;
 use crate::survey::Survey;
+use crate::theatre::{self, Theatre};
 use crate::{Doctrine, Entry, Form, Goal, PlanningError, Problem};
 
 /// How often places and routes catch up with newly seen ground and spent deposits.
@@ -24,10 +21,8 @@ const REDRAW_BEATS: f64 = 2.0;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct General {
     knowledge: Knowledge,
-    motivations: Motivations,
-    economy: Economy,
-    army: Army,
-    staff: Staff,
+    /// Never empty. Goals, plans and orders from outside go to the first.
+    theatres: Vec<Theatre>,
     next_thought: Tick,
 }
 
@@ -61,10 +56,7 @@ impl General {
         let survey = Survey::new(start.ground.clone());
         Self {
             knowledge: Knowledge { start, doctrine, roles, survey, memory },
-            motivations: Motivations::default(),
-            economy: Economy::default(),
-            army: Army::default(),
-            staff: Staff::default(),
+            theatres: vec![Theatre::default()],
             next_thought: 0,
         }
     }
@@ -72,7 +64,7 @@ impl General {
     /// Sets the economy to work on `goal`, in place of what the general's desires ask, until it is reached.
     pub fn pursue(&mut self, goal: Goal) -> Result<(), PlanningError> {
         goal.check(&self.knowledge.start.rules)?;
-        self.economy.pursue(goal);
+        self.theatres[0].economy.pursue(goal);
         Ok(())
     }
 
@@ -84,12 +76,12 @@ impl General {
         form: Form,
     ) -> Result<Problem, PlanningError> {
         goal.check(&self.knowledge.start.rules)?;
-        Ok(self.economy.problem(&self.knowledge.situation(observation), goal, form))
+        Ok(self.theatres[0].economy.problem(&self.knowledge.situation(observation), goal, form))
     }
 
     /// Carries out a plan for `problem` from any planner, from the next tick on.
     pub fn execute(&mut self, problem: Problem, plan: &Plan) -> Result<(), PlanningError> {
-        self.economy.execute(&self.knowledge.start.rules, problem, plan)
+        self.theatres[0].economy.execute(&self.knowledge.start.rules, problem, plan)
     }
 
     /// Has the army carry out a person's `orders`, in place of any earlier ones.
@@ -97,12 +89,14 @@ impl General {
     /// Their times are ticks, counted from when the groups are formed. Units that they do not need stay under the
     /// general's command. Orders that are malformed or name a point off the map are refused, and change nothing.
     pub fn give_orders(&mut self, orders: Orders) -> Result<(), TacticsError> {
-        self.army.give_orders(orders, &self.knowledge.survey, &self.knowledge.start.rules)
+        self.theatres[0].army.give_orders(orders, &self.knowledge.survey, &self.knowledge.start.rules)
     }
 
     /// The journal's entries since the last call.
     pub fn take_journal(&mut self) -> Vec<Entry> {
-        self.staff.take_journal()
+        let mut entries: Vec<Entry> = self.theatres.iter_mut().flat_map(|it| it.staff.take_journal()).collect();
+        entries.sort_by_key(|entry| entry.tick);
+        entries
     }
 }
 
@@ -110,29 +104,20 @@ impl Player for General {
     fn decide(&mut self, observation: &Observation) -> Vec<Order> {
         let thinks = observation.tick >= self.next_thought;
         self.knowledge.take_in(observation, thinks);
-        let situation = &self.knowledge.situation(observation);
-        if situation.own.is_empty() {
-            return Vec::new();
-        }
-        let Self { motivations, economy, army, staff, .. } = self;
-        staff.begin_tick(situation);
-        economy.take_stock(situation, staff);
         if thinks {
-            self.next_thought =
-                observation.tick.saturating_add(situation.ticks(situation.doctrine.army.reaction_beats));
-            army.assess(situation, staff);
-            if situation.doctrine.motivations {
-                motivations.update(situation, staff, |desire| match desire {
-                    Desire::Defend | Desire::Attack | Desire::Explore => army.urge(situation, desire),
-                    _ => economy.urge(situation, desire),
-                });
+            let situation = self.knowledge.situation(observation);
+            let pause = situation.ticks(situation.doctrine.army.reaction_beats);
+            self.next_thought = observation.tick.saturating_add(pause);
+            theatre::redraw(&mut self.theatres, &situation);
+        }
+        let mut orders = Vec::new();
+        for index in 0..self.theatres.len() {
+            let situation = theatre::view(&self.theatres, index, self.knowledge.situation(observation));
+            if !situation.own.is_empty() {
+                self.theatres[index].play(&situation, thinks);
+                orders.extend(self.theatres[index].staff.take_orders());
             }
-            economy.review(situation, motivations, staff);
         }
-        economy.work(situation, staff);
-        if thinks {
-            army.command(situation, motivations, staff, economy.muster_point());
-        }
-        staff.take_orders()
+        orders
     }
 }

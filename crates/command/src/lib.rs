@@ -19,6 +19,7 @@ mod roles;
 mod situation;
 mod staff;
 mod survey;
+mod theatre;
 
 pub use doctrine::{Doctrine, DoctrineError};
 pub use economy::{Form, Goal, PlanningError, Problem};

@@ -22,6 +22,8 @@ pub(crate) struct Situation<'a> {
     pub home: Point,
     /// In order of unit.
     statuses: Vec<(UnitId, Status)>,
+    /// The units of either side that are in other theatres, in order of id.
+    elsewhere: Vec<UnitId>,
 }
 
 impl<'a> Situation<'a> {
@@ -36,9 +38,7 @@ impl<'a> Situation<'a> {
         let rules = &start.rules;
         let own: Vec<&Unit> =
             observation.units.iter().filter(|unit| unit.owner == Some(start.player)).collect();
-        let seat =
-            own.iter().min_by_key(|unit| (!rules.kind(unit.kind).depot, rules.kind(unit.kind).is_mobile()));
-        let home = seat.map_or(Point::default(), |unit| unit.position);
+        let home = home_of(&own, rules);
         let mut statuses: Vec<_> =
             observation.reports.iter().map(|report| (report.unit, report.status)).collect();
         statuses.sort_by_key(|&(unit, _)| unit);
@@ -53,7 +53,19 @@ impl<'a> Situation<'a> {
             own,
             home,
             statuses,
+            elsewhere: Vec::new(),
         }
+    }
+
+    /// The same, as if the units called `elsewhere` did not exist.
+    pub fn without(mut self, mut elsewhere: Vec<UnitId>) -> Self {
+        elsewhere.sort_unstable();
+        self.own.retain(|unit| elsewhere.binary_search(&unit.id).is_err());
+        Self { home: home_of(&self.own, self.rules), elsewhere, ..self }
+    }
+
+    fn is_here(&self, id: UnitId) -> bool {
+        self.elsewhere.binary_search(&id).is_err()
     }
 
     pub fn kind(&self, unit: &Unit) -> &'a Kind {
@@ -71,7 +83,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn unit(&self, id: UnitId) -> Option<&'a Unit> {
-        self.observation.unit(id)
+        self.observation.unit(id).filter(|_| self.is_here(id))
     }
 
     /// How the latest order of `unit` stands, if it has one.
@@ -91,7 +103,7 @@ impl<'a> Situation<'a> {
 
     /// Enemies of a kind that `fits`, and that may still be where they were last seen.
     pub fn enemies_where(&self, fits: impl Fn(&Kind) -> bool) -> impl Iterator<Item = &'a Sighting> {
-        self.memory.enemies().filter(move |sighting| !sighting.moved_on && fits(self.kind(&sighting.unit)))
+        self.memory.enemies().filter(move |seen| !seen.moved_on && fits(self.kind(&seen.unit)) && self.is_here(seen.unit.id))
     }
 
     /// The known enemy building nearest to home, or else the nearest known unit.
@@ -105,6 +117,11 @@ impl<'a> Situation<'a> {
     pub fn map_centre(&self) -> Point {
         self.survey.ground().bounds().centre()
     }
+}
+
+fn home_of(own: &[&Unit], rules: &Rules) -> Point {
+    let seat = own.iter().min_by_key(|unit| (!rules.kind(unit.kind).depot, rules.kind(unit.kind).is_mobile()));
+    seat.map_or(Point::default(), |unit| unit.position)
 }
 
 /// The first of the items whose position is nearest to `to`, in a straight line.

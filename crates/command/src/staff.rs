@@ -105,6 +105,10 @@ impl Staff {
         })
     }
 
+    pub fn adopt_journal(&mut self, entries: Vec<Entry>) {
+        self.journal.extend(entries);
+    }
+
     pub fn take_orders(&mut self) -> Vec<Order> {
         std::mem::take(&mut self.outgoing).into_iter().map(|(unit, task)| Order::new(unit, task)).collect()
     }

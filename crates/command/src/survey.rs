@@ -7,7 +7,7 @@ mod distances;
 use std::sync::OnceLock;
 
 use fieldcraft_game::{Footprint, Ground, Rules, Tick, Unit};
-use fieldcraft_raster::{Cell, Grid, Point, Rect};
+use fieldcraft_raster::{Cell, Connectivity, Grid, Point, Rect, label_components};
 use fieldcraft_routes::sight::SightMap;
 use fieldcraft_routes::{Query, Route, Router};
 use fieldcraft_terrain::{Analysis, analyze};
@@ -33,6 +33,8 @@ pub(crate) struct Survey {
     analysis: OnceLock<Analysis>,
     #[serde(skip)]
     distances: OnceLock<Distances>,
+    #[serde(skip)]
+    pieces: OnceLock<Grid<u32>>,
 }
 
 impl Survey {
@@ -46,6 +48,7 @@ impl Survey {
             router: OnceLock::new(),
             analysis: OnceLock::new(),
             distances: OnceLock::new(),
+            pieces: OnceLock::new(),
         }
     }
 
@@ -80,6 +83,7 @@ impl Survey {
             self.router = OnceLock::new();
             self.analysis = OnceLock::new();
             self.distances = OnceLock::new();
+            self.pieces = OnceLock::new();
         }
     }
 
@@ -97,6 +101,18 @@ impl Survey {
 
     pub fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| analyze(&self.passable))
+    }
+
+    /// A number for the connected ground at or nearest to `point`, which holds for this edition.
+    pub fn piece_at(&self, point: Point) -> u32 {
+        let pieces = self.pieces.get_or_init(|| label_components(&self.passable, Connectivity::Four).labels);
+        let piece = |point: Point| pieces.get(point.cell()).copied().filter(|&piece| piece > 0);
+        piece(point).or_else(|| piece(self.router().nearest_fit(point, 0.5)?)).unwrap_or(0)
+    }
+
+    /// Whether a way leads from `from` to `to`.
+    pub fn joins(&self, from: Point, to: Point) -> bool {
+        self.piece_at(from) == self.piece_at(to)
     }
 
     /// What blocks the view under `rules`.

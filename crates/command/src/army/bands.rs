@@ -94,13 +94,18 @@ pub(super) fn combined<'a>(bands: impl IntoIterator<Item = &'a Band>) -> Force {
 pub(super) fn weigh<'a>(situation: &Situation, enemies: impl Iterator<Item = &'a Unit>) -> Force {
     let (gatherers, others): (Vec<_>, Vec<_>) = enemies.partition(|unit| is_gatherer(situation.kind(unit)));
     let mut force = Force::of(situation.rules, others);
-    if let Some(first) = gatherers.first() {
-        let depots = situation.enemies_where(|kind| kind.depot).map(|seen| seen.unit.position);
-        let from_work = depots.map(|at| at.distance(first.position)).fold(f64::INFINITY, f64::min);
-        let share = if from_work < first.position.distance(situation.home) { GATHERER_SHARE } else { 1.0 };
-        force.merge(&Force::of(situation.rules, gatherers), share);
-    }
+    let (at_home, abroad): (Vec<_>, Vec<_>) =
+        gatherers.into_iter().partition(|unit| is_on_their_ground(situation, unit.position));
+    force.merge(&Force::of(situation.rules, at_home), GATHERER_SHARE);
+    force.merge(&Force::of(situation.rules, abroad), 1.0);
     force
+}
+
+/// Whether `point` is nearer to a depot of the enemy's than to any of our buildings.
+pub(super) fn is_on_their_ground(situation: &Situation, point: Point) -> bool {
+    let ours = situation.own_where(Kind::is_building).map(|unit| unit.position.distance(point));
+    let ours = ours.reduce(f64::min).unwrap_or(situation.home.distance(point));
+    situation.enemies_where(|kind| kind.depot).any(|seen| seen.unit.position.distance(point) < ours)
 }
 
 /// The distance from its centre to that of a like target at which `kind` hits in `mode`.

@@ -28,6 +28,8 @@ const MILITIA: Owner = Owner::Squad(0);
 const SITING_BEATS: f64 = 0.4;
 /// The odds that a picket is made up to.
 const PICKET_ODDS: f64 = 2.0;
+/// The odds that the militia is made up to. An even fight will do, since each gatherer called up stops earning.
+const MILITIA_ODDS: f64 = 0.95;
 /// The largest share of the reserve that goes as one picket.
 const PICKET_SHARE: f64 = 0.34;
 /// A sally goes on while its odds are this share of those that it needed to start.
@@ -257,9 +259,11 @@ impl Picket {
 /// Calls the nearest gatherers to arms until the defenders at hand should win, or sends them back to work.
 fn call_militia(situation: &Situation, threats: &[Threat], staff: &mut Staff) {
     let scale = fight_scale(situation);
-    let Some(threat) =
-        least(threats.iter().filter(|threat| threat.gap <= (scale / 3.0).max(4.0)), |threat| threat.gap)
-    else {
+    let is_urgent = |threat: &&Threat| {
+        threat.gap <= (scale / 3.0).max(if threat.band.has_soldiers { 2.0 } else { 1.0 })
+            && situation.survey.joins(threat.band.centre, threat.building.position)
+    };
+    let Some(threat) = least(threats.iter().filter(is_urgent), |threat| threat.gap) else {
         staff.held_by(MILITIA).collect::<Vec<_>>().into_iter().for_each(|unit| staff.release(unit));
         return;
     };
@@ -272,7 +276,7 @@ fn call_militia(situation: &Situation, threats: &[Threat], staff: &mut Staff) {
     let mut ours = force_of(situation, defenders);
     let mut drafted = Vec::new();
     for unit in take_nearest(&mut gatherers, at, usize::MAX) {
-        if ours.odds(&threat.band.force, rules, OPEN_GROUND) > 1.0 {
+        if ours.odds(&threat.band.force, rules, OPEN_GROUND) >= MILITIA_ODDS {
             break;
         }
         ours.add(unit.kind, 1.0);

@@ -2,8 +2,7 @@
 
 use fieldcraft_game::{Kind, Unit};
 
-use super::bands::{Band, fight_scale};
-
+use super::bands::{Band, fight_scale, is_on_their_ground};
 use crate::forecast::Force;
 use crate::roles::worth;
 use crate::situation::{Situation, nearest};
@@ -33,6 +32,10 @@ impl<'a> Threat<'a> {
             let (raider, size) =
                 (band.nearest_to(building.position), situation.kind(building).footprint.radius());
             let is_striking = raider.distance(building.position) <= band.reach + size;
+            let is_at_work = !band.has_soldiers && is_on_their_ground(situation, raider);
+            if !is_striking && (is_at_work || !situation.survey.joins(raider, building.position)) {
+                return None;
+            }
             let walk = if is_striking { 0.0 } else { situation.survey.distance(raider, building.position) };
             let gap = (walk - band.reach - size).max(0.0);
             let warning = band.speed * alarm * if band.has_soldiers { 1.0 } else { GATHERER_WARNING };

@@ -37,8 +37,19 @@ pub(super) fn next_field(situation: &Situation, bad_sites: &BadSites) -> Option<
             return None;
         }
         let walk = situation.survey.walk(situation.home, middle, radius)?;
+        let carry = ours.iter().map(|&at| situation.survey.distance(at, middle)).fold(f64::INFINITY, f64::min);
+        if carriers(situation, gatherer, amount, carry - radius) * worth(gatherer) < worth(depot) {
+            return None;
+        }
         let safety = enemy_home.map_or(0.0, |enemy| enemy.distance(middle));
         Some((middle, walk - safety / 2.0 - radius * amount / least_amount.max(amount / 4.0)))
     };
     least(free.iter().filter_map(field), |&(_, remoteness)| remoteness).map(|(middle, _)| middle)
+}
+
+/// How many more gatherers it takes to empty a field of `amount` in good time if each load goes `cells` further.
+fn carriers(situation: &Situation, gatherer: &Kind, amount: f64, cells: f64) -> f64 {
+    let load = gatherer.gathering.as_ref().map_or(1, |gathering| gathering.load.max(1));
+    let life = situation.ticks(situation.doctrine.economy.deposit_life_beats);
+    amount / f64::from(load) * 2.0 * cells / gatherer.speed / f64::from(life)
 }

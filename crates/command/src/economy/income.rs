@@ -13,6 +13,9 @@ const LEAST_RETURN: f64 = 2.0;
 const MOST_PER_SLOT: f64 = 4.0;
 /// A seat that would empty its deposit too soon is filled after the others.
 const SURPLUS_APPEAL: f64 = 0.75;
+/// The gatherers that dig through a deposit, and an appeal beyond any yield.
+const DIGGERS: usize = 2;
+const DIGGING_APPEAL: f64 = 1e9;
 const MAX_SEATS: usize = 400;
 
 /// A deposit from which loads can be carried to one of our depots.
@@ -33,6 +36,8 @@ pub(super) struct Mine {
     /// The gatherers that are worth training for it.
     useful_seats: usize,
     crowding: f64,
+    /// Whether it is to be emptied whatever it yields, to open a way.
+    pub is_in_the_way: bool,
 }
 
 impl Mine {
@@ -44,6 +49,9 @@ impl Mine {
 
     /// How good the next seat is.
     pub fn appeal(&self, taken: usize) -> f64 {
+        if self.is_in_the_way && taken < DIGGERS && (taken as f64) < self.amount {
+            return DIGGING_APPEAL;
+        }
         self.seat_rate(taken) * if taken < self.useful_seats { 1.0 } else { SURPLUS_APPEAL }
     }
 }
@@ -89,6 +97,18 @@ impl Income {
         self.curve.get(gatherers).or(self.curve.last()).map_or(0.0, |rates| rates.iter().sum())
     }
 
+    /// All that `gatherers` bring in within `ticks`, if each stops when its deposit is empty.
+    pub fn yield_within(&self, gatherers: usize, ticks: f64) -> f64 {
+        let mut seating = Seating::new(&self.mines, self.curve.first().map_or(0, Vec::len));
+        let mut rates = vec![0.0; self.mines.len()];
+        for _ in 0..gatherers.min(MAX_SEATS) {
+            let Some(best) = least(0..self.mines.len(), |&index| -seating.appeal(index)) else { break };
+            rates[best] += self.mines[best].seat_rate(seating.at_mine[best]);
+            seating.sit(best);
+        }
+        self.mines.iter().zip(rates).map(|(mine, rate)| mine.amount.min(rate * ticks)).sum()
+    }
+
     /// What is left of `resource` in the mines.
     pub fn reserves(&self, resource: usize) -> f64 {
         self.mines.iter().filter(|mine| mine.resource == resource).map(|mine| mine.amount).sum()
@@ -127,6 +147,7 @@ fn assay(situation: &Situation, gatherer: &Kind, depot: &Unit, deposit: &Unit) -
         seats,
         useful_seats: (useful.round() as usize).min(seats),
         crowding: settings.crowding_share,
+        is_in_the_way: false,
     })
 }
 

@@ -1,6 +1,6 @@
 //! Makes a short plan fast: adds the gatherers and makers, and picks the priorities, that reach its goal soonest.
 
-use fieldcraft_game::{Rules, Tick};
+use fieldcraft_game::{KindId, Rules, Tick};
 
 use super::Goal;
 use super::jobs::Jobs;
@@ -67,7 +67,7 @@ pub(super) fn hasten(
 ) -> Vec<Timed> {
     let mut lines = needed_lines(situation, &works);
     if !goal.fewest_steps {
-        lines.extend(investments(situation, books, jobs, &lines));
+        lines.extend(investments(situation, books, jobs, &lines, is_at_war));
     }
     let judge = Judge {
         rules: situation.rules,
@@ -124,7 +124,7 @@ fn walk(situation: &Situation, product: Product, distance: f64) -> Tick {
 }
 
 /// An empty line for each kind of which more might help.
-fn investments(situation: &Situation, books: &Books, jobs: &Jobs, needed: &[Line]) -> Vec<Line> {
+fn investments(situation: &Situation, books: &Books, jobs: &Jobs, needed: &[Line], is_at_war: bool) -> Vec<Line> {
     let rules = situation.rules;
     let planned = |product| {
         needed.iter().filter(|line| line.batch.product == product).map(|line| line.batch.count).sum::<u32>()
@@ -143,10 +143,20 @@ fn investments(situation: &Situation, books: &Books, jobs: &Jobs, needed: &[Line
     let mut makers: Vec<_> = trained.flat_map(|line| line.batch.product.makers(rules)).copied().collect();
     makers.sort();
     makers.dedup();
-    let makers = makers
-        .into_iter()
-        .filter_map(|maker| line(Product::Kind(maker), Class::ExtraMakers, MAX_EXTRA_MAKERS));
+    let makers = makers.into_iter().filter_map(|maker| {
+        let most = if is_at_war { busy_makers(situation, needed, maker) } else { u32::MAX };
+        let maker = Product::Kind(maker);
+        line(maker, Class::ExtraMakers, most.saturating_sub(expected(maker)).min(MAX_EXTRA_MAKERS))
+    });
     gatherers.into_iter().chain(makers).collect()
+}
+
+/// How many of `maker` the `needed` units keep at work. In a war, more would only stand idle once these are made.
+fn busy_makers(situation: &Situation, needed: &[Line], maker: KindId) -> u32 {
+    let (rules, settings) = (situation.rules, &situation.doctrine.economy);
+    let batches = needed.iter().map(|line| line.batch).filter(|batch| batch.product.makers(rules).contains(&maker));
+    let work: f64 = batches.map(|batch| f64::from(batch.count) * f64::from(batch.product.time(rules))).sum();
+    (work / f64::from(situation.ticks(settings.maker_work_beats))).round() as u32
 }
 
 struct Judge<'a> {

@@ -3,6 +3,7 @@
 use fieldcraft_game::KindId;
 
 use super::jobs::Jobs;
+use super::opening::Opening;
 use super::product::Product;
 use crate::forecast::{Force, OPEN_GROUND};
 use crate::roles::{is_soldier, worth};
@@ -24,11 +25,12 @@ struct Candidate {
 }
 
 /// How many of which kinds to train with `budget` in `horizon` ticks, dearest first.
-pub(super) fn choose(situation: &Situation, jobs: &Jobs, budget: f64, horizon: f64) -> Vec<(KindId, u32)> {
+pub(super) fn choose(situation: &Situation, jobs: &Jobs, opening: &Opening, budget: f64, horizon: f64) -> Vec<(KindId, u32)> {
     let rules = situation.rules;
-    let candidates = candidates(situation, jobs, horizon);
+    let mut candidates = candidates(situation, jobs, horizon);
     let longest = candidates.iter().map(|candidate| candidate.range).fold(1e-9, f64::max);
     let enemy = expected_enemy(situation, &candidates, budget);
+    candidates.retain(|candidate| !opening.is_walled_off || 2.0 * candidate.range + 1e-9 >= longest);
     let present =
         Force::of(rules, situation.own_where(is_soldier)).with_upgrades(&situation.observation.upgrades);
 

@@ -6,6 +6,7 @@
 //! plan when the world departs from the old one. With no plan, `greedy` keeps the makers busy.
 
 mod agenda;
+mod breach;
 mod expansion;
 mod gather;
 mod goal;

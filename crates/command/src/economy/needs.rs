@@ -52,7 +52,7 @@ impl Wants {
             research: in_peace(Desire::Research),
             expand: in_peace(Desire::Expand),
             defend,
-            militia: books.opening.militia,
+            militia: books.opening.militia_crew.is_some(),
         }
     }
 }
@@ -65,7 +65,8 @@ impl Books {
             (self.basis, self.updated) = (basis, Some(situation.tick));
             self.income = Income::survey(situation);
             self.opening =
-                if situation.doctrine.motivations { Opening::judge(situation) } else { Opening::default() };
+                if situation.doctrine.motivations { Opening::judge(situation, &self.income) } else { Opening::default() };
+            self.income.mines.iter_mut().for_each(|mine| mine.is_in_the_way = Some(mine.id) == self.opening.dig);
             self.field = expansion::next_field(situation, bad_sites);
         }
         self.income.gatherers = situation.own_where(is_gatherer).count();
@@ -76,7 +77,7 @@ impl Books {
 
     /// The most gatherers that gather; any others fight.
     pub fn crew_limit(&self) -> usize {
-        if self.opening.militia { self.income.wanted } else { usize::MAX }
+        self.opening.militia_crew.unwrap_or(usize::MAX)
     }
 
     pub fn urge(&self, situation: &Situation, jobs: &Jobs, desire: Desire) -> Urge {
@@ -123,7 +124,10 @@ impl Books {
             return Urge::new(0.0, "a depot cannot be paid for");
         }
         if self.income.mines.iter().all(|mine| mine.walk > situation.roles.beat) {
-            return Urge::new(1.0, format!("no deposit is near a depot, and there is a field at {field}"));
+            // While loads can be carried home at all, a depot must not be bought with the army's money.
+            let can_wait = situation.rules.aim != Aim::Gather && self.income.wanted > 1;
+            let level = if can_wait { (0.6 * army_lead(situation) / cost).min(1.0) } else { 1.0 };
+            return Urge::new(level, format!("no deposit is near a depot, and there is a field at {field}"));
         }
         let means = ((army_worth(situation) + stock(situation)) / cost).min(1.0);
         Urge::new(0.7 * filled.min(1.2) * means, format!("{seats}, and there is a field at {field}"))
@@ -160,7 +164,7 @@ impl Books {
             );
         }
         if wants.guns && !wants.militia {
-            for (kind, count) in mix::choose(situation, jobs, budget, horizon) {
+            for (kind, count) in mix::choose(situation, jobs, &self.opening, budget, horizon) {
                 let soldier = Product::Kind(kind);
                 goal = goal.with(soldier, jobs.with_owned(situation, soldier) + count.min(MAX_NEW_UNITS));
             }
@@ -172,8 +176,8 @@ impl Books {
     fn budget(&self, situation: &Situation, horizon: f64) -> f64 {
         let Income { gatherers, wanted, .. } = self.income;
         let trained = (horizon / situation.roles.beat / 2.0) as usize;
-        let rate = self.income.total_rate(wanted.min(gatherers + trained).max(gatherers));
-        stock(situation) + (rate * horizon).min(RESERVES_SHARE * self.reserves(situation))
+        let brought = self.income.yield_within(wanted.min(gatherers + trained).max(gatherers), horizon);
+        stock(situation) + brought.min(RESERVES_SHARE * self.reserves(situation))
     }
 
     fn reserves(&self, situation: &Situation) -> f64 {
@@ -187,4 +191,10 @@ fn stock(situation: &Situation) -> f64 {
 
 fn army_worth(situation: &Situation) -> f64 {
     Force::of(situation.rules, situation.own_where(is_soldier)).worth(situation.rules)
+}
+
+/// What our soldiers are worth beyond the enemy's known ones.
+fn army_lead(situation: &Situation) -> f64 {
+    let theirs = situation.enemies_where(is_soldier).map(|seen| &seen.unit);
+    army_worth(situation) - Force::of(situation.rules, theirs).worth(situation.rules)
 }

@@ -23,6 +23,8 @@ pub(crate) struct EconomySettings {
     pub retries: u32,
     /// The ticks of delay to the goal that it is worth to have the first soldier one tick less late.
     pub readiness: f64,
+    /// In a war, one maker is built for each this much training that the goal holds.
+    pub maker_work_beats: f64,
     /// The share of the useful gatherers that are trained.
     pub effort: f64,
     /// A deposit gets no more gatherers than would empty it in this time.
@@ -47,6 +49,7 @@ impl Default for EconomySettings {
             patience_beats: 3.0,
             retries: 2,
             readiness: 1.0,
+            maker_work_beats: 15.0,
             effort: 1.0,
             deposit_life_beats: 24.0,
             crowding_share: 0.2,
