@@ -168,8 +168,8 @@ impl Line {
         if target.weapon.range <= self.weapon.range {
             return self.speed;
         }
-        let aiming = (f64::from(target.weapon.delay) / f64::from(target.weapon.cooldown.max(1))).min(1.0);
-        (self.speed - KITING_SHARE * (1.0 - aiming) * target.speed).max(LEAST_CLOSING_SHARE * self.speed)
+        let retreat = KITING_SHARE * share_on_the_move(&target.weapon) * target.speed;
+        (self.speed - retreat).max(LEAST_CLOSING_SHARE * self.speed)
     }
 
     /// The units of `target` that this block kills in a tick.
@@ -184,6 +184,11 @@ impl Line {
         self.count.ceil().min(files * ranks) * hit_per_shot
             / (shots_to_kill * f64::from(self.weapon.cooldown.max(1)))
     }
+}
+
+/// The share of the time between shots in which a unit with `weapon` is free to move.
+pub(crate) fn share_on_the_move(weapon: &Weapon) -> f64 {
+    (1.0 - f64::from(weapon.delay) / f64::from(weapon.cooldown.max(1))).max(0.0)
 }
 
 fn standing(side: &[Line]) -> f64 {

@@ -18,7 +18,7 @@ pub(crate) struct DesireSettings {
     guns: f64,
     butter: f64,
     research: f64,
-    expand: f64,
+    pub expand: f64,
     defend: f64,
     attack: f64,
     explore: f64,

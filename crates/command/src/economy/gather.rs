@@ -68,7 +68,9 @@ impl Gathering {
         let seats: Vec<Option<usize>> = crew.iter().map(|unit| seat_of(unit, mines, staff)).collect();
         seats.iter().flatten().for_each(|&mine| seating.sit(mine));
         for (unit, seat) in crew.into_iter().zip(seats) {
-            if seat.is_some_and(|mine| !shuffles || (unit.amount > 0 && !self.raided.contains(&mines[mine].id))) {
+            if seat
+                .is_some_and(|mine| !shuffles || (unit.amount > 0 && !self.raided.contains(&mines[mine].id)))
+            {
                 continue;
             }
             seat.into_iter().for_each(|mine| seating.leave(mine));
@@ -83,7 +85,7 @@ impl Gathering {
                     "Sends {} {} to gather at {}",
                     situation.kind(unit).name,
                     unit.id,
-                    mines[best].at
+                    mines[best].at.cell()
                 );
                 staff.record(Topic::Step, what, "it yields most there").about([unit.id]).at(mines[best].at);
             }

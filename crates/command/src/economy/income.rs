@@ -1,6 +1,6 @@
 //! What each known deposit would yield, and so what any number of gatherers would bring in.
 
-use fieldcraft_game::{Gathering, Kind, Unit, UnitId};
+use fieldcraft_game::{Gathering, Kind, KindId, Unit, UnitId};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
@@ -68,15 +68,17 @@ pub(super) struct Income {
 }
 
 impl Income {
-    pub fn survey(situation: &Situation) -> Self {
+    /// The income from the depots that stand, and from one more at `new_depot`.
+    pub fn survey(situation: &Situation, new_depot: Option<Point>) -> Self {
         let gatherers = situation.own_where(is_gatherer).count();
-        let depots: Vec<&Unit> = situation.own_where(|kind| kind.depot).collect();
+        let standing = situation.own_where(|kind| kind.depot).map(|unit| (unit.kind, unit.position));
+        let depots: Vec<(KindId, Point)> = standing.chain(situation.roles.depot.zip(new_depot)).collect();
         let rivals: Vec<Point> =
             situation.enemies_where(|kind| kind.depot).map(|seen| seen.unit.position).collect();
         let gatherer = situation.roles.gatherer.map(|id| situation.rules.kind(id));
         let mine = |deposit: &Unit| {
-            let depot = nearest(deposit.position, depots.iter(), |depot| depot.position)?;
-            let distance = depot.position.distance(deposit.position);
+            let &depot = nearest(deposit.position, depots.iter(), |(_, at)| *at)?;
+            let distance = depot.1.distance(deposit.position);
             let is_theirs = rivals.iter().any(|rival| 2.0 * rival.distance(deposit.position) < distance);
             if is_theirs { None } else { assay(situation, gatherer?, depot, deposit) }
         };
@@ -115,18 +117,23 @@ impl Income {
     }
 }
 
-fn assay(situation: &Situation, gatherer: &Kind, depot: &Unit, deposit: &Unit) -> Option<Mine> {
+fn assay(
+    situation: &Situation,
+    gatherer: &Kind,
+    (depot, home): (KindId, Point),
+    deposit: &Unit,
+) -> Option<Mine> {
     let (kind, settings) = (situation.kind(deposit), &situation.doctrine.economy);
     let (yields, &Gathering { load, load_time, unload_time, .. }) =
         (kind.deposit.as_ref()?, gatherer.gathering.as_ref()?);
-    let beside = deposit.position.towards(depot.position, 0.25);
-    let route = situation.survey.route(depot.position, beside, 0.0)?;
+    let beside = deposit.position.towards(home, 0.25);
+    let route = situation.survey.route(home, beside, 0.0)?;
     let short_by = route.end().distance(deposit.position);
     if short_by > kind.footprint.radius() + gatherer.reach + 2.0 * gatherer.footprint.radius() + 1.0 {
         return None;
     }
-    let gap = kind.footprint.gap(deposit.position, situation.kind(depot).footprint, depot.position);
-    let detour = (route.length + short_by - depot.position.distance(deposit.position)).max(0.0);
+    let gap = kind.footprint.gap(deposit.position, situation.rules.kind(depot).footprint, home);
+    let detour = (route.length + short_by - home.distance(deposit.position)).max(0.0);
     let walk =
         (gap + detour - 2.0 * (gatherer.reach + gatherer.footprint.radius())).max(0.0) / gatherer.speed;
     let filling = f64::from(load_time.max(1));

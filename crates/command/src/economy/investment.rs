@@ -1,12 +1,15 @@
-//! Makes a short plan fast: adds the gatherers and makers, and picks the priorities, that reach its goal soonest.
+//! Makes a short plan fast: adds the gatherers, makers and depot, and picks the priorities, that reach its goal soonest.
+
+use std::ops::RangeInclusive;
 
 use fieldcraft_game::{KindId, Rules, Tick};
+use fieldcraft_raster::Point;
 
-use super::Goal;
 use super::jobs::Jobs;
 use super::needs::Books;
 use super::product::{Product, Work};
 use super::timeline::{Batch, Timeline};
+use super::{EconomySettings, Goal};
 use crate::roles::{is_gatherer, is_soldier};
 use crate::situation::{Situation, least};
 
@@ -15,6 +18,8 @@ const LOCAL_WALK_BEATS: f64 = 0.3;
 /// A piece that can never be paid for counts as this many ticks of delay.
 const NEVER: f64 = 1e9;
 const MAX_EXTRA_MAKERS: u32 = 24;
+/// Where only the end counts, a little haste still lets the climb see a gain in one of two equally long batches.
+const LEAST_HASTE: f64 = 0.25;
 
 /// A piece of work with the ticks from now at which it should start and end.
 #[derive(Clone, Copy, Debug)]
@@ -52,8 +57,9 @@ struct Line {
     class: Class,
     /// The plan's works for it; none for an investment.
     works: Vec<Work>,
-    /// For an investment, the most that may be made.
-    limit: u32,
+    /// For an investment, how many may be made, and where.
+    counts: RangeInclusive<u32>,
+    near: Point,
 }
 
 /// The plan's works and any investments, in order of starting. With `is_at_war`, the first soldier is hurried.
@@ -65,24 +71,33 @@ pub(super) fn hasten(
     works: Vec<Work>,
     is_at_war: bool,
 ) -> Vec<Timed> {
-    let mut lines = needed_lines(situation, &works);
-    if !goal.fewest_steps {
-        lines.extend(investments(situation, books, jobs, &lines, is_at_war));
-    }
+    let settings = &situation.doctrine.economy;
     let judge = Judge {
         rules: situation.rules,
         timeline: Timeline::new(situation, books, jobs),
         first_soldier_in: books.opening.first_soldier_in.filter(|_| is_at_war),
-        readiness: situation.doctrine.economy.readiness,
-        grain: situation.doctrine.economy.grain_units.max(1),
+        settings,
+        horizon: is_at_war.then(|| f64::from(situation.ticks(settings.horizon_beats))),
     };
-    let tried = PRIORITIES.iter().map(|priorities| {
-        let mut lines = lines.clone();
-        lines.sort_by_key(|line| priorities.iter().position(|&class| class == line.class));
-        (judge.tune(&mut lines), lines)
+    let needed = needed_lines(situation, &works);
+    let field = books.field_to_invest_in(situation).filter(|_| is_at_war && goal.site.is_none());
+    let expanding = field.and_then(|field| depot_line(situation, field)).map(|depot| {
+        let (mut lines, priorities) = (needed.clone(), &PRIORITIES[..2]);
+        lines.push(depot);
+        (lines, priorities)
     });
-    let best = least(tried, |(delay, _)| *delay).map(|(_, lines)| lines).unwrap_or_default();
-    let mut timed = judge.lay_out(situation, &best);
+    let mut tried = Vec::new();
+    for (mut lines, priorities) in [(needed, &PRIORITIES[..])].into_iter().chain(expanding) {
+        if !goal.fewest_steps {
+            lines.extend(investments(situation, books, jobs, &lines, is_at_war));
+        }
+        for priorities in priorities {
+            lines.sort_by_key(|line| priorities.iter().position(|&class| class == line.class));
+            tried.push((judge.tune(&mut lines), lines.clone()));
+        }
+    }
+    let best = least(tried.into_iter(), |(delay, _)| *delay).map(|(_, lines)| lines).unwrap_or_default();
+    let mut timed = judge.lay_out(&best);
     add_moves(situation, &works, &mut timed);
     timed
 }
@@ -104,7 +119,7 @@ fn needed_lines(situation: &Situation, works: &[Work]) -> Vec<Line> {
                     count: 0,
                     walk: walk(situation, product, situation.home.distance(near)),
                 };
-                lines.push_mut(Line { batch, class, works: Vec::new(), limit: 0 })
+                lines.push_mut(Line { batch, class, works: Vec::new(), counts: 0..=0, near })
             }
         };
         line.batch.count += 1;
@@ -123,8 +138,20 @@ fn walk(situation: &Situation, product: Product, distance: f64) -> Tick {
     if speed > 0.0 { situation.ticks(LOCAL_WALK_BEATS).max((distance / speed) as Tick) } else { 0 }
 }
 
+fn depot_line(situation: &Situation, field: Point) -> Option<Line> {
+    let product = Product::Kind(situation.roles.depot?);
+    let batch = Batch { product, count: 1, walk: walk(situation, product, situation.home.distance(field)) };
+    Some(Line { batch, class: Class::Groundwork, works: Vec::new(), counts: 1..=1, near: field })
+}
+
 /// An empty line for each kind of which more might help.
-fn investments(situation: &Situation, books: &Books, jobs: &Jobs, needed: &[Line], is_at_war: bool) -> Vec<Line> {
+fn investments(
+    situation: &Situation,
+    books: &Books,
+    jobs: &Jobs,
+    needed: &[Line],
+    is_at_war: bool,
+) -> Vec<Line> {
     let rules = situation.rules;
     let planned = |product| {
         needed.iter().filter(|line| line.batch.product == product).map(|line| line.batch.count).sum::<u32>()
@@ -134,10 +161,22 @@ fn investments(situation: &Situation, books: &Books, jobs: &Jobs, needed: &[Line
         let batch = Batch { product, count: 0, walk: walk(situation, product, 0.0) };
         let is_makeable =
             product.missing(rules, &|need| expected(need) > 0).is_some_and(|missing| missing.is_empty());
-        is_makeable.then_some(Line { batch, class, works: Vec::new(), limit })
+        is_makeable.then_some(Line {
+            batch,
+            class,
+            works: Vec::new(),
+            counts: 0..=limit,
+            near: situation.home,
+        })
     };
+    let expands = |depot| expected(Product::Kind(depot)) > situation.count(depot) as u32;
+    let income = books.prospect.as_ref().filter(|_| situation.roles.depot.is_some_and(expands));
     let gatherers = situation.roles.gatherer.map(Product::Kind).and_then(|gatherer| {
-        line(gatherer, Class::Gatherers, (books.income.wanted as u32).saturating_sub(expected(gatherer)))
+        line(
+            gatherer,
+            Class::Gatherers,
+            (income.unwrap_or(&books.income).wanted as u32).saturating_sub(expected(gatherer)),
+        )
     });
     let trained = needed.iter().filter(|line| line.class == Class::Units);
     let mut makers: Vec<_> = trained.flat_map(|line| line.batch.product.makers(rules)).copied().collect();
@@ -154,7 +193,8 @@ fn investments(situation: &Situation, books: &Books, jobs: &Jobs, needed: &[Line
 /// How many of `maker` the `needed` units keep at work. In a war, more would only stand idle once these are made.
 fn busy_makers(situation: &Situation, needed: &[Line], maker: KindId) -> u32 {
     let (rules, settings) = (situation.rules, &situation.doctrine.economy);
-    let batches = needed.iter().map(|line| line.batch).filter(|batch| batch.product.makers(rules).contains(&maker));
+    let batches =
+        needed.iter().map(|line| line.batch).filter(|batch| batch.product.makers(rules).contains(&maker));
     let work: f64 = batches.map(|batch| f64::from(batch.count) * f64::from(batch.product.time(rules))).sum();
     (work / f64::from(situation.ticks(settings.maker_work_beats))).round() as u32
 }
@@ -163,8 +203,9 @@ struct Judge<'a> {
     rules: &'a Rules,
     timeline: Timeline<'a>,
     first_soldier_in: Option<f64>,
-    readiness: f64,
-    grain: u32,
+    settings: &'a EconomySettings,
+    /// In ticks, if other goals will follow this one.
+    horizon: Option<f64>,
 }
 
 impl Judge<'_> {
@@ -187,11 +228,13 @@ impl Judge<'_> {
     }
 
     fn climb(&self, lines: &mut [Line], index: usize, stride: i32, mut best: f64) -> f64 {
-        let grain = if lines[index].class == Class::Gatherers { self.grain as i32 } else { 1 };
+        let grain =
+            if lines[index].class == Class::Gatherers { self.settings.grain_units.max(1) as i32 } else { 1 };
         loop {
             let present = lines[index].batch.count;
-            let Some(count) =
-                present.checked_add_signed(stride * grain).filter(|&count| count <= lines[index].limit)
+            let Some(count) = present
+                .checked_add_signed(stride * grain)
+                .filter(|&count| lines[index].counts.contains(&count))
             else {
                 return best;
             };
@@ -205,29 +248,43 @@ impl Judge<'_> {
         }
     }
 
-    /// The ticks until the goal, plus the price of a late first soldier.
+    /// The ticks until the goal, plus the prices of late units, of a late first soldier and of a poor income after.
     fn delay(&self, lines: &[Line]) -> f64 {
         let batches: Vec<Batch> = lines.iter().map(|line| line.batch).collect();
-        let (mut finish, mut first_soldier) = (0, None);
-        let unstarted = self.timeline.clone().run(&batches, |index, _, end| {
-            if !lines[index].works.is_empty() {
+        let (mut finish, mut first_soldier, mut worth, mut worth_ticks) = (0, None, 0.0, 0.0);
+        let mut timeline = self.timeline.clone();
+        let unstarted = timeline.run(&batches, |index, start, end| {
+            let product = batches[index].product;
+            if lines[index].works.is_empty() {
+                finish = finish.max(start);
+            } else {
                 finish = finish.max(end);
+                worth += product.worth(self.rules);
+                worth_ticks += product.worth(self.rules) * f64::from(end);
             }
-            if matches!(batches[index].product, Product::Kind(kind) if is_soldier(self.rules.kind(kind))) {
+            if matches!(product, Product::Kind(kind) if is_soldier(self.rules.kind(kind))) {
                 first_soldier = Some(first_soldier.map_or(end, |first: Tick| first.min(end)));
             }
         });
         let late =
             first_soldier.zip(self.first_soldier_in).map_or(0.0, |(first, needed)| f64::from(first) - needed);
-        f64::from(finish) + self.readiness * late.max(0.0) + NEVER * f64::from(unstarted)
+        let (haste, next_goal) = self.horizon.map_or((LEAST_HASTE, 0.0), |horizon| {
+            let rate = timeline.lasting_rate(horizon);
+            (self.settings.haste, if rate > 0.0 { worth / rate } else { 0.0 })
+        });
+        f64::from(finish)
+            + haste * worth_ticks / worth.max(1.0)
+            + self.settings.foresight * next_goal
+            + self.settings.readiness * late.max(0.0)
+            + NEVER * f64::from(unstarted)
     }
 
-    fn lay_out(&self, situation: &Situation, lines: &[Line]) -> Vec<Timed> {
+    fn lay_out(&self, lines: &[Line]) -> Vec<Timed> {
         let batches: Vec<Batch> = lines.iter().map(|line| line.batch).collect();
         let mut works: Vec<_> = lines.iter().map(|line| line.works.iter().copied()).collect();
         let mut timed = Vec::new();
         self.timeline.clone().run(&batches, |index, start, end| {
-            let extra = Work::Make { product: batches[index].product, near: situation.home };
+            let extra = Work::Make { product: batches[index].product, near: lines[index].near };
             let needed = works[index].next();
             timed.push(Timed { work: needed.unwrap_or(extra), start, end, is_investment: needed.is_none() });
         });

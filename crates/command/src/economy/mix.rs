@@ -5,7 +5,7 @@ use fieldcraft_game::KindId;
 use super::jobs::Jobs;
 use super::opening::Opening;
 use super::product::Product;
-use crate::forecast::{Force, OPEN_GROUND};
+use crate::forecast::{Force, OPEN_GROUND, share_on_the_move};
 use crate::roles::{is_soldier, worth};
 use crate::situation::{Situation, least};
 
@@ -24,8 +24,34 @@ struct Candidate {
     range: f64,
 }
 
+impl Candidate {
+    /// How many `budget` buys, less the extra makers that it takes to train them in the `horizon`.
+    fn affordable(&self, situation: &Situation, jobs: &Jobs, budget: f64, horizon: f64) -> f64 {
+        let (rules, kind) = (situation.rules, situation.rules.kind(self.kind));
+        let makers = kind.made_by.iter().map(|&maker| Product::Kind(maker));
+        let owned: u32 = makers.clone().map(|maker| jobs.with_owned(situation, maker)).sum();
+        let from_each = horizon / f64::from(kind.build_time.max(1));
+        let maker_share = makers.map(|maker| maker.worth(rules)).fold(f64::INFINITY, f64::min) / from_each;
+        let from_owned = (f64::from(owned.max(1)) * from_each).min(budget / worth(kind));
+        from_owned + (budget - from_owned * worth(kind)) / (worth(kind) + maker_share)
+    }
+
+    /// The forecast is of one pitched fight, but a long weapon also chooses its fights.
+    fn range_bonus(&self, situation: &Situation, longest: f64) -> f64 {
+        let (settings, share) = (&situation.doctrine.economy, self.range / longest);
+        let mobility = situation.rules.kind(self.kind).weapon.as_ref().map_or(0.0, share_on_the_move);
+        1.0 + share * (settings.range_bonus_share + settings.kiting_bonus_share * mobility * share)
+    }
+}
+
 /// How many of which kinds to train with `budget` in `horizon` ticks, dearest first.
-pub(super) fn choose(situation: &Situation, jobs: &Jobs, opening: &Opening, budget: f64, horizon: f64) -> Vec<(KindId, u32)> {
+pub(super) fn choose(
+    situation: &Situation,
+    jobs: &Jobs,
+    opening: &Opening,
+    budget: f64,
+    horizon: f64,
+) -> Vec<(KindId, u32)> {
     let rules = situation.rules;
     let mut candidates = candidates(situation, jobs, horizon);
     let longest = candidates.iter().map(|candidate| candidate.range).fold(1e-9, f64::max);
@@ -49,11 +75,11 @@ pub(super) fn choose(situation: &Situation, jobs: &Jobs, opening: &Opening, budg
         let mut force = present.clone();
         let mut counts = Vec::new();
         for &(candidate, share) in mix {
-            let count = left * share / worth(rules.kind(candidate.kind));
+            let count = candidate.affordable(situation, jobs, left * share, horizon);
             if count < 1.0 {
                 return None;
             }
-            let bonus = 1.0 + situation.doctrine.economy.range_bonus_share * candidate.range / longest;
+            let bonus = candidate.range_bonus(situation, longest);
             force.add(candidate.kind, count * candidate.time_share.sqrt() * bonus);
             counts.push((candidate.kind, count as u32));
         }

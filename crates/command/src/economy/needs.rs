@@ -25,6 +25,8 @@ const RESERVES_SHARE: f64 = 0.8;
 pub(super) struct Books {
     pub income: Income,
     pub opening: Opening,
+    /// The income once the depot that is being built stands, or else one at `field`.
+    pub prospect: Option<Income>,
     field: Option<Point>,
     updated: Option<Tick>,
     /// The depots, the deposits and the edition of the survey at that time.
@@ -60,19 +62,36 @@ impl Wants {
 impl Books {
     pub fn update(&mut self, situation: &Situation, jobs: &Jobs, bad_sites: &BadSites) {
         let depots = situation.own_where(|kind| kind.depot).count();
+        let depot = situation.roles.depot.map(Product::Kind);
+        let rising = jobs.iter().find(|job| depot.is_some() && job.work.product() == depot);
         let basis = (depots, situation.memory.deposits().count(), situation.survey.edition());
         if basis != self.basis || self.updated.is_none_or(|then| situation.has_passed(1.0, then)) {
             (self.basis, self.updated) = (basis, Some(situation.tick));
-            self.income = Income::survey(situation);
-            self.opening =
-                if situation.doctrine.motivations { Opening::judge(situation, &self.income) } else { Opening::default() };
-            self.income.mines.iter_mut().for_each(|mine| mine.is_in_the_way = Some(mine.id) == self.opening.dig);
+            self.income = Income::survey(situation, None);
+            self.opening = if situation.doctrine.motivations {
+                Opening::judge(situation, &self.income)
+            } else {
+                Opening::default()
+            };
+            self.income
+                .mines
+                .iter_mut()
+                .for_each(|mine| mine.is_in_the_way = Some(mine.id) == self.opening.dig);
             self.field = expansion::next_field(situation, bad_sites);
+            let site = rising.and_then(|job| job.site).or(self.field);
+            self.prospect = site.map(|site| Income::survey(situation, Some(site)));
         }
         self.income.gatherers = situation.own_where(is_gatherer).count();
-        if situation.roles.depot.is_some_and(|depot| jobs.making(Product::Kind(depot)) > 0) {
+        if rising.is_some() {
             self.field = None;
         }
+    }
+
+    /// The field at which a depot may be built before it is needed, if the army can spare its cost.
+    pub fn field_to_invest_in(&self, situation: &Situation) -> Option<Point> {
+        let cost = worth(situation.rules.kind(situation.roles.depot?));
+        let needed = situation.doctrine.economy.expansion_guard_share * cost;
+        self.field.filter(|_| situation.doctrine.desires.expand > 0.0 && army_lead(situation) >= needed)
     }
 
     /// The most gatherers that gather; any others fight.
@@ -119,7 +138,7 @@ impl Books {
         let (Some(field), Some(depot)) = (self.field, situation.roles.depot) else {
             return Urge::new(0.0, "no field is waiting for a depot");
         };
-        let cost = worth(situation.rules.kind(depot));
+        let (cost, cell) = (worth(situation.rules.kind(depot)), field.cell());
         if stock(situation) + self.reserves(situation) < cost {
             return Urge::new(0.0, "a depot cannot be paid for");
         }
@@ -127,10 +146,10 @@ impl Books {
             // While loads can be carried home at all, a depot must not be bought with the army's money.
             let can_wait = situation.rules.aim != Aim::Gather && self.income.wanted > 1;
             let level = if can_wait { (0.6 * army_lead(situation) / cost).min(1.0) } else { 1.0 };
-            return Urge::new(level, format!("no deposit is near a depot, and there is a field at {field}"));
+            return Urge::new(level, format!("no deposit is near a depot, and there is a field at {cell}"));
         }
         let means = ((army_worth(situation) + stock(situation)) / cost).min(1.0);
-        Urge::new(0.7 * filled.min(1.2) * means, format!("{seats}, and there is a field at {field}"))
+        Urge::new(0.7 * filled.min(1.2) * means, format!("{seats}, and there is a field at {cell}"))
     }
 
     pub fn goal(&self, situation: &Situation, jobs: &Jobs, wants: Wants) -> Goal {

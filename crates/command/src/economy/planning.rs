@@ -43,6 +43,8 @@ impl Planning {
             _ => search.best_so_far(),
         };
         let Some(plan) = plan else { return Progress::Failed("none was found in time".into()) };
-        self.problem.read(rules, &plan).map_or_else(|error| Progress::Failed(error.to_string()), Progress::Found)
+        self.problem
+            .read(rules, &plan)
+            .map_or_else(|error| Progress::Failed(error.to_string()), Progress::Found)
     }
 }

@@ -125,7 +125,7 @@ impl Work {
     pub fn label(self, rules: &Rules) -> String {
         match self {
             Self::Make { product, .. } => format!("{} {}", product.verb(rules), product.name(rules)),
-            Self::Move { kind, to, .. } => format!("move {} to {to}", rules.kind(kind).name),
+            Self::Move { kind, to, .. } => format!("move {} to {}", rules.kind(kind).name, to.cell()),
         }
     }
 }

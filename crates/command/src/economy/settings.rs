@@ -25,6 +25,12 @@ pub(crate) struct EconomySettings {
     pub readiness: f64,
     /// In a war, one maker is built for each this much training that the goal holds.
     pub maker_work_beats: f64,
+    /// What a plan's units arriving a tick sooner on average is worth, against its end coming a tick sooner.
+    pub haste: f64,
+    /// What it is worth to be a tick sooner with another goal like this one, on the income that the plan leaves.
+    pub foresight: f64,
+    /// A depot is built ahead of need only if our army leads theirs by this share of its cost.
+    pub expansion_guard_share: f64,
     /// The share of the useful gatherers that are trained.
     pub effort: f64,
     /// A deposit gets no more gatherers than would empty it in this time.
@@ -35,6 +41,8 @@ pub(crate) struct EconomySettings {
     pub expansion_return: f64,
     /// What range is worth beyond the forecast, as a share of strength.
     pub range_bonus_share: f64,
+    /// What more it is worth to a unit that fires on the move.
+    pub kiting_bonus_share: f64,
 }
 
 impl Default for EconomySettings {
@@ -50,10 +58,14 @@ impl Default for EconomySettings {
             retries: 2,
             readiness: 1.0,
             maker_work_beats: 15.0,
+            haste: 1.0,
+            foresight: 1.0,
+            expansion_guard_share: 0.3,
             effort: 1.0,
             deposit_life_beats: 24.0,
             crowding_share: 0.2,
             expansion_return: 3.0,
+            kiting_bonus_share: 3.0,
             range_bonus_share: 0.2,
         }
     }

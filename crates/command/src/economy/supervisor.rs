@@ -53,7 +53,7 @@ impl Supervisor {
     pub fn shun(&mut self, situation: &Situation, site: Point) {
         if !self.bad_sites.any_within(site, 0.0) {
             self.bad_sites.add(situation, site);
-            self.dead_end = Some(format!("there is no room to build near {site}"));
+            self.dead_end = Some(format!("there is no room to build near {}", site.cell()));
         }
     }
 

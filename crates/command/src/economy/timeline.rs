@@ -8,11 +8,15 @@ use std::collections::BinaryHeap;
 use fieldcraft_game::{KindId, Rules, Tick};
 
 use super::goal::owned;
+use super::income::Income;
 use super::jobs::Jobs;
 use super::needs::Books;
 use super::product::Product;
 use crate::roles::is_gatherer;
 use crate::situation::Situation;
+
+/// When the known mines run out, others are expected to keep up this share of the income.
+const LEAST_LASTING_SHARE: f64 = 0.5;
 
 /// Pieces of the same product.
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +35,8 @@ type Arrival = Reverse<(Tick, Product, KindId)>;
 pub(super) struct Timeline<'a> {
     rules: &'a Rules,
     books: &'a Books,
+    /// The books' income, until a new depot makes it their prospect.
+    income: &'a Income,
     now: Tick,
     stock: Vec<f64>,
     reserves: Vec<f64>,
@@ -51,6 +57,7 @@ impl<'a> Timeline<'a> {
         let mut timeline = Self {
             rules,
             books,
+            income: &books.income,
             now: 0,
             stock: jobs.free_stock(situation),
             reserves: resources.map(|resource| books.income.reserves(resource)).collect(),
@@ -72,7 +79,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// Runs to the end, telling `started` each piece's batch, start and end. Gives the number that never start.
-    pub fn run(mut self, batches: &[Batch], mut started: impl FnMut(usize, Tick, Tick)) -> u32 {
+    pub fn run(&mut self, batches: &[Batch], mut started: impl FnMut(usize, Tick, Tick)) -> u32 {
         let mut left: Vec<u32> = batches.iter().map(|batch| batch.count).collect();
         loop {
             let wait = self.start_all(batches, &mut left, &mut started);
@@ -84,6 +91,18 @@ impl<'a> Timeline<'a> {
                 _ => return unstarted,
             }
         }
+    }
+
+    /// Lets all that is started end, and gives the income that the mines could then keep up for `ticks`.
+    pub fn lasting_rate(mut self, ticks: f64) -> f64 {
+        if let Some(last) = self.arrivals.iter().map(|&Reverse((end, ..))| end).max() {
+            self.advance_to(last);
+        }
+        let lasting = |(resource, left): (usize, &f64)| {
+            let rate = self.rate(resource);
+            (left / ticks).clamp(LEAST_LASTING_SHARE * rate, rate)
+        };
+        self.reserves.iter().enumerate().map(lasting).sum()
     }
 
     /// Starts what can start now. Gives the ticks until the stock allows more, if that is what is lacking.
@@ -129,7 +148,7 @@ impl<'a> Timeline<'a> {
     }
 
     fn rate(&self, resource: usize) -> f64 {
-        self.books.income.rate(self.gatherers.min(self.books.crew_limit()), resource)
+        self.income.rate(self.gatherers.min(self.books.crew_limit()), resource)
     }
 
     fn occupy(&mut self, maker: KindId, product: Product, end: Tick) {
@@ -154,8 +173,18 @@ impl<'a> Timeline<'a> {
             self.set_free(maker);
             if let Product::Kind(kind) = product {
                 self.set_free(kind);
+                if let Some(prospect) = self.books.prospect.as_ref().filter(|_| self.rules.kind(kind).depot) {
+                    self.take_up(prospect);
+                }
             }
         }
+    }
+
+    fn take_up(&mut self, income: &'a Income) {
+        for (resource, left) in self.reserves.iter_mut().enumerate() {
+            *left = (*left + income.reserves(resource) - self.income.reserves(resource)).max(0.0);
+        }
+        self.income = income;
     }
 
     fn set_free(&mut self, kind: KindId) {

@@ -92,7 +92,7 @@ impl Vocabulary {
     }
 
     fn make(&self, problem: &Problem, rules: &Rules, product: Product) -> Action {
-        let mut action = Action::new(&format!("{}-{}", product.verb(rules), product.name(rules)));
+        let mut action = Action::new(format!("{}-{}", product.verb(rules), product.name(rules)));
         let place = action.parameter("place", self.place);
         let makers = product.makers(rules).iter().map(|maker| self.at[maker.0].of([place]).into());
         if let Some(makers) = makers.reduce(|sum: fieldcraft_planner::Expr, maker| sum + maker) {
@@ -119,7 +119,7 @@ impl Vocabulary {
     }
 
     fn walk(&self, rules: &Rules, kind: KindId) -> Action {
-        let mut action = Action::new(&format!("move-{}", rules.kind(kind).name));
+        let mut action = Action::new(format!("move-{}", rules.kind(kind).name));
         let (from, to) = (action.parameter("from", self.place), action.parameter("to", self.place));
         action.requires(!Condition::Same(from, to));
         action.requires(self.at[kind.0].of([from]).at_least(1.0));
@@ -130,7 +130,7 @@ impl Vocabulary {
 
     fn gather(&self, rules: &Rules, kind: KindId, resource: usize) -> Action {
         let mut action =
-            Action::new(&format!("gather-{}-with-{}", rules.resources[resource], rules.kind(kind).name));
+            Action::new(format!("gather-{}-with-{}", rules.resources[resource], rules.kind(kind).name));
         let place = action.parameter("place", self.place);
         action.requires(self.yields[resource].of([place]));
         action.requires(self.at[kind.0].of([place]).at_least(1.0));

@@ -151,7 +151,7 @@ impl<'a> Pools<'a> {
     }
 
     fn add_move(&mut self, name: &str, mover: TypeId, meaning: Meaning) {
-        let mut action = Action::new(&format!("move-{name}"));
+        let mut action = Action::new(format!("move-{name}"));
         let (from, to) = (action.parameter("from", self.place), action.parameter("to", self.place));
         let mover = action.parameter("mover", mover);
         action.requires(!Condition::Same(from, to));
