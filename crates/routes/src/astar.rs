@@ -10,7 +10,8 @@ use fieldcraft_raster::Point;
 
 pub(crate) trait Graph {
     /// Visits each neighbour with its position and the cost of the edge, which is at least the straight distance.
-    fn neighbours(&mut self, node: u32, visit: impl FnMut(u32, Point, f64));
+    /// It may leave out those that are better reached straight from `parent`.
+    fn neighbours(&mut self, node: u32, parent: u32, visit: impl FnMut(u32, Point, f32));
 }
 
 /// Work that is still allowed, in nodes expanded.
@@ -36,19 +37,25 @@ pub(crate) const NO_NODE: u32 = u32::MAX;
 /// What each direction knows of a node.
 #[derive(Clone, Copy, Debug)]
 struct Label {
-    cost: [f64; 2],
+    cost: [f32; 2],
     parent: [u32; 2],
     /// For the forward direction; the backward one negates it.
     potential: f32,
     closed: [bool; 2],
 }
 
+impl Label {
+    fn total(&self) -> f32 {
+        self.cost[0] + self.cost[1]
+    }
+}
+
 const UNSEEN: Label =
-    Label { cost: [f64::INFINITY; 2], parent: [NO_NODE; 2], potential: f32::NAN, closed: [false; 2] };
+    Label { cost: [f32::INFINITY; 2], parent: [NO_NODE; 2], potential: f32::NAN, closed: [false; 2] };
 const PAGE: usize = 16;
 
 /// Labels in pages that are made on first use, so a short search costs little on a large graph.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 struct Labels {
     /// For each page, one more than its place in `labels`, or 0.
     pages: Vec<u32>,
@@ -56,19 +63,22 @@ struct Labels {
 }
 
 impl Labels {
-    #[inline]
+    #[inline(always)]
     fn of(&mut self, node: u32) -> &mut Label {
         let page = node as usize / PAGE;
-        if self.pages.get(page).is_none_or(|&place| place == 0) {
-            self.add_page(page);
-        }
-        &mut self.labels[(self.pages[page] as usize - 1) * PAGE + node as usize % PAGE]
+        let place = match self.pages.get(page) {
+            Some(&place) if place != 0 => place,
+            _ => self.add_page(page),
+        };
+        &mut self.labels[(place as usize - 1) * PAGE + node as usize % PAGE]
     }
 
-    fn add_page(&mut self, page: usize) {
+    #[cold]
+    fn add_page(&mut self, page: usize) -> u32 {
         self.pages.resize(self.pages.len().max(page + 1), 0);
         self.labels.extend([UNSEEN; PAGE]);
         self.pages[page] = (self.labels.len() / PAGE) as u32;
+        self.pages[page]
     }
 }
 
@@ -77,8 +87,10 @@ pub(crate) struct AStar {
     ends: [Point; 2],
     labels: Labels,
     queues: [BinaryHeap<Reverse<u64>>; 2],
-    best_cost: f64,
+    best_cost: f32,
     meeting: Option<u32>,
+    /// Whether a survey has got as far as passing through the other direction's nodes.
+    met: bool,
 }
 
 /// Sorts by `key`, then by `node`. The bits of floats that are not negative sort as the floats do.
@@ -94,34 +106,36 @@ pub(crate) fn key_and_node(Reverse(entry): Reverse<u64>) -> (f32, u32) {
 
 impl AStar {
     /// A search that only looks for ways cheaper than `bound`.
-    pub fn new(from: Point, to: Point, bound: f64) -> Self {
+    pub fn new(from: Point, to: Point, bound: f32) -> Self {
         Self {
             ends: [from, to],
-            labels: Labels::default(),
-            queues: Default::default(),
+            labels: Labels { pages: Vec::new(), labels: Vec::with_capacity(64 * PAGE) },
+            queues: [(); 2].map(|()| BinaryHeap::with_capacity(256)),
             best_cost: bound,
             meeting: None,
+            met: false,
         }
     }
 
     /// Joins a node to the start (`end` 0) or to the goal (`end` 1).
-    pub fn join(&mut self, end: usize, node: u32, at: Point, cost: f64) {
+    pub fn join(&mut self, end: usize, node: u32, at: Point, cost: f32) {
         self.offer(end, node, at, cost, NO_NODE);
     }
 
-    #[inline]
-    fn offer(&mut self, side: usize, node: u32, at: Point, cost: f64, parent: u32) {
+    #[inline(always)]
+    fn offer(&mut self, side: usize, node: u32, at: Point, cost: f32, parent: u32) {
         let label = self.labels.of(node);
-        if cost >= label.cost[side] || label.closed[side] {
+        if label.closed[side] || cost >= label.cost[side] {
             return;
         }
         if label.potential.is_nan() {
-            label.potential = (at.distance(self.ends[1]) - at.distance(self.ends[0])) as f32 / 2.0;
+            let gap = |end: Point| ((end - at).dot(end - at) as f32).sqrt();
+            label.potential = (gap(self.ends[1]) - gap(self.ends[0])) / 2.0;
         }
         label.cost[side] = cost;
         label.parent[side] = parent;
         let potential = if side == 0 { label.potential } else { -label.potential };
-        self.queues[side].push(queue_entry(cost as f32 + potential, node));
+        self.queues[side].push(queue_entry(cost + potential, node));
         if cost + label.cost[1 - side] < self.best_cost {
             self.best_cost = cost + label.cost[1 - side];
             self.meeting = Some(node);
@@ -134,22 +148,68 @@ impl AStar {
         graph: &mut impl Graph,
         budget: &mut Budget,
     ) -> Result<Option<Vec<u32>>, Paused> {
+        self.search(graph, 0.0, budget)?;
+        Ok(self.meeting.map(|meeting| self.path_through(meeting)))
+    }
+
+    /// The cost of the best way so far.
+    pub fn best_cost(&self) -> f32 {
+        self.best_cost
+    }
+
+    /// Carries on after [`Self::advance`], to find every node of a way that costs at most `slack` more than the best.
+    pub fn survey(
+        &mut self,
+        graph: &mut impl Graph,
+        slack: f32,
+        budget: &mut Budget,
+    ) -> Result<Vec<u32>, Paused> {
+        if !self.met {
+            self.search(graph, slack, budget)?;
+            self.met = true;
+        }
+        // Each direction now goes on through the other's nodes, where the whole cost is known.
+        let bound = self.best_cost + slack;
+        for side in 0..2 {
+            while let Some((_, node)) = self.queues[side].peek().copied().map(key_and_node) {
+                let wanted = self.labels.of(node).total() <= bound;
+                budget.spend(wanted.into())?;
+                self.queues[side].pop();
+                if wanted {
+                    self.expand(graph, side, node);
+                }
+            }
+        }
+        let nodes = 0..(self.labels.pages.len() * PAGE) as u32;
+        Ok(nodes.filter(|&node| self.labels.of(node).total() <= bound).collect())
+    }
+
+    fn search(&mut self, graph: &mut impl Graph, slack: f32, budget: &mut Budget) -> Result<(), Paused> {
         while let [Some(&forward), Some(&backward)] = self.queues.each_ref().map(BinaryHeap::peek) {
             let tops = [forward, backward].map(key_and_node);
-            if f64::from(tops[0].0 + tops[1].0) >= self.best_cost {
+            if tops[0].0 + tops[1].0 >= self.best_cost + slack {
                 break;
             }
             budget.spend(1)?;
             let side = usize::from(self.queues[1].len() < self.queues[0].len());
             self.queues[side].pop();
-            let node = tops[side].1;
-            let label = self.labels.of(node);
-            if !std::mem::replace(&mut label.closed[side], true) {
-                let cost = label.cost[side];
-                graph.neighbours(node, |next, at, step| self.offer(side, next, at, cost + step, node));
-            }
+            self.expand(graph, side, tops[side].1);
         }
-        Ok(self.meeting.map(|meeting| self.path_through(meeting)))
+        Ok(())
+    }
+
+    #[inline]
+    fn expand(&mut self, graph: &mut impl Graph, side: usize, node: u32) {
+        let label = self.labels.of(node);
+        if !std::mem::replace(&mut label.closed[side], true) {
+            let (cost, parent) = (label.cost[side], label.parent[side]);
+            graph.neighbours(
+                node,
+                parent,
+                #[inline(always)]
+                |next, at, step| self.offer(side, next, at, cost + step, node),
+            );
+        }
     }
 
     fn path_through(&mut self, meeting: u32) -> Vec<u32> {

@@ -71,6 +71,12 @@ impl BitRows {
         ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (x & 63)) as u64
     }
 
+    /// Eight cells of row `y` from column `x` on, which is a multiple of eight.
+    #[inline]
+    pub fn byte(&self, x: i32, y: i32) -> u8 {
+        (self.words[self.word_of(x, y)] >> (x & 63)) as u8
+    }
+
     /// The first wall of row `y` in the columns `first..=last`.
     #[inline]
     pub fn first_wall(&self, y: i32, mut first: i32, last: i32) -> Option<i32> {

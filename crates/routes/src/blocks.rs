@@ -45,20 +45,44 @@ pub(crate) fn cell_at(top_left: Cell, bit: u32) -> Cell {
     top_left.offset(bit as i32 % SIDE, bit as i32 / SIDE)
 }
 
-/// `cells` and those that share an edge with one.
+/// `cells` and those of `fitting` that are one step from them. A diagonal step cuts no corner.
 #[inline]
-pub(crate) fn grown(cells: u64) -> u64 {
-    cells | cells << 8 | cells >> 8 | (cells << 1 & !LEFT_COLUMN) | (cells >> 1 & !RIGHT_COLUMN)
+pub(crate) fn grown(cells: u64, fitting: u64) -> u64 {
+    let left = |cells: u64| cells >> 1 & !RIGHT_COLUMN;
+    let right = |cells: u64| cells << 1 & !LEFT_COLUMN;
+    let [up, down, west, east] =
+        [cells >> 8, cells << 8, left(cells), right(cells)].map(|next| next & fitting);
+    let upwards = left(up) & west >> 8 | right(up) & east >> 8;
+    let downwards = left(down) & west << 8 | right(down) & east << 8;
+    cells | up | down | west | east | (upwards | downwards) & fitting
 }
 
-/// The connected part of `cells` that holds the first of them.
-pub(crate) fn first_part(cells: u64) -> u64 {
+/// The connected part of `cells` that holds the first of them. Steps may brush past the rest of `fitting`.
+#[inline]
+pub(crate) fn first_part(cells: u64, fitting: u64) -> u64 {
     if cells == u64::MAX {
         return cells;
     }
     let mut part = cells & cells.wrapping_neg();
     loop {
-        let larger = grown(grown(part) & cells) & cells;
+        // Two quick sweeps down and along the rows reach most of it.
+        for _ in 0..2 {
+            let mut open = cells;
+            for shift in [8, 16, 32] {
+                part |= part << shift & open;
+                open &= open << shift;
+            }
+            let (mut rightwards, mut leftwards) = (cells & !LEFT_COLUMN, cells & !RIGHT_COLUMN);
+            for shift in [1, 2, 4] {
+                part |= part << shift & rightwards | part >> shift & leftwards;
+                rightwards &= rightwards << shift;
+                leftwards &= leftwards >> shift;
+            }
+        }
+        if part == cells {
+            return part;
+        }
+        let larger = grown(part, fitting) & cells;
         if larger == part {
             return part;
         }
@@ -66,26 +90,31 @@ pub(crate) fn first_part(cells: u64) -> u64 {
     }
 }
 
-/// The mean position of `cells`, from the block's top left cell.
-pub(crate) fn centroid(cells: u64) -> Point {
-    if cells == u64::MAX {
-        return Point::new(3.5, 3.5);
-    }
-    let sum =
-        |planes: [u64; 3]| (0..3).map(|place| (cells & planes[place]).count_ones() << place).sum::<u32>();
-    let x = sum([0xaaaa_aaaa_aaaa_aaaa, 0xcccc_cccc_cccc_cccc, 0xf0f0_f0f0_f0f0_f0f0]);
-    let y = sum([0xff00_ff00_ff00_ff00, 0xffff_0000_ffff_0000, 0xffff_ffff_0000_0000]);
-    Point::new(x.into(), y.into()) * (1.0 / f64::from(cells.count_ones()))
+/// A thin lane from a block's four middle cells to one side or corner. Each direction is -1, 0 or 1.
+pub(crate) fn lane(across: i32, down: i32) -> u64 {
+    const MIDDLE: u64 = 0x0000_0018_1800_0000;
+    (0..4).fold(0, |lane, step| {
+        lane | MIDDLE.rotate_left((step * (down * SIDE + across)).rem_euclid(64) as u32)
+    })
+}
+
+/// The middle of the box round `cells`, from the block's top left cell.
+#[inline]
+pub(crate) fn middle(cells: u64) -> Point {
+    let columns = [32, 16, 8].into_iter().fold(cells, |columns, shift| columns | columns >> shift) as u8;
+    let x = columns.trailing_zeros() + columns.ilog2();
+    let y = cells.trailing_zeros() / 8 + cells.ilog2() / 8;
+    Point::new(x.into(), y.into()) * 0.5
 }
 
 /// The cells of a block on whose spots the unit fits.
-pub(crate) fn fitting(walls: &Walls, lattice: Lattice, top_left: Cell) -> u64 {
+#[inline]
+pub(crate) fn fitting(walls: &Walls, lattice: Lattice, block: u32, top_left: Cell) -> u64 {
     /// From a block's middle to its furthest spot.
     const HALF_DIAGONAL: f64 = 5.0;
-    let rows = top_left.y.max(0)..(top_left.y + SIDE).min(walls.height);
-    let open = rows.fold(0, |open, y| open | (!walls.rows.window(top_left.x, y) & 0xff) << ((y & 7) * SIDE));
-    let middle = lattice.spot(top_left) + Point::new(3.5, 3.5);
-    if lattice.radius <= 0.5 || (open == u64::MAX && walls.fits(middle, lattice.radius + HALF_DIAGONAL)) {
+    let open = !walls.blocks[block as usize];
+    let middle = || lattice.spot(top_left) + Point::new(3.5, 3.5);
+    if lattice.radius <= 0.5 || (open == u64::MAX && walls.fits(middle(), lattice.radius + HALF_DIAGONAL)) {
         return open;
     }
     ones(open)

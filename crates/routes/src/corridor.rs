@@ -27,6 +27,17 @@ struct Spot {
 }
 
 const CLOSED: Spot = Spot { half_rate: 0.0, cost: 0.0 };
+/// A spot that a diagonal step may pass, but that no step ends on.
+const BRUSHED: Spot = Spot { half_rate: 0.5, cost: 0.0 };
+const PLAIN: Spot = Spot { half_rate: 0.5, cost: f32::INFINITY };
+
+/// A block of the corridor, the cells to search there, and those where the unit fits.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Chosen {
+    pub block: u32,
+    pub cells: u64,
+    pub fitting: u64,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Corridor {
@@ -61,25 +72,34 @@ const LANDINGS: [[(u8, u8); 8]; CELLS_PER_BLOCK] = {
 };
 
 impl Corridor {
-    /// `blocks` are sorted, each with the cells that may be used, and hold both `ends`.
-    pub fn new(layout: Layout, blocks: &[(u32, u64)], rates: Option<&Rates>, ends: [Cell; 2]) -> Self {
-        let first_spot = |block: u32| {
-            let place = blocks.binary_search_by_key(&block, |&(block, _)| block);
-            place.map_or(0, |place| ((place + 1) * CELLS_PER_BLOCK) as u32)
-        };
+    /// `blocks` are sorted, and hold both `ends`.
+    pub fn new(layout: Layout, blocks: &[Chosen], rates: Option<&Rates>, ends: [Cell; 2]) -> Self {
+        let mut places = vec![0_u32; layout.count()];
+        (1..).zip(blocks).for_each(|(place, chosen)| places[chosen.block as usize] = place);
+        let first_spot = |block: u32| places[block as usize] * CELLS_PER_BLOCK as u32;
         let mut spots = vec![CLOSED; (blocks.len() + 1) * CELLS_PER_BLOCK];
-        let (mut top_lefts, mut around) = (vec![Cell::default()], vec![[0; 9]]);
-        for (&(block, cells), spots) in blocks.iter().zip(spots.chunks_exact_mut(CELLS_PER_BLOCK).skip(1)) {
-            let top_left = layout.top_left(block);
-            for bit in ones(cells) {
-                let rate = rates.map_or(1.0, |rates| rates.at(cell_at(top_left, bit)));
-                spots[bit as usize] = Spot { half_rate: rate / 2.0, cost: f32::INFINITY };
+        let mut top_lefts = vec![Cell::default()];
+        top_lefts.extend(blocks.iter().map(|chosen| layout.top_left(chosen.block)));
+        for (place, &Chosen { block, cells, fitting }) in (1..).zip(blocks) {
+            let spots = &mut spots[place * CELLS_PER_BLOCK..][..CELLS_PER_BLOCK];
+            for (bit, spot) in spots.iter_mut().enumerate() {
+                *spot =
+                    [CLOSED, BRUSHED, CLOSED, PLAIN][(fitting >> bit & 1 | (cells >> bit & 1) << 1) as usize];
             }
-            top_lefts.push(top_left);
-            around.push(std::array::from_fn(|index| {
-                first_spot(block + index as u32 / 3 * layout.per_row + index as u32 % 3 - layout.per_row - 1)
-            }));
+            let Some(rates) = rates.filter(|rates| !rates.is_plain(block)) else { continue };
+            let mut hazardous = 0;
+            rates.for_each_border(block, |inside| hazardous |= inside);
+            for bit in ones(cells & hazardous) {
+                spots[bit as usize].half_rate = rates.at(cell_at(top_lefts[place], bit)) / 2.0;
+            }
         }
+        let mut around = vec![[0; 9]];
+        around.extend(blocks.iter().map(|chosen| {
+            let first = chosen.block - layout.per_row - 1;
+            std::array::from_fn(|index| {
+                first_spot(first + index as u32 / 3 * layout.per_row + index as u32 % 3)
+            })
+        }));
         let ends = ends.map(|cell| layout.locate(cell)).map(|(block, bit)| first_spot(block) + bit);
         spots[ends[0] as usize].cost = 0.0;
         let mut ring: [Vec<u32>; BUCKETS] = std::array::from_fn(|_| Vec::with_capacity(32));

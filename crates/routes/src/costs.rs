@@ -1,11 +1,14 @@
 //! Soft constraints: layers over the map, and the weights that a query gives them.
 
+mod rates;
+
 use std::fmt;
 use std::sync::Arc;
 
 use fieldcraft_raster::{Cell, Grid, Point};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::rates::Rates;
 use crate::bits::lowest_bits;
 use crate::blocks::{Layout, SIDE};
 use crate::error::check_range;
@@ -130,6 +133,9 @@ pub struct CostMap {
     /// For each layer that is set and each block, the cells with each bit of their grade set.
     /// Cells of one grade cost about the same.
     grades: [Option<Arc<[[u64; GRADE_BITS]]>>; LAYERS],
+    /// For each block, a bit for each layer that has any hazard there.
+    hazardous: Arc<[u8]>,
+    layout: Layout,
 }
 
 const LAYERS: usize = Layer::Unexplored as usize + 1;
@@ -139,9 +145,9 @@ fn grade_of_level(level: u8) -> u8 {
     level.div_ceil(85)
 }
 
-/// Grades double in width, from a delay of an eighth.
+/// Grade 0 is no delay at all. The others double in width.
 fn grade_of_delay(delay: f32) -> u8 {
-    (u8::BITS - ((delay * 8.0) as u8).leading_zeros()).min(7) as u8
+    (u8::BITS - ((delay * 8.0 + 0.999) as u8).leading_zeros()).min(7) as u8
 }
 
 impl fmt::Debug for CostMap {
@@ -154,7 +160,9 @@ impl CostMap {
     /// Ground that is fast, hidden, safe, open and explored everywhere.
     pub fn new(width: usize, height: usize) -> Self {
         let hazards = Arc::new(Grid::filled(width, height, Hazards::default()));
-        Self { hazards, worst: Hazards::default(), grades: Default::default() }
+        let layout = Layout::of(&hazards);
+        let hazardous = vec![0; layout.count()].into();
+        Self { hazards, worst: Hazards::default(), grades: Default::default(), hazardous, layout }
     }
 
     /// Replaces one layer. Values over 1 count as 1.
@@ -179,6 +187,10 @@ impl CostMap {
             }
             Layer::Unexplored => self.paint(values, |cell| &mut cell.unexplored, level, grade_of_level),
         };
+        let mark = |(&layers, planes): (&u8, &[u64; GRADE_BITS])| {
+            layers & !(1 << layer as u8) | u8::from(*planes != [0; GRADE_BITS]) << layer as u8
+        };
+        self.hazardous = self.hazardous.iter().zip(&grades).map(mark).collect();
         self.grades[layer as usize] = Some(grades.into());
         Ok(self)
     }
@@ -268,44 +280,5 @@ impl Weights {
         self.delay * hazards.delay
             + (seen * f32::from(hazards.seen) + fire * f32::from(hazards.fire))
             + (blind * f32::from(hazards.blind) + unexplored * f32::from(hazards.unexplored))
-    }
-}
-
-/// The cost of walking one cell's length, anywhere on the map, for one query. It is never under 1.
-#[derive(Clone, Debug)]
-pub(crate) struct Rates {
-    map: CostMap,
-    weights: Weights,
-}
-
-impl Rates {
-    /// `None` if the rate is 1 everywhere.
-    pub fn new(map: &CostMap, personality: Personality) -> Option<Self> {
-        let weights = Weights::new(personality);
-        (weights.surcharge(map.worst) > 0.0).then(|| Self { map: map.clone(), weights })
-    }
-
-    #[inline]
-    pub fn at(&self, cell: Cell) -> f32 {
-        1.0 + self.weights.surcharge(self.map.hazards_at(cell))
-    }
-
-    /// Visits sets of a block's cells whose edges include every border between grades that this query weighs.
-    #[inline]
-    pub fn for_each_border(&self, block: u32, mut visit: impl FnMut(u64)) {
-        let [seen, fire, blind, unexplored] = self.weights.levels;
-        for (grades, weight) in
-            self.map.grades.iter().zip([self.weights.delay, seen, fire, blind, unexplored])
-        {
-            if let Some(grades) = grades.as_ref().filter(|_| weight > 0.0) {
-                grades[block as usize].into_iter().filter(|&plane| plane != 0).for_each(&mut visit);
-            }
-        }
-    }
-
-    pub fn cost_of(&self, walk: &[Point]) -> f64 {
-        let mut cost = 0.0;
-        trace_walk(walk, |cell, length| cost += length * f64::from(self.at(cell)));
-        cost
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::bits::ones;
 use crate::lattice::{Lattice, STEPS, allowed_steps};
 use crate::links::Hop;
+use crate::route::trace_leg;
 use crate::straighten::Straightener;
 use crate::{Options, Route, RouteError, Router};
 
@@ -75,6 +76,12 @@ impl Router {
     }
 }
 
+fn cost_of_leg(rates: &Grid<f32>, from: Point, to: Point) -> f64 {
+    let mut cost = 0.0;
+    trace_leg(from, to, |cell, length| cost += length * f64::from(rates.get(cell).copied().unwrap_or(1.0)));
+    cost
+}
+
 impl FlowField {
     /// The cost of the way from `cell`, or `None` if there is none.
     pub fn cost(&self, cell: Cell) -> Option<f64> {
@@ -127,9 +134,9 @@ impl FlowField {
                 Move::Arrive(goal) => goal,
             };
             points.push(end);
-            let rate = self.rates.as_ref().map(|rates| |cell| rates.get(cell).copied().unwrap_or(1.0));
+            let price = self.rates.as_ref().map(|rates| |from, to| cost_of_leg(rates, from, to));
             let radius = self.lattice.radius;
-            let points = Straightener { walls: &router.walls, radius, rate }.straighten(&points);
+            let points = Straightener { walls: &router.walls, radius, price }.straighten(&points);
             return Some((Route::through(points, radius), arrival));
         }
         None

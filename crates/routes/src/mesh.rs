@@ -4,6 +4,7 @@
 //!   long as the disc is wide, so one triangulation serves every radius.
 //! - `partition` cuts the open triangles into `patch`es: tubes and open areas with no obstacle inside. The cuts are
 //!   gates, which run from wall to wall and carry a few nodes each.
+//! - `spreader` joins a point to the nodes of its patch.
 //! - `gate_search` picks the gates of a route, by the `table` of distances while there is one, and otherwise by A*.
 //! - `funnel` pulls the route taut through those gates, and `inflate` lifts it off the walls for a disc.
 //! - `exact` checks short routes, where the spacing of the nodes could matter.
@@ -21,6 +22,7 @@ mod inflate;
 mod partition;
 mod patch;
 mod reach;
+mod spreader;
 mod table;
 
 use std::sync::OnceLock;
@@ -112,7 +114,7 @@ impl Mesh {
             bottlenecks: OnceLock::new(),
         };
         mesh.add_patches(walls, (0..mesh.owners.len() as u32).collect());
-        mesh.table = Table::new(&mesh, walls.width as usize * walls.height as usize);
+        mesh.table = Table::new(&mut mesh, walls.width as usize * walls.height as usize);
         mesh.bottlenecks();
         mesh
     }

@@ -89,8 +89,8 @@ pub(crate) fn length_of(points: &[Point]) -> f64 {
     points.windows(2).fold(0.0, |length, leg| length + leg[0].distance(leg[1]))
 }
 
-/// Visits each cell under a walk with the distance walked in it. A leg along a wall counts on the open side.
-pub(crate) fn trace_walk(points: &[Point], mut visit: impl FnMut(Cell, f64)) {
+/// The legs of a walk, moved a hair so that one along a wall lies on the open side.
+pub(crate) fn walked_legs(points: &[Point]) -> impl Iterator<Item = [Point; 2]> {
     // A taut route has the wall on the inside of each bend.
     let off_the_wall = |index: usize| match points.get(index.wrapping_sub(1)..index + 2) {
         Some(&[before, bend, after]) => {
@@ -98,8 +98,13 @@ pub(crate) fn trace_walk(points: &[Point], mut visit: impl FnMut(Cell, f64)) {
         }
         _ => points[index],
     };
-    for leg in 1..points.len() {
-        trace_leg(off_the_wall(leg - 1), off_the_wall(leg), |cell, length| {
+    (1..points.len()).map(move |leg| [off_the_wall(leg - 1), off_the_wall(leg)])
+}
+
+/// Visits each cell under a walk with the distance walked in it.
+pub(crate) fn trace_walk(points: &[Point], mut visit: impl FnMut(Cell, f64)) {
+    for [from, to] in walked_legs(points) {
+        trace_leg(from, to, |cell, length| {
             if length > 1e-5 {
                 visit(cell, length);
             }

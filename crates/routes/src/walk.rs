@@ -7,7 +7,7 @@ use fieldcraft_raster::Point;
 
 use crate::Router;
 use crate::astar::{Budget, Paused};
-use crate::cheapest::CheapestSearch;
+use crate::cheapest::{CheapestSearch, Priced};
 use crate::costs::Rates;
 use crate::mesh::{GateSearch, Outcome};
 use crate::route::length_of;
@@ -22,11 +22,11 @@ pub(crate) struct WalkSearch {
 #[derive(Clone, Debug)]
 enum Stage {
     Shortest(GateSearch),
-    Cheapest { search: Box<CheapestSearch>, shortest: Option<Vec<Point>>, cost_to_beat: f64 },
+    Cheapest(Box<CheapestSearch>),
 }
 
 /// A route that costs no more than this times its length cannot be bettered by enough to matter.
-const NEGLIGIBLE: f64 = 1.002;
+const NEGLIGIBLE: f64 = 1.01;
 
 impl WalkSearch {
     pub fn new(ends: [Point; 2], radius: f64) -> Self {
@@ -39,30 +39,21 @@ impl WalkSearch {
         rates: Option<&Rates>,
         budget: &mut Budget,
     ) -> Result<Option<Vec<Point>>, Paused> {
-        let cost_of =
-            |points: &[Point]| rates.map_or_else(|| length_of(points), |rates| rates.cost_of(points));
-        match &mut self.stage {
-            Stage::Shortest(search) => {
-                let shortest = match search.advance(&router.mesh, &router.walls, budget)? {
-                    Outcome::NoRoute => return Ok(None),
-                    Outcome::Found(points) if rates.is_none() => return Ok(Some(points)),
-                    Outcome::Found(points) => Some(points),
-                    Outcome::Snagged => None,
-                };
-                let cost_to_beat = shortest.as_deref().map_or(f64::INFINITY, cost_of);
-                if shortest.as_deref().is_some_and(|points| cost_to_beat <= length_of(points) * NEGLIGIBLE) {
-                    return Ok(shortest);
-                }
-                let Some(search) = CheapestSearch::new(router, rates, self.ends, self.radius) else {
-                    return Ok(shortest);
-                };
-                self.stage = Stage::Cheapest { search: Box::new(search), shortest, cost_to_beat };
-                self.advance(router, rates, budget)
-            }
-            Stage::Cheapest { search, shortest, cost_to_beat } => {
-                let found = search.advance(router, rates, budget)?;
-                Ok(found.filter(|points| cost_of(points) < *cost_to_beat).or(shortest.take()))
-            }
-        }
+        let search = match &mut self.stage {
+            Stage::Shortest(search) => search,
+            Stage::Cheapest(search) => return search.advance(router, rates, budget),
+        };
+        let known = match (search.advance(&router.mesh, &router.walls, budget)?, rates) {
+            (Outcome::NoRoute, _) => return Ok(None),
+            (Outcome::Snagged, _) => None,
+            (Outcome::Found(points), None) => return Ok(Some(points)),
+            (Outcome::Found(points), Some(rates)) => match rates.cost_of(&points) {
+                cost if cost <= length_of(&points) * NEGLIGIBLE => return Ok(Some(points)),
+                cost => Some(Priced { points, cost }),
+            },
+        };
+        self.stage =
+            Stage::Cheapest(Box::new(CheapestSearch::new(router, rates, self.ends, self.radius, known)));
+        self.advance(router, rates, budget)
     }
 }

@@ -6,6 +6,7 @@
 use fieldcraft_raster::{Cell, Grid, Point};
 
 use crate::bits::{BitRows, ones};
+use crate::blocks::{Layout, SIDE};
 
 /// An overlap this small, in cells, is rounding error and counts as touching.
 pub(crate) const TOUCH: f64 = 1e-9;
@@ -19,6 +20,9 @@ pub(crate) struct Walls {
     pub height: i32,
     pub rows: BitRows,
     columns: BitRows,
+    layout: Layout,
+    /// The same again, by blocks.
+    pub blocks: Vec<u64>,
 }
 
 /// The column or row that holds a coordinate, which is not far off the map.
@@ -42,12 +46,23 @@ impl Walls {
         for (y, cells) in passable.values().chunks(width.max(1)).enumerate() {
             rows.fill_row(y as i32, cells);
         }
-        Self { width: width as i32, height: height as i32, columns: rows.transposed(width, height), rows }
+        let layout = Layout::of(passable);
+        let mut blocks = vec![u64::MAX; layout.count()];
+        for y in 0..height as i32 {
+            for x in (0..width as i32).step_by(SIDE as usize) {
+                let (block, bit) = layout.locate(Cell::new(x, y));
+                blocks[block as usize] ^= u64::from(!rows.byte(x, y)) << bit;
+            }
+        }
+        let columns = rows.transposed(width, height);
+        Self { width: width as i32, height: height as i32, rows, columns, layout, blocks }
     }
 
     pub fn set(&mut self, cell: Cell, wall: bool) {
         self.rows.set(cell.x, cell.y, wall);
         self.columns.set(cell.y, cell.x, wall);
+        let (block, bit) = self.layout.locate(cell);
+        self.blocks[block as usize] = self.blocks[block as usize] & !(1 << bit) | u64::from(wall) << bit;
     }
 
     /// Whether the disc lies within the map's border.
@@ -99,9 +114,9 @@ impl Walls {
         let scan = self.scan(from, to);
         let (width, height) =
             if scan.transposed { (self.height, self.width) } else { (self.width, self.height) };
-        for (y, first, last) in scan.spans(radius).filter(|&(y, ..)| (1..height).contains(&y)) {
-            let last = last.min(width - 1);
-            for left in (first.max(1)..last + 1).step_by(63) {
+        for (y, first, last) in scan.spans(radius) {
+            let (mut left, last) = (first.max(1), last.min(width - 1));
+            while left <= last && (1..height).contains(&y) {
                 let (above, below) = (scan.rows.window(left - 1, y - 1), scan.rows.window(left - 1, y));
                 let (either, both) = (above | below, above & below);
                 let lone = (either ^ either >> 1) & !(both | both >> 1);
@@ -109,6 +124,7 @@ impl Walls {
                     let (x, y) = (f64::from(left + x as i32) - 0.5, f64::from(y) - 0.5);
                     visit(if scan.transposed { Point::new(y, x) } else { Point::new(x, y) });
                 }
+                left += 63;
             }
         }
     }
@@ -184,32 +200,35 @@ impl Scan<'_> {
     /// For each row, the columns within both the leg's bounding box and its endless band, each widened by `radius`.
     #[inline]
     fn spans(&self, radius: f64) -> impl Iterator<Item = (i32, i32, i32)> {
+        /// Columns are stepped through in fixed point. The band is widened by more than that can lose.
+        const ONE: f64 = (1_u64 << 40) as f64;
+        const ROUNDING: f64 = 1e-7;
+        const NEARLY_LEVEL: f64 = 20_000.0;
         let (left, right) = self.x_range();
-        let (left, right) = (left - radius, right + radius);
-        let run = self.run_per_row();
-        let reach = (radius - TOUCH) * (1.0 + run * run).sqrt() + 0.5 * run.abs();
+        let (leftmost, rightmost) = entered(left - radius, right + radius);
         let (first_row, last_row) = entered(self.top.y - radius, self.bottom.y + radius);
-        let top = self.top;
+        let run = self.run_per_row();
+        let (run, reach) = if run.abs() * (radius + 1.0) < NEARLY_LEVEL {
+            (run, radius * (1.0 + run * run).sqrt() + 0.5 * run.abs() + ROUNDING)
+        } else {
+            (0.0, 2.0 * NEARLY_LEVEL)
+        };
+        let middle = self.top.x + 0.5 + (f64::from(first_row) - self.top.y) * run;
+        let [mut middle, run, reach] = [middle, run, reach].map(|value| (value * ONE) as i64);
         (first_row..last_row + 1).map(move |y| {
-            let middle = top.x + (f64::from(y) - top.y) * run;
-            let within = |x: f64| {
-                if x < left {
-                    left
-                } else if x > right {
-                    right
-                } else {
-                    x
-                }
-            };
-            let (first, last) = entered(within(middle - reach), within(middle + reach));
-            (y, first, last)
+            let (first, last) = (((middle - reach) >> 40) as i32, ((middle + reach) >> 40) as i32);
+            middle += run;
+            (y, first.max(leftmost), last.min(rightmost))
         })
     }
 
     fn disc_is_clear(&self, radius: f64) -> bool {
-        self.spans(radius).all(|(y, first, last)| {
-            self.rows.first_wall(y, first, last).is_none() || self.row_is_clear(y, first, last, radius)
-        })
+        for (y, first, last) in self.spans(radius) {
+            if self.rows.first_wall(y, first, last).is_some() && !self.row_is_clear(y, first, last, radius) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Along a row the distance to the leg falls and then rises, so only the two walls nearest its least matter.

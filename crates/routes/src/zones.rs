@@ -3,40 +3,53 @@
 //! A zone is a connected set of spots in one block that cost about the same, so a thin lane of cover is a zone of its
 //! own. Zones are made as a search reaches them, so they are right at once after an edit or an enemy's move.
 
-use std::ops::Range;
+use std::f32::consts::SQRT_2;
 
 use fieldcraft_raster::{Cell, Point};
 
 use crate::astar::Graph;
-use crate::bits::ones;
 use crate::blocks::{self, LEFT_COLUMN, Layout, RIGHT_COLUMN};
 use crate::costs::Rates;
 use crate::lattice::Lattice;
 use crate::walls::Walls;
 
+/// The cells of a dearer zone that a route is hoped to cross on entering or leaving it.
+const CLIPPED: f32 = 0.5;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Zone {
     pub block: u32,
     pub cells: u64,
-    pub centre: Point,
+    /// The cells of all the block's zones.
+    pub fitting: u64,
+    pub centre: [f32; 2],
     pub rate: f32,
-    /// About how far it is across.
-    size: f32,
+    /// Whether the next zone is in another block. A block with no spots has one empty zone.
+    is_last: bool,
 }
 
-#[derive(Clone, Debug, Default)]
-struct Block {
-    fitting: u64,
-    zones: Range<u32>,
+impl Zone {
+    pub fn centre(&self) -> Point {
+        Point::new(self.centre[0].into(), self.centre[1].into())
+    }
+
+    /// A hopeful cost from this zone's centre to a neighbour's: a route may only clip the dearer of the two.
+    #[inline]
+    fn cost_to(&self, other: &Self) -> f32 {
+        let (across, down) =
+            ((self.centre[0] - other.centre[0]).abs(), (self.centre[1] - other.centre[1]).abs());
+        let distance = across + down - (2.0 - SQRT_2) * if across < down { across } else { down };
+        let cheaper = if self.rate < other.rate { self.rate } else { other.rate };
+        (distance + 0.01) * cheaper + (self.rate - other.rate).abs() * CLIPPED
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Zones {
     pub layout: Layout,
     pub lattice: Lattice,
-    /// For each block of the map, its place in `blocks`, or 0 until it is divided.
-    places: Vec<u32>,
-    blocks: Vec<Block>,
+    /// For each block of the map, one more than its first zone, or 0 until it is divided.
+    firsts: Vec<u32>,
     pub zones: Vec<Zone>,
     /// Sets of cells that are still to be divided.
     scratch: Vec<u64>,
@@ -51,51 +64,75 @@ pub(crate) struct ZoneGraph<'a> {
 
 impl Zones {
     pub fn new(layout: Layout, lattice: Lattice) -> Self {
-        let (places, blocks) = (vec![0; layout.count()], vec![Block::default()]);
-        Self { layout, lattice, places, blocks, zones: Vec::with_capacity(256), scratch: Vec::new() }
+        let firsts = vec![0; layout.count()];
+        Self { layout, lattice, firsts, zones: Vec::with_capacity(1024), scratch: Vec::new() }
     }
 }
 
 impl ZoneGraph<'_> {
-    #[inline]
-    fn block(&mut self, block: u32) -> Block {
-        if self.zones.places[block as usize] == 0 {
+    /// Visits each zone of a block, and returns the cells of them all.
+    #[inline(always)]
+    fn for_each_in(&mut self, block: u32, mut visit: impl FnMut(u32, &Zone)) -> u64 {
+        if self.zones.firsts[block as usize] == 0 {
             self.divide(block);
         }
-        self.zones.blocks[self.zones.places[block as usize] as usize].clone()
+        let mut index = self.zones.firsts[block as usize] - 1;
+        loop {
+            let zone = &self.zones.zones[index as usize];
+            visit(index, zone);
+            if zone.is_last {
+                return zone.fitting;
+            }
+            index += 1;
+        }
     }
 
     pub fn fitting(&mut self, block: u32) -> u64 {
-        self.block(block).fitting
+        self.for_each_in(block, |_, _| {})
     }
 
     /// The zone of a spot where the unit fits.
     pub fn zone_of(&mut self, cell: Cell) -> Option<u32> {
-        let (block, bit) = self.zones.layout.locate(cell);
-        self.block(block).zones.find(|&zone| self.zones.zones[zone as usize].cells >> bit & 1 == 1)
+        let ((block, bit), mut found) = (self.zones.layout.locate(cell), None);
+        self.for_each_in(block, |index, zone| {
+            found = found.or((zone.cells >> bit & 1 == 1).then_some(index))
+        });
+        found
     }
 
+    /// Kept out of line, so that the search's inner loop stays small.
+    #[inline(never)]
     fn divide(&mut self, block: u32) {
-        let Zones { layout, lattice, places, blocks, zones, scratch } = self.zones;
+        let Zones { layout, lattice, firsts, zones, scratch } = self.zones;
         let top_left = layout.top_left(block);
-        let fitting = blocks::fitting(self.walls, *lattice, top_left);
-        let first = zones.len() as u32;
-        scratch.push(fitting);
-        if let Some(rates) = self.rates.filter(|_| fitting != 0) {
-            rates.for_each_border(block, |inside| split(scratch, inside));
+        let fitting = blocks::fitting(self.walls, *lattice, block, top_left);
+        firsts[block as usize] = zones.len() as u32 + 1;
+        let zone = |cells: u64, rate: f32, is_last: bool| {
+            let Point { x, y } = lattice.spot(top_left) + blocks::middle(cells.max(1));
+            Zone { block, cells, fitting, centre: [x as f32, y as f32], rate, is_last }
+        };
+        let rates = self.rates.filter(|rates| !rates.is_plain(block));
+        if fitting == 0 || (fitting == u64::MAX && rates.is_none()) {
+            return zones.push(zone(fitting, 1.0, true));
         }
-        for mut alike in scratch.drain(..) {
+        scratch.push(fitting);
+        // Ground in no hazard's grades is taken as plain, which spares reading its cells.
+        let mut hazardous = 0;
+        if let Some(rates) = rates {
+            rates.for_each_border(block, |inside| {
+                split(scratch, inside);
+                hazardous |= inside;
+            });
+        }
+        while let Some(mut alike) = scratch.pop() {
+            let rates = rates.filter(|_| alike & hazardous != 0);
+            let rate = rates.map_or(1.0, |rates| rates.at(blocks::cell_at(top_left, alike.trailing_zeros())));
             while alike != 0 {
-                let cells = blocks::first_part(alike);
+                let cells = blocks::first_part(alike, fitting);
                 alike &= !cells;
-                let sample = blocks::cell_at(top_left, cells.trailing_zeros());
-                let rate = self.rates.map_or(1.0, |rates| rates.at(sample));
-                let centre = lattice.spot(top_left) + blocks::centroid(cells);
-                zones.push(Zone { block, cells, centre, rate, size: (cells.count_ones() as f32).sqrt() });
+                zones.push(zone(cells, rate, alike == 0 && scratch.is_empty()));
             }
         }
-        places[block as usize] = blocks.len() as u32;
-        blocks.push(Block { fitting, zones: first..zones.len() as u32 });
     }
 }
 
@@ -111,35 +148,57 @@ fn split(sets: &mut Vec<u64>, inside: u64) {
 }
 
 impl Graph for ZoneGraph<'_> {
-    fn neighbours(&mut self, node: u32, mut visit: impl FnMut(u32, Point, f64)) {
+    #[inline]
+    fn neighbours(&mut self, node: u32, parent: u32, mut visit: impl FnMut(u32, Point, f32)) {
         let own = self.zones.zones[node as usize];
-        let (cells, row) = (own.cells, self.zones.layout.per_row as i32);
-        // Visits the zones of a nearby block that hold any of `touched`, and returns which of those cells fit.
-        let mut reach = |offset: i32, touched: u64| {
-            if touched == 0 {
-                return 0;
+        let row = self.zones.layout.per_row as i32;
+        // The cells of the four blocks beside this one that touch `cells`.
+        let beside =
+            |cells: u64| [cells << 56, cells >> 56, (cells & LEFT_COLUMN) << 7, (cells & RIGHT_COLUMN) >> 7];
+        let (mut touched, edges) = (beside(own.cells), beside(own.fitting));
+        // Between two whole blocks, the side that was come in by and its corners are nearer to the parent.
+        let is_alike = |zone: &&Zone| zone.cells & own.cells == u64::MAX && zone.rate == own.rate;
+        let behind = self.zones.zones.get(parent as usize).filter(is_alike).map(|zone| zone.block);
+        for (side, (offset, along)) in [(-row, 1), (row, 1), (-1, 8), (1, 8)].into_iter().enumerate() {
+            if behind == Some(own.block.wrapping_add_signed(offset)) {
+                touched[side] = 0;
             }
-            let block = self.block(own.block.wrapping_add_signed(offset));
-            for index in block.zones {
-                let zone = &self.zones.zones[index as usize];
-                if zone.cells & touched != 0 {
-                    let rate = (own.rate * own.size + zone.rate * zone.size) / (own.size + zone.size);
-                    visit(index, zone.centre, own.centre.distance(zone.centre).max(1.0) * f64::from(rate));
-                }
+            let straight = touched[side];
+            if straight != 0 {
+                touched[side] &= self.for_each_in(
+                    own.block.wrapping_add_signed(offset),
+                    #[inline(always)]
+                    |index, zone| {
+                        let straight = straight & zone.fitting;
+                        if zone.cells & (straight | straight << along | straight >> along) & edges[side] != 0
+                        {
+                            visit(index, zone.centre(), own.cost_to(zone));
+                        }
+                    },
+                );
             }
-            block.fitting & touched
-        };
-        reach(0, blocks::grown(cells) & !cells);
-        let (above, below) = (reach(-row, cells << 56), reach(row, cells >> 56));
-        let (left, right) = (reach(-1, (cells & LEFT_COLUMN) << 7), reach(1, (cells & RIGHT_COLUMN) >> 7));
+        }
         // A corner cell leads on diagonally if the cells beside it both fit.
-        let diagonals = (above >> 56 & left >> 7 & 1)
-            | (above >> 63 & right & 1) << 1
-            | (below & left >> 63 & 1) << 2
-            | (below >> 7 & right >> 56 & 1) << 3;
-        for corner in ones(diagonals) {
-            let (offset, bit) = [(-row - 1, 63), (-row + 1, 56), (row - 1, 7), (row + 1, 0)][corner as usize];
-            reach(offset, 1 << bit);
+        let [above, below, left, right] = touched;
+        let further = [
+            (-row - 1, (above >> 56 & left >> 7 & 1) << 63),
+            (-row + 1, (above >> 63 & right & 1) << 56),
+            (row - 1, (below & left >> 63 & 1) << 7),
+            (row + 1, below >> 7 & right >> 56 & 1),
+            (0, blocks::grown(own.cells, own.fitting) & !own.cells),
+        ];
+        for (offset, touched) in further {
+            if touched != 0 {
+                self.for_each_in(
+                    own.block.wrapping_add_signed(offset),
+                    #[inline(always)]
+                    |index, zone| {
+                        if zone.cells & touched != 0 {
+                            visit(index, zone.centre(), own.cost_to(zone));
+                        }
+                    },
+                );
+            }
         }
     }
 }

@@ -52,7 +52,7 @@ impl<T: Copy + Default> Funnel<T> {
     }
 
     /// The slot of the last bend on the way to `target`, looking first on the `hand` that it will be passed on.
-    #[inline]
+    #[inline(always)]
     pub fn last_bend(&self, span: Span, hand: Hand, target: Point) -> usize {
         if hand == Hand::Left {
             for slot in span.left..span.apex {

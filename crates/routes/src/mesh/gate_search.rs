@@ -7,9 +7,10 @@ use fieldcraft_raster::Point;
 use self::by_table::Guided;
 use super::funnel::{Post, pull_taut};
 use super::inflate::inflate;
-use super::patch::{Distances, Face, MOST_NODES_PER_DOOR, Patch, Spreader};
+use super::patch::{Distances, Face, MOST_NODES_PER_DOOR, Patch};
+use super::spreader::Spreader;
 use super::{Mesh, Site, exact, least_squared_width};
-use crate::astar::{AStar, Budget, Graph, Paused};
+use crate::astar::{AStar, Budget, Graph, NO_NODE, Paused};
 use crate::walls::Walls;
 
 /// How a search of the mesh ends.
@@ -108,10 +109,10 @@ impl GateSearch {
             let guided = Guided::new(mesh, table, &trip);
             Stage::Guided(trip, guided)
         } else {
-            let mut astar = AStar::new(from.at, to.at, trip.without_gates.into());
+            let mut astar = AStar::new(from.at, to.at, trip.without_gates);
             for (index, end) in trip.ends.iter().enumerate() {
                 end.for_each_node(mesh, |face, place, at, distance| {
-                    astar.join(index, node_on(face, place), at, distance.into())
+                    astar.join(index, node_on(face, place), at, distance)
                 });
             }
             Stage::Blind(trip, astar)
@@ -134,6 +135,15 @@ impl End {
                 visit(door.face, place, patch.nodes[node], self.distances[node]);
             }
         }
+    }
+
+    /// Infinity for a node that is not in reach.
+    fn distance_to(&self, mesh: &Mesh, node: u32) -> f32 {
+        let (faces, place) = faces_and_place(node);
+        let doors = faces.into_iter().filter_map(|face| mesh.faces[face.0 as usize]);
+        let own = doors.filter(|door| door.patch == self.site.patch);
+        own.map(|door| self.distances[self.patch(mesh).doors[door.door as usize].nodes().start + place])
+            .fold(f32::INFINITY, f32::min)
     }
 
     /// The face by which this end is nearest to `node`.
@@ -183,11 +193,17 @@ impl Trip {
         let mut arrival = self.ends[0].face_towards(mesh, nodes[0]);
         for pair in nodes.windows(2) {
             let mut best = (f32::INFINITY, arrival, arrival);
-            for_each_step(mesh, pair[0], self.least_squared_width, |departure, next, place, _, distance| {
-                if node_on(next, place) == pair[1] && distance < best.0 {
-                    best = (distance, departure, next);
-                }
-            });
+            for_each_step(
+                mesh,
+                pair[0],
+                NO_NODE,
+                self.least_squared_width,
+                |departure, next, place, _, distance| {
+                    if node_on(next, place) == pair[1] && distance < best.0 {
+                        best = (distance, departure, next);
+                    }
+                },
+            );
             pass(arrival, best.1);
             arrival = best.2;
         }
@@ -258,11 +274,17 @@ fn length_round(from: Point, bends: &[Post], to: Point) -> f64 {
 fn for_each_step(
     mesh: &Mesh,
     node: u32,
+    parent: u32,
     least_squared_width: u32,
     mut visit: impl FnMut(Face, Face, usize, Point, f32),
 ) {
     let (faces, place) = faces_and_place(node);
-    for face in faces {
+    let patch_of = |face: Face| mesh.faces.get(face.0 as usize).copied().flatten().map(|door| door.patch);
+    let behind = faces_and_place(parent).0.map(patch_of);
+    let is_behind = faces.map(|face| behind.contains(&patch_of(face)));
+    // The parent has a way at least as short to every node in the patch that it came through.
+    for (face, _) in faces.into_iter().zip(is_behind).filter(|&(_, behind)| !behind || is_behind == [true; 2])
+    {
         let (patch, entrance) = mesh.door(face);
         let distances = patch.distances_from(patch.doors[entrance].nodes().start + place);
         for (exit, door) in patch.doors.iter().enumerate() {
@@ -281,9 +303,9 @@ struct Gates<'a> {
 }
 
 impl Graph for Gates<'_> {
-    fn neighbours(&mut self, node: u32, mut visit: impl FnMut(u32, Point, f64)) {
-        for_each_step(self.mesh, node, self.least_squared_width, |_, face, place, at, distance| {
-            visit(node_on(face, place), at, distance.into());
+    fn neighbours(&mut self, node: u32, parent: u32, mut visit: impl FnMut(u32, Point, f32)) {
+        for_each_step(self.mesh, node, parent, self.least_squared_width, |_, face, place, at, distance| {
+            visit(node_on(face, place), at, distance);
         });
     }
 }

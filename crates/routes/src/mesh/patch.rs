@@ -6,8 +6,9 @@ use std::ops::Range;
 use fieldcraft_raster::Point;
 
 use super::corner::Corner;
-use super::delaunay::{after, before};
-use super::funnel::{Funnel, Hand, Post, Span, pull_taut};
+use super::delaunay::after;
+use super::funnel::{Hand, Post, pull_taut};
+use super::spreader::Spreader;
 
 pub(super) const MOST_TILES: usize = 128;
 pub(super) const MOST_DOORS: usize = 6;
@@ -15,7 +16,7 @@ pub(super) const MOST_NODES_PER_DOOR: usize = 8;
 pub(super) const NO_TILE: u8 = u8::MAX;
 
 /// Cells between the nodes of a gate, unless it is very wide.
-const NODE_SPACING: f64 = 12.0;
+const NODE_SPACING: f64 = 16.0;
 
 /// Added to each crossing of a patch, so that distances fall strictly along a way even where gates share an end.
 const CROSSING_TOLL: f32 = 0.02;
@@ -79,6 +80,14 @@ impl Door {
     }
 }
 
+/// Where a node is among the doors, and in the table of distances while there is one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stop {
+    pub door: u8,
+    pub place: u8,
+    pub row: u16,
+}
+
 /// The way from one door to another.
 #[derive(Clone, Debug, Default)]
 struct Passage {
@@ -93,6 +102,8 @@ pub(super) struct Patch {
     pub triangles: Vec<u32>,
     pub doors: Vec<Door>,
     pub nodes: Vec<Point>,
+    /// One for each node.
+    pub stops: Vec<Stop>,
     /// A square table over `nodes`. Two nodes of one door are infinitely far apart.
     distances: Vec<f32>,
     /// A square table over `doors`.
@@ -111,6 +122,8 @@ impl Patch {
             let gaps = (1 + (width / NODE_SPACING) as usize).min(MOST_NODES_PER_DOOR - 1);
             self.nodes.extend((0..=gaps).map(|node| first + (last - first) * (node as f64 / gaps as f64)));
         }
+        let door = self.doors.len() as u8;
+        self.stops.extend((0..self.nodes.len() as u8 - start).map(|place| Stop { door, place, row: 0 }));
         self.tiles[tile].doors_beyond[side] = 1 << self.doors.len();
         self.doors.push(Door {
             face,
@@ -131,7 +144,13 @@ impl Patch {
         }
         self.measure_distances();
         let count = self.doors.len();
-        self.passages = (0..count * count).map(|pair| self.map_passage(pair / count, pair % count)).collect();
+        self.passages = vec![Passage::default(); count * count];
+        let mut posts = Vec::with_capacity(self.tiles.len() + 2);
+        for (entrance, exit) in (0..count).flat_map(|entrance| (0..count).map(move |exit| (entrance, exit))) {
+            if entrance != exit {
+                self.passages[entrance * count + exit] = self.map_passage(entrance, exit, &mut posts);
+            }
+        }
     }
 
     fn measure_distances(&mut self) {
@@ -152,20 +171,17 @@ impl Patch {
 
     /// Keeps only the corners on the taut ways between the doors' left ends and between their right ends.
     /// Every other taut way runs between those two.
-    fn map_passage(&mut self, entrance: usize, exit: usize) -> Passage {
-        if entrance == exit {
-            return Passage::default();
-        }
-        let mut posts = Vec::with_capacity(self.tiles.len() + 2);
-        self.enter(entrance, &mut posts);
-        let squared_width = self.trace(self.sides_to_door(self.doors[entrance].tile, exit), &mut posts);
+    fn map_passage(&mut self, entrance: usize, exit: usize, posts: &mut Vec<Post>) -> Passage {
+        posts.clear();
+        self.enter(entrance, posts);
+        let squared_width = self.trace(self.sides_to_door(self.doors[entrance].tile, exit), posts);
         let mut uses = [0_u8; MOST_TILES + 2];
         let mut ends = [0, 1];
         for hand in [Hand::Left, Hand::Right] {
             let first = hand as usize;
             ends[first] = posts.iter().rposition(|post| post.hand == hand).unwrap_or(first);
             let (from, to) = (posts[first].corner.point(), posts[ends[first]].corner.point());
-            pull_taut(from, &posts, to, |bend| uses[bend] |= 1 << first);
+            pull_taut(from, posts, to, |bend| uses[bend] |= 1 << first);
             uses[ends[first]] |= 1 << first;
             uses[first] |= 1 << first;
         }
@@ -268,102 +284,5 @@ impl Patch {
             narrowest = narrowest.min(left.squared_distance(right));
         }
         narrowest
-    }
-}
-
-/// Finds the distances from a point to the nodes of its patch, with one funnel that forks where the ways do.
-pub(super) struct Spreader {
-    funnel: Funnel<f32>,
-    /// The funnel's slots at each fork still to be returned to.
-    saved: Vec<(Point, f32)>,
-    distances: Distances,
-    wanted_doors: u8,
-    least_squared_width: u32,
-}
-
-impl Spreader {
-    pub fn new(most_tiles: usize) -> Self {
-        let distances = [f32::INFINITY; _];
-        Self {
-            funnel: Funnel::new(most_tiles),
-            saved: Vec::with_capacity(32),
-            distances,
-            wanted_doors: 0,
-            least_squared_width: 0,
-        }
-    }
-
-    pub fn spread(
-        &mut self,
-        patch: &Patch,
-        from: Point,
-        tile: u8,
-        wanted_doors: u8,
-        least_squared_width: u32,
-    ) -> Distances {
-        (self.wanted_doors, self.least_squared_width) = (wanted_doors, least_squared_width);
-        self.distances.fill(f32::INFINITY);
-        let tile = &patch.tiles[usize::from(tile)];
-        for side in 0..3 {
-            if self.leads_on(tile, side) {
-                let [left, right] =
-                    tile.ends(side).map(|end| (end.point(), end.point().distance(from) as f32));
-                let span = self.funnel.open([left, (from, 0.0), right]);
-                self.cross(patch, tile, side, span);
-            }
-        }
-        self.distances
-    }
-
-    #[inline]
-    fn leads_on(&self, tile: &Tile, side: usize) -> bool {
-        tile.doors_beyond[side] & self.wanted_doors != 0
-            && (self.least_squared_width <= 1 || tile.squared_width(side) >= self.least_squared_width)
-    }
-
-    #[inline]
-    fn distance_via(&self, bend: usize, target: Point) -> f32 {
-        let (at, walked) = self.funnel.slots[bend];
-        walked + ((target - at).dot(target - at) as f32).sqrt()
-    }
-
-    #[inline]
-    fn step(&mut self, span: Span, hand: Hand, end: Point) -> Span {
-        let bend = self.funnel.last_bend(span, hand, end);
-        self.funnel.attach(span, hand, bend, (end, self.distance_via(bend, end)))
-    }
-
-    /// Carries on from a funnel that ends on `side` of `tile`.
-    fn cross<'a>(&mut self, patch: &'a Patch, mut tile: &'a Tile, mut side: usize, mut span: Span) {
-        while tile.next[side] != NO_TILE {
-            let entry = usize::from(tile.entry[side]);
-            tile = &patch.tiles[usize::from(tile.next[side])];
-            let (left_side, right_side) = (after(entry), before(entry));
-            let far = tile.corners[right_side].point();
-            (side, span) = match (self.leads_on(tile, left_side), self.leads_on(tile, right_side)) {
-                (false, false) => return,
-                (true, false) => (left_side, self.step(span, Hand::Right, far)),
-                (left_too, true) => {
-                    if left_too {
-                        self.fork(patch, tile, left_side, span, far);
-                    }
-                    (right_side, self.step(span, Hand::Left, far))
-                }
-            };
-        }
-        for node in patch.doors[tile.doors_beyond[side].trailing_zeros() as usize].nodes() {
-            let at = patch.nodes[node];
-            self.distances[node] = self.distance_via(self.funnel.last_bend(span, Hand::Left, at), at);
-        }
-    }
-
-    /// Follows the left way out of a tile, then puts the funnel back as it was.
-    fn fork(&mut self, patch: &Patch, tile: &Tile, left_side: usize, span: Span, far: Point) {
-        let mark = self.saved.len();
-        self.saved.extend_from_slice(&self.funnel.slots[span.left..=span.right]);
-        let left_span = self.step(span, Hand::Right, far);
-        self.cross(patch, tile, left_side, left_span);
-        self.funnel.slots[span.left..=span.right].copy_from_slice(&self.saved[mark..]);
-        self.saved.truncate(mark);
     }
 }

@@ -5,7 +5,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::Range;
 
 use super::Mesh;
 use super::patch::Face;
@@ -13,6 +12,8 @@ use super::patch::Face;
 /// The table is left out if it would have more entries than this for each cell of the map, or more rows than that.
 const MOST_ENTRIES_PER_CELL: usize = 12;
 const MOST_ROWS: usize = 4096;
+/// Rows are copied into their columns this many at a time, which fills whole cache lines.
+const BATCH: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(super) struct Table {
@@ -29,8 +30,8 @@ struct Elimination {
 }
 
 impl Table {
-    /// The mesh must be unedited, so that every gate is in use.
-    pub fn new(mesh: &Mesh, cells: usize) -> Option<Self> {
+    /// The mesh must be unedited, so that every gate is in use. Its nodes are told their rows.
+    pub fn new(mesh: &mut Mesh, cells: usize) -> Option<Self> {
         let node_count = |gate: usize| {
             let (patch, door) = mesh.door(Face(2 * gate as u32));
             patch.doors[door].nodes().len()
@@ -60,8 +61,11 @@ impl Table {
             table.take_out(own.len(), &earlier);
             earlier_rows.push((own, earlier));
         }
+        let mut edges = Vec::new();
         for (own, earlier) in earlier_rows.into_iter().rev() {
-            table.put_back(own, &earlier);
+            for node in own {
+                table.put_back(node, &earlier, &mut edges);
+            }
         }
         Some(table)
     }
@@ -80,16 +84,17 @@ impl Table {
         &self.distances[row * self.rows..][..self.rows]
     }
 
-    fn add_patches(&mut self, mesh: &Mesh) {
-        for patch in &mesh.patches {
-            let doors = patch.doors.iter();
-            let rows: Vec<usize> = doors
-                .flat_map(|door| (self.first_row(door.face.gate())..).take(door.nodes().len()))
-                .collect();
-            for (node, &row) in rows.iter().enumerate() {
-                for (&distance, &column) in patch.distances_from(node).iter().zip(&rows) {
-                    let entry = &mut self.distances[row * self.rows + column];
-                    *entry = entry.min(distance);
+    fn add_patches(&mut self, mesh: &mut Mesh) {
+        for patch in &mut mesh.patches {
+            for stop in &mut patch.stops {
+                let gate = patch.doors[usize::from(stop.door)].face.gate();
+                stop.row = self.first_rows[gate] as u16 + u16::from(stop.place);
+            }
+            for (node, stop) in patch.stops.iter().enumerate() {
+                for (&distance, other) in patch.distances_from(node).iter().zip(&patch.stops) {
+                    let (row, column) = (stop.row.max(other.row), stop.row.min(other.row));
+                    let entry = &mut self.distances[usize::from(row) * self.rows + usize::from(column)];
+                    *entry = least(*entry, distance);
                 }
             }
         }
@@ -110,29 +115,41 @@ impl Table {
         }
     }
 
-    /// Completes the rows and columns of `own`, which end `rows`, as far as the diagonal.
-    fn put_back(&mut self, own: Range<usize>, rows: &[usize]) {
-        let mut edges = Vec::with_capacity(rows.len());
-        for node in own {
-            let (done, rest) = self.distances.split_at_mut(node * self.rows);
-            let earlier_row = |row: usize| &done[row * self.rows..][..node];
-            edges.clear();
-            edges.extend(rows.iter().take_while(|&&row| row < node).map(|&row| (row, rest[row])));
-            edges.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-            let row = &mut rest[..node];
-            row.fill(f32::INFINITY);
-            for &(neighbour, step) in &edges {
-                // An edge that is no better than a way through a nearer neighbour adds nothing.
-                if step < row[neighbour] {
-                    for (entry, &onward) in row.iter_mut().zip(earlier_row(neighbour)) {
-                        *entry = least(*entry, step + onward);
-                    }
-                }
+    /// Completes the row of `node` as far as the diagonal. Every earlier row must be that far.
+    fn put_back(&mut self, node: usize, neighbours: &[usize], edges: &mut Vec<(u32, usize)>) {
+        let (rows, mirrored) = (self.rows, node / BATCH * BATCH);
+        let (done, rest) = self.distances.split_at_mut(node * rows);
+        edges.clear();
+        let earlier = neighbours.iter().take_while(|&&row| row < node);
+        edges.extend(earlier.filter(|&&row| rest[row].is_finite()).map(|&row| (rest[row].to_bits(), row)));
+        let row = &mut rest[..node];
+        row.fill(f32::INFINITY);
+        // Nearest first, since an edge that is no better than a way through a nearer neighbour adds nothing.
+        while let Some(&(bits, neighbour)) = edges.iter().min() {
+            let step = f32::from_bits(bits);
+            for (entry, &onward) in row.iter_mut().zip(&done[neighbour * rows..][..mirrored]) {
+                *entry = least(*entry, step + onward);
             }
-            for (earlier, &distance) in done.chunks_exact_mut(self.rows).zip(&*row) {
-                earlier[node] = distance;
+            for (column, entry) in row.iter_mut().enumerate().skip(mirrored) {
+                *entry = least(*entry, step + done[column.max(neighbour) * rows + column.min(neighbour)]);
             }
-            rest[node] = 0.0;
+            edges.retain(|&(bits, other)| f32::from_bits(bits) < row[other]);
+        }
+        rest[node] = 0.0;
+        if node + 1 == (mirrored + BATCH).min(rows) {
+            self.mirror(mirrored, node + 1);
+        }
+    }
+
+    /// Copies the rows `first..end` into their columns.
+    fn mirror(&mut self, first: usize, end: usize) {
+        for column in 0..end - 1 {
+            let (above, below) = self.distances.split_at_mut((column + 1) * self.rows);
+            let first = first.max(column + 1);
+            let sources = below[(first - column - 1) * self.rows + column..].iter().step_by(self.rows);
+            for (entry, &distance) in above[column * self.rows..][first..end].iter_mut().zip(sources) {
+                *entry = distance;
+            }
         }
     }
 }

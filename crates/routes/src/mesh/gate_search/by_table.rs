@@ -3,83 +3,103 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{End, Trip, node_on};
+use super::{End, Trip, for_each_step, node_on};
 use crate::astar::{Budget, NO_NODE, Paused, key_and_node, queue_entry};
 use crate::mesh::Mesh;
-use crate::mesh::patch::Face;
+use crate::mesh::patch::{Face, MOST_DOORS, Patch};
 use crate::mesh::table::{Table, least};
 
 /// The table's way does not suit this unit.
 pub(super) struct TooNarrow;
 
 /// A detour round a narrow passage is taken without a search while the way stays within this share of the least.
-const TOLERANCE: f32 = 1.002;
+const TOLERANCE: f32 = 1.02;
+/// Estimates are multiplied by this, so that the search does not try every node of every gate.
+const GREED: f32 = 1.05;
 
-/// A node that an end can walk to.
-#[derive(Clone, Copy, Debug)]
-struct Exit {
-    face: Face,
-    place: usize,
-    row: usize,
-    distance: f32,
+/// The least of `values`, none of which is negative, and its index. It takes no branch that depends on them.
+#[inline]
+fn least_and_index(values: impl Iterator<Item = f32>) -> (f32, usize) {
+    let packed = values.zip(0..).map(|(value, index)| queue_entry(value, index).0);
+    let (value, index) = key_and_node(Reverse(packed.fold(queue_entry(f32::INFINITY, 0).0, u64::min)));
+    (value, index as usize)
 }
 
-fn exits(mesh: &Mesh, table: &Table, end: &End) -> Vec<Exit> {
-    let mut exits = Vec::with_capacity(end.patch(mesh).nodes.len());
-    end.for_each_node(mesh, |face, place, _, distance| {
-        exits.push(Exit { face, place, row: table.first_row(face.gate()) + place, distance });
-    });
-    exits
+/// The node by which `end` is nearest to the one whose row is `distances`, and how near.
+#[inline]
+fn best_exit(patch: &Patch, end: &End, distances: &[f32]) -> (f32, usize) {
+    let exits = patch.stops.iter().zip(&end.distances);
+    least_and_index(exits.map(|(stop, &walk)| walk + distances[usize::from(stop.row)]))
+}
+
+/// The length of the shortest way through any gate, and its nodes in the start's patch and in the goal's.
+fn best_exits(mesh: &Mesh, table: &Table, [from, to]: &[End; 2]) -> (f32, [usize; 2]) {
+    let (first, last) = (from.patch(mesh), to.patch(mesh));
+    let mut best = (f32::INFINITY, [0, 0]);
+    let arrive = |node: usize, best: &mut (f32, [usize; 2])| {
+        let (arrival, exit) = best_exit(first, from, table.row(last.stops[node].row.into()));
+        if arrival + to.distances[node] < best.0 {
+            *best = (arrival + to.distances[node], [exit, node]);
+        }
+        arrival
+    };
+    let mut middles = [(0, f32::INFINITY); MOST_DOORS];
+    for (door, middle) in last.doors.iter().zip(&mut middles) {
+        let node = door.nodes().start + door.nodes().len() / 2;
+        if to.distances[node].is_finite() {
+            *middle = (node, arrive(node, &mut best));
+        }
+    }
+    // A node is nearer than its door's middle by at most the gap between them, which spares reading most rows.
+    for (node, stop) in last.stops.iter().enumerate() {
+        let (middle, arrival) = middles[usize::from(stop.door)];
+        let gap = last.nodes[node].distance(last.nodes[middle]) as f32;
+        if node != middle && arrival - gap + to.distances[node] < best.0 {
+            arrive(node, &mut best);
+        }
+    }
+    best
 }
 
 /// The faces of the shortest way, or `None` if no way through a gate beats the one through none.
 pub(super) fn look_up(mesh: &Mesh, table: &Table, trip: &Trip) -> Result<Option<Vec<Face>>, TooNarrow> {
-    let [starts, goals] = trip.ends.each_ref().map(|end| exits(mesh, table, end));
-    let through = |start: &Exit, goal: &Exit| start.distance + table.row(goal.row)[start.row] + goal.distance;
-    let least_via =
-        |goal: &Exit| starts.iter().fold(f32::INFINITY, |best, start| least(best, through(start, goal)));
-    let mut best = (trip.without_gates, None);
-    for goal in &goals {
-        let length = least_via(goal);
-        if length < best.0 {
-            best = (length, Some(goal));
-        }
-    }
-    let (length, Some(goal)) = best else { return Ok(None) };
-    let start = starts.iter().find(|start| through(start, goal) == length).ok_or(TooNarrow)?;
-    if start.row == goal.row && start.face == goal.face {
+    let (length, [start, goal]) = best_exits(mesh, table, &trip.ends);
+    if length >= trip.without_gates {
         return Ok(None);
     }
-    let to_goal = table.row(goal.row);
+    let stop_and_face = |patch: &Patch, node: usize| {
+        (patch.stops[node], patch.doors[usize::from(patch.stops[node].door)].face)
+    };
+    let (mut here, mut face) = stop_and_face(trip.ends[0].patch(mesh), start);
+    let (last, last_face) = stop_and_face(trip.ends[1].patch(mesh), goal);
+    if here.row == last.row && face == last_face {
+        return Ok(None);
+    }
+    let to_goal = table.row(last.row.into());
+    let mut allowance = length * TOLERANCE - trip.ends[0].distances[start] - trip.ends[1].distances[goal];
     let mut faces = Vec::with_capacity(32);
-    let mut here = *start;
-    while here.row != goal.row && faces.len() < table.row_count() {
-        faces.push(here.face);
-        let (patch, entrance) = mesh.door(here.face.opposite());
-        let steps = patch.distances_from(patch.doors[entrance].nodes().start + here.place);
-        let mut best = (f32::INFINITY, here);
-        for (exit, door) in patch.doors.iter().enumerate() {
-            if patch.squared_width(entrance, exit) >= trip.least_squared_width {
-                let first_row = table.first_row(door.face.gate());
-                for (place, (&step, &onward)) in
-                    steps[door.nodes()].iter().zip(&to_goal[first_row..]).enumerate()
-                {
-                    if step + onward < best.0 {
-                        best = (
-                            step + onward,
-                            Exit { face: door.face, place, row: first_row + place, distance: step },
-                        );
-                    }
-                }
-            }
+    while here.row != last.row && faces.len() < table.row_count() {
+        faces.push(face);
+        let (patch, entrance) = mesh.door(face.opposite());
+        let steps = patch.distances_from(patch.doors[entrance].nodes().start + usize::from(here.place));
+        let ways = || {
+            steps.iter().zip(&patch.stops).map(|(step, stop)| (step + to_goal[usize::from(stop.row)], stop))
+        };
+        let (mut rest, mut next) = least_and_index(ways().map(|(rest, _)| rest));
+        let fits = |door: u8| patch.squared_width(entrance, door.into()) >= trip.least_squared_width;
+        if trip.least_squared_width > 1 && !fits(patch.stops[next].door) {
+            (rest, next) = least_and_index(
+                ways().map(|(rest, stop)| if fits(stop.door) { rest } else { f32::INFINITY }),
+            );
         }
-        if here.distance + best.0 + goal.distance > length * TOLERANCE {
+        if rest > allowance {
             return Err(TooNarrow);
         }
-        here = Exit { distance: here.distance + best.1.distance, ..best.1 };
+        allowance -= steps[next];
+        (here, face) = stop_and_face(patch, next);
     }
-    faces.push(here.face);
-    if here.face == goal.face.opposite() { Ok(Some(faces)) } else { Err(TooNarrow) }
+    faces.push(face);
+    if face == last_face.opposite() { Ok(Some(faces)) } else { Err(TooNarrow) }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -90,10 +110,11 @@ struct Label {
     parent: u32,
 }
 
-/// A* towards the goal. Passages only ever close for a wider unit, so the table never overestimates.
+/// A* towards the goal, with the table's distance for a point as the estimate.
 #[derive(Clone, Debug)]
 pub(super) struct Guided {
-    goals: Vec<Exit>,
+    /// The row of the node on each door that is nearest to the goal, and its distance.
+    beacons: Vec<(usize, f32)>,
     /// By row of the table.
     labels: Vec<Label>,
     queue: BinaryHeap<Reverse<u64>>,
@@ -103,32 +124,37 @@ pub(super) struct Guided {
 
 impl Guided {
     pub fn new(mesh: &Mesh, table: &Table, trip: &Trip) -> Self {
+        let [from, to] = &trip.ends;
+        let last = to.patch(mesh);
+        let beacons = last.doors.iter().map(|door| {
+            let (distance, place) = least_and_index(to.distances[door.nodes()].iter().copied());
+            (table.first_row(door.face.gate()) + place, distance)
+        });
+        let unseen = Label { cost: f32::INFINITY, estimate: f32::NAN, parent: NO_NODE };
         let mut search = Self {
-            goals: exits(mesh, table, &trip.ends[1]),
-            labels: vec![
-                Label { cost: f32::INFINITY, estimate: f32::NAN, parent: NO_NODE };
-                table.row_count()
-            ],
-            queue: BinaryHeap::with_capacity(128),
+            beacons: beacons.filter(|(_, distance)| distance.is_finite()).collect(),
+            labels: vec![unseen; table.row_count()],
+            queue: BinaryHeap::with_capacity(256),
             best_length: trip.without_gates,
             last_node: None,
         };
-        for start in exits(mesh, table, &trip.ends[0]) {
-            search.offer(table, node_on(start.face, start.place), start.row, start.distance, NO_NODE);
-        }
+        from.for_each_node(mesh, |face, place, _, distance| {
+            search.offer(table, face, place, distance, NO_NODE)
+        });
         search
     }
 
     #[inline]
-    fn offer(&mut self, table: &Table, node: u32, row: usize, cost: f32, parent: u32) {
+    fn offer(&mut self, table: &Table, face: Face, place: usize, cost: f32, parent: u32) {
+        let row = table.first_row(face.gate()) + place;
         let label = &mut self.labels[row];
         if cost < label.cost {
             if label.estimate.is_nan() {
-                let via = |goal: &Exit| table.row(goal.row)[row] + goal.distance;
-                label.estimate = self.goals.iter().fold(f32::INFINITY, |best, goal| least(best, via(goal)));
+                let ways = self.beacons.iter().map(|&(beacon, distance)| table.row(beacon)[row] + distance);
+                label.estimate = ways.fold(f32::INFINITY, least) * GREED;
             }
             (label.cost, label.parent) = (cost, parent);
-            self.queue.push(queue_entry(cost + label.estimate, node));
+            self.queue.push(queue_entry(cost + label.estimate, node_on(face, place)));
         }
     }
 
@@ -148,24 +174,18 @@ impl Guided {
         {
             budget.spend(1)?;
             self.queue.pop();
-            let row = row_of(node);
-            let Label { cost, estimate, .. } = self.labels[row];
-            if cost + estimate < key {
+            let label = &mut self.labels[row_of(node)];
+            // No cost is under 0, so the node is never opened again.
+            let (cost, parent) = (std::mem::replace(&mut label.cost, -1.0), label.parent);
+            if cost < 0.0 {
                 continue;
             }
-            for goal in &self.goals {
-                if goal.row == row && cost + goal.distance < self.best_length {
-                    (self.best_length, self.last_node) = (cost + goal.distance, Some(node));
-                }
+            let length = cost + trip.ends[1].distance_to(mesh, node);
+            if length < self.best_length {
+                (self.best_length, self.last_node) = (length, Some(node));
             }
-            super::for_each_step(mesh, node, trip.least_squared_width, |_, face, place, _, step| {
-                self.offer(
-                    table,
-                    node_on(face, place),
-                    table.first_row(face.gate()) + place,
-                    cost + step,
-                    node,
-                );
+            for_each_step(mesh, node, parent, trip.least_squared_width, |_, face, place, _, step| {
+                self.offer(table, face, place, cost + step, node);
             });
         }
         let parent = |&node: &u32| Some(self.labels[row_of(node)].parent).filter(|&parent| parent != NO_NODE);

@@ -1,0 +1,6 @@
+//! Tests through the public interface.
+
+mod clearance;
+mod oracle;
+mod random_maps;
+mod scenes;
