@@ -30,7 +30,9 @@ pub fn measure(case: &Case, row: &mut Row) {
     let (walks, theirs) = timed(|| case.sample.iter().map(search).collect::<Vec<_>>());
     let cost = |points: &[Point]| costs.measure(&Route::through(points.to_vec(), 0.0), WEIGHTS).cost;
     let ratio = |(route, walk): (&Route, &Vec<Cell>)| {
-        assert!(route.points.windows(2).all(|leg| crate::clearance::leg_is_clear(&case.map, leg[0], leg[1], 0.0)));
+        assert!(
+            route.points.windows(2).all(|leg| crate::clearance::leg_is_clear(&case.map, leg[0], leg[1], 0.0))
+        );
         cost(&route.points) / cost(&smoothed(case, walk, cost))
     };
     row.speed("cost map ms", preparation * 1e3);

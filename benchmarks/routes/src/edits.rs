@@ -15,7 +15,8 @@ pub fn measure(case: &Case, row: &mut Row) {
     let mut steps: Vec<(Vec<(Cell, bool)>, [Cell; 2])> = Vec::new();
     for pair in case.sample.chunks_exact(2) {
         let squares = std::iter::repeat_with(|| square(&case.map, dice.open_cell(&case.mainland), 4));
-        let cells = { squares }.find(|cells| !pair[0].iter().any(|end| cells.contains(end))).expect("endless");
+        let cells =
+            { squares }.find(|cells| !pair[0].iter().any(|end| cells.contains(end))).expect("endless");
         steps.push((cells.iter().map(|&cell| (cell, false)).collect(), pair[0]));
         steps.push((cells.iter().map(|&cell| (cell, case.map[cell])).collect(), pair[1]));
     }

@@ -15,7 +15,8 @@ pub fn check(case: &Case, row: &mut Row) {
         let fitting = gaps.map(|&gap| f64::from(gap) >= (2.0 * radius).powi(2).max(1.0));
         let pieces = label_components(&fitting, Connectivity::Four);
         for &[from, to] in &case.all {
-            let [start, goal] = [from, to].map(|cell| pieces.labels[Cell::new(2 * cell.x + 1, 2 * cell.y + 1)]);
+            let [start, goal] =
+                [from, to].map(|cell| pieces.labels[Cell::new(2 * cell.x + 1, 2 * cell.y + 1)]);
             if start == 0 || goal == 0 {
                 continue;
             }

@@ -43,7 +43,9 @@ fn main() {
     };
     let wanted = |name: &str| name.contains(setting("map=").unwrap_or(""));
     let (mut report, sample) = (Report::default(), number("sample=", 100));
-    for file in maps::files().iter().filter(|file| wanted(&file.to_string_lossy())).step_by(number("every=", 1)) {
+    for file in
+        maps::files().iter().filter(|file| wanted(&file.to_string_lossy())).step_by(number("every=", 1))
+    {
         report.add(measure(&Case::read(file, sample)));
     }
     if wanted("forest") {

@@ -52,7 +52,8 @@ impl Case {
         pieces.labels.values().iter().for_each(|&piece| areas[piece as usize] += 1);
         let largest = (1..areas.len() as u32).max_by_key(|&piece| areas[piece as usize]);
         let mainland = pieces.labels.map(|&piece| Some(piece) == largest);
-        let usable: Vec<_> = all.iter().filter(|[from, to]| from != to && mainland[*from] && mainland[*to]).collect();
+        let usable: Vec<_> =
+            all.iter().filter(|[from, to]| from != to && mainland[*from] && mainland[*to]).collect();
         let size = size.min(usable.len());
         let mut sample: Vec<_> = (0..size).map(|index| *usable[index * usable.len() / size]).collect();
         let mut dice = Dice::new();

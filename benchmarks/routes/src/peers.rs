@@ -9,7 +9,8 @@ use polyanya::{Mesh, Triangulation};
 
 /// A merged and baked mesh of one connected area.
 pub fn navigation_mesh(area: &Grid<bool>) -> Mesh {
-    let ring = |points: Vec<Point>| points.iter().map(|at| (at.x as f32, at.y as f32)).collect::<LineString<_>>();
+    let ring =
+        |points: Vec<Point>| points.iter().map(|at| (at.x as f32, at.y as f32)).collect::<LineString<_>>();
     let mut rings = outline(area.bounds(), |cell| area[cell]).into_iter().map(ring);
     let polygon = Polygon::new(rings.next().expect("an outer ring"), rings.collect());
     let mut mesh = Triangulation::from_geo_polygon(polygon).as_navmesh();
@@ -32,7 +33,8 @@ pub fn grid_astar(map: &Grid<bool>, [from, to]: [Cell; 2], rate: impl Fn(Cell) -
     let successors = |&here: &Cell| {
         here.neighbours8().into_iter().filter_map(move |next| {
             let straight = next.x == here.x || next.y == here.y;
-            let clear = open(next) && (straight || open(Cell::new(here.x, next.y)) && open(Cell::new(next.x, here.y)));
+            let clear = open(next)
+                && (straight || open(Cell::new(here.x, next.y)) && open(Cell::new(next.x, here.y)));
             clear.then(|| (next, if straight { STRAIGHT } else { DIAGONAL } * (rate(here) + rate(next)) / 2))
         })
     };
@@ -60,7 +62,8 @@ fn tile(cell: Cell) -> (usize, usize) {
 impl Hierarchy {
     pub fn new(map: &Grid<bool>) -> Self {
         let (width, height) = (map.width(), map.height());
-        let (neighbours, config) = (MooreNeighborhood::new(width, height), PathCacheConfig::with_chunk_size(32));
+        let (neighbours, config) =
+            (MooreNeighborhood::new(width, height), PathCacheConfig::with_chunk_size(32));
         Self { map: map.clone(), cache: PathCache::new((width, height), step_cost(map), neighbours, config) }
     }
 

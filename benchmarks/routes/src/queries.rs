@@ -23,12 +23,14 @@ fn microseconds(case: &Case, queries: &[Query]) -> f64 {
 }
 
 pub fn against_peers(case: &Case, row: &mut Row) {
-    let queries: Vec<_> = case.sample.iter().map(|[from, to]| Query::new(from.centre(), to.centre())).collect();
+    let queries: Vec<_> =
+        case.sample.iter().map(|[from, to]| Query::new(from.centre(), to.centre())).collect();
     let ours = microseconds(case, &queries);
     let mesh = peers::navigation_mesh(&case.mainland);
     let (optima, polyanya) =
         timed(|| case.sample.iter().map(|&ends| peers::polyanya(&mesh, ends)).collect::<Vec<_>>());
-    let astar = timed(|| case.sample.iter().filter_map(|&ends| peers::grid_astar(&case.map, ends, |_| 1)).count()).1;
+    let astar =
+        timed(|| case.sample.iter().filter_map(|&ends| peers::grid_astar(&case.map, ends, |_| 1)).count()).1;
     let ratio = |(query, optimum): (&Query, Option<f64>)| {
         Some(case.router.find(query).expect("open ends").expect("a route").length / optimum?)
     };
@@ -53,10 +55,15 @@ pub fn with_radius(case: &Case, row: &mut Row) {
         let fit = |cell: fieldcraft_raster::Cell| case.router.nearest_fit(cell.centre(), radius);
         let mut points: Vec<_> =
             case.sample.iter().filter_map(|&[from, to]| Some(Query::new(fit(from)?, fit(to)?))).collect();
-        points.retain(|query| case.router.find(&query.clone().radius(radius)).expect("ends that fit").is_some());
+        points.retain(|query| {
+            case.router.find(&query.clone().radius(radius)).expect("ends that fit").is_some()
+        });
         if !points.is_empty() {
             let discs: Vec<_> = points.iter().map(|query| query.clone().radius(radius)).collect();
-            row.speed(&format!("radius {radius} / point"), microseconds(case, &discs) / microseconds(case, &points));
+            row.speed(
+                &format!("radius {radius} / point"),
+                microseconds(case, &discs) / microseconds(case, &points),
+            );
         }
     }
 }

@@ -38,7 +38,13 @@ impl Row {
 }
 
 fn rounded(value: f64) -> String {
-    let decimals = if value.fract() == 0.0 { 0 } else if value < 2.0 { 4 } else { 1 };
+    let decimals = if value.fract() == 0.0 {
+        0
+    } else if value < 2.0 {
+        4
+    } else {
+        1
+    };
     format!("{value:.decimals$}")
 }
 

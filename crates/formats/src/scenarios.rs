@@ -48,7 +48,8 @@ fn read(source: &Source) -> Result<Vec<Scenario>, MapError> {
     });
     let numbered_scenario = |(index, (line, text))| {
         let within_limit = index < MAX_SCENARIOS;
-        let read = if within_limit { scenario(line, text) } else { Err(format!("over {MAX_SCENARIOS} scenarios")) };
+        let read =
+            if within_limit { scenario(line, text) } else { Err(format!("over {MAX_SCENARIOS} scenarios")) };
         read.map_err(|cause| source.fault_at(line, cause))
     };
     lines.enumerate().map(numbered_scenario).collect()
@@ -66,7 +67,9 @@ fn scenario(line: usize, text: &str) -> Result<Scenario, String> {
         map_size: [whole("width", width)?, whole("height", height)?],
         from: Cell::new(whole("start x", from_x)?, whole("start y", from_y)?),
         to: Cell::new(whole("goal x", to_x)?, whole("goal y", to_y)?),
-        octile_length: length.parse().map_err(|_| format!("the length must be a number, not {}", quoted(length)))?,
+        octile_length: length
+            .parse()
+            .map_err(|_| format!("the length must be a number, not {}", quoted(length)))?,
     })
 }
 

@@ -73,7 +73,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let setup = began.elapsed().as_secs_f64() * 1e3;
     let exit = match (&args.scenarios, args.from.zip(args.to)) {
         (Some(file), _) => answer_scenarios(args, &ground, file)?,
-        (None, ends) => answer_one(args, &ground, &loaded.name, ends.expect("the parser demands both ends").into())?,
+        (None, ends) => {
+            answer_one(args, &ground, &loaded.name, ends.expect("the parser demands both ends").into())?
+        }
     };
     match (args.timings, args.json) {
         (true, true) => output::print_json(&json!({"timings_ms": {"setup": setup}}))?,
@@ -94,7 +96,9 @@ fn check_output(path: &Path, map: &Path) -> anyhow::Result<()> {
 fn answer_one(args: &Args, ground: &Ground, name: &str, ends: [Point; 2]) -> anyhow::Result<Exit> {
     let (chosen, personality) = &ground.personality;
     let mut main = Detailed::new(ground, chosen, ground.answer(ends, *personality, args.timings)?);
-    for &(other, weights) in Personality::NAMED.iter().filter(|_| ground.layers.is_some() && main.answer.found) {
+    for &(other, weights) in
+        Personality::NAMED.iter().filter(|_| ground.layers.is_some() && main.answer.found)
+    {
         if weights != *personality {
             main.alternatives.push(Detailed::new(ground, other, ground.answer(ends, weights, false)?));
         }
@@ -104,7 +108,8 @@ fn answer_one(args: &Args, ground: &Ground, name: &str, ends: [Point; 2]) -> any
         let routes: Vec<_> = [&main].into_iter().chain(&main.alternatives).filter_map(captioned).collect();
         let mut scene = pictures::routes(&ground.analysis, ground.layers.as_ref(), &ground.links, &routes);
         scene.title(name);
-        for (at, symbol, text) in [(ends[0], Symbol::FriendlyUnit, "Start"), (ends[1], Symbol::Flag, "Goal")] {
+        for (at, symbol, text) in [(ends[0], Symbol::FriendlyUnit, "Start"), (ends[1], Symbol::Flag, "Goal")]
+        {
             scene.symbol(at, symbol, Colour::FRIEND);
             scene.legend(Key::Symbol(symbol, Colour::FRIEND), text);
         }
@@ -126,7 +131,9 @@ fn answer_scenarios(args: &Args, ground: &Ground, file: &Path) -> anyhow::Result
     let [width, height] = [ground.analysis.width(), ground.analysis.height()];
     if let Some(other) = scenarios.iter().find(|scenario| scenario.map_size != [width, height]) {
         let (file, line, [columns, rows]) = (file.display(), other.line, other.map_size);
-        output::note(format_args!("{file}:{line}: made for a map of {columns} by {rows} cells, not {width} by {height}"));
+        output::note(format_args!(
+            "{file}:{line}: made for a map of {columns} by {rows} cells, not {width} by {height}"
+        ));
     }
     let (mut found, mut length, mut microseconds) = (0_u32, 0.0, 0.0);
     for batch in scenarios.chunks(BATCH) {
@@ -138,14 +145,19 @@ fn answer_scenarios(args: &Args, ground: &Ground, file: &Path) -> anyhow::Result
             microseconds += answer.query_us.unwrap_or(0.0);
         }
         if args.json {
-            output::print(answers.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n"))?;
+            output::print(
+                answers.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join("\n"),
+            )?;
         }
     }
     if !args.json {
         let (count, mean) = (scenarios.len(), length / f64::from(found.max(1)));
         output::print(format_args!("Scenarios: {count}. With a route: {found}, of mean length {mean:.1}."))?;
         if args.timings {
-            output::print(format_args!("A query took {:.1} µs on average.", microseconds / count.max(1) as f64))?;
+            output::print(format_args!(
+                "A query took {:.1} µs on average.",
+                microseconds / count.max(1) as f64
+            ))?;
         }
     }
     Ok(Exit::Done)

@@ -9,7 +9,12 @@ use super::backdrop;
 use crate::draw::{Colour, Fill, Key, Pen, Scene, Symbol};
 
 /// Routes and their captions. The first is drawn bold, and the rest as dashed alternatives.
-pub fn routes(analysis: &Analysis, layers: Option<&Layers>, links: &[Link], routes: &[(String, Route)]) -> Scene {
+pub fn routes(
+    analysis: &Analysis,
+    layers: Option<&Layers>,
+    links: &[Link],
+    routes: &[(String, Route)],
+) -> Scene {
     let mut scene = backdrop(analysis);
     if let Some(layers) = layers {
         draw_danger(&mut scene, analysis, layers);

@@ -70,14 +70,22 @@ impl Detailed {
             return format!("Route: {length:.1} cells");
         };
         let name = &self.personality;
-        format!("{name}: {length:.1} cells, time {time:.1}, {exposure:.1} exposed, {under_fire:.1} under fire")
+        format!(
+            "{name}: {length:.1} cells, time {time:.1}, {exposure:.1} exposed, {under_fire:.1} under fire"
+        )
     }
 
     pub fn summary(&self, [from, to]: [Point; 2]) -> Vec<String> {
         let Some(route) = &self.answer.route else { return vec![format!("No route from {from} to {to}.")] };
-        let rounded = |point: &Point| format!("{},{}", (point.x * 100.0).round() / 100.0, (point.y * 100.0).round() / 100.0);
+        let rounded = |point: &Point| {
+            format!("{},{}", (point.x * 100.0).round() / 100.0, (point.y * 100.0).round() / 100.0)
+        };
         let mut lines = vec![format!("{}.", self.caption())];
-        lines.extend(self.answer.stops_short.then(|| format!("It stops {:.1} cells short of the goal.", route.end().distance(to))));
+        lines.extend(
+            self.answer
+                .stops_short
+                .then(|| format!("It stops {:.1} cells short of the goal.", route.end().distance(to))),
+        );
         lines.extend(self.itinerary.clone());
         lines.push(format!("Points: {}", route.points.iter().map(rounded).collect::<Vec<_>>().join(" ")));
         lines.extend(self.alternatives.iter().map(|other| format!("Or {}.", other.caption())));

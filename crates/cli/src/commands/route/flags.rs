@@ -35,11 +35,16 @@ pub struct ThreatFlags {
 
 impl ThreatFlags {
     pub fn enemies(&self) -> anyhow::Result<Vec<Enemy>> {
-        let mut enemies: Vec<_> = self.enemy.iter().map(|&at| Enemy::new(at, self.sight, self.range)).collect();
+        let mut enemies: Vec<_> =
+            self.enemy.iter().map(|&at| Enemy::new(at, self.sight, self.range)).collect();
         if let Some(path) = &self.enemies {
             enemies.extend(read_enemies(path).with_context(|| path.display().to_string())?);
         }
-        ensure!(enemies.len() <= MAX_ENEMIES, "there are {} enemies, and the limit is {MAX_ENEMIES}", enemies.len());
+        ensure!(
+            enemies.len() <= MAX_ENEMIES,
+            "there are {} enemies, and the limit is {MAX_ENEMIES}",
+            enemies.len()
+        );
         Ok(enemies)
     }
 }

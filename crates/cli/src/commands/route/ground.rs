@@ -30,7 +30,11 @@ impl Ground {
         let options = Options::default().radius(args.radius);
         let options = if args.nearest { options.nearest() } else { options };
         let enemies = args.threats.enemies()?;
-        let usual = if enemies.is_empty() { ("direct", Personality::DIRECT) } else { ("cautious", Personality::CAUTIOUS) };
+        let usual = if enemies.is_empty() {
+            ("direct", Personality::DIRECT)
+        } else {
+            ("cautious", Personality::CAUTIOUS)
+        };
         let personality = args.threats.personality.clone().unwrap_or((usual.0.to_owned(), usual.1));
 
         let analysis = Analysis::new(map, &args.map.flags.profile()?, &args.map.flags.settings())?;
@@ -41,7 +45,8 @@ impl Ground {
 
         // A single query among enemies is also answered for a scout.
         let wants_view = personality.1.blind > 0.0 || (args.scenarios.is_none() && !enemies.is_empty());
-        let mut layers = (wants_view || !enemies.is_empty()).then(|| layers(&analysis, &enemies)).transpose()?;
+        let mut layers =
+            (wants_view || !enemies.is_empty()).then(|| layers(&analysis, &enemies)).transpose()?;
         if let Some(layers) = layers.as_mut().filter(|_| wants_view) {
             layers.survey_view(args.threats.sight);
         }
@@ -49,7 +54,12 @@ impl Ground {
         Ok(Self { analysis, layers, links, personality, router, costs, options })
     }
 
-    pub fn answer(&self, [from, to]: [Point; 2], personality: Personality, timed: bool) -> Result<Answer, RouteError> {
+    pub fn answer(
+        &self,
+        [from, to]: [Point; 2],
+        personality: Personality,
+        timed: bool,
+    ) -> Result<Answer, RouteError> {
         let mut query = Query::new(from, to).with(self.options.clone());
         if let Some(costs) = &self.costs {
             query = query.costs(costs, personality);
@@ -57,7 +67,8 @@ impl Ground {
         let began = Instant::now();
         let route = self.router.find(&query)?;
         let query_us = timed.then_some(began.elapsed().as_secs_f64() * 1e6);
-        let measures = self.costs.as_ref().zip(route.as_ref()).map(|(costs, route)| costs.measure(route, personality));
+        let measures =
+            self.costs.as_ref().zip(route.as_ref()).map(|(costs, route)| costs.measure(route, personality));
         Ok(Answer { query_us, measures, ..Answer::of(route) })
     }
 
@@ -93,14 +104,18 @@ fn layers(analysis: &Analysis, enemies: &[Enemy]) -> anyhow::Result<Layers> {
 
 fn costs(analysis: &Analysis, layers: Option<&Layers>) -> Result<Option<CostMap>, RouteError> {
     let (map, profile) = (analysis.map(), analysis.profile());
-    let is_slow = |kind: &String| profile.ground(kind).is_ok_and(|ground| ground.speed > 0.0 && ground.speed < 1.0);
+    let is_slow =
+        |kind: &String| profile.ground(kind).is_ok_and(|ground| ground.speed > 0.0 && ground.speed < 1.0);
     let mut costs = layers.map(Layers::cost_map);
     let mut add = |layer: Layer, values: Grid<f32>| {
         let known = costs.take().unwrap_or_else(|| CostMap::new(map.width(), map.height()));
         known.with(layer, &values).map(|known| costs = Some(known))
     };
     if map.kind_names().iter().any(is_slow) || (profile.slope.is_some() && map.heights().is_some()) {
-        add(Layer::Speed, analysis.trafficability().speed.map(|&speed| if speed > 0.0 { speed } else { 1.0 }))?;
+        add(
+            Layer::Speed,
+            analysis.trafficability().speed.map(|&speed| if speed > 0.0 { speed } else { 1.0 }),
+        )?;
     }
     if let Some(unknown) = map.unknown() {
         add(Layer::Unexplored, unknown.map(|&unknown| f32::from(unknown)))?;

@@ -1,0 +1,25 @@
+//! The heap that a router holds. It is a program of its own, because counting slows every allocation.
+
+#[allow(dead_code)]
+#[path = "../maps.rs"]
+mod maps;
+
+use fieldcraft_routes::Router;
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+fn bytes_per_cell(case: &maps::Case) -> f64 {
+    let before = HEAP.current_usage();
+    let router = std::hint::black_box(Router::new(&case.map));
+    (HEAP.current_usage() - before) as f64 / router.passable().values().len() as f64
+}
+
+fn main() {
+    let sizes: Vec<f64> =
+        maps::files().iter().map(|file| bytes_per_cell(&maps::Case::read(file, 1))).collect();
+    let [least, most] = [f64::min, f64::max].map(|pick| sizes.iter().copied().fold(sizes[0], pick));
+    println!("bytes a cell: {:.1} ({least:.1} to {most:.1})", support::geometric_mean(&sizes));
+    println!("on the forest: {:.1}", bytes_per_cell(&maps::Case::forest(1)));
+}
