@@ -9,9 +9,11 @@ import sys
 import warnings
 from pathlib import Path
 
+from pyparsing import ParseBaseException
 from single_types import with_single_types
 from unified_planning.engines import ValidationResultStatus
 from unified_planning.engines.plan_validator import SequentialPlanValidator
+from unified_planning.exceptions import UPException
 from unified_planning.io import PDDLReader
 from unified_planning.model import Problem
 
@@ -24,7 +26,7 @@ def read(domain: str, problem: str) -> Problem | None:
     texts = with_single_types(Path(domain).read_text(), head + ")" if metric else text)
     try:
         return PDDLReader().parse_problem_string(*texts)
-    except Exception as error:  # The reader raises many kinds.
+    except (ParseBaseException, SyntaxError, UPException) as error:
         print(f"{problem}: {str(error)[:100]}", file=sys.stderr)
         return None
 

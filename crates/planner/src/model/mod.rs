@@ -7,6 +7,7 @@ mod binding;
 mod builder;
 mod check;
 mod formula;
+mod numeric;
 mod types;
 mod write;
 
@@ -16,7 +17,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use binding::Binding;
 pub use builder::ModelBuilder;
 pub use check::ModelError;
-pub use formula::{Arithmetic, Atom, Comparison, Condition, Effect, Expr, Fluent, Term, Update, Variable};
+pub use formula::{Atom, Condition, Effect, Fluent, Term, Variable};
+pub use numeric::{Arithmetic, Comparison, Expr, Update};
 pub(crate) use types::Types;
 pub(crate) use write::Writer;
 

@@ -1,38 +1,22 @@
 //! Makes ground operators from bindings, expanding quantifiers and folding constants.
 
+mod junction;
+
+use junction::Junction;
+
 use super::Job;
 use super::conditions::Conditions;
 use super::layout::{Layout, Role};
 use super::pools::Pools;
 use crate::lists::Lists;
 use crate::meter::Limit;
-use crate::model::{
-    ActionId, Arithmetic, Binding, Comparison, Condition, Effect, Expr, Fluent, ObjectId, Update,
-};
+use crate::model::{ActionId, Binding, Effect, Expr, Fluent, ObjectId, Update};
 use crate::task::{Change, Formula, GroundEffect, NONE, Operator, Task};
 
 /// The key of the variable that counts steps, for a metric with `total-time`.
 const STEP_COUNT: [u32; 1] = [NONE];
 /// No sum of shifts below this can overflow.
 const LARGEST_SHIFT: f64 = 1e100;
-
-/// A conjunction or disjunction in the making.
-struct Junction {
-    all: bool,
-    parts: Vec<u32>,
-    /// A constant part has settled it: as false for a conjunction, as true for a disjunction.
-    settled: bool,
-}
-
-impl Junction {
-    fn new(all: bool) -> Self {
-        Self { all, parts: Vec::new(), settled: false }
-    }
-
-    fn add_constant(&mut self, value: bool) {
-        self.settled |= value != self.all;
-    }
-}
 
 pub(super) struct Instantiator<'a> {
     job: &'a Job<'a>,
@@ -159,81 +143,6 @@ impl<'a> Instantiator<'a> {
         self.task.operators.push(Operator { binding, cost, reads_state });
         self.task.preconditions.push(distinct(&mut self.needs.parts));
         self.task.effects.push(&self.effects);
-    }
-
-    /// Adds to `junction` the condition that `condition` comes out as `wanted`.
-    fn add(&mut self, condition: &Condition, wanted: bool, junction: &mut Junction) {
-        if junction.settled {
-            return;
-        }
-        self.work += 3;
-        match condition {
-            Condition::Atom(atom) => match self.layout.atom(self.binding.atom_key(atom)) {
-                Role::Constant(value) => junction.add_constant(value == wanted),
-                Role::State(fact) => junction.parts.push(Conditions::fact(&mut self.task, fact, wanted)),
-            },
-            Condition::Same(a, b) => {
-                junction.add_constant((self.binding.find(*a) == self.binding.find(*b)) == wanted)
-            }
-            Condition::Compare(comparison, left, right) => {
-                let difference = self.formula(left).combine(Arithmetic::Subtract, self.formula(right));
-                self.add_comparison(*comparison, difference, wanted, junction);
-            }
-            Condition::Not(inner) => self.add(inner, !wanted, junction),
-            Condition::All(parts) | Condition::Any(parts) => {
-                self.nest(matches!(condition, Condition::All(_)) == wanted, junction, |this, junction| {
-                    parts.iter().for_each(|part| this.add(part, wanted, junction));
-                });
-            }
-            Condition::ForAll(variable, body) | Condition::Exists(variable, body) => {
-                self.nest(
-                    matches!(condition, Condition::ForAll(..)) == wanted,
-                    junction,
-                    |this, junction| {
-                        for &object in this.job.model.types.members(variable.kind) {
-                            this.binding.push(*variable, object);
-                            this.add(body, wanted, junction);
-                            this.binding.pop();
-                        }
-                    },
-                );
-            }
-        }
-    }
-
-    fn add_comparison(
-        &mut self,
-        comparison: Comparison,
-        difference: Formula,
-        wanted: bool,
-        junction: &mut Junction,
-    ) {
-        if let Some(value) = difference.as_constant() {
-            return junction.add_constant(comparison.comes_out(wanted, value));
-        }
-        self.work += 15;
-        let bounds = comparison.bounds(wanted);
-        self.nest(if bounds.len() == 1 { junction.all } else { wanted }, junction, |this, junction| {
-            for (&(sign, bound), formula) in bounds.iter().zip(std::iter::repeat_n(difference, bounds.len()))
-            {
-                let formula = if sign > 0.0 { formula } else { formula.negated() };
-                junction.parts.push(this.conditions.at_least(&mut this.task, formula, bound));
-            }
-        });
-    }
-
-    /// Adds to `outer` the conjunction or disjunction that `fill` makes.
-    fn nest(&mut self, all: bool, outer: &mut Junction, fill: impl FnOnce(&mut Self, &mut Junction)) {
-        if all == outer.all {
-            return fill(self, outer);
-        }
-        let mut inner = Junction::new(all);
-        fill(self, &mut inner);
-        if inner.settled || inner.parts.is_empty() {
-            outer.add_constant(inner.settled != all);
-        } else {
-            outer.parts.push(self.conditions.compound(&mut self.task, all, &mut inner.parts));
-        }
     }
 
     fn effect(&mut self, effect: &Effect, when: &[u32]) {
