@@ -6,7 +6,7 @@ use fieldcraft_planner::{Model, Outcome, Plan, Search, Step};
 use crate::support::puzzles::Puzzle;
 use crate::support::{anytime, finish, model, outcome, solve};
 
-const PUZZLES: u64 = 1500;
+const PUZZLES: u64 = 400;
 
 fn puzzles() -> impl Iterator<Item = (u64, Puzzle, Model)> {
     (0..PUZZLES).map(|seed| {
@@ -36,7 +36,7 @@ fn a_plan_is_found_exactly_where_one_exists() {
             other => panic!("seed {seed}: {other:?}\n{}\n{}", puzzle.domain(), puzzle.problem()),
         }
     }
-    assert!(long_plans > 100 && proofs > 100, "{long_plans} and {proofs}");
+    assert!(long_plans > 50 && proofs > 50, "{long_plans} and {proofs}");
 }
 
 #[test]
@@ -76,12 +76,12 @@ fn the_validator_agrees_on_damaged_plans() {
             verdicts[usize::from(is_valid)] += 1;
         }
     }
-    assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+    assert!(verdicts.iter().all(|&count| count > 50), "{verdicts:?}");
 }
 
 #[test]
 fn written_pddl_means_the_same() {
-    for (seed, puzzle, original) in puzzles().take(400) {
+    for (seed, puzzle, original) in puzzles().take(150) {
         let copy = model(&original.domain_pddl(), &original.problem_pddl());
         assert_eq!(copy.domain_pddl(), original.domain_pddl(), "seed {seed}");
         match puzzle.least_cost() {

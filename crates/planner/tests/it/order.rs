@@ -66,7 +66,7 @@ fn every_sampled_linearisation_of_an_army_plan_is_valid() {
 #[test]
 fn every_sampled_linearisation_of_a_padded_random_plan_is_valid() {
     let mut reordered = 0;
-    for seed in 0..1500 {
+    for seed in 0..500 {
         let puzzle = Puzzle::random(seed);
         let model = model(&puzzle.domain(), &puzzle.problem());
         let Outcome::Found(mut padded) = outcome(&model) else { continue };

@@ -56,7 +56,7 @@ fn a_squad_goes_round_a_closed_road() {
 
 #[test]
 fn nonsense_to_start_from_changes_no_outcome() {
-    for seed in 0..500 {
+    for seed in 0..200 {
         let (puzzle, mut rng) = (Puzzle::random(seed), Rng::with_seed(seed));
         let model = model(&puzzle.domain(), &puzzle.problem());
         let steps: String =

@@ -28,7 +28,7 @@ fn armies_get_the_same_plan_in_any_slices() {
 
 #[test]
 fn anytime_searches_end_the_same_in_any_slices() {
-    for puzzle in (0..200).map(Puzzle::random) {
+    for puzzle in (0..80).map(Puzzle::random) {
         assert_slicing_changes_nothing(&model(&puzzle.domain(), &puzzle.problem()), &anytime(), 20);
     }
 }

@@ -3,7 +3,7 @@
 //! There are three objects, three unary predicates of which the last never changes, and one number for each object.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BinaryHeap};
 
 use fastrand::Rng;
 
@@ -191,7 +191,16 @@ impl Puzzle {
         let facts = [(); PREDICATES].map(|()| [(); OBJECTS].map(|()| rng.u8(..5) == 0));
         let start = State { facts, numbers: [(); OBJECTS].map(|()| i32::from(rng.u8(..5) == 0)) };
         let actions = (0..rng.usize(3..=6)).map(|_| Action::random(rng)).collect();
-        Self { actions, start, goal: (0..rng.usize(2..=4)).map(|_| Test::random(rng, OBJECTS, 1)).collect() }
+        let mut puzzle = Self { actions, start, goal: Vec::new() };
+        // Most of the goal describes the end of a random walk, so that most plans have several steps.
+        let end = (0..30).fold(start, |state, _| {
+            let action = &puzzle.actions[rng.usize(..puzzle.actions.len())];
+            action.take(&state, &[rng.usize(..OBJECTS), rng.usize(..OBJECTS)]).unwrap_or(state)
+        });
+        let changed = |test: &Test| test.holds(&end, &[0, 1, 2]) && !test.holds(&start, &[0, 1, 2]);
+        puzzle.goal = (0..60).map(|_| Test::random(rng, OBJECTS, 1)).filter(changed).take(5).collect();
+        puzzle.goal.extend((0..rng.usize(..=2)).map(|_| Test::random(rng, OBJECTS, 1)));
+        puzzle
     }
 
     fn is_goal(&self, state: &State) -> bool {
@@ -200,19 +209,21 @@ impl Puzzle {
 
     /// The cost of the cheapest plan, by trying every state.
     pub fn least_cost(&self) -> Option<u32> {
-        let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, self.start))]), BTreeSet::new());
+        let mut queue = BinaryHeap::from([Reverse((0, self.start))]);
+        let mut least = BTreeMap::from([(self.start, 0)]);
         while let Some(Reverse((cost, state))) = queue.pop() {
             if self.is_goal(&state) {
                 return Some(cost);
             }
-            for action in if seen.insert(state) { &self.actions[..] } else { &[] } {
-                let results = (0..OBJECTS * OBJECTS)
-                    .filter_map(|pair| action.take(&state, &[pair / OBJECTS, pair % OBJECTS]));
-                queue.extend(
-                    results
-                        .filter(|next| !seen.contains(next))
-                        .map(|next| Reverse((cost + action.cost, next))),
-                );
+            for (action, pair) in
+                self.actions.iter().flat_map(|action| (0..OBJECTS * OBJECTS).map(move |pair| (action, pair)))
+            {
+                let Some(next) = action.take(&state, &[pair / OBJECTS, pair % OBJECTS]) else { continue };
+                let known = least.entry(next).or_insert(u32::MAX);
+                if cost + action.cost < *known {
+                    *known = cost + action.cost;
+                    queue.push(Reverse((*known, next)));
+                }
             }
         }
         None
