@@ -95,7 +95,10 @@ impl Force {
     }
 
     pub fn worth(&self, rules: &Rules) -> f64 {
-        self.blocks.iter().map(|block| block.count * worth(rules.kind(block.kind))).fold(0.0, |sum, worth| sum + worth)
+        self.blocks
+            .iter()
+            .map(|block| block.count * worth(rules.kind(block.kind)))
+            .fold(0.0, |sum, worth| sum + worth)
     }
 
     /// How many times larger `enemy` would have to be for an even fight; under 1 if this force loses.

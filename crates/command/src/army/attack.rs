@@ -1,21 +1,22 @@
 //! The commander of attacks: judges when the army is strong enough, and launches, feeds and recalls the raid.
 
-use fieldcraft_game::{Aim, Kind, Tick, Unit, UnitId};
+use fieldcraft_game::{Aim, Tick, Unit, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::bands::{Band, combined};
+use super::bands::Band;
+use super::contact::Contact;
 use super::defence::Defence;
 use super::raid::{Raid, Verdict};
 use super::squad::{Roster, Squad};
 use super::targets;
-use super::threats::{Threat, razing_time};
+use super::threats::{Threat, would_lose_race};
 use crate::journal::counted;
 use crate::motivations::{Desire, Motivations, Urge};
-use crate::situation::{Situation, least};
+use crate::situation::Situation;
 use crate::staff::{Owner, Staff};
 
-/// The reserve sets out once this share of it is together.
-const GATHERED_SHARE: f64 = 0.7;
+/// The least time from the end of one raid to the start of the next.
+const REST_BEATS: f64 = 3.0;
 /// With `massing`, fresh units follow a raid in batches of this share of its size.
 const BATCH_SHARE: f64 = 0.2;
 /// In a game with no time limit, the last push comes after this many spells of patience.
@@ -36,6 +37,8 @@ pub(super) struct Offensive {
     /// When a unit last joined the army.
     grew: Tick,
     newest: Option<UnitId>,
+    /// When the last raid ended.
+    ended: Option<Tick>,
 }
 
 impl Offensive {
@@ -119,13 +122,14 @@ impl Offensive {
         let spare = Squad::of(Owner::Reserve, situation, staff).filter(|_| !defence.is_engaged());
         let wanted = motivations.wants(Desire::Attack);
         let Some(raid) = &mut self.raid else {
-            let is_gathered =
-                |reserve: &Squad| reserve.share_near(reserve.centre, 1.5 * reserve.extent) >= GATHERED_SHARE;
+            let is_rested = self.ended.is_none_or(|then| situation.has_passed(REST_BEATS, then));
+            let is_gathered = |reserve: &Squad| reserve.is_gathered();
             if let Some(reserve) =
-                spare.filter(|reserve| wanted && (self.needed <= 0.0 || is_gathered(reserve)))
+                spare.filter(|reserve| wanted && is_rested && (self.needed <= 0.0 || is_gathered(reserve)))
             {
                 self.raid = Some(Raid::new(
                     roster.form(reserve.ids(), staff),
+                    situation.tick,
                     self.needed.min(self.odds.unwrap_or(f64::MAX)),
                 ));
                 self.command(situation, bands, (defence, roster), motivations, staff);
@@ -142,7 +146,9 @@ impl Offensive {
                 raid.reinforce(&reserve, staff);
             }
         }
-        let verdict = match defence.is_outmatched().then(|| is_losing_race(situation, raid, bands, staff)) {
+        let verdict = match (situation.doctrine.supervisor && defence.is_outmatched())
+            .then(|| is_losing_race(situation, raid, bands, staff))
+        {
             Some(true) => {
                 Verdict::Withdraw("the enemy would raze our buildings before we raze his".to_owned())
             }
@@ -155,7 +161,7 @@ impl Offensive {
             Verdict::Withdraw(why) => raid.withdraw(situation, why, staff),
         }
         motivations.jolt(Desire::Attack, -1.0);
-        self.raid = None;
+        (self.raid, self.ended) = (None, Some(situation.tick));
     }
 
     /// Calls off the raid, if there is one.
@@ -166,20 +172,11 @@ impl Offensive {
     }
 }
 
-/// Whether the bands at our buildings would finish their work before `raid` finishes its own.
+/// Whether the bands at our buildings would finish their work before `raid` does, and it is free to turn back.
 fn is_losing_race(situation: &Situation, raid: &Raid, bands: &[Band], staff: &Staff) -> bool {
-    let threats = Threat::all(situation, bands);
-    let strongest = least(threats.iter(), |threat| -threat.band.worth);
-    let (Some(threat), Some(ours)) = (strongest, Squad::new(raid.members(situation, staff), situation))
-    else {
-        return false;
-    };
-    let raiders = combined(threats.iter().map(|threat| threat.band));
-    let our_buildings = situation.own_where(Kind::is_building).collect();
-    let their_buildings =
-        situation.enemies_where(Kind::is_building).map(|seen| &seen.unit).collect::<Vec<_>>();
-    let theirs = razing_time(situation, (&raiders, threat.band.speed), threat.band.centre, our_buildings);
-    their_buildings.is_empty()
-        || razing_time(situation, (&ours.force(situation), ours.speed), ours.centre, their_buildings)
-            > RACE_SHARE * theirs
+    let Some(ours) = Squad::new(raid.members(situation, staff), situation) else { return false };
+    let is_pinned = |contact: Contact| contact.firing && contact.odds < situation.doctrine.army.rout_odds;
+    let raiders: Vec<&Band> = Threat::all(situation, bands).iter().map(|threat| threat.band).collect();
+    !Contact::of(situation, &ours, bands).is_some_and(is_pinned)
+        && would_lose_race(situation, &ours, &raiders, RACE_SHARE)
 }

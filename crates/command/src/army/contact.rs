@@ -1,5 +1,6 @@
 //! How one squad stands to the enemies near it.
 
+use fieldcraft_game::{Unit, Weapon};
 use fieldcraft_raster::Point;
 
 use super::bands::{Band, combined};
@@ -11,6 +12,9 @@ use crate::situation::{Situation, least};
 const WARNING_EXTENTS: f64 = 1.2;
 /// One that is not, from this many times its reach.
 const NOTICE_REACHES: f64 = 0.9;
+
+/// A unit that has just fired is within this many times its reach of its target.
+const RELOADING_REACHES: f64 = 1.3;
 
 pub(super) struct Contact<'a> {
     pub bands: Vec<&'a Band>,
@@ -26,6 +30,8 @@ pub(super) struct Contact<'a> {
     pub closing: bool,
     /// The odds in the open of the members that are near enough to take part.
     pub odds: f64,
+    /// The damage a tick that each side is dealing now, ours first, judged by who is reloading.
+    pub fire: [f64; 2],
 }
 
 impl<'a> Contact<'a> {
@@ -57,6 +63,12 @@ impl<'a> Contact<'a> {
         let reach = bands.iter().map(|band| band.reach).fold(squad.reach, f64::max);
         let within = (squad.centre.distance(foremost) + squad.extent).max(2.0 * reach);
         let ours = squad.members.iter().copied().filter(|unit| unit.position.distance(foremost) <= within);
+        let theirs =
+            situation.memory.enemies().filter(|seen| seen.tick == situation.tick).map(|seen| &seen.unit);
+        let aims_at_us = |enemy: &&Unit| {
+            let within = |unit: &&Unit| unit.position.distance(enemy.position) <= RELOADING_REACHES * reach;
+            enemy.cooldown > 0 && squad.members.iter().any(within)
+        };
         let coming: f64 = near.iter().map(|near| if near.4 { near.0.worth } else { -near.0.worth }).sum();
         Some(Self {
             marks: bands.iter().flat_map(|band| &band.positions).copied().collect(),
@@ -64,6 +76,10 @@ impl<'a> Contact<'a> {
             reach,
             firing: near.iter().any(|near| near.3),
             closing: coming > 0.0,
+            fire: [
+                fire_of(situation, squad.members.iter().copied()),
+                fire_of(situation, theirs.filter(aims_at_us)),
+            ],
             odds: force_of(situation, ours).odds(
                 &combined(bands.iter().copied()),
                 situation.rules,
@@ -77,6 +93,12 @@ impl<'a> Contact<'a> {
     pub fn distance_from(&self, point: Point) -> f64 {
         self.marks.iter().map(|mark| mark.distance(point)).fold(f64::INFINITY, f64::min)
     }
+}
+
+fn fire_of<'a>(situation: &Situation, units: impl Iterator<Item = &'a Unit>) -> f64 {
+    let weapons =
+        units.filter(|unit| unit.cooldown > 0).filter_map(|unit| situation.kind(unit).weapon_in(unit.mode));
+    weapons.map(Weapon::damage_rate).sum()
 }
 
 fn is_exchange(situation: &Situation, ours: Point, theirs: Point, reach: f64) -> bool {

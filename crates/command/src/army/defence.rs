@@ -47,6 +47,8 @@ pub(super) struct Defence {
     /// The defenders' odds against every threat together, and the number of raiders.
     danger: Option<(f64, usize)>,
     alarmed: bool,
+    /// Whether a strong enemy is coming at the reserve itself.
+    is_pressed: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -59,7 +61,7 @@ struct Picket {
 impl Defence {
     /// Whether the reserve is needed where it is.
     pub fn is_engaged(&self) -> bool {
-        self.sally.is_some() || self.danger.is_some_and(|(odds, _)| odds < PICKET_ODDS)
+        self.is_pressed || self.sally.is_some() || self.danger.is_some_and(|(odds, _)| odds < PICKET_ODDS)
     }
 
     pub fn is_outmatched(&self) -> bool {
@@ -74,7 +76,13 @@ impl Defence {
         let threats = Threat::all(situation, bands);
         self.danger = (!threats.is_empty()).then(|| {
             let owners = self.pickets.iter().map(|picket| Owner::Squad(picket.squad)).chain([Owner::Reserve]);
-            let ours = owners.flat_map(|owner| staff.held_by(owner)).filter_map(|id| situation.unit(id));
+            let soldiers = owners.flat_map(|owner| staff.held_by(owner)).filter_map(|id| situation.unit(id));
+            // Against gatherers alone, our own are defence enough.
+            let militia = [MILITIA, Owner::Gathering]
+                .into_iter()
+                .filter(|_| threats.iter().all(|threat| !threat.band.has_soldiers));
+            let ours = soldiers
+                .chain(militia.flat_map(|owner| staff.held_by(owner)).filter_map(|id| situation.unit(id)));
             let theirs = combined(threats.iter().map(|threat| threat.band));
             let raiders = threats.iter().map(|threat| threat.band.positions.len()).sum();
             (force_of(situation, ours).odds(&theirs, situation.rules, OPEN_GROUND), raiders)
@@ -112,10 +120,12 @@ impl Defence {
         threats.retain(|threat| !self.post_picket(situation, threat, bands, roster, staff));
         self.outposts.command(situation, bands, roster, staff);
         let Some(reserve) = Squad::of(Owner::Reserve, situation, staff) else {
-            (self.sally, self.drill) = (None, Drill::default());
+            (self.sally, self.is_pressed, self.drill) = (None, false, Drill::default());
             return;
         };
         let contact = Contact::of(situation, &reserve, bands);
+        self.is_pressed =
+            contact.as_ref().is_some_and(|contact| contact.closing && contact.odds < PICKET_ODDS);
         self.choose_sally(situation, &reserve, &threats, bands, staff);
         if let Some(route) = &self.sally {
             return self.drill.advance(situation, &reserve, contact.as_ref(), route, staff);
@@ -172,7 +182,9 @@ impl Defence {
         let weighed = threats.iter().filter(|threat| !awaits(threat)).map(|threat| {
             (threat, odds_at(situation, &ours, reserve.centre, threat.band.centre, Errand::Defend, bands))
         });
-        let urgent = weighed.filter(|(threat, odds)| *odds >= needed || threat.is_vital(situation));
+        let urgent = weighed.filter(|(threat, odds)| {
+            *odds >= needed && (reserve.is_gathered() || self.sally.is_some()) || threat.is_vital(situation)
+        });
         let choice =
             least(urgent, |(threat, _)| situation.survey.distance(reserve.centre, threat.band.centre));
         let Some((threat, odds)) = choice else {
@@ -191,9 +203,17 @@ impl Defence {
             );
             staff.record(Topic::Squad, what, why).about(reserve.ids()).at(threat.band.centre);
         }
+        // Raiders on the move are met at the building, if that is the nearer.
+        let goals = [threat.band.centre, threat.building.position].into_iter().take(if threat.is_striking {
+            1
+        } else {
+            2
+        });
+        let goal = least(goals, |&goal| situation.survey.distance(reserve.centre, goal).max(reserve.extent))
+            .unwrap_or(threat.band.centre);
         let end = self.sally.as_ref().and_then(|route| route.last());
-        if end.is_none_or(|end| end.distance(threat.band.centre) > fight_scale(situation) / 2.0) {
-            self.sally = Some(ways::shortest(situation, reserve.centre, threat.band.centre, reserve.radius));
+        if end.is_none_or(|end| end.distance(goal) > fight_scale(situation) / 2.0) {
+            self.sally = Some(ways::shortest(situation, reserve.centre, goal, reserve.radius));
         }
     }
 

@@ -4,19 +4,19 @@
 
 use std::collections::BTreeMap;
 
-use fieldcraft_game::{Stance, Task, Tick, UnitId};
-use fieldcraft_raster::Point;
+use fieldcraft_game::{Stance, Task, Tick, Unit, UnitId};
+use fieldcraft_raster::{Cell, Point};
 use fieldcraft_routes::Route;
 use serde::{Deserialize, Serialize};
 
 use super::contact::Contact;
 use super::formation::{Front, lay_out};
-use super::position::Position;
+use super::position::{Position, roomiest};
 use super::squad::{Squad, go, send};
 use super::ways;
 use crate::Topic;
 use crate::journal::counted;
-use crate::situation::{Situation, nearest};
+use crate::situation::{Situation, least, nearest};
 use crate::staff::Staff;
 
 /// Fewer units than this have nothing to gain from a line.
@@ -29,6 +29,15 @@ const SAFETY: f64 = 0.15;
 const STALE_SHARE: f64 = 0.25;
 /// How long a charge goes on without a shot.
 const CHARGE_BEATS: f64 = 1.0;
+/// Units with a shorter reach than this, in cells, cannot leave a fight without being cut down.
+const LEAST_SKIRMISH_REACH: f64 = 6.0;
+/// Ground is cramped if less than this share of a squad's fire bears, and a fight is more than a skirmish if the
+/// enemy's fire is above `SKIRMISH_SHARE` of it.
+const CRAMPED_SHARE: f64 = 0.75;
+const SKIRMISH_SHARE: f64 = 0.12;
+/// A squad falls back by about this share of its reach, and not again for this many times as long as it took.
+const FALLBACK_REACHES: f64 = 0.8;
+const FALLBACK_PERIOD: f64 = 4.0;
 /// A line stays at its posts in a fight while this share of it can take part from there.
 const HOLDING_SHARE: f64 = 0.5;
 
@@ -39,6 +48,10 @@ pub(super) struct Drill {
     forming: Option<Tick>,
     /// When it was last ordered in, or last in a fight.
     charging: Option<Tick>,
+    /// Since when the enemy has had more units firing than it has.
+    outgunned: Option<Tick>,
+    /// When it last fell back to better ground.
+    fell_back: Option<Tick>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -68,6 +81,9 @@ impl Drill {
             *self = Self::default();
             return squad.order(&go(route.to_vec(), Stance::Engage), staff);
         };
+        if self.gives_ground(situation, squad, contact, staff) {
+            return self.man_posts(situation, squad, staff);
+        }
         if contact.firing {
             if self.charging.is_none() && contact.closing && self.can_hold(situation, squad, contact) {
                 return self.man_posts(situation, squad, staff);
@@ -94,8 +110,11 @@ impl Drill {
         staff: &mut Staff,
     ) {
         let since = *self.forming.get_or_insert(situation.tick);
-        let anchor =
-            if contact.closing { self.footing(squad) } else { line_of_departure(squad, contact, ahead) };
+        let anchor = if contact.closing {
+            self.footing(situation, squad, contact)
+        } else {
+            line_of_departure(squad, contact, ahead)
+        };
         self.face(situation, squad, contact, anchor);
         let overdue = situation.has_passed(situation.doctrine.army.forming_beats, since);
         if contact.closing || !(overdue || self.is_formed(squad)) {
@@ -122,6 +141,7 @@ impl Drill {
         let is_there = squad.centre.distance(position.anchor) <= squad.extent;
         let can_win = |contact: &&Contact| is_there || contact.odds >= situation.doctrine.army.withdraw_odds;
         match contact.filter(can_win).filter(|contact| !is_trifling(situation, contact)) {
+            Some(contact) if self.gives_ground(situation, squad, contact, staff) => {}
             Some(contact) if contact.firing => {
                 let lies_in_wait = is_there
                     && contact.odds < situation.doctrine.army.rout_odds
@@ -130,22 +150,67 @@ impl Drill {
                     return self.charge(squad, contact, staff);
                 }
                 if self.line.is_none() {
-                    self.take_up(situation, squad, position);
+                    return crowd(situation, squad, position.anchor, staff);
                 }
             }
             Some(contact)
                 if contact.closing && !(position.funnel && is_there) && forms_lines(situation, squad) =>
             {
-                self.face(situation, squad, contact, self.footing(squad));
+                self.face(situation, squad, contact, self.footing(situation, squad, contact));
             }
-            _ if position.funnel || forms_lines(situation, squad) => self.take_up(situation, squad, position),
+            _ if !position.posts.is_empty()
+                || forms_lines(situation, squad)
+                || position.funnel && situation.doctrine.massing =>
+            {
+                self.take_up(situation, squad, position)
+            }
             _ => {
                 self.line = None;
-                return squad
-                    .order(&Task::Hold { post: position.anchor, leash: leash(situation, squad) }, staff);
+                return crowd(situation, squad, position.anchor, staff);
             }
         }
         self.man_posts(situation, squad, staff);
+    }
+
+    /// Breaks off a fight in which the ground lets too few fire, and says whether the squad is falling back.
+    fn gives_ground(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        contact: &Contact,
+        staff: &mut Staff,
+    ) -> bool {
+        let settings = &situation.doctrine.army;
+        if self.line.is_some()
+            && self.fell_back.is_some_and(|then| !situation.has_passed(settings.fallback_beats, then))
+        {
+            return true;
+        }
+        let ([ours, theirs], potential) = (contact.fire, squad.force(situation).damage_rate(situation.rules));
+        let is_outgunned = contact.firing
+            && forms_lines(situation, squad)
+            && squad.members.iter().all(|unit| unit.mode.is_none())
+            && squad.reach >= LEAST_SKIRMISH_REACH
+            && self
+                .fell_back
+                .is_none_or(|then| situation.has_passed(FALLBACK_PERIOD * settings.fallback_beats, then))
+            && theirs > settings.outgunned_ratio * ours.max(SKIRMISH_SHARE * potential)
+            && ours < CRAMPED_SHARE * potential
+            && !situation.survey.router().is_clear(squad.centre, contact.foremost, squad.reach / 4.0);
+        self.outgunned = is_outgunned.then(|| self.outgunned.unwrap_or(situation.tick));
+        if !self.outgunned.is_some_and(|since| situation.has_passed(settings.withdraw_beats, since)) {
+            return false;
+        }
+        let anchor = fallback(situation, squad, contact);
+        let why = format!(
+            "only {:.0}% of its fire can bear here, and less than the enemy's",
+            100.0 * ours / potential
+        );
+        let what = format!("Pulls {} back to {}", counted(squad.members.len(), "unit"), anchor.cell());
+        staff.record(Topic::Squad, what, why).about(squad.ids()).at(anchor);
+        *self = Self { fell_back: Some(situation.tick), ..Self::default() };
+        self.face(situation, squad, contact, anchor);
+        true
     }
 
     fn take_up(&mut self, situation: &Situation, squad: &Squad, position: &Position) {
@@ -162,10 +227,11 @@ impl Drill {
         }
     }
 
-    /// Where the squad makes its stand if it is to give no ground and take none.
-    fn footing(&self, squad: &Squad) -> Point {
+    /// Where the squad makes its stand against an enemy who is coming on.
+    fn footing(&self, situation: &Situation, squad: &Squad, contact: &Contact) -> Point {
         let anchor = self.line.as_ref().map(|line| line.anchor);
-        anchor.filter(|anchor| anchor.distance(squad.centre) <= squad.extent / 2.0).unwrap_or(squad.centre)
+        let kept = anchor.filter(|anchor| anchor.distance(squad.centre) <= 0.75 * squad.extent);
+        kept.unwrap_or_else(|| roomiest(situation, squad.centre, squad.centre, contact.foremost))
     }
 
     /// Fits the line to the enemy's front, unless it still fits.
@@ -174,11 +240,18 @@ impl Drill {
         let slack = STALE_SHARE * anchor.distance(focus) + 1.0;
         let fits = |line: &Line| line.focus.distance(focus).max(line.anchor.distance(anchor)) <= slack;
         if !self.line.as_ref().is_some_and(|line| fits(line) && line.holds(squad)) {
-            let posts = lay_out(
+            let mut posts = lay_out(
                 situation,
                 squad,
                 &Front { anchor, marks: &contact.marks, shunned: &[], chosen: &[] },
             );
+            // A unit that is dug in would be caught changing mode if it moved for an enemy so near.
+            let stays = |unit: &&&Unit| {
+                contact.closing
+                    && situation.kind(unit).speed_in(unit.mode) == 0.0
+                    && contact.distance_from(unit.position) <= 2.5 * contact.reach
+            };
+            posts.extend(squad.members.iter().filter(stays).map(|unit| (unit.id, unit.position)));
             self.line = Some(Line { anchor, focus, posts });
         }
     }
@@ -223,15 +296,34 @@ impl Line {
     }
 }
 
+/// Has `squad` stand round `post` in no order.
+fn crowd(situation: &Situation, squad: &Squad, post: Point, staff: &mut Staff) {
+    squad.order(&Task::Hold { post, leash: leash(situation, squad) + squad.crowd_radius().floor() }, staff);
+}
+
+/// The roomiest ground a little way back from the enemy.
+fn fallback(situation: &Situation, squad: &Squad, contact: &Contact) -> Point {
+    let (survey, step) = (situation.survey, squad.reach * FALLBACK_REACHES);
+    let around = Cell::new(0, 0).neighbours8().map(|cell| cell.centre().direction());
+    let spots =
+        [0.6, 1.0, 1.4].into_iter().flat_map(|share| around.map(|way| squad.centre + way * (share * step)));
+    let merit = |&spot: &Point| {
+        let room = survey.analysis().clearance(spot.cell()).min(squad.reach);
+        room + contact.distance_from(spot).min(contact.reach + step)
+            - survey.distance(squad.centre, spot) / 2.0
+    };
+    least(spots.filter(|&spot| survey.router().fits(spot, squad.radius)), |spot| -merit(spot))
+        .unwrap_or(squad.centre)
+}
+
 fn forms_lines(situation: &Situation, squad: &Squad) -> bool {
     situation.doctrine.massing && squad.members.len() >= SMALLEST_LINE
 }
 
 /// Whether the enemy is too weak to change what the squad is doing.
 fn is_trifling(situation: &Situation, contact: &Contact) -> bool {
-    contact.odds >= situation.doctrine.army.rout_odds && !contact.firing
-        || contact.bands.iter().all(|band| !band.has_soldiers)
-            && contact.odds >= situation.doctrine.army.rout_odds
+    let is_fighting = contact.firing && contact.bands.iter().any(|band| band.has_soldiers);
+    contact.odds >= situation.doctrine.army.rout_odds * if is_fighting { 2.0 } else { 1.0 }
 }
 
 fn leash(situation: &Situation, squad: &Squad) -> f64 {

@@ -1,7 +1,7 @@
 //! Where the reserve waits: before the building that the enemy would reach first, and at a funnel if there is one.
 
 use fieldcraft_game::{Kind, Unit};
-use fieldcraft_raster::Point;
+use fieldcraft_raster::{Cell, Point};
 use fieldcraft_routes::Route;
 use fieldcraft_routes::sight::Layers;
 use fieldcraft_tactics::ambush_at;
@@ -19,6 +19,8 @@ use crate::situation::{Situation, least};
 const MENACE_SHARE: f64 = 0.15;
 /// The share of the reserve that must be able to get to a position before the enemy does.
 const PUNCTUAL_SHARE: f64 = 0.8;
+/// What a cell of a scattered squad's walk counts for, against a cell of being late.
+const HASTE: f64 = 0.1;
 /// The most buildings that are weighed as the one to cover.
 const MOST_WARDS: usize = 12;
 /// A funnel is worth holding if this many more can fire on it than come through it abreast.
@@ -72,16 +74,27 @@ impl Position {
         } else {
             situation.doctrine.army.forfeit_share
         };
-        let mut affordable = wards
-            .iter()
-            .filter(|other| situation.doctrine.terrain && other.forfeit <= ward.forfeit.max(can_spare));
+        let mut affordable = wards.iter().filter(|other| {
+            situation.doctrine.terrain
+                && if squad.is_gathered() {
+                    other.forfeit <= ward.forfeit.max(can_spare)
+                } else {
+                    other.forfeit == ward.forfeit
+                }
+        });
         affordable.find_map(|ward| funnel(situation, squad, ward, present)).unwrap_or_else(|| {
             let (enemy, ward) = (ward.enemy, ward.building);
             let road = Route::through(ways::shortest(situation, ward.position, enemy, squad.radius), 0.0);
             let clear = situation.kind(ward).footprint.radius() + squad.crowd_radius() / 2.0 + 2.0;
             let ahead = clear.min(road.length / 3.0);
             let why = format!("the enemy's way to {} leads past it", ward.position.cell());
-            Self::facing(situation, road.point_at(ahead), road.point_at(ahead + fight_scale(situation)), why)
+            let towards = road.point_at(ahead + 1.5 * fight_scale(situation));
+            Self::facing(
+                situation,
+                roomiest(situation, road.point_at(ahead), ward.position, towards),
+                towards,
+                why,
+            )
         })
     }
 
@@ -90,6 +103,23 @@ impl Position {
         self.funnel == other.funnel
             && self.anchor.distance(other.anchor).max(self.focus.distance(other.focus) / 2.0) <= slack
     }
+}
+
+/// With `terrain`, the ground near `spot` that has most room for a line between `ward` and `enemy`.
+pub(super) fn roomiest(situation: &Situation, spot: Point, ward: Point, enemy: Point) -> Point {
+    let (survey, scale) = (situation.survey, fight_scale(situation));
+    if !situation.doctrine.terrain {
+        return spot;
+    }
+    let around = Cell::new(0, 0).neighbours8().map(|cell| cell.centre().direction());
+    let others = [0.4, 0.8, 1.2].into_iter().flat_map(|share| around.map(|way| spot + way * (share * scale)));
+    let room = |at: Point| survey.analysis().clearance(at.cell()).min(0.75 * scale);
+    let merit = |&at: &Point| {
+        let astray = survey.distance(at, ward) + survey.distance(at, enemy) + survey.distance(at, spot) / 2.0;
+        room(at) + room(at.towards(enemy, scale / 3.0)) / 2.0 - astray / 4.0
+    };
+    least(std::iter::once(spot).chain(others.filter(|&at| survey.router().fits(at, 0.5))), |at| -merit(at))
+        .unwrap_or(spot)
 }
 
 fn middle(situation: &Situation, squad: &Squad) -> Point {
@@ -151,8 +181,14 @@ fn wards<'a>(situation: &Situation<'a>, menaces: &[Point]) -> Vec<Ward<'a>> {
 
 /// By how many cells the enemy would have `ward` in range before most of the squad is there.
 fn lateness(situation: &Situation, squad: &Squad, ward: &Ward) -> f64 {
-    let to_walk = walk_of_most(situation, squad, ward.building.position) - squad.extent / 2.0;
-    (to_walk - (ward.walk - fight_scale(situation)).max(0.0)).max(0.0)
+    let (to_walk, warning) =
+        (walk_of_most(situation, squad, ward.building.position), ward.walk - fight_scale(situation));
+    if squad.is_gathered() {
+        (to_walk - squad.extent / 2.0 - warning.max(0.0)).max(0.0)
+    } else {
+        // A scattered squad needs time to spare, and above all to come together.
+        (to_walk + fight_scale(situation) - warning).max(0.0) + HASTE * to_walk
+    }
 }
 
 /// An ambush at the last funnel on the enemy's way to `ward` that the squad can man in time.

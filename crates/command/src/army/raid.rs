@@ -2,7 +2,7 @@
 //!
 //! When the way ahead is too strongly held the supervisor escalates: another way, then help, then withdrawal.
 
-use fieldcraft_game::{Status, Task, Tick, Unit};
+use fieldcraft_game::{Stance, Status, Task, Tick, Unit};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ use super::contact::Contact;
 use super::drill::Drill;
 use super::position::Position;
 use super::scouting::stalest_sector;
-use super::squad::{Roster, Squad, force_of};
+use super::squad::{Roster, Squad, force_of, go};
 use super::targets::{self, Target};
 use super::ways;
 use crate::journal::counted;
@@ -25,6 +25,8 @@ use crate::{Detail, Topic};
 const HYSTERESIS: f64 = 0.8;
 /// The least time between two searches for a better way, and between two looks for a better target.
 const RETHINK_BEATS: f64 = 1.0;
+/// How long a raid may make no headway, beyond the time that forming a line takes.
+const STALL_BEATS: f64 = 2.0;
 /// How many times a raid changes its way to one target, so that a shifting defender cannot keep it walking.
 const MOST_REROUTES: u32 = 2;
 
@@ -51,12 +53,14 @@ pub(super) struct Raid {
     rethought: Option<Tick>,
     reroutes: u32,
     outmatched_since: Option<Tick>,
+    /// A spot that it has stayed near without firing, and since when.
+    lingering: (Point, Tick),
     /// Where it waits for help, and since when.
     halt: Option<(Position, Tick)>,
 }
 
 impl Raid {
-    pub fn new(squad: u32, accepted_odds: f64) -> Self {
+    pub fn new(squad: u32, now: Tick, accepted_odds: f64) -> Self {
         Self {
             squad,
             accepted_odds,
@@ -68,6 +72,7 @@ impl Raid {
             rethought: None,
             reroutes: 0,
             outmatched_since: None,
+            lingering: (Point::default(), now),
             halt: None,
         }
     }
@@ -154,7 +159,11 @@ impl Raid {
         staff: &mut Staff,
     ) {
         if let Some((position, _)) = &self.halt {
+            self.lingering.1 = situation.tick;
             return self.drill.stand(situation, squad, contact, position, staff);
+        }
+        if contact.is_none_or(|contact| !contact.firing) && self.is_stalled(situation, squad, staff) {
+            return squad.order(&go(self.route.clone(), Stance::Press), staff);
         }
         let is_unopposed = contact.is_none_or(|contact| contact.odds >= situation.doctrine.army.rout_odds);
         let in_reach =
@@ -163,6 +172,31 @@ impl Raid {
             Some(unit) => squad.order(&Task::Attack { target: unit.id }, staff),
             None => self.drill.advance(situation, squad, contact, &self.route, staff),
         }
+    }
+
+    /// Whether the squad has lately neither moved nor fired. It is then marched on by a fresh route for a while.
+    fn is_stalled(&mut self, situation: &Situation, squad: &Squad, staff: &mut Staff) -> bool {
+        let (spot, since) = self.lingering;
+        if spot.distance(squad.centre) > squad.extent || squad.members.iter().any(|unit| unit.cooldown > 0) {
+            self.lingering = (squad.centre, situation.tick);
+            return false;
+        }
+        let is_stalled = situation.has_passed(STALL_BEATS + situation.doctrine.army.forming_beats, since);
+        let is_pressing =
+            squad.ids().any(|id| matches!(staff.task(id), Some(Task::Go { stance: Stance::Press, .. })));
+        if let Some(&end) = self.route.last().filter(|_| is_stalled && !is_pressing) {
+            self.route = ways::shortest(situation, squad.centre, end, squad.radius);
+            self.lingering.1 = situation.tick;
+            staff
+                .record(
+                    Topic::Supervisor,
+                    format!("Hurries squad {} on", self.squad),
+                    "it has made no headway",
+                )
+                .about(squad.ids());
+            return true;
+        }
+        is_pressing
     }
 
     /// Keeps the target and the route up to date.

@@ -33,6 +33,10 @@ pub(crate) struct ArmySettings {
     pub splash_spacing: f64,
     /// How far a unit in a line may leave its post to fight, as a share of the squad's reach.
     pub leash_share: f64,
+    /// A line on cramped ground falls back when the enemy's fire is this many times its own.
+    pub outgunned_ratio: f64,
+    /// How long it takes to do so.
+    pub fallback_beats: f64,
     /// An enemy this short a walk from a building is a threat.
     pub alarm_beats: f64,
     /// The odds at which defenders go out to meet a threat, and do not wait for it.
@@ -58,10 +62,12 @@ impl Default for ArmySettings {
             rout_odds: 3.0,
             forming_beats: 2.5,
             line_depth: 0.12,
-            splash_spacing: 0.8,
+            splash_spacing: 1.3,
+            outgunned_ratio: 1.1,
+            fallback_beats: 0.5,
             leash_share: 0.6,
             alarm_beats: 1.0,
-            sally_odds: 1.25,
+            sally_odds: 1.6,
             forfeit_share: 0.5,
             scout_from_gatherers: 8,
         }

@@ -13,6 +13,8 @@ use crate::staff::{Owner, Staff};
 /// Units stand this many of their own widths apart, centre to centre.
 pub(super) const ELBOW_ROOM: f64 = 1.1;
 
+const GATHERED_SHARE: f64 = 0.7;
+
 /// Gives each new squad a number of its own. Squad 0 is the militia.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Roster {
@@ -77,6 +79,11 @@ impl<'a> Squad<'a> {
     pub fn share_near(&self, point: Point, distance: f64) -> f64 {
         let near = self.members.iter().filter(|unit| unit.position.distance(point) <= distance);
         near.count() as f64 / self.members.len() as f64
+    }
+
+    /// Whether most of it is together.
+    pub fn is_gathered(&self) -> bool {
+        self.share_near(self.centre, 1.5 * self.extent) >= GATHERED_SHARE
     }
 
     /// The radius of the ground that it covers when it stands in a crowd.

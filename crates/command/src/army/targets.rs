@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bands::{Band, fight_scale, weigh};
 use super::squad::Squad;
+use super::threats::would_lose_race;
 use super::ways;
 use crate::forecast::{Force, OPEN_GROUND};
 use crate::situation::{Situation, least};
@@ -15,6 +16,8 @@ const MOST_BUILDINGS: usize = 6;
 const MOST_BANDS: usize = 3;
 /// While buildings are known, a band worth less than this share of the attackers is not worth chasing.
 const QUARRY_SHARE: f64 = 0.25;
+/// Help is in time if it has no further to go than the attackers, and this many fights' widths.
+const FIGHT_SCALES: f64 = 2.5;
 /// Of the bands that could come to help, the strongest counts in full and each other by this share.
 const HELPER_SHARE: f64 = 0.5;
 
@@ -50,8 +53,16 @@ pub(super) fn choose(situation: &Situation, squad: &Squad, bands: &[Band], neede
         let units = situation.enemies_where(fits).map(|seen| &seen.unit);
         nearest_few(units.map(|unit| (unit.id, unit.position, Errand::Raze)).collect(), MOST_BUILDINGS)
     };
-    let mut candidates = known(Kind::is_building);
+    let is_roaming = |band: &&Band| band.has_soldiers && band.speed > 0.0 && band.seen == situation.tick;
+    let roaming: Vec<&Band> = bands.iter().filter(is_roaming).collect();
+    let must_fight = !roaming.is_empty() && would_lose_race(situation, squad, &roaming, 1.0);
+    let mut candidates = if must_fight { Vec::new() } else { known(Kind::is_building) };
     let least_worth = if candidates.is_empty() { 0.0 } else { QUARRY_SHARE * force.worth(situation.rules) };
+    let least_worth = if must_fight {
+        roaming.iter().map(|band| band.worth).fold(0.0, f64::max) / 3.0
+    } else {
+        least_worth
+    };
     let quarry =
         bands.iter().filter(|band| band.worth >= least_worth && (band.has_soldiers || least_worth == 0.0));
     candidates.extend(nearest_few(
@@ -94,7 +105,7 @@ pub(super) fn odds_at(
         if theirs <= 1.5 * scale || survey.distance(from, band.centre) + theirs <= walk + scale {
             there.push(band);
         } else if band.has_soldiers
-            && (errand == Errand::Raze || theirs - band.spread(situation.tick) <= walk + scale)
+            && (errand == Errand::Raze || theirs - band.spread(situation.tick) <= walk + FIGHT_SCALES * scale)
         {
             helpers.push(band);
         }
@@ -102,7 +113,7 @@ pub(super) fn odds_at(
     helpers.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     there.iter().for_each(|band| defenders.merge(&band.force, 1.0));
     for (rank, band) in helpers.iter().enumerate() {
-        let is_sure = rank == 0 || band.seen < situation.tick;
+        let is_sure = rank == 0 || band.seen < situation.tick || errand == Errand::Defend;
         defenders.merge(&band.force.packed(), if is_sure { 1.0 } else { HELPER_SHARE });
     }
     let strongest = least(there.into_iter(), |band| -band.worth);

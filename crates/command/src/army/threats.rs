@@ -2,10 +2,11 @@
 
 use fieldcraft_game::{Kind, Unit};
 
-use super::bands::{Band, fight_scale, is_on_their_ground};
+use super::bands::{Band, combined, fight_scale, is_on_their_ground};
+use super::squad::Squad;
 use crate::forecast::Force;
 use crate::roles::worth;
-use crate::situation::{Situation, nearest};
+use crate::situation::{Situation, least, nearest};
 
 /// Gatherers alone are a threat only this near, as a share of the usual warning, since most are scouts.
 const GATHERER_WARNING: f64 = 0.25;
@@ -65,8 +66,22 @@ impl<'a> Threat<'a> {
     }
 }
 
+/// Whether `raiders` would raze all our buildings before `squad` razes all theirs, in `share` of their time.
+pub(super) fn would_lose_race(situation: &Situation, squad: &Squad, raiders: &[&Band], share: f64) -> bool {
+    let ours: Vec<&Unit> = situation.own_where(Kind::is_building).collect();
+    let theirs: Vec<&Unit> = situation.enemies_where(Kind::is_building).map(|seen| &seen.unit).collect();
+    let Some(main) = least(raiders.iter(), |band| -band.worth).filter(|_| !ours.is_empty()) else {
+        return false;
+    };
+    let deadline =
+        razing_time(situation, (&combined(raiders.iter().copied()), main.speed), main.centre, ours);
+    theirs.is_empty()
+        || razing_time(situation, (&squad.force(situation), squad.speed), squad.centre, theirs)
+            > share * deadline
+}
+
 /// The ticks that `force` needs to walk from `from` to each of `buildings` in turn, nearest first, and raze it.
-pub(super) fn razing_time(
+fn razing_time(
     situation: &Situation,
     (force, speed): (&Force, f64),
     mut from: fieldcraft_raster::Point,
