@@ -13,6 +13,8 @@ const WARNING_EXTENTS: f64 = 1.2;
 /// One that is not, from this many times its reach.
 const NOTICE_REACHES: f64 = 0.9;
 
+/// Members further than this many times its extent from the centre fight on their own account.
+const IN_TOUCH: f64 = 1.3;
 /// A unit that has just fired is within this many times its reach of its target.
 const RELOADING_REACHES: f64 = 1.3;
 
@@ -42,13 +44,14 @@ impl<'a> Contact<'a> {
             let notice = NOTICE_REACHES * band.reach.max(squad.reach) + 2.0;
             let notice = if closing { notice.max(WARNING_EXTENTS * squad.extent) } else { notice };
             let reach = band.reach.max(squad.reach);
-            if band.nearest_to(squad.centre).distance(squad.centre) > reach + notice + 2.0 * squad.extent {
+            if band.nearest_to(squad.centre).distance(squad.centre) > reach + notice + IN_TOUCH * squad.extent
+            {
                 continue;
             }
             let in_touch = squad
                 .members
                 .iter()
-                .filter(|unit| unit.position.distance(squad.centre) <= 2.0 * squad.extent);
+                .filter(|unit| unit.position.distance(squad.centre) <= IN_TOUCH * squad.extent);
             let pairs = in_touch.map(|unit| (unit.position, band.nearest_to(unit.position)));
             let Some((ours, theirs)) = least(pairs, |(ours, theirs)| ours.distance(*theirs)) else {
                 continue;

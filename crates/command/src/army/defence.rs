@@ -1,16 +1,21 @@
 //! The commander of the reserve. It waits where the enemy must come, meets what threatens our buildings, sends
 //! pickets after small raids, and drafts gatherers when it is too weak.
 
-use fieldcraft_game::{Task, Tick, Unit};
+mod militia;
+mod pickets;
+
+use fieldcraft_game::{Task, Tick};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
+use self::militia::{MILITIA, call_militia};
+use self::pickets::Picket;
 use super::bands::{Band, combined, fight_scale};
 use super::contact::Contact;
 use super::drill::Drill;
 use super::outposts::Outposts;
 use super::position::Position;
-use super::squad::{Roster, Squad, force_of, send, take_nearest};
+use super::squad::{Roster, Squad, force_of};
 use super::targets::{Errand, odds_at};
 use super::threats::Threat;
 use super::ways;
@@ -18,20 +23,14 @@ use crate::Topic;
 use crate::forecast::OPEN_GROUND;
 use crate::journal::counted;
 use crate::motivations::{Desire, Motivations, Urge};
-use crate::roles::is_fighter;
-use crate::situation::{Situation, least, nearest};
+
+use crate::situation::{Situation, least};
 use crate::staff::{Owner, Staff};
 
-/// Gatherers called to arms. They go back to work when the threat is gone.
-const MILITIA: Owner = Owner::Squad(0);
 /// How often the reserve's position is thought over.
 const SITING_BEATS: f64 = 0.4;
 /// The odds that a picket is made up to.
 const PICKET_ODDS: f64 = 2.0;
-/// The odds that the militia is made up to. An even fight will do, since each gatherer called up stops earning.
-const MILITIA_ODDS: f64 = 0.95;
-/// The largest share of the reserve that goes as one picket.
-const PICKET_SHARE: f64 = 0.34;
 /// A sally goes on while its odds are this share of those that it needed to start.
 const SALLY_HYSTERESIS: f64 = 0.8;
 
@@ -49,13 +48,6 @@ pub(super) struct Defence {
     alarmed: bool,
     /// Whether a strong enemy is coming at the reserve itself.
     is_pressed: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Picket {
-    squad: u32,
-    /// Where its quarry was last.
-    quarry: Point,
 }
 
 impl Defence {
@@ -216,100 +208,4 @@ impl Defence {
             self.sally = Some(ways::shortest(situation, reserve.centre, goal, reserve.radius));
         }
     }
-
-    /// Sends a few units after `threat` if they are enough, and says whether it did.
-    fn post_picket(
-        &mut self,
-        situation: &Situation,
-        threat: &Threat,
-        bands: &[Band],
-        roster: &mut Roster,
-        staff: &mut Staff,
-    ) -> bool {
-        let mut reserve: Vec<&Unit> =
-            staff.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
-        let (quarry, most) = (threat.band.centre, (PICKET_SHARE * reserve.len() as f64) as usize);
-        let near = take_nearest(&mut reserve, quarry, most);
-        let odds = |count: usize| {
-            let force = force_of(situation, near[..count].iter().copied()).packed();
-            odds_at(situation, &force, near[count - 1].position, quarry, Errand::Defend, bands)
-        };
-        if most == 0 || odds(most) < PICKET_ODDS {
-            return false;
-        }
-        let sizes = std::iter::successors(Some(1), |count| Some(count + 1 + count / 4));
-        let count =
-            sizes.take_while(|&count| count < most).find(|&count| odds(count) >= PICKET_ODDS).unwrap_or(most);
-        let units = || near[..count].iter().map(|unit| unit.id);
-        let squad = roster.form(units(), staff);
-        let what = format!(
-            "Sends squad {squad} of {} to guard {}",
-            counted(count, "unit"),
-            threat.building.position.cell()
-        );
-        let why = format!("that is enough for {}", counted(threat.band.positions.len(), "raider"));
-        staff.record(Topic::Squad, what, why).about(units()).at(quarry);
-        units().for_each(|unit| send(unit, quarry, 0.0, staff));
-        self.pickets.push(Picket { squad, quarry });
-        true
-    }
-}
-
-impl Picket {
-    /// Keeps after its quarry, which it takes off `threats`. Says whether it still has one that it can beat.
-    fn lead(&mut self, situation: &Situation, threats: &mut Vec<Threat>, staff: &mut Staff) -> bool {
-        let Some(squad) = Squad::of(Owner::Squad(self.squad), situation, staff) else { return false };
-        let (scale, force) = (fight_scale(situation), squad.force(situation));
-        let index =
-            nearest(self.quarry, 0..threats.len(), |&index| threats[index].band.centre).filter(|&index| {
-                let band = threats[index].band;
-                band.centre.distance(self.quarry) <= 2.0 * scale
-                    && force.odds(&band.force, situation.rules, OPEN_GROUND) >= 1.0
-            });
-        let Some(index) = index else {
-            squad.join(Owner::Reserve, staff);
-            return false;
-        };
-        self.quarry = threats.remove(index).band.centre;
-        squad.ids().for_each(|unit| send(unit, self.quarry, scale / 3.0, staff));
-        true
-    }
-}
-
-/// Calls the nearest gatherers to arms until the defenders at hand should win, or sends them back to work.
-fn call_militia(situation: &Situation, threats: &[Threat], staff: &mut Staff) {
-    let scale = fight_scale(situation);
-    let is_urgent = |threat: &&Threat| {
-        threat.gap <= (scale / 3.0).max(if threat.band.has_soldiers { 2.0 } else { 1.0 })
-            && situation.survey.joins(threat.band.centre, threat.building.position)
-    };
-    let Some(threat) = least(threats.iter().filter(is_urgent), |threat| threat.gap) else {
-        staff.held_by(MILITIA).collect::<Vec<_>>().into_iter().for_each(|unit| staff.release(unit));
-        return;
-    };
-    let (rules, at) = (situation.rules, threat.band.nearest_to(threat.building.position));
-    let at_hand = |unit: &&Unit| unit.position.distance(at) <= 2.0 * scale + 4.0;
-    let (mut gatherers, defenders): (Vec<&Unit>, Vec<&Unit>) =
-        (situation.own_where(is_fighter).filter(at_hand))
-            .filter(|unit| staff.owner(unit.id) != Some(Owner::Job))
-            .partition(|unit| staff.owner(unit.id) == Some(Owner::Gathering));
-    let mut ours = force_of(situation, defenders);
-    let mut drafted = Vec::new();
-    for unit in take_nearest(&mut gatherers, at, usize::MAX) {
-        if ours.odds(&threat.band.force, rules, OPEN_GROUND) >= MILITIA_ODDS {
-            break;
-        }
-        ours.add(unit.kind, 1.0);
-        staff.lease(unit.id, MILITIA);
-        drafted.push(unit.id);
-    }
-    if !drafted.is_empty() {
-        let what = format!("Calls {} to arms", counted(drafted.len(), "gatherer"));
-        staff.record(Topic::Supervisor, what, "the defenders at hand are too weak").about(drafted).at(at);
-    }
-    staff
-        .held_by(MILITIA)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .for_each(|unit| send(unit, at, scale / 3.0, staff));
 }

@@ -232,6 +232,7 @@ impl Detachment {
                     funnel: true,
                     posts,
                     far_side: Vec::new(),
+                    ward: None,
                     why: String::new(),
                 };
                 self.drill.stand(situation, squad, contact.as_ref(), &position, staff);

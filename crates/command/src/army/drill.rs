@@ -2,10 +2,12 @@
 //!
 //! With `massing` off it forms no line, and fights as it comes.
 
+mod fallback;
+
 use std::collections::BTreeMap;
 
 use fieldcraft_game::{Stance, Task, Tick, Unit, UnitId};
-use fieldcraft_raster::{Cell, Point};
+use fieldcraft_raster::Point;
 use fieldcraft_routes::Route;
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +18,7 @@ use super::squad::{Squad, go, send};
 use super::ways;
 use crate::Topic;
 use crate::journal::counted;
-use crate::situation::{Situation, least, nearest};
+use crate::situation::{Situation, nearest};
 use crate::staff::Staff;
 
 /// Fewer units than this have nothing to gain from a line.
@@ -29,15 +31,6 @@ const SAFETY: f64 = 0.15;
 const STALE_SHARE: f64 = 0.25;
 /// How long a charge goes on without a shot.
 const CHARGE_BEATS: f64 = 1.0;
-/// Units with a shorter reach than this, in cells, cannot leave a fight without being cut down.
-const LEAST_SKIRMISH_REACH: f64 = 6.0;
-/// Ground is cramped if less than this share of a squad's fire bears, and a fight is more than a skirmish if the
-/// enemy's fire is above `SKIRMISH_SHARE` of it.
-const CRAMPED_SHARE: f64 = 0.75;
-const SKIRMISH_SHARE: f64 = 0.12;
-/// A squad falls back by about this share of its reach, and not again for this many times as long as it took.
-const FALLBACK_REACHES: f64 = 0.8;
-const FALLBACK_PERIOD: f64 = 4.0;
 /// A line stays at its posts in a fight while this share of it can take part from there.
 const HOLDING_SHARE: f64 = 0.5;
 
@@ -172,47 +165,6 @@ impl Drill {
         self.man_posts(situation, squad, staff);
     }
 
-    /// Breaks off a fight in which the ground lets too few fire, and says whether the squad is falling back.
-    fn gives_ground(
-        &mut self,
-        situation: &Situation,
-        squad: &Squad,
-        contact: &Contact,
-        staff: &mut Staff,
-    ) -> bool {
-        let settings = &situation.doctrine.army;
-        if self.line.is_some()
-            && self.fell_back.is_some_and(|then| !situation.has_passed(settings.fallback_beats, then))
-        {
-            return true;
-        }
-        let ([ours, theirs], potential) = (contact.fire, squad.force(situation).damage_rate(situation.rules));
-        let is_outgunned = contact.firing
-            && forms_lines(situation, squad)
-            && squad.members.iter().all(|unit| unit.mode.is_none())
-            && squad.reach >= LEAST_SKIRMISH_REACH
-            && self
-                .fell_back
-                .is_none_or(|then| situation.has_passed(FALLBACK_PERIOD * settings.fallback_beats, then))
-            && theirs > settings.outgunned_ratio * ours.max(SKIRMISH_SHARE * potential)
-            && ours < CRAMPED_SHARE * potential
-            && !situation.survey.router().is_clear(squad.centre, contact.foremost, squad.reach / 4.0);
-        self.outgunned = is_outgunned.then(|| self.outgunned.unwrap_or(situation.tick));
-        if !self.outgunned.is_some_and(|since| situation.has_passed(settings.withdraw_beats, since)) {
-            return false;
-        }
-        let anchor = fallback(situation, squad, contact);
-        let why = format!(
-            "only {:.0}% of its fire can bear here, and less than the enemy's",
-            100.0 * ours / potential
-        );
-        let what = format!("Pulls {} back to {}", counted(squad.members.len(), "unit"), anchor.cell());
-        staff.record(Topic::Squad, what, why).about(squad.ids()).at(anchor);
-        *self = Self { fell_back: Some(situation.tick), ..Self::default() };
-        self.face(situation, squad, contact, anchor);
-        true
-    }
-
     fn take_up(&mut self, situation: &Situation, squad: &Squad, position: &Position) {
         let Position { anchor, focus, .. } = *position;
         if !self
@@ -299,21 +251,6 @@ impl Line {
 /// Has `squad` stand round `post` in no order.
 fn crowd(situation: &Situation, squad: &Squad, post: Point, staff: &mut Staff) {
     squad.order(&Task::Hold { post, leash: leash(situation, squad) + squad.crowd_radius().floor() }, staff);
-}
-
-/// The roomiest ground a little way back from the enemy.
-fn fallback(situation: &Situation, squad: &Squad, contact: &Contact) -> Point {
-    let (survey, step) = (situation.survey, squad.reach * FALLBACK_REACHES);
-    let around = Cell::new(0, 0).neighbours8().map(|cell| cell.centre().direction());
-    let spots =
-        [0.6, 1.0, 1.4].into_iter().flat_map(|share| around.map(|way| squad.centre + way * (share * step)));
-    let merit = |&spot: &Point| {
-        let room = survey.analysis().clearance(spot.cell()).min(squad.reach);
-        room + contact.distance_from(spot).min(contact.reach + step)
-            - survey.distance(squad.centre, spot) / 2.0
-    };
-    least(spots.filter(|&spot| survey.router().fits(spot, squad.radius)), |spot| -merit(spot))
-        .unwrap_or(squad.centre)
 }
 
 fn forms_lines(situation: &Situation, squad: &Squad) -> bool {

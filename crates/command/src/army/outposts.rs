@@ -95,6 +95,9 @@ fn barring<'a>(situation: &Situation, squad: &Squad, reserve: Point, bands: &'a 
     let samples = (0..=8).map(|step| way.point_at((way.length - near).max(0.0) * f64::from(step) / 8.0));
     let opposed =
         Opposition::on(situation, &squad.force(situation).packed(), &samples.collect::<Vec<_>>(), bands);
-    let is_ahead = |band: &&Band| situation.survey.distance(band.centre, reserve) < way.length;
+    let is_ahead = |band: &&Band| {
+        situation.survey.distance(band.centre, reserve) < way.length - fight_scale(situation)
+            && band.covers(&way.points, band.reach / 3.0)
+    };
     opposed.strongest.filter(is_ahead).filter(|_| opposed.odds < situation.doctrine.army.attack_odds)
 }

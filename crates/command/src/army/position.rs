@@ -1,6 +1,6 @@
 //! Where the reserve waits: before the building that the enemy would reach first, and at a funnel if there is one.
 
-use fieldcraft_game::{Kind, Unit};
+use fieldcraft_game::{Kind, Unit, UnitId};
 use fieldcraft_raster::{Cell, Point};
 use fieldcraft_routes::Route;
 use fieldcraft_routes::sight::Layers;
@@ -21,6 +21,8 @@ const MENACE_SHARE: f64 = 0.15;
 const PUNCTUAL_SHARE: f64 = 0.8;
 /// What a cell of a scattered squad's walk counts for, against a cell of being late.
 const HASTE: f64 = 0.1;
+/// The building that is covered already is kept unless it is this many fights' widths later to reach.
+const LOYALTY: f64 = 1.5;
 /// The most buildings that are weighed as the one to cover.
 const MOST_WARDS: usize = 12;
 /// A funnel is worth holding if this many more can fire on it than come through it abreast.
@@ -42,6 +44,8 @@ pub(super) struct Position {
     pub posts: Vec<Point>,
     /// Ground that the enemy can fire from without coming through. The line keeps out of its reach.
     pub far_side: Vec<Point>,
+    /// The building that it covers.
+    pub ward: Option<UnitId>,
     pub why: String,
 }
 
@@ -55,6 +59,7 @@ impl Position {
             funnel: false,
             posts: Vec::new(),
             far_side: Vec::new(),
+            ward: None,
             why: why.into(),
         }
     }
@@ -62,7 +67,11 @@ impl Position {
     pub fn choose(situation: &Situation, squad: &Squad, bands: &[Band], present: Option<&Self>) -> Self {
         let menaces = menaces(situation, squad, bands);
         let wards = wards(situation, &menaces);
-        let Some(ward) = least(wards.iter(), |ward| lateness(situation, squad, ward)) else {
+        let is_covered = |ward: &Ward| present.is_some_and(|present| present.ward == Some(ward.building.id));
+        let loyalty = |ward: &Ward| if is_covered(ward) { LOYALTY * fight_scale(situation) } else { 0.0 };
+        let Some(ward) =
+            least(wards.iter(), |ward| (lateness(situation, squad, ward) - loyalty(ward)).max(0.0))
+        else {
             let enemy =
                 least(menaces.iter().copied(), |at| at.distance(squad.centre)).unwrap_or(squad.centre);
             let anchor = present.map_or_else(|| middle(situation, squad), |present| present.anchor);
@@ -89,12 +98,8 @@ impl Position {
             let ahead = clear.min(road.length / 3.0);
             let why = format!("the enemy's way to {} leads past it", ward.position.cell());
             let towards = road.point_at(ahead + 1.5 * fight_scale(situation));
-            Self::facing(
-                situation,
-                roomiest(situation, road.point_at(ahead), ward.position, towards),
-                towards,
-                why,
-            )
+            let anchor = roomiest(situation, road.point_at(ahead), ward.position, towards);
+            Self { ward: Some(ward.id), ..Self::facing(situation, anchor, towards, why) }
         })
     }
 
@@ -223,7 +228,7 @@ fn funnel(situation: &Situation, squad: &Squad, ward: &Ward, present: Option<&Po
     let why =
         format!("the enemy's way to {} narrows there to {} abreast", home.cell(), force.abreast(gate.width));
     let posts = if ambush.hidden { ambush.posts } else { Vec::new() };
-    Some(Position { anchor, focus: mouth, funnel: true, posts, far_side, why })
+    Some(Position { anchor, focus: mouth, funnel: true, posts, far_side, ward: Some(ward.building.id), why })
 }
 
 /// Points round `mouth` that lie behind the walls, for someone at `anchor`.
