@@ -51,7 +51,7 @@ function describeObject({ objects, analysis }, at) {
     const [middle, size] = extent(rect);
     return at.every((value, axis) => Math.abs(value - middle[axis]) <= size[axis] / 2);
   };
-  const base = analysis.bases.find(({ footprint }) => covers(footprint));
+  const base = analysis.bases.find(({ footprint, resources }) => resources.length > 0 && covers(footprint));
   if (base)
     return titled(
       "Base site",

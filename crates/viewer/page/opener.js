@@ -1,6 +1,6 @@
 // Takes the files that the user picks or drops, and sends each where it belongs.
 
-import { button } from "./dom.js";
+import { button, fileButton } from "./dom.js";
 import { askHowToRead } from "./reading.js";
 import { attempt, dismissNotice, messageOf } from "./status.js";
 
@@ -52,7 +52,10 @@ export class Opener {
   /** @param {string} name @param {object} options @param {File[]} files */
   #openMap(name, options, files) {
     let cause = "";
-    const remedies = [button("Say how to read it…", () => this.#ask(files, cause))];
+    const remedies = [
+      button("Say how to read it…", () => this.#ask(files, cause)),
+      fileButton("Add files…", (more) => this.#ask([...files, ...more], ""), { multiple: true }),
+    ];
     const picture = files.find((file) => file.name === name && /\.png$/i.test(name));
     if (picture) remedies.push(button("Paint over it as a picture", () => this.trace(picture)));
     const remember = (/** @type {unknown} */ error) => ((cause = messageOf(error)), Promise.reject(error));

@@ -47,6 +47,7 @@ const MODULES: &[(&str, &str)] = &modules![
     "shell.js",
     "situation.js",
     "sketch/battle.js",
+    "sketch/dispatches.js",
     "sketch/easel.js",
     "sketch/form.js",
     "sketch/sketch.js",

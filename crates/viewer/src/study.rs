@@ -105,7 +105,10 @@ impl Study {
         if needs_survey(&layers) {
             layers.survey_view(SCOUT_SIGHT);
         }
-        let costs = layers.cost_map().with(Layer::Speed, &table.analysis().trafficability().speed)?;
+        let costs = layers.cost_map().with(
+            Layer::Speed,
+            &table.analysis().trafficability().speed.map(|&speed| if speed > 0.0 { speed } else { 1.0 }),
+        )?;
         Ok(Threats { enemies: self.enemies.clone(), layers, costs })
     }
 

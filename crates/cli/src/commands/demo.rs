@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 use fieldcraft::Point;
 use fieldcraft::arena::{Setup, Terrain};
 use fieldcraft::formats::bundled;
-use fieldcraft::game::{PlayerId, Tick};
+use fieldcraft::game::PlayerId;
 use fieldcraft::harness::matches::{Match, MatchResult};
 use fieldcraft::harness::players::PlayerSpec;
 use fieldcraft::harness::replay::{Life, Note, Replay};
@@ -101,21 +101,26 @@ fn ground_story(name: &str, analysis: &Analysis, brief: &Brief) -> String {
     }
 }
 
-/// The AI's first plan and first scout, its first reaction to being fired on, and its largest move.
+/// The AI's first plan, scout and correction, and its largest moves in the first and second half of the game.
 fn turning_points(replay: &Replay) -> Vec<&Note> {
     let journal = &replay.sides[OURS.0].journal;
     let on =
         |topic: &'static str| journal.iter().filter(move |note| note.topic == topic && !note.why.is_empty());
-    let first_shot: Tick = replay.shots.first().map_or(Tick::MAX, |shot| shot.0);
+    let largest_move = |is_early: bool| {
+        on("squad")
+            .filter(|note| (2 * note.tick < replay.ticks) == is_early)
+            .rev()
+            .max_by_key(|note| note.units.len())
+    };
     let notes = [
         on("plan").next(),
         on("scouting").next(),
-        on("squad").find(|note| note.tick >= first_shot),
-        on("squad").rev().max_by_key(|note| note.units.len()),
+        on("supervisor").next(),
+        largest_move(true),
+        largest_move(false),
     ];
     let mut notes: Vec<&Note> = notes.into_iter().flatten().collect();
     notes.sort_by_key(|note| note.tick);
-    notes.dedup();
     notes
 }
 

@@ -49,7 +49,7 @@ export function drawObjects(pen, { objects, analysis }) {
     if (kind === "resource") draw("Resource", rect, { fill: SKY, stroke: INK, width: 0.7 });
     if (kind === "blocker") draw("Removable blocker", rect, { fill: faded(PURPLE, 0.5), stroke: PURPLE, dash: [2, 3] });
   }
-  for (const base of analysis.bases)
+  for (const base of analysis.bases.filter(({ resources }) => resources.length > 0))
     draw("Base site", base.footprint, { fill: faded(FRIEND, 0.25), stroke: FRIEND, width: 2 });
 }
 

@@ -1,6 +1,6 @@
 // Draws at map positions, with widths and sizes in pixels, and gathers the legend as it goes.
 
-import { head, last, length } from "../geometry.js";
+import { distanceToLine, head, last, length } from "../geometry.js";
 import { INK, PAPER } from "./palette.js";
 
 /** @typedef {{fill?: string | CanvasPattern, stroke?: string, width?: number, dash?: number[], cased?: boolean}} Style */
@@ -12,6 +12,7 @@ export const SAMPLE_LINE = [
   [12, 0],
 ];
 const FONT = 'system-ui, "Segoe UI", "Liberation Sans", sans-serif';
+const LINE_GAP = 5;
 const LABEL_SIDES = [
   [0, 1],
   [0, -1],
@@ -30,6 +31,8 @@ export class Pen {
   #labels = [];
   /** @type {number[][]} the middle and half size of each thing that labels keep off */
   #taken = [];
+  /** @type {Point[][]} the arrows, which labels keep off if they can */
+  #lines = [];
 
   /** Clears `canvas`. @param {HTMLCanvasElement} canvas @param {number[]} size @param {import("../view.js").View} view */
   constructor(canvas, size, view) {
@@ -76,6 +79,7 @@ export class Pen {
       base[0] + side * (tip[1] - base[1]),
       base[1] - side * (tip[0] - base[0]),
     ];
+    this.#lines.push(pixels);
     this.paint(pathOf(shaft), style);
     this.paint(pathOf([tip, wing(0.5), wing(-0.5), tip]), { fill: style.stroke, stroke: style.stroke, width: 1 });
   }
@@ -135,14 +139,22 @@ export class Pen {
         Object.assign(this.context, { font: `600 ${size}px ${FONT}` }).measureText(words).width / 2 + 2,
         size / 2 + 1,
       ];
-      const spots = (gap ? LABEL_SIDES : [[0, 0]]).map((side) =>
-        pixel.map((value, axis) => value + side[axis] * (gap + half[axis])),
+      const sides = gap ? LABEL_SIDES : this.#lines.length > 0 ? [[0, 0], ...LABEL_SIDES] : [[0, 0]];
+      const spots = sides.map((side) =>
+        pixel.map((value, axis) => value + side[axis] * ((gap || LINE_GAP) + half[axis])),
       );
-      const spot = spots.find((each) => this.#isClear(each, half)) ?? (minor ? undefined : spots[0]);
+      const clear = spots.filter((each) => this.#isClear(each, half));
+      const spot = clear.find((each) => this.#isOffLines(each, half)) ?? clear[0] ?? (minor ? undefined : spots[0]);
       if (!spot) continue;
       this.#taken.push([...spot, ...half]);
       this.write(spot, words, colour, size, true);
     }
+  }
+
+  /** @param {Point} spot @param {number[]} half */
+  #isOffLines([x, y], [width, height]) {
+    const probes = [-1, -0.5, 0, 0.5, 1].map((share) => [x + share * Math.max(0, width - height), y]);
+    return probes.every((probe) => this.#lines.every((line) => distanceToLine(probe, line) > height + 2));
   }
 
   /** @param {Point} spot @param {number[]} half */

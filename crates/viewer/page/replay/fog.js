@@ -5,7 +5,7 @@ import { imageOf, packed } from "../draw/land.js";
 import { radiusOf } from "../draw/units.js";
 
 const UNEXPLORED = [69, 72, 82];
-const OUT_OF_SIGHT = `rgb(${UNEXPLORED} / 0.3)`;
+const OUT_OF_SIGHT = `rgba(${UNEXPLORED}, 0.3)`;
 
 /** This must be the first thing on its canvas. @param {Pen} pen @param {Land} land @param {Replay} replay @param {number} viewer @param {Unit[]} units @param {number} tick */
 export function drawFog(pen, { width, height }, { sides, rules }, viewer, units, tick) {

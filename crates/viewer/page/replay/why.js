@@ -4,7 +4,7 @@ import { button, card, cards, element, facts, text } from "../dom.js";
 import { position, sentence, spaced } from "../words.js";
 import { notesUpTo, positionAt, valueAt } from "./recording.js";
 
-const NOTES_SHOWN = 5;
+const NOTES_SHOWN = 3;
 
 /** What its owner had decided about `life` by `tick`, latest first. @param {Replay} replay @param {Life} life @param {number} tick */
 export function notesAbout(replay, life, tick) {

@@ -18,6 +18,8 @@ export class Battle {
   isRunning = false;
   /** @type {Note[]} */
   notes = [];
+  /** @type {Resolved | undefined} how the standing orders were understood */
+  reading;
   /** The tick at which the standing orders were given. */
   #orderedAt = 0;
   /** @type {Promise<void>} */
@@ -93,4 +95,13 @@ export class Battle {
     this.members = this.members.filter((_, index) => survivors[index].length > 0);
     [this.orders, this.#orderedAt] = [structuredClone(orders), this.state.tick];
   }
+}
+
+/** Groups that share an hour wait for the slowest, as they do in the field. @param {Orders} orders @param {Resolved} reading */
+export function postponeMissedHours({ groups }, reading) {
+  const hours = groups.map((group) => group.in_position_at);
+  groups.forEach((group, index) => {
+    const team = reading.groups.filter((_, other) => hours[other] === hours[index]);
+    if (hours[index] !== undefined) group.in_position_at = Math.ceil(Math.max(...team.map((each) => each.arrive)));
+  });
 }

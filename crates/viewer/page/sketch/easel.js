@@ -6,8 +6,9 @@ import { SAMPLE_LINE } from "../draw/pen.js";
 import { distance, last, nearest } from "../geometry.js";
 
 /** In pixels: the room that a group's symbol needs, and the step between the points of an axis. */
-const ROOM = 30;
+const ROOM = 26;
 const AXIS_STEP = 8;
+const FANNING_PASSES = 20;
 const MOST_AXIS_POINTS = 2000;
 const NEW_POST_UNITS = 8;
 
@@ -25,15 +26,14 @@ export class Easel {
 
   /** Where each group's symbol stands. Groups that start together are fanned out. @param {number} pixel */
   #spots(pixel) {
-    /** @type {Point[]} */
-    const spots = [];
-    for (const group of this.sketch.groups) {
-      const [x, y] = this.sketch.startOf(group);
-      let spot = [x, y];
-      for (let turn = 1; spots.some((other) => distance(other, spot) < 0.8 * ROOM * pixel); turn++) {
-        spot = [x, y + (turn % 2 ? 1 : -1) * Math.ceil(turn / 2) * ROOM * pixel];
+    const spots = this.sketch.groups.map((group) => [...this.sketch.startOf(group)]);
+    const downwards = spots.toSorted((one, other) => one[1] - other[1]);
+    for (let pass = 0; pass < FANNING_PASSES; pass++) {
+      for (const [index, upper] of downwards.entries()) {
+        const lower = downwards.slice(index + 1).find((spot) => Math.abs(spot[0] - upper[0]) < ROOM * pixel);
+        const overlap = lower ? upper[1] + ROOM * pixel - lower[1] : 0;
+        if (lower && overlap > 0) [upper[1], lower[1]] = [upper[1] - overlap / 2, lower[1] + overlap / 2];
       }
-      spots.push(spot);
     }
     return spots;
   }
@@ -102,11 +102,7 @@ export class Easel {
     const { groups, reading, selection, drawing } = this.sketch;
     for (const axis of [...groups.map((group) => group.axis ?? []), this.#stroke]) {
       if (axis.length > 1)
-        drawKeyed(pen, "Your sketch", axis, {
-          stroke: faded(INK, axis === this.#stroke ? 1 : 0.6),
-          width: 2,
-          dash: [0.1, 4.5],
-        });
+        drawKeyed(pen, "Your sketch", axis, { stroke: faded(INK, 0.6), width: axis === this.#stroke ? 3 : 1 });
     }
     if (reading) drawReading(pen, reading, true);
     for (const { at, units } of drawing.posts) drawEnemy(pen, at, String(units));

@@ -119,9 +119,8 @@ export function readingSection(sketch) {
 }
 
 /** @param {ResolvedGroup} group @param {number | undefined} hour */
-function verdict({ reachable, missed_hour: missed, arrive }, hour) {
+function verdict({ reachable, missed_hour: missed }, hour) {
   if (!reachable) return element("span", { className: "bad" }, "✕ has no way there");
-  if (missed !== null)
-    return element("span", { className: "bad" }, `✕ cannot meet ${missed}: ${Math.ceil(arrive)} at the soonest`);
+  if (missed !== null) return element("span", { className: "bad" }, `✕ cannot meet ${missed}`);
   return hour !== undefined && element("span", { className: "good" }, `✓ can meet ${hour}`);
 }

@@ -22,7 +22,7 @@ export class Sketch extends EventTarget {
   /** @type {Drawing[]} */
   future = [];
 
-  /** @param {(drawing: Drawing) => Promise<Resolved>} resolve */
+  /** @param {(drawing: Drawing) => Promise<Resolved | undefined>} resolve */
   constructor(resolve) {
     super();
     this.resolve = resolve;

@@ -19,14 +19,10 @@ export class BriefingTab {
     this.terrain = packet.body;
     this.land = new Land(packet);
     const { name, story, brief } = packet.body;
+    this.tools = button("Watch the match", watch, "primary");
     this.panel = box(
       "",
-      section(
-        "The story",
-        element("h3", {}, name),
-        ...story.map((line) => text(line)),
-        box("row", button("Watch the match", watch, "primary")),
-      ),
+      section("The story", element("h3", {}, name), ...story.map((line) => text(line))),
       section("Facts", this.#facts),
       section(
         "Avenues of approach",

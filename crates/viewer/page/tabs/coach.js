@@ -37,16 +37,17 @@ export class CoachTab {
   /** @param {Choices} choices */
   constructor({ problems, tasks }) {
     this.menu = select(problems, (name) => this.#open(name));
-    this.tools = sketchTools(this.#easel, []);
-    const controls = box(
+    this.tools = box(
       "row",
       button("Ask the coach", () => this.#ask(), "primary"),
-      checkbox("Show the reference", true, (isOn) => ((this.#showsReference = isOn), redraw())),
+      sketchTools(this.#easel, []),
     );
+    const toggle = checkbox("Show the reference", true, (isOn) => ((this.#showsReference = isOn), redraw()));
+    this.verdict = Object.assign(section("Critique", this.#findings, toggle), { hidden: true });
     this.panel = box(
       "",
       section("Problem", field("Exercise", this.menu), this.#statement),
-      section("Critique", controls, this.#findings),
+      this.verdict,
       ordersSection(this.#sketch, tasks),
       readingSection(this.#sketch),
     );
@@ -88,7 +89,8 @@ export class CoachTab {
   /** @param {Critique | undefined} critique */
   #showCritique(critique) {
     this.#critique = critique;
-    if (!critique) return fill(this.#findings);
+    this.verdict.hidden = !critique;
+    if (!critique) return;
     const { findings, solution } = critique;
     fill(
       this.#findings,
@@ -96,10 +98,11 @@ export class CoachTab {
       cards(findings.map(({ what, why }, index) => card(ENEMY, bold(`${index + 1}. ${what}`), why))),
       solution.purpose && text(`The reference's idea: ${solution.purpose}.`, "faint"),
     );
+    this.verdict.scrollIntoView({ block: "nearest" });
   }
 
   hint() {
-    return "Split your force into groups, drag from each to draw its axis, give each a task, then ask the coach.";
+    return "Split your force, drag from each group to draw its axis, give it a task, then ask.";
   }
 
   backdrop() {

@@ -1,35 +1,19 @@
 // The Command tab: sketch orders, see how they are understood, and have the arena play them out.
 
-import {
-  bold,
-  box,
-  button,
-  card,
-  cards,
-  download,
-  element,
-  field,
-  fileButton,
-  fill,
-  numberInput,
-  section,
-  select,
-  text,
-} from "../dom.js";
+import { box, button, download, field, fileButton, fill, numberInput, section, select } from "../dom.js";
 import { drawChokepoints, drawObjects } from "../draw/features.js";
-import { series } from "../draw/palette.js";
-import { drawShots, drawUnits } from "../draw/units.js";
-import { centroid, clamp } from "../geometry.js";
+import { clamp } from "../geometry.js";
 import { call } from "../server.js";
-import { Battle, PACES } from "../sketch/battle.js";
-import { Easel, drawReading } from "../sketch/easel.js";
+import { Battle, PACES, postponeMissedHours } from "../sketch/battle.js";
+import { drawFighting, drawStandingOrders, reports, standing } from "../sketch/dispatches.js";
+import { Easel } from "../sketch/easel.js";
 import { ordersSection, readingSection, sketchTools } from "../sketch/form.js";
 import { Sketch, unusedName } from "../sketch/sketch.js";
 import { attempt, dismissNotice, redraw } from "../status.js";
-import { counted, position, sentence } from "../words.js";
+import { position } from "../words.js";
 
 const FIRST_GROUPS = { count: 3, units: 10, apart: 6 };
-const FIRST_POST_UNITS = 20;
+const FIRST_POST_UNITS = 28;
 const KINDS = ["marine", "tank", "toaster"];
 /** What the enemy does, and the player that does it. The AI holds its posts under orders of its own. */
 const OPPONENTS = new Map([
@@ -38,12 +22,8 @@ const OPPONENTS = new Map([
   ["rushes", "rush"],
   ["kites", "kite"],
 ]);
-const NOTES_SHOWN = 6;
 const HINTS = new Map([
-  [
-    "Draw axes",
-    "Drag from a group to draw its axis, or click the map to send it by the shortest way. Shift-click selects more.",
-  ],
+  ["Draw axes", "Drag from a group to draw its axis, or click the map to send it the shortest way."],
   ["Move", "Drag a group or an enemy to where it starts."],
   ["Add enemy", "Click to post more enemies."],
 ]);
@@ -54,7 +34,7 @@ export class CommandTab {
   /** @type {Battle | undefined} */
   #battle;
   /** The orders that a battle starts from. */
-  #plan = new Sketch((drawing) => this.#resolve(drawing));
+  #plan = new Sketch(async (drawing) => (this.panel.isConnected ? this.#resolve(drawing) : undefined));
   /** The orders of a paused battle. */
   #amendment = new Sketch((drawing) => this.#resolve(drawing));
   #easels = [new Easel(this.#plan), new Easel(this.#amendment)];
@@ -65,7 +45,7 @@ export class CommandTab {
     { value: "Normal", ariaLabel: "Pace" },
   );
   #go = button("Fight", () => attempt(() => this.#fightOrPause()), "primary");
-  #back = button("Back to the plan", () => attempt(() => this.#endBattle()));
+  #back = button("Replan", () => attempt(() => this.#endBattle()));
   #status = box("stack");
   #log = box("stack");
   #posts = box("stack");
@@ -136,7 +116,6 @@ export class CommandTab {
 
   /** @param {import("../sketch/sketch.js").Drawing} drawing @returns {Promise<Resolved>} */
   async #resolve(drawing) {
-    if (!this.panel?.isConnected) throw new Error("The orders have not been read yet.");
     const enemies = this.#battle?.state.units
       .filter((unit) => unit.owner === 1)
       .map((unit) => ({ at: unit.position, units: 1 }));
@@ -158,8 +137,10 @@ export class CommandTab {
         this.#battle = new Battle((await call("begin", this.#scenario(drawing))).body, drawing.orders, () =>
           this.#refresh(),
         );
+        this.#battle.reading = this.#plan.reading;
       } else if (this.#amendment.past.length > 0) {
         await this.#battle.giveOrders(this.#amendment.drawing.orders);
+        this.#battle.reading = this.#amendment.reading;
       }
       this.#battle.run(() => PACES.get(this.#pace.value) ?? 1);
     } finally {
@@ -172,7 +153,11 @@ export class CommandTab {
     if (!battle?.isRunning) return;
     await battle.pause();
     this.#easels[1].magnets = this.#plan.drawing.posts.map((post) => post.at);
-    if (!battle.state.result) this.#amendment.reset({ orders: battle.remainingOrders(), posts: [] });
+    if (battle.state.result) return;
+    const drawing = { orders: battle.remainingOrders(), posts: [] };
+    this.#amendment.reset(drawing);
+    postponeMissedHours(drawing.orders, await this.#resolve(drawing));
+    this.#amendment.reread();
   }
 
   async #endBattle() {
@@ -212,7 +197,7 @@ export class CommandTab {
   hint() {
     if (!this.#battle) return HINTS.get(this.#easels[0].tool) ?? "";
     if (this.#battle.state.result)
-      return "The battle is over. Go back to the plan to try another way, or open the replay to ask why.";
+      return "The battle is over. Replan to try another way, or open the replay to ask why.";
     return this.#battle.isRunning
       ? "Pause to give new orders."
       : "Paused. Drag from a group to draw a new axis, then resume. Hours count from now.";
@@ -226,24 +211,8 @@ export class CommandTab {
   draw(pen) {
     drawObjects(pen, this.table.terrain);
     drawChokepoints(pen, this.table.terrain.analysis, true);
-    const battle = this.#battle;
-    if (battle && !this.#easel) {
-      const reading = (this.#amendment.past.length > 0 && battle.state.tick > 0 ? this.#amendment : this.#plan).reading;
-      pen.context.globalAlpha = 0.3;
-      if (reading) drawReading(pen, reading, false);
-      pen.context.globalAlpha = 1;
-      battle.survivors().forEach((units, index) => {
-        if (units.length > 0)
-          pen.label(centroid(units), `${battle.orders.groups[index].name.slice(0, 24)} ${units.length}`, {
-            colour: series(index),
-            gap: 22,
-          });
-      });
-    }
-    if (battle) {
-      drawUnits(pen, battle.state.units, battle.state.kinds, ["Our unit", "Enemy unit"]);
-      drawShots(pen, battle.state.result ? [] : battle.state.shots);
-    }
+    if (this.#battle && !this.#easel) drawStandingOrders(pen, this.#battle);
+    if (this.#battle) drawFighting(pen, this.#battle.state);
     this.#easel?.draw(pen);
   }
 
@@ -288,30 +257,7 @@ export class CommandTab {
     if (this.#go.textContent !== label) this.#go.textContent = label;
     this.#go.disabled = Boolean(battle?.state.result);
     fill(this.#status, ...(battle ? standing(battle) : []));
-    fill(
-      this.#log,
-      cards(
-        (battle?.notes ?? [])
-          .filter((note) => note.topic !== "desire")
-          .slice(-NOTES_SHOWN)
-          .reverse()
-          .map((note) => card(undefined, bold(String(note.tick)), sentence(note))),
-      ),
-    );
+    fill(this.#log, battle && reports(battle));
     redraw();
   }
-}
-
-/** @param {Battle} battle */
-function standing({ state, opening }) {
-  const left = (/** @type {number} */ side) =>
-    [state, opening].map(({ units }) => units.filter((unit) => unit.owner === side).length).join(" of ");
-  const tally = text(`After ${counted(state.tick, "tick")}, ${left(0)} of ours and ${left(1)} of theirs are left.`);
-  if (!state.result) return [tally];
-  const { winner, conquest } = state.result;
-  const outcome =
-    winner === null
-      ? "A draw"
-      : `${winner === 0 ? "✓ You win" : "✕ You lose"}${conquest ? "" : " on losses, at the time limit"}`;
-  return [element("h3", { className: winner === 0 ? "good" : "bad" }, outcome), tally];
 }

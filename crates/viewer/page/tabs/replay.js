@@ -53,6 +53,7 @@ export class ReplayTab {
   #plans = new PlanChart();
   #standing = box("stack");
   #why = box("stack");
+  #whySection = section("Why?", this.#why);
   #journal = box("stack");
 
   /** @param {HTMLElement} [invitation] shown until a replay is open */
@@ -60,8 +61,10 @@ export class ReplayTab {
     this.invitation = invitation;
     this.details = box(
       "",
-      section("Game", this.#standing, field("Fog of", this.#viewer), field("Thoughts of", this.#mind)),
-      section("Why?", this.#why),
+      this.#whySection,
+      section("Game", this.#standing),
+      section("Desires", this.#desires.element),
+      section("Plan: dark is done, pale is to come", this.#plans.element),
       section("Latest decisions", this.#journal),
     );
     this.panel = box("", invitation, this.details);
@@ -75,13 +78,9 @@ export class ReplayTab {
         box("scrubber", this.#scrubber, this.#plans.strip),
         box("", this.#clock, key),
       ),
-      box(
-        "charts",
-        box("", element("h2", {}, "Desires"), this.#desires.element),
-        box("", this.#plans.heading, this.#plans.element),
-      ),
     );
-    this.details.hidden = this.dock.hidden = true;
+    this.tools = box("row", field("Fog of", this.#viewer), field("Thoughts of", this.#mind));
+    this.details.hidden = this.dock.hidden = this.tools.hidden = true;
     new ResizeObserver(() => this.#buildCharts()).observe(this.#desires.element);
   }
 
@@ -97,7 +96,7 @@ export class ReplayTab {
       0,
       replay.sides.findIndex((side) => side.journal.length > 0),
     );
-    this.details.hidden = this.dock.hidden = false;
+    this.details.hidden = this.dock.hidden = this.tools.hidden = false;
     if (this.invitation) this.invitation.hidden = true;
     this.#setPlaying(false);
     this.#buildCharts();
@@ -145,7 +144,7 @@ export class ReplayTab {
 
   hint() {
     return this.#shown
-      ? "Click any unit to ask why. Drag to pan, scroll to zoom."
+      ? "Click any unit to ask why. Scroll to zoom."
       : "Open or drop a replay of the arena or of microRTS.";
   }
 
@@ -180,6 +179,7 @@ export class ReplayTab {
     const unit = nearest(unitsAt(replay, this.#time, this.#fogOf), gap, GRASP * pixel);
     this.#picked = replay.units.find((life) => life.id === unit?.id);
     this.#refresh();
+    if (this.#picked) this.#whySection.scrollIntoView({ block: "nearest" });
   }
 
   #buildCharts() {
@@ -196,12 +196,8 @@ export class ReplayTab {
     this.#desires.show(tick);
     this.#plans.show(tick);
     fill(this.#standing, ...standing(replay, tick, this.#fogOf));
-    fill(
-      this.#why,
-      ...(this.#picked
-        ? explainUnit(replay, this.#picked, tick, this.#seek)
-        : [text("Click any unit or building.", "faint")]),
-    );
+    this.#whySection.hidden = !this.#picked;
+    if (this.#picked) fill(this.#why, ...explainUnit(replay, this.#picked, tick, this.#seek));
     const notes = notesUpTo(replay.sides[this.#mind.selectedIndex]?.journal ?? [], tick).filter(
       (note) => !BOOKKEEPING.includes(note.topic),
     );

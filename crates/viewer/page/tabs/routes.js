@@ -11,8 +11,8 @@ import { capitalised } from "../words.js";
 
 /** Each weight of a personality, its label and the end of its slider. @type {[string, string, number][]} */
 const WEIGHTS = [
-  ["slow", "Avoid slow ground", 4],
-  ["seen", "Avoid being seen", 16],
+  ["slow", "Avoid delay", 4],
+  ["seen", "Avoid sight", 16],
   ["fire", "Avoid fire", 16],
   ["blind", "Seek a view", 4],
 ];
@@ -25,6 +25,7 @@ export const drawRoute = (pen, route) => drawAxis(pen, route.points, FRIEND, "Ro
 export class RoutesTab {
   name = "Routes";
   #report = box("stack");
+  #itinerary = text("", "faint");
 
   /** @param {import("../situation.js").Situation} situation @param {Choices} choices */
   constructor(situation, choices) {
@@ -34,6 +35,7 @@ export class RoutesTab {
       section("Route", settingField(situation.table, "Profile", "profile", choices.profiles), this.#report),
       this.#personalitySection(choices),
       this.#enemySection(),
+      section("Itinerary", this.#itinerary),
     );
     situation.addEventListener("answer", () => this.#showReport());
   }
@@ -118,6 +120,7 @@ export class RoutesTab {
 
   #showReport() {
     const { route, direct } = this.situation.study;
+    this.#itinerary.textContent = route?.itinerary ?? "";
     if (!route || !direct) return fill(this.#report, route === null && text("✕ There is no route.", "bad"));
     /** @type {(name: string, measure: (route: Route) => number) => string[]} */
     const row = (name, measure) => [name, measure(route).toFixed(1), measure(direct).toFixed(1)];
@@ -129,11 +132,6 @@ export class RoutesTab {
     ];
     const warning =
       !route.reaches_goal && text("✕ The objective cannot be reached. The route ends as near as it can.", "bad");
-    fill(
-      this.#report,
-      warning,
-      grid(["", "This route", "Shortest way"], rows),
-      text(capitalised(route.itinerary), "faint"),
-    );
+    fill(this.#report, warning, grid(["", "This route", "Shortest way"], rows));
   }
 }
