@@ -1,0 +1,37 @@
+// Draws everything in docs/pictures again. It needs pngquant, which makes the files small.
+
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { LAPTOP, User, fieldcraft, inRepository, launchBrowser, scratch, sketchThreeAxes, start } from "./rig.js";
+
+/** @param {string} name @param {(path: string) => unknown} draw */
+async function picture(name, draw) {
+  const [draft, output] = [join(scratch, `${name}.png`), inRepository(`docs/pictures/${name}.png`)];
+  await draw(draft);
+  execFileSync("pngquant", ["--nofs", "--strip", "--force", "--output", output, "192", draft]);
+}
+
+const methods = { analysis: "default", "visual-routines": "visual-routines", "hull-voronoi": "hull-voronoi" };
+for (const [name, method] of Object.entries(methods)) {
+  await picture(name, (path) => fieldcraft("analyze", "highlands", "--method", method, "--output", path));
+}
+
+const [browser, server] = await Promise.all([launchBrowser(), start("serve", "three-passes")]);
+try {
+  const user = new User(await browser.newPage({ viewport: LAPTOP }));
+  const screenshot = (/** @type {string} */ path) => user.page.mouse.move(0, 0).then(() => user.page.screenshot({ path }));
+  await user.visit(server.url);
+  await user.tab("Command");
+  await sketchThreeAxes(user);
+  await picture("table", screenshot);
+
+  fieldcraft("demo");
+  await user.visit(pathToFileURL(join(scratch, "fieldcraft-demo.html")).href);
+  await picture("brief", screenshot);
+  await user.tab("Replay");
+  await user.set("Tick", Math.round(0.7 * Number(await user.control("Tick").getAttribute("max"))));
+  await picture("replay", screenshot);
+} finally {
+  await Promise.all([browser.close(), server.stop()]);
+}
