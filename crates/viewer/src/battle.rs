@@ -1,19 +1,16 @@
 //! Sketched orders, read against the map and then played out in the arena.
 
 use anyhow::{Context, ensure};
-use fieldcraft::Point;
 use fieldcraft::arena::{Arena, Setup};
 use fieldcraft::game::{Kind, PlayerId, Rules, Tick, UnitId};
 use fieldcraft::harness::matches::Match;
 use fieldcraft::harness::players::PlayerSpec;
 use fieldcraft::harness::replay::Replay;
-use fieldcraft::routes::sight::Enemy;
+use fieldcraft::routes::sight::{Enemy, Layers, SightMap};
 use fieldcraft::tactics::{Arms, Force, Ground, Group, Orders, ResolvedOrders, Task};
+use fieldcraft::{Battlefield, Grid, Point};
 use serde::Deserialize;
 use serde_json::{Value, json};
-
-use crate::study;
-use crate::table::Table;
 
 /// The arena's field battle, which has only fighters. It is played with walls that give cover, and without fog.
 const GAME: u8 = 4;
@@ -42,15 +39,18 @@ struct Post {
 
 impl Scenario {
     /// How the AI understands the orders.
-    pub fn resolve(&self, table: &Table) -> anyhow::Result<ResolvedOrders> {
+    pub fn resolve(&self, field: &Battlefield) -> anyhow::Result<ResolvedOrders> {
+        self.check()?;
         let rules = rules()?;
         let kind = self.kind_in(&rules)?;
         let arms = Arms::new(kind.weapon.as_ref().context("those units have no weapon")?.range, kind.sight);
-        let enemies: Vec<_> =
-            self.enemies.iter().map(|post| Enemy::new(post.at, arms.sight, arms.range)).collect();
-        let layers = study::layers(table.analysis(), &enemies)?;
+        // In the arena, whatever cannot be crossed cannot be seen over.
+        let mut layers = Layers::new(SightMap::new(field.analysis().passable()));
+        for (post, id) in self.enemies.iter().zip(0..) {
+            layers.set_enemy(id, Enemy::new(post.at, arms.sight, arms.range))?;
+        }
         let force = Force::new(1, kind.speed, 3.0 * kind.footprint.radius());
-        Ok(self.orders.resolve(&Ground::new(table.analysis(), table.router(), &layers), &force, arms)?)
+        Ok(self.orders.resolve(&Ground::new(field.analysis(), field.router(), &layers), &force, arms)?)
     }
 
     fn kind_in<'a>(&self, rules: &'a Rules) -> anyhow::Result<&'a Kind> {
@@ -60,9 +60,8 @@ impl Scenario {
 
     fn check(&self) -> anyhow::Result<()> {
         self.orders.check()?;
-        ensure!(!self.enemies.is_empty(), "place an enemy first");
         let ours: u64 = self.orders.groups.iter().map(|group| u64::from(group.units)).sum();
-        let theirs: u64 = self.enemies.iter().map(|post| u64::from(post.units)).sum();
+        let theirs: u64 = self.enemies.iter().map(|post| u64::from(post.units.max(1))).sum();
         ensure!(ours.max(theirs) <= MOST_UNITS_A_SIDE, "a side may have at most {MOST_UNITS_A_SIDE} units");
         Ok(())
     }
@@ -78,7 +77,7 @@ impl Scenario {
 }
 
 fn rules() -> anyhow::Result<Rules> {
-    Ok(Arena::new(&Setup::scenario(GAME, &fieldcraft::Grid::filled(16, 16, true)))?.rules().clone())
+    Ok(Arena::new(&Setup::scenario(GAME, &Grid::filled(16, 16, true)))?.rules().clone())
 }
 
 pub struct Battle {
@@ -89,9 +88,10 @@ pub struct Battle {
 }
 
 impl Battle {
-    pub fn begin(scenario: &Scenario, table: &Table) -> anyhow::Result<Self> {
+    pub fn begin(scenario: &Scenario, passable: &Grid<bool>) -> anyhow::Result<Self> {
+        ensure!(!scenario.enemies.is_empty(), "there is nobody to fight: add an enemy first");
         scenario.check()?;
-        let mut setup = Setup::scenario(GAME, table.analysis().passable());
+        let mut setup = Setup::scenario(GAME, passable);
         (setup.cover, setup.fog, setup.time_limit) = (true, Some(false), Some(TIME_LIMIT));
         let opponent = PlayerSpec::built_in(scenario.opponent.as_deref().unwrap_or("fieldcraft"))?;
         let mut game = Match::new(&setup, &[PlayerSpec::built_in("fieldcraft")?, opponent])?;

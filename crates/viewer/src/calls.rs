@@ -145,13 +145,15 @@ impl Seat {
             Call::Undo => table.undo().map(|()| table.describe()),
             Call::Redo => table.redo().map(|()| table.describe()),
             Call::Export { extension } => table.export(&extension).map(download),
-            Call::Study(study) => study.answer(table),
+            Call::Study(study) => study.answer(&mut table.field),
             Call::ReadOrders => read_upload(blobs, read_orders).map(|orders| reply(&orders)),
             Call::WriteOrders { orders } => {
                 Ok(orders.check().map(|()| download(orders.to_toml().into_bytes()))?)
             }
-            Call::Resolve(scenario) => scenario.resolve(table).map(|resolved| reply(&resolved)),
-            Call::Begin(scenario) => Ok(reply(&battle.insert(Battle::begin(&scenario, table)?).advance(0))),
+            Call::Resolve(scenario) => scenario.resolve(&table.field).map(|resolved| reply(&resolved)),
+            Call::Begin(scenario) => {
+                Ok(reply(&battle.insert(Battle::begin(&scenario, table.analysis().passable())?).advance(0)))
+            }
             Call::Advance { ticks } => Ok(reply(&battle.as_mut().context(NO_BATTLE)?.advance(ticks))),
             Call::GiveOrders { orders } => {
                 battle.as_mut().context(NO_BATTLE)?.give_orders(orders).map(|()| reply(&json!({})))

@@ -1,19 +1,16 @@
 //! One open page's map, with its edits and their history.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeSet, VecDeque};
 
 use anyhow::{Context, bail, ensure};
 use fieldcraft::formats::{LoadedMap, Report, Tiling, movingai, pictures};
 use fieldcraft::raster::{Frame, Rect, line_cells};
-use fieldcraft::routes::Router;
 use fieldcraft::terrain::{Analysis, Edit, Map, Method, Profile, Settings, Shape};
-use fieldcraft::{Cell, Point};
+use fieldcraft::{Battlefield, Cell, Point};
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::planes;
-use crate::study::Threats;
 
 /// Undo goes back at most this many strokes, and holds at most this many cells.
 const MOST_UNDO_STEPS: usize = 200;
@@ -27,11 +24,9 @@ pub struct Table {
     notes: Vec<String>,
     frame: Frame,
     tiling: Option<Tiling>,
-    analysis: Analysis,
+    pub field: Battlefield,
     past: VecDeque<Map>,
     future: Vec<Map>,
-    router: OnceCell<Router>,
-    pub threats: Option<Threats>,
 }
 
 /// A stretch of one brush stroke.
@@ -53,82 +48,69 @@ impl Table {
             notes: loaded.notes.clone(),
             frame: loaded.frame,
             tiling: loaded.tiling,
-            analysis,
+            field: Battlefield::new(analysis),
             past: VecDeque::new(),
             future: Vec::new(),
-            router: OnceCell::new(),
-            threats: None,
         }
     }
 
     pub fn analysis(&self) -> &Analysis {
-        &self.analysis
-    }
-
-    pub fn router(&self) -> &Router {
-        self.router.get_or_init(|| Router::new(self.analysis.passable()))
+        self.field.analysis()
     }
 
     /// A table for `loaded`, with this one's profile and method.
     pub fn reopened(&self, loaded: &LoadedMap) -> anyhow::Result<Self> {
-        let settings = settings(self.analysis.method(), None);
-        Ok(Self::new(loaded, Analysis::new(loaded.map.clone(), self.analysis.profile(), &settings)?))
+        let settings = settings(self.analysis().method(), None);
+        Ok(Self::new(loaded, Analysis::new(loaded.map.clone(), self.analysis().profile(), &settings)?))
     }
 
     pub fn describe(&self) -> Vec<u8> {
         let Self { name, starts, notes, past, future, .. } = self;
         let extra =
             json!({"name": name, "starts": starts, "notes": notes, "undo": past.len(), "redo": future.len()});
-        planes::terrain(&self.analysis, extra, Vec::new())
+        planes::terrain(self.analysis(), extra, Vec::new())
     }
 
     pub fn reanalyse(&mut self, profile: &Profile, method: Method) -> anyhow::Result<()> {
-        self.replace(Analysis::new(self.analysis.map().clone(), profile, &settings(method, None))?);
+        self.field =
+            Battlefield::new(Analysis::new(self.analysis().map().clone(), profile, &settings(method, None))?);
         Ok(())
     }
 
     pub fn paint(&mut self, stroke: &Stroke) -> anyhow::Result<()> {
-        let shape = Shape::Cells(stroke.cells(self.analysis.map().bounds())?);
-        let before = (!stroke.continues).then(|| self.analysis.map().clone());
-        let changes = self.analysis.edit(&Edit::Paint(shape, stroke.kind.clone()))?;
-        if let Some(router) = self.router.get_mut() {
-            router.edit(changes.cells.iter().map(|&cell| (cell, self.analysis.passable()[cell])));
-        }
-        self.threats = None;
+        let shape = Shape::Cells(stroke.cells(self.analysis().map().bounds())?);
+        let before = (!stroke.continues).then(|| self.analysis().map().clone());
+        self.field.edit(&Edit::Paint(shape, stroke.kind.clone()))?;
         self.future.clear();
         self.past.extend(before);
-        let steps = (MOST_UNDO_CELLS / self.analysis.passable().values().len()).clamp(1, MOST_UNDO_STEPS);
+        let steps = (MOST_UNDO_CELLS / self.analysis().passable().values().len()).clamp(1, MOST_UNDO_STEPS);
         self.past.drain(..self.past.len().saturating_sub(steps));
         Ok(())
     }
 
     pub fn undo(&mut self) -> anyhow::Result<()> {
         let map = self.past.pop_back().context("there is nothing to undo")?;
-        self.future.push(self.analysis.map().clone());
+        self.future.push(self.analysis().map().clone());
         self.restore(map)
     }
 
     pub fn redo(&mut self) -> anyhow::Result<()> {
         let map = self.future.pop().context("there is nothing to redo")?;
-        self.past.push_back(self.analysis.map().clone());
+        self.past.push_back(self.analysis().map().clone());
         self.restore(map)
     }
 
     /// Edits keep the scale, so their undoing must too.
     fn restore(&mut self, map: Map) -> anyhow::Result<()> {
-        let settings = settings(self.analysis.method(), Some(self.analysis.scale()));
-        self.replace(Analysis::new(map, self.analysis.profile(), &settings)?);
+        let settings = settings(self.analysis().method(), Some(self.analysis().scale()));
+        self.field = Battlefield::new(Analysis::new(map, self.analysis().profile(), &settings)?);
         Ok(())
     }
 
-    fn replace(&mut self, analysis: Analysis) {
-        (self.analysis, self.router, self.threats) = (analysis, OnceCell::new(), None);
-    }
-
     pub fn export(&self, extension: &str) -> anyhow::Result<Vec<u8>> {
-        let report = Report::new(&self.analysis).in_frame(self.frame).with_tiling(self.tiling);
+        let report = Report::new(self.analysis()).in_frame(self.frame).with_tiling(self.tiling);
         let picture = || {
-            let mut scene = pictures::places(&self.analysis);
+            let mut scene = pictures::places(self.analysis());
             scene.title(&self.name);
             scene
         };
@@ -137,7 +119,7 @@ impl Table {
             "svg" => picture().to_svg().into_bytes(),
             "json" => serde_json::to_vec(&report.with_outlines(true))?,
             "geojson" => report.to_geojson().into_bytes(),
-            "map" => movingai::write(self.analysis.passable()).into_bytes(),
+            "map" => movingai::write(self.analysis().passable()).into_bytes(),
             other => bail!("there is no export format {other:?}"),
         })
     }
