@@ -1,11 +1,12 @@
 //! Things that stand on the ground, and what follows from them.
 
 pub(crate) mod bases;
+mod buckets;
 pub(crate) mod passages;
 
 use std::fmt;
 
-use fieldcraft_raster::{Cell, DisjointSets, Point, Rect};
+use fieldcraft_raster::{Cell, Point, Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::error::check_range;
@@ -128,24 +129,4 @@ pub struct BlockedPassage {
     pub objects: Vec<ObjectId>,
     /// The places that it would join, in order of id. There is one if it is a short cut within a place.
     pub places: Vec<PlaceId>,
-}
-
-/// Groups the rectangles that a chain of gaps of at most `gap` cells joins, as lists of indices.
-fn clusters(rects: &[Rect], gap: i32) -> Vec<Vec<usize>> {
-    let mut order: Vec<usize> = (0..rects.len()).collect();
-    order.sort_by_key(|&index| rects[index].x);
-    let mut sets = DisjointSets::new(rects.len());
-    for (position, &index) in order.iter().enumerate() {
-        let near = rects[index].grown(gap + 1);
-        let later = order[position + 1..].iter().take_while(|&&other| rects[other].x < near.right());
-        for &other in later.filter(|&&other| rects[other].overlaps(near)) {
-            sets.join(index as u32, other as u32);
-        }
-    }
-    let (numbers, count) = sets.numbered();
-    let mut groups = vec![Vec::new(); count];
-    for (index, number) in numbers.into_iter().enumerate() {
-        groups[number as usize].push(index);
-    }
-    groups
 }

@@ -82,9 +82,9 @@ impl<'a> Mover<'a> {
     fn open(&self, objects: impl Iterator<Item = &'a Object>, area: Rect) -> Grid<bool> {
         let mut open = self.open_terrain(area);
         for object in objects.filter(|object| object.blocks() && !self.profile.flies) {
-            for cell in object.rect.intersection(area).cells() {
-                open[cell.offset(-area.x, -area.y)] = false;
-            }
+            let part = object.rect.intersection(area);
+            let local = Rect { x: part.x - area.x, y: part.y - area.y, ..part };
+            local.rows().for_each(|y| open.row_mut(y)[local.columns()].fill(false));
         }
         open
     }

@@ -1,8 +1,10 @@
 //! Sites for town halls: buildable ground as near to as many resources as the rules allow.
 
+use std::collections::BinaryHeap;
+
 use fieldcraft_raster::{Cell, Grid, Rect};
 
-use super::clusters;
+use super::buckets::Buckets;
 use crate::trafficability::Mover;
 use crate::{Analysis, Base, BaseRules, Map, ObjectId, ObjectKind};
 
@@ -15,6 +17,9 @@ const REACH_PER_SIDE: f64 = 2.5;
 /// But at least this many cells away.
 const LEAST_REACH: i32 = 4;
 
+/// Worth is counted in whole fractions this fine, so that equal sites tie exactly.
+const WORTH_STEPS: f64 = 1024.0;
+
 #[derive(Clone, Copy)]
 struct Resource {
     id: ObjectId,
@@ -25,15 +30,11 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Base> {
     let map = analysis.map();
     let resources = worth_gathering(map);
     let Some(rules) = map.base_rules().or_else(|| implied_rules(map, &resources)) else { return Vec::new() };
-    let mut sites = Sites { analysis, rules, room: room_to_build(analysis, rules.gap), bases: Vec::new() };
-    let mut unclaimed = resources;
+    let mut sites = Sites::new(analysis, rules, resources);
     for (_, start) in map.objects().filter(|(_, object)| object.kind == ObjectKind::Start) {
-        sites.found(start.rect, true, &mut unclaimed);
+        sites.found(start.rect, true);
     }
-    let rects: Vec<Rect> = unclaimed.iter().map(|resource| resource.rect).collect();
-    for members in clusters(&rects, 2 * rules.reach + rules.footprint[0].max(rules.footprint[1])) {
-        sites.settle(members.into_iter().map(|index| unclaimed[index]).collect());
-    }
+    sites.settle();
     let most = sites.bases.iter().map(|base| base.resources.len()).max().unwrap_or(0);
     sites.bases.retain(|base| base.start || base.resources.len() as f64 >= LEAST_SHARE * most as f64);
     sites.bases
@@ -78,74 +79,82 @@ fn greatest_common_divisor(a: i32, b: i32) -> i32 {
 }
 
 /// The cells that a hall may cover. Blockers do not count, since they can be cleared.
-fn room_to_build(analysis: &Analysis, gap: i32) -> Grid<bool> {
+fn room_to_build(analysis: &Analysis, resources: &[Resource], gap: i32) -> Grid<bool> {
     let map = analysis.map();
-    let mut room = map.buildable().cloned().unwrap_or_else(|| analysis.mover().open_terrain(map.bounds()));
-    if let Some(unknown) = map.unknown() {
-        room = room.zip(unknown, |&room, &unknown| room && !unknown);
+    let mut room = analysis.mover().open_terrain(map.bounds());
+    if let Some(buildable) = map.buildable() {
+        room = room.zip(buildable, |&open, &buildable| open && buildable);
     }
-    for resource in worth_gathering(map) {
-        resource.rect.grown(gap).intersection(map.bounds()).cells().for_each(|cell| room[cell] = false);
-    }
+    resources.iter().for_each(|resource| close(&mut room, resource.rect.grown(gap)));
     room
+}
+
+fn close(room: &mut Grid<bool>, rect: Rect) {
+    let rect = rect.intersection(room.bounds());
+    rect.rows().for_each(|y| room.row_mut(y)[rect.columns()].fill(false));
 }
 
 struct Sites<'a> {
     analysis: &'a Analysis,
     rules: BaseRules,
     room: Grid<bool>,
+    /// `None` once a base has claimed it.
+    resources: Vec<Option<Resource>>,
+    /// For each resource, where the top left cell of a hall in reach of it may lie.
+    catchments: Buckets,
     bases: Vec<Base>,
 }
 
-impl Sites<'_> {
-    /// Founds bases on the best sites until none is left that serves any of `resources`.
-    fn settle(&mut self, mut resources: Vec<Resource>) {
-        let mut offers: Vec<(Rect, f64)> =
-            self.footprints_near(&resources).map(|footprint| (footprint, f64::MAX)).collect();
-        let mut stale = self.room.bounds();
-        loop {
-            offers.retain_mut(|(footprint, worth)| {
-                if footprint.overlaps(stale) {
-                    *worth = self.worth(*footprint, &resources);
-                }
-                *worth > 0.0
-            });
-            let Some(&(footprint, _)) = offers.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
-            self.found(footprint, false, &mut resources);
-            stale = footprint.union(self.last_claimed_reach());
+impl<'a> Sites<'a> {
+    fn new(analysis: &'a Analysis, rules: BaseRules, resources: Vec<Resource>) -> Self {
+        let margin = rules.reach + rules.footprint[0].max(rules.footprint[1]);
+        let catchments = resources.iter().map(|resource| resource.rect.grown(margin));
+        Self {
+            analysis,
+            rules,
+            room: room_to_build(analysis, &resources, rules.gap),
+            catchments: Buckets::new(analysis.map().bounds(), catchments),
+            resources: resources.into_iter().map(Some).collect(),
+            bases: Vec::new(),
         }
     }
 
-    /// Holds every site that could have served a resource of the newest base.
-    fn last_claimed_reach(&self) -> Rect {
-        let ids = self.bases.last().into_iter().flat_map(|base| &base.resources);
-        let rects = ids
-            .filter_map(|&id| self.analysis.map().object(id))
-            .map(|object| object.rect.grown(self.rules.reach + 1));
-        rects.fold(Rect::default(), Rect::union)
-    }
-
-    fn footprints_near(&self, resources: &[Resource]) -> impl Iterator<Item = Rect> + use<> {
-        let BaseRules { footprint: [width, height], reach, alignment, .. } = self.rules;
-        let bounds = resources.iter().map(|resource| resource.rect).fold(Rect::default(), Rect::union);
-        let area = bounds.grown(reach + width.max(height)).intersection(self.room.bounds());
-        let aligned = move |cell: &Cell| cell.x % alignment == 0 && cell.y % alignment == 0;
-        area.cells().filter(aligned).map(move |cell| Rect::new(cell.x, cell.y, width, height))
-    }
-
-    /// Greater for more and nearer resources; 0 where a hall cannot stand.
-    fn worth(&self, footprint: Rect, resources: &[Resource]) -> f64 {
-        if !footprint.cells().all(|cell| self.room.get(cell) == Some(&true)) {
-            return 0.0;
+    /// Founds a base on the best site, again and again, until none serves a resource.
+    fn settle(&mut self) {
+        let BaseRules { footprint: [width, height], alignment, .. } = self.rules;
+        let footprint = |corner: Cell| Rect::new(corner.x, corner.y, width, height);
+        let steps = |length: usize| (0..length as i32).step_by(alignment as usize);
+        let corners =
+            steps(self.room.height()).flat_map(|y| steps(self.room.width()).map(move |x| Cell::new(x, y)));
+        // A site's worth only ever falls, so an offer that still holds when it comes to the top is the best.
+        let mut offers: BinaryHeap<(u64, Cell)> = corners
+            .filter(|&corner| !self.catchments.at(corner).is_empty())
+            .map(|corner| (self.worth(footprint(corner), |_| true), corner))
+            .filter(|&(worth, _)| worth > 0)
+            .collect();
+        while let Some((offered, corner)) = offers.pop() {
+            let site = footprint(corner);
+            match self.worth(site, |resource| self.serves(site, resource)) {
+                0 => {}
+                worth if worth < offered => offers.push((worth, corner)),
+                _ => self.found(site, false),
+            }
         }
-        let served = resources.iter().filter(|resource| self.serves(footprint, resource));
-        // A large resource, such as a geyser, counts for more.
-        served
-            .map(|resource| {
-                (f64::from(self.rules.reach + 1) - gap_between(footprint, resource.rect))
-                    * (resource.rect.area() as f64).sqrt()
-            })
-            .sum()
+    }
+
+    /// Greater for more, nearer and larger resources; 0 where a hall cannot stand.
+    fn worth(&self, footprint: Rect, counts: impl Fn(&Resource) -> bool) -> u64 {
+        let is_clear = |y: usize| !self.room.row(y)[footprint.columns()].contains(&false);
+        if footprint.intersection(self.room.bounds()) != footprint || !footprint.rows().all(is_clear) {
+            return 0;
+        }
+        let near = self.catchments.at(Cell::new(footprint.x, footprint.y));
+        let worth_of = |resource: Resource| {
+            let to_spare = f64::from(self.rules.reach) - gap_between(footprint, resource.rect);
+            let worth = (to_spare + 1.0) * (resource.rect.area() as f64).sqrt();
+            (to_spare >= 0.0 && counts(&resource)).then_some((worth * WORTH_STEPS) as u64)
+        };
+        near.iter().filter_map(|&index| worth_of(self.resources[index]?)).sum()
     }
 
     /// Whether the resource is in reach, and a worker can walk to it without leaving the hall's surroundings.
@@ -162,11 +171,15 @@ impl Sites<'_> {
             || beside.any(|place| place.id == home.id || home.neighbours.contains(&place.id))
     }
 
-    fn found(&mut self, footprint: Rect, start: bool, unclaimed: &mut Vec<Resource>) {
-        let resources = unclaimed
-            .extract_if(.., |resource| self.serves(footprint, resource))
-            .map(|resource| resource.id)
-            .collect();
+    fn found(&mut self, footprint: Rect, start: bool) {
+        let mut resources = Vec::new();
+        for index in self.catchments.near(footprint) {
+            if let Some(resource) = self.resources[index].filter(|resource| self.serves(footprint, resource))
+            {
+                self.resources[index] = None;
+                resources.push(resource.id);
+            }
+        }
         let centre = footprint.centre();
         self.bases.push(Base {
             centre,
@@ -175,7 +188,7 @@ impl Sites<'_> {
             resources,
             start,
         });
-        footprint.intersection(self.room.bounds()).cells().for_each(|cell| self.room[cell] = false);
+        close(&mut self.room, footprint);
     }
 }
 

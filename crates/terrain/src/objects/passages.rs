@@ -2,71 +2,106 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use fieldcraft_raster::{Cell, Components, Connectivity, Rect, label_components};
+use fieldcraft_raster::{Cell, Connectivity, DisjointSets, Grid, Rect, label_components};
 
-use super::clusters;
+use super::buckets::Buckets;
 use crate::trafficability::Mover;
 use crate::{Analysis, BlockedPassage, Object, ObjectId, PlaceId};
 
+/// Objects close a way unless one can walk round them within a scale, or at most this many cells.
+const WIDEST_DETOUR: f64 = 24.0;
+
 pub(crate) fn find(analysis: &Analysis) -> Vec<BlockedPassage> {
-    let blockers: Vec<(ObjectId, &Object)> =
-        analysis.map().objects().filter(|(_, object)| object.blocks()).collect();
-    let rects: Vec<Rect> =
-        blockers.iter().map(|(_, object)| object.rect.intersection(analysis.map().bounds())).collect();
-    let reach = Mover::reach(analysis.profile());
-    let mover = analysis.mover();
-    let passage = |members: Vec<usize>| {
-        let bounds = members.iter().map(|&index| rects[index]).fold(Rect::default(), Rect::union);
-        // Wide enough to tell ground that leads on from a nook behind the objects.
-        let margin = reach + analysis.scale().ceil() as i32;
-        let window = bounds.grown(margin).intersection(analysis.map().bounds());
-        let others = (0..blockers.len()).filter(|index| {
-            rects[*index].overlaps(window.grown(reach)) && members.binary_search(index).is_err()
-        });
-        let opened = mover.passable_among(others.map(|index| blockers[index].1), window);
-        let places = places_joined(
-            analysis,
-            window,
-            bounds.grown(reach + 1),
-            &label_components(&opened, Connectivity::Four),
-        )?;
-        let from_middle = |cell: &Cell| (cell.centre().distance(bounds.centre()) * 16.0) as i64;
-        let nearest_cell = |rect: Rect| {
-            let middle = bounds.centre().cell();
-            Cell::new(middle.x.clamp(rect.x, rect.right() - 1), middle.y.clamp(rect.y, rect.bottom() - 1))
-        };
-        let centre = members.iter().map(|&index| nearest_cell(rects[index])).min_by_key(from_middle)?;
-        Some(BlockedPassage {
-            centre,
-            objects: members.iter().map(|&index| blockers[index].0).collect(),
-            places,
-        })
-    };
-    clusters(&rects, 2 * reach).into_iter().filter_map(passage).collect()
+    let map = analysis.map();
+    let objects: Vec<(ObjectId, &Object)> = map.objects().filter(|(_, object)| object.blocks()).collect();
+    let rects: Vec<Rect> = objects.iter().map(|(_, object)| object.rect.intersection(map.bounds())).collect();
+    let buckets = Buckets::new(map.bounds(), rects.iter().copied());
+    let blockers = Blockers { analysis, reach: Mover::reach(analysis.profile()), objects, rects, buckets };
+    blockers.groups().iter().filter_map(|members| blockers.passage(members)).collect()
 }
 
-/// The places next to the objects on each side that `opened` joins to another, if there are such sides.
-fn places_joined(
-    analysis: &Analysis,
-    window: Rect,
-    beside: Rect,
-    opened: &Components,
-) -> Option<Vec<PlaceId>> {
-    let sides = label_components(&analysis.passable().crop(window), Connectivity::Four).labels;
-    let on_map = |cell: Cell| cell.offset(window.x, window.y);
-    let mut areas: BTreeMap<u32, usize> = BTreeMap::new();
-    sides.values().iter().for_each(|&side| *areas.entry(side).or_default() += 1);
-    // For each piece of the opened ground, the place beside the objects on each of its sides.
-    let mut joined: BTreeMap<u32, BTreeMap<u32, PlaceId>> = BTreeMap::new();
-    for cell in sides.cells().filter(|&cell| beside.contains(on_map(cell))) {
-        let place = analysis.place_at(on_map(cell)).and_then(|id| analysis.place(id));
-        if let Some(place) =
-            place.filter(|place| !place.scrap && areas[&sides[cell]] as f64 >= analysis.scale())
-        {
-            joined.entry(opened.labels[cell]).or_default().entry(sides[cell]).or_insert(place.id);
+struct Blockers<'a> {
+    analysis: &'a Analysis,
+    reach: i32,
+    objects: Vec<(ObjectId, &'a Object)>,
+    /// The part of each that lies on the map.
+    rects: Vec<Rect>,
+    buckets: Buckets,
+}
+
+impl Blockers<'_> {
+    /// The indices of the objects, in chains that the unit cannot pass between.
+    fn groups(&self) -> Vec<Vec<usize>> {
+        let mut sets = DisjointSets::new(self.rects.len());
+        for (index, rect) in self.rects.iter().enumerate() {
+            let near = rect.grown(2 * self.reach + 1);
+            for other in self.buckets.near(near).into_iter().filter(|&other| self.rects[other].overlaps(near))
+            {
+                sets.join(index as u32, other as u32);
+            }
         }
+        let (numbers, count) = sets.numbered();
+        let mut groups = vec![Vec::new(); count];
+        for (index, number) in numbers.into_iter().enumerate() {
+            groups[number as usize].push(index);
+        }
+        groups
     }
-    let places: BTreeSet<PlaceId> =
-        joined.into_values().filter(|sides| sides.len() > 1).flat_map(BTreeMap::into_values).collect();
-    (!places.is_empty()).then(|| places.into_iter().collect())
+
+    fn passage(&self, members: &[usize]) -> Option<BlockedPassage> {
+        let rects = || members.iter().map(|&index| self.rects[index]);
+        let bounds = rects().fold(Rect::default(), Rect::union);
+        let detour = self.analysis.scale().min(WIDEST_DETOUR).ceil();
+        let window = bounds.grown(self.reach + detour as i32).intersection(self.analysis.map().bounds());
+        let sides = self.sides(window, bounds.grown(self.reach + 1), detour as usize);
+        if sides.len() < 2 {
+            return None;
+        }
+        let opened = label_components(&self.passable_without(members, window), Connectivity::Four).labels;
+        let mut joined: BTreeMap<u32, Vec<PlaceId>> = BTreeMap::new();
+        for (cell, place) in sides {
+            joined.entry(opened[cell]).or_default().push(place);
+        }
+        let places: BTreeSet<PlaceId> =
+            joined.into_values().filter(|sides| sides.len() > 1).flatten().collect();
+        (!places.is_empty()).then(|| BlockedPassage {
+            centre: nearest_to_middle(bounds, rects()),
+            objects: members.iter().map(|&index| self.objects[index].0).collect(),
+            places: places.into_iter().collect(),
+        })
+    }
+
+    /// For each piece of ground in `window` that reaches `beside` and is no mere nook, one of its cells there,
+    /// counted from the window's corner, and that cell's place.
+    fn sides(&self, window: Rect, beside: Rect, least_area: usize) -> Vec<(Cell, PlaceId)> {
+        let pieces = label_components(&self.analysis.passable().crop(window), Connectivity::Four);
+        let mut areas = vec![0; pieces.count + 1];
+        pieces.labels.values().iter().for_each(|&piece| areas[piece as usize] += 1);
+        let mut sides = BTreeMap::new();
+        for cell in beside.intersection(window).cells() {
+            let local = cell.offset(-window.x, -window.y);
+            let place = self.analysis.place_at(cell).and_then(|id| self.analysis.place(id));
+            let piece = pieces.labels[local];
+            if let Some(place) = place.filter(|place| !place.scrap && areas[piece as usize] >= least_area) {
+                sides.entry(piece).or_insert((local, place.id));
+            }
+        }
+        sides.into_values().collect()
+    }
+
+    fn passable_without(&self, members: &[usize], window: Rect) -> Grid<bool> {
+        let near = self.buckets.near(window.grown(self.reach));
+        let others = near.into_iter().filter(|index| members.binary_search(index).is_err());
+        self.analysis.mover().passable_among(others.map(|index| self.objects[index].1), window)
+    }
+}
+
+/// The cell of `rects` that is nearest to the middle of their `bounds`.
+fn nearest_to_middle(bounds: Rect, rects: impl Iterator<Item = Rect>) -> Cell {
+    let middle = bounds.centre().cell();
+    let nearest_cell = |rect: Rect| {
+        Cell::new(middle.x.clamp(rect.x, rect.right() - 1), middle.y.clamp(rect.y, rect.bottom() - 1))
+    };
+    let squared_gap = |cell: &Cell| (cell.x - middle.x).pow(2) + (cell.y - middle.y).pow(2);
+    rects.map(nearest_cell).min_by_key(squared_gap).unwrap_or(middle)
 }

@@ -1,9 +1,11 @@
 //! Blocked passages and bases.
 
-use fieldcraft_raster::{Grid, Rect};
+use std::collections::BTreeSet;
+
+use fieldcraft_raster::{Cell, Grid, Rect};
 use fieldcraft_terrain::*;
 
-use crate::support::{dug, with_defaults};
+use crate::support::{Dice, dug, with_defaults};
 
 fn add(map: &mut Map, kind: ObjectKind, rect: [i32; 4], amount: u32) -> ObjectId {
     map.add_object(Object::new(kind, rect.into()).with_amount(amount)).unwrap()
@@ -73,4 +75,47 @@ fn a_base_stands_on_its_start_or_else_on_buildable_ground() {
 fn bases_are_found_without_rules_or_starts() {
     assert_eq!(with_defaults(mining_field()).bases().len(), 2);
     assert!(with_defaults(two_rooms()).bases().is_empty());
+}
+
+#[test]
+fn a_base_moves_off_buildable_ground_that_an_edit_blocks() {
+    let mut map = mining_field();
+    map.set_buildable(Grid::filled(120, 40, true)).unwrap();
+    let mut analysis = with_defaults(map);
+    let site = analysis.bases()[0].footprint;
+    analysis.edit(&Edit::Block(Shape::Rect(site))).unwrap();
+    assert_eq!(analysis.bases().len(), 2);
+    assert!(analysis.bases().iter().all(|base| !base.footprint.overlaps(site)));
+}
+
+#[test]
+fn bases_among_scattered_resources_keep_the_rules_and_share_nothing() {
+    let mut bases = 0;
+    for seed in 0..40 {
+        let mut dice = Dice::new(seed);
+        let mut map = Map::from_passable(&dice.map(120));
+        for _ in 0..dice.below(60) {
+            let Cell { x, y } = dice.cell(map.bounds());
+            add(&mut map, ObjectKind::Resource, [x, y, 1, 1], 500);
+        }
+        map.set_base_rules(BaseRules::new(3, 2, 2, 7)).unwrap();
+        let analysis = with_defaults(map);
+        let mut claimed = BTreeSet::new();
+        for base in analysis.bases() {
+            assert!(base.footprint.cells().all(|cell| analysis.passable()[cell]), "seed {seed}");
+            assert!(
+                analysis.map().objects().all(|(_, object)| !object.rect.overlaps(base.footprint.grown(2)))
+            );
+            assert_eq!(
+                analysis.bases().iter().filter(|other| other.footprint.overlaps(base.footprint)).count(),
+                1
+            );
+            for &id in &base.resources {
+                let in_reach = analysis.map().object(id).unwrap().rect.overlaps(base.footprint.grown(8));
+                assert!(in_reach && claimed.insert(id), "seed {seed}");
+            }
+            bases += 1;
+        }
+    }
+    assert!(bases > 40);
 }
