@@ -104,18 +104,21 @@ impl Gap {
         let radius = seat.centre().distance(beyond.centre()).min(limit) as i32;
         let second = nearest_opposite(field, seat, first, radius).unwrap_or(beyond);
         let is_narrowing = seat.centre().distance(second.centre()) <= limit;
-        let span = if is_narrowing { first.centre().distance(second.centre()) } else { 2.0 * clearance };
         let footprint = Rect::of_cell(seat).grown(limit as i32).union(Rect::of_cell(beyond));
         Self {
             ends: [first.min(second), first.max(second)],
-            width: (span - 1.0).max(1.0),
+            width: width_between(first, second),
             is_narrowing,
             footprint,
         }
     }
 }
 
-fn nearest_wall(field: &Field, seat: Cell) -> Cell {
+pub(crate) fn width_between(a: Cell, b: Cell) -> f64 {
+    (a.centre().distance(b.centre()) - 1.0).max(1.0)
+}
+
+pub(crate) fn nearest_wall(field: &Field, seat: Cell) -> Cell {
     let squared = field.squared(seat) as i32;
     let on_circle = (0..=squared.isqrt()).filter_map(|dy| {
         let dx = f64::from(squared - dy * dy).sqrt() as i32;

@@ -75,7 +75,7 @@ pub struct Chokepoint {
     pub centre: Cell,
     /// The impassable cells on either side. They may lie just off the map.
     pub ends: [Cell; 2],
-    /// The gap between the ends. Specks of obstacle in the gap do not narrow it.
+    /// The gap between the ends. With the default method, specks of obstacle in the gap do not narrow it.
     pub width: f64,
     /// The places it joins, lesser id first. They are the same for a door with one region on both sides.
     pub places: [PlaceId; 2],

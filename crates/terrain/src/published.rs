@@ -11,8 +11,9 @@ use std::collections::{BTreeMap, VecDeque};
 use fieldcraft_raster::routines::{and_not, edge, labelcc, link, read, thin};
 use fieldcraft_raster::{Cell, DisjointSets, Grid, Point, Rect};
 
+use crate::bits::Bits;
 use crate::field::Field;
-use crate::layout::{Border, Cut, Gap, Layout, Mark};
+use crate::layout::{Border, Cut, Gap, Layout, Mark, nearest_wall, width_between};
 use crate::{Method, Skeleton};
 
 /// What a method makes of the ringed map.
@@ -33,7 +34,9 @@ pub(crate) fn lay_out(method: Method, passable: &Grid<bool>, field: &Field) -> (
     };
     let mut zones = seeds.crop(Rect { x: 1, y: 1, ..passable.bounds() });
     spread(&mut zones, passable);
-    let layout = Layout { cuts: frontiers(&zones, field), marks: marks(&zones, first_corridor, field) };
+    let with_specks = Field::new(passable, &Bits::new(passable), Some(0.0));
+    let layout =
+        Layout { cuts: frontiers(&zones, &with_specks), marks: marks(&zones, first_corridor, field) };
     (layout, without_ring(skeleton))
 }
 
@@ -74,11 +77,26 @@ fn frontiers(zones: &Grid<u32>, field: &Field) -> Vec<Cut> {
     let cut = |line: Vec<Border>| {
         let lower_side = |border: &Border| field.rank(border.sides()[0]).min(field.rank(border.cell));
         let seat = field.cell_of(line.iter().map(lower_side).max()?);
-        Some(Cut::new(seat, Gap::at(field, seat), seat.centre(), line.into()))
+        Some(Cut::new(seat, gap_of(&line, seat, field), seat.centre(), line.into()))
     };
     let mut cuts: Vec<Cut> = lines.into_iter().filter_map(cut).collect();
     cuts.sort_by_key(Cut::key);
     cuts
+}
+
+/// The gap at `seat` or, if no two walls face each other there, between the walls at the line's two ends.
+fn gap_of(line: &[Border], seat: Cell, field: &Field) -> Gap {
+    let gap = Gap::at(field, seat);
+    if gap.is_narrowing {
+        return gap;
+    }
+    let farthest_from = |from: Cell| {
+        let squared_gap = |cell: &Cell| (cell.x - from.x).pow(2) + (cell.y - from.y).pow(2);
+        line.iter().flat_map(|border| border.sides()).max_by_key(squared_gap).unwrap_or(from)
+    };
+    let first = farthest_from(seat);
+    let [a, b] = [first, farthest_from(first)].map(|end| nearest_wall(field, end));
+    Gap { ends: [a.min(b), a.max(b)], width: width_between(a, b), ..gap }
 }
 
 /// A mark on the most open cell of each corridor.

@@ -33,7 +33,8 @@ pub(super) fn over(cut: &Cut, land: Land, place_at: impl Fn(Cell) -> Option<Plac
     let stretches = || borders.chunk_by(|a, b| a.0 == b.0);
     let longest = stretches().map(<[_]>::len).max().unwrap_or(0);
     let crossing = |stretch: &[([PlaceId; 2], [Cell; 2])]| {
-        let (places, slight) = (stretch[0].0, 2 * stretch.len() <= longest);
+        let is_offcut = !cut.gap.is_narrowing && (stretch.len() as f64) < 2.0 * land.field.scale();
+        let (places, slight) = (stretch[0].0, is_offcut || 2 * stretch.len() <= longest);
         if places[0] == places[1] && (slight || !cut.door) {
             return None;
         }

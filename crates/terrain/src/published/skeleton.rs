@@ -12,6 +12,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Skeleton, SkeletonEdge};
 
+/// A fork absorbs none beyond this many times its clearance, so that a dense wood keeps its own waypoints.
+const FUSE_PER_CLEARANCE: usize = 4;
+
 pub(super) fn trace(curves: &Grid<bool>, walls: &Grid<bool>, fuse_steps: usize) -> Skeleton {
     let tracer = Tracer { curves, walls, clearance: squared_distance(walls) };
     let mut cells: Vec<Cell> = curves.cells().filter(|&cell| curves[cell]).collect();
@@ -61,7 +64,8 @@ impl Tracer<'_> {
             }
             nodes.push(fork);
             let (mut seen, mut front) = (FxHashSet::from_iter([fork]), vec![fork]);
-            for _ in 0..most_steps {
+            let local_steps = FUSE_PER_CLEARANCE * self.clearance[fork].isqrt() as usize;
+            for _ in 0..most_steps.min(local_steps) {
                 front = front
                     .into_iter()
                     .flat_map(|cell| self.steps_from(cell))

@@ -55,6 +55,8 @@ fn check_chokepoints(analysis: &Analysis, name: &str) {
             chokepoint.ends.iter().all(|&end| analysis.place_at(end).is_none()),
             "{name}: {chokepoint:?}"
         );
+        let gap = chokepoint.ends[0].centre().distance(chokepoint.ends[1].centre()) - 1.0;
+        assert_eq!(chokepoint.width, gap.max(1.0), "{name}: {chokepoint:?}");
         for [id, other] in [chokepoint.places, [chokepoint.places[1], chokepoint.places[0]]] {
             let place = analysis.place(id).unwrap();
             assert!(near.iter().any(|&cell| analysis.place_at(cell) == Some(id)), "{name}: {chokepoint:?}");

@@ -58,16 +58,6 @@ fn a_ledge_that_widens_by_degrees_is_no_row_of_rooms() {
 }
 
 #[test]
-fn a_chokepoint_is_as_wide_as_the_gap_between_its_ends() {
-    for seed in 0..300 {
-        for found in analyze(&Dice::new(seed).map(100)).chokepoints() {
-            let gap = found.ends[0].centre().distance(found.ends[1].centre()) - 1.0;
-            assert_eq!(found.width, gap.max(1.0), "seed {seed}: {found:?}");
-        }
-    }
-}
-
-#[test]
 fn short_walls_on_a_wide_field_keep_their_gap() {
     let analysis = analyze(&walled(128, 128, &[[63, 44, 2, 17], [63, 66, 2, 18]]));
     let gap = analysis.chokepoints().iter().find(|found| Rect::new(62, 61, 4, 5).contains(found.centre));
