@@ -1,5 +1,6 @@
 //! Sites for town halls: buildable ground as near to as many resources as the rules allow.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fieldcraft_raster::{Cell, Grid, Rect};
@@ -127,16 +128,16 @@ impl<'a> Sites<'a> {
         let corners =
             steps(self.room.height()).flat_map(|y| steps(self.room.width()).map(move |x| Cell::new(x, y)));
         // A site's worth only ever falls, so an offer that still holds when it comes to the top is the best.
-        let mut offers: BinaryHeap<(u64, Cell)> = corners
+        let mut offers: BinaryHeap<(u64, Reverse<Cell>)> = corners
             .filter(|&corner| !self.catchments.at(corner).is_empty())
-            .map(|corner| (self.worth(footprint(corner), |_| true), corner))
+            .map(|corner| (self.worth(footprint(corner), |_| true), Reverse(corner)))
             .filter(|&(worth, _)| worth > 0)
             .collect();
-        while let Some((offered, corner)) = offers.pop() {
+        while let Some((offered, Reverse(corner))) = offers.pop() {
             let site = footprint(corner);
             match self.worth(site, |resource| self.serves(site, resource)) {
                 0 => {}
-                worth if worth < offered => offers.push((worth, corner)),
+                worth if worth < offered => offers.push((worth, Reverse(corner))),
                 _ => self.found(site, false),
             }
         }
