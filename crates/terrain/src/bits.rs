@@ -79,9 +79,9 @@ impl Bits {
     ) {
         let words = self.words.row(y as usize);
         let (mut start, mut carry) = (0, 0);
-        for index in columns.start / 64..=columns.end / 64 {
+        for (index, &word) in words.iter().enumerate().take(columns.end / 64 + 1).skip(columns.start / 64) {
             let before = |column: usize| ((1_u128 << column.saturating_sub(index * 64).min(64)) - 1) as u64;
-            let word = if value { words[index] } else { !words[index] };
+            let word = if value { word } else { !word };
             let inside = word & before(columns.end) & !before(columns.start);
             let follows = inside << 1 | carry;
             let broken = breaks.map_or(0, |breaks| breaks.words.row(y as usize)[index]);
