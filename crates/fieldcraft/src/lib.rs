@@ -40,3 +40,8 @@ pub use fieldcraft_terrain as terrain;
 pub use {fieldcraft_arena as arena, fieldcraft_harness as harness, fieldcraft_microrts as microrts};
 #[cfg(feature = "ai")]
 pub use {fieldcraft_command as command, fieldcraft_drive as drive, fieldcraft_game as game};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/terrain.md")]
+#[doc = include_str!("../../../docs/visual-routines.md")]
+struct TerrainManual;
