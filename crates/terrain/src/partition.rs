@@ -141,7 +141,10 @@ impl Partition {
 
     fn rebuild(&mut self, land: Land, mut stale: Stale) -> Changes {
         let pieces = loop {
-            let is_stale = |cell: Cell| self.place_at(cell).is_none_or(|id| stale.places.contains(&id));
+            // Reading fresh labels before they are written would fault each page in twice.
+            let is_stale = |cell: Cell| {
+                self.places.is_empty() || self.place_at(cell).is_none_or(|id| stale.places.contains(&id))
+            };
             let pieces = Pieces::find(land.passable, &self.fences, stale.area, is_stale);
             match pieces.without_slivers(land.passable, &self.layout.cuts) {
                 Ok(pieces) => break pieces,

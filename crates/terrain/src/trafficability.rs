@@ -91,13 +91,13 @@ impl<'a> Mover<'a> {
 
     /// Whether a point could stand on each cell of `area` if there were no objects.
     pub(crate) fn open_terrain(&self, area: Rect) -> Grid<bool> {
-        let mut open = Grid::filled(area.width as usize, area.height as usize, false);
-        let crossable = |&(_, ground): &(u8, &Ground)| ground.speed > 0.0;
+        let mut open = Grid::filled(area.width as usize, area.height as usize, true);
+        let impassable = |&(_, ground): &(u8, &Ground)| ground.speed == 0.0;
         // A pass for each kind vectorises, where a table look-up would not.
-        for (kind, _) in (0..=u8::MAX).zip(self.grounds).filter(crossable) {
+        for (kind, _) in (0..=u8::MAX).zip(self.grounds).filter(impassable) {
             for (row, y) in area.rows().enumerate() {
                 let kinds = &self.map.kinds().row(y)[area.columns()];
-                open.row_mut(row).iter_mut().zip(kinds).for_each(|(open, &found)| *open |= found == kind);
+                open.row_mut(row).iter_mut().zip(kinds).for_each(|(open, &found)| *open &= found != kind);
             }
         }
         if let Some(unknown) = self.map.unknown() {
