@@ -221,10 +221,7 @@ pub fn estimate(analysis: &Analysis, route: &Route, force: &Force, pace: Pace) -
 
 /// The speed factor at `point`. A route may touch a wall's corner, which does not slow it.
 pub fn going(analysis: &Analysis, point: Point) -> f64 {
-    let (map, profile) = (analysis.map(), analysis.profile());
-    let kind = map.kinds().get(point.cell()).map(|&kind| &map.kind_names()[usize::from(kind)]);
-    let ground = kind.and_then(|kind| profile.kinds.get(kind).or(profile.other.as_ref()));
-    let factor = ground.map_or(0.0, |ground| ground.speed);
+    let factor = f64::from(analysis.speed_at(point.cell()));
     if factor > 0.0 { factor } else { 1.0 }
 }
 

@@ -7,26 +7,18 @@ use crate::fixtures::*;
 fn a_ridge_with_k_passes_has_exactly_those_k_avenues() {
     let mut dice = Dice::new(1);
     for round in 0..120 {
-        let (k, width, height) = (1 + round % 4, dice.roll(50..130), dice.roll(64..110));
-        let band = height / k;
-        let passes: Vec<_> =
-            (0..k).map(|pass| (pass * band + dice.roll(4..band - 11), dice.roll(1..7))).collect();
-        let field = Field::new(&ridge(width, height, dice.roll(1..16), &passes));
-        let (from, to) =
-            (at(dice.roll(0..15), dice.roll(0..height)), at(width - dice.roll(1..15), dice.roll(0..height)));
-        let found = avenues(&field.ground(), from, to, &force(10), 8).unwrap();
+        let ridge = dice.passes(1 + round % 4);
+        let found = avenues(&ridge.field.ground(), ridge.from, ridge.to, &force(10), 8).unwrap();
         let mut taken = Vec::new();
         for avenue in &found {
-            field.assert_walkable(&avenue.points);
-            assert_eq!((avenue.points[0], avenue.points[avenue.points.len() - 1]), (from, to));
-            let rows = crossings(&avenue.points, f64::from((width - 1) / 2));
-            assert_eq!(rows.len(), 1, "round {round}");
-            taken.push(rows[0] as i32 / band);
-            let pass = f64::from(passes[(rows[0] as i32 / band) as usize].1);
-            assert!((avenue.bottleneck - pass).abs() <= 1.0, "round {round}: {avenue} {passes:?}");
+            ridge.field.assert_walkable(&avenue.points);
+            assert_eq!((avenue.points[0], avenue.points[avenue.points.len() - 1]), (ridge.from, ridge.to));
+            let pass = ridge.taken_by(&avenue.points).unwrap();
+            taken.push(pass);
+            assert!((avenue.bottleneck - ridge.widths[pass]).abs() <= 1.0, "{round}: {avenue} {:?}", ridge.widths);
         }
         taken.sort_unstable();
-        assert_eq!(taken, (0..k).collect::<Vec<_>>(), "round {round}: {width} by {height}, {passes:?}");
+        assert_eq!(taken, (0..ridge.widths.len()).collect::<Vec<_>>(), "round {round}");
         assert!(found.is_sorted_by(|a, b| a.length <= b.length + 1e-9));
     }
 }

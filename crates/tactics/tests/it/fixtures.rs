@@ -1,5 +1,7 @@
+//! Maps and dice. The benchmark uses them too.
+
 use fieldcraft_raster::{Cell, Grid, Point};
-use fieldcraft_routes::Router;
+use fieldcraft_routes::{Query, Route, Router};
 use fieldcraft_routes::sight::{Enemy, Layers, SightMap};
 use fieldcraft_tactics::{Arms, Force, Ground};
 use fieldcraft_terrain::{Analysis, analyze};
@@ -66,6 +68,22 @@ pub fn crossings(points: &[Point], x: f64) -> Vec<f64> {
     legs.map(|leg| leg[0].y + (leg[1].y - leg[0].y) * (x - leg[0].x) / (leg[1].x - leg[0].x)).collect()
 }
 
+pub struct Passes {
+    pub field: Field,
+    pub from: Point,
+    pub to: Point,
+    pub widths: Vec<f64>,
+    band: i32,
+}
+
+impl Passes {
+    /// The index of the pass that `points` take, if they cross the ridge just once.
+    pub fn taken_by(&self, points: &[Point]) -> Option<usize> {
+        let rows = crossings(points, ((self.field.analysis.width() - 1) / 2) as f64);
+        (rows.len() == 1).then(|| (rows[0] as i32 / self.band) as usize)
+    }
+}
+
 pub struct Dice(Pcg32);
 
 impl Dice {
@@ -85,6 +103,27 @@ impl Dice {
                 return cell.centre();
             }
         }
+    }
+
+    /// Two points `apart` cells or more of walking from each other, for a unit of `radius`, and the route between.
+    pub fn journey(&mut self, field: &Field, from: Option<Point>, apart: f64, radius: f64) -> Option<Route> {
+        let passable = field.router.passable();
+        (0..200).find_map(|_| {
+            let from = from.unwrap_or_else(|| self.open_cell(passable));
+            let route = field.router.find(&Query::new(from, self.open_cell(passable)).radius(radius));
+            route.ok()?.filter(|route| route.length >= apart)
+        })
+    }
+
+    /// A ridge with `k` passes, each in its own band of rows, and a point on either side.
+    pub fn passes(&mut self, k: i32) -> Passes {
+        let (width, height) = (self.roll(50..130), self.roll(64..110));
+        let band = height / k;
+        let passes: Vec<_> = (0..k).map(|pass| (pass * band + self.roll(4..band - 11), self.roll(1..7))).collect();
+        let field = Field::new(&ridge(width, height, self.roll(1..16), &passes));
+        let from = at(self.roll(0..15), self.roll(0..height));
+        let to = at(width - self.roll(1..15), self.roll(0..height));
+        Passes { field, from, to, band, widths: passes.iter().map(|pass| f64::from(pass.1)).collect() }
     }
 
     /// Open ground strewn with `blocks` rectangles.

@@ -7,5 +7,7 @@ mod defence;
 mod fixtures;
 mod layout;
 mod orders;
+mod planted;
 mod scouting;
+mod walks;
 mod wall_off;

@@ -2,6 +2,7 @@ use fieldcraft_raster::{Grid, Point};
 use fieldcraft_tactics::{Follower, FollowerReason, TourRule, next_lookout, tour};
 
 use crate::fixtures::*;
+use crate::walks::{Conduct, trial};
 
 #[test]
 fn a_scout_sees_all_that_it_can_reach_without_walking_through_walls() {
@@ -79,4 +80,16 @@ fn the_follower_walks_out_of_a_pocket_and_keeps_off_unexplored_ground() {
         follower.advise(&walled.ground(), at(5, 5), at(90, 5), 0.4).unwrap().reason,
         FollowerReason::CutOff
     );
+}
+
+#[test]
+fn the_follower_is_in_view_a_tenth_as_long_as_a_plain_one() {
+    let (mut dice, mut tally) = (Dice::new(12), [Conduct::default(); 2]);
+    for _ in 0..6 {
+        let mut field = Field::new(&dice.town(120, 30));
+        (0..10).for_each(|_| trial(&mut field, &mut dice, 5, 20.0, 1.5, &mut tally));
+    }
+    let [ours, plain] = tally;
+    assert_eq!((ours.stuck, ours.teleports), (0, 0));
+    assert!(plain.in_view > 200 && 10 * ours.in_view <= plain.in_view, "{tally:?}");
 }
