@@ -20,7 +20,8 @@ fn by_chokepoint(field: &Field, from: Point, to: Point, most: usize) -> Ways {
         let (out, on) = (leg(from, stop)?, leg(stop, to)?);
         Some((out.length + on.length, [out.points, on.points].concat()))
     };
-    let mut ways: Vec<_> = field.analysis.chokepoints().iter().filter_map(|at| via(at.centre.centre())).collect();
+    let mut ways: Vec<_> =
+        field.analysis.chokepoints().iter().filter_map(|at| via(at.centre.centre())).collect();
     ways.sort_by(|a, b| a.0.total_cmp(&b.0));
     ways.dedup_by(|a, b| a.0 - b.0 < 1e-6);
     ways.into_iter().take(most).map(|way| way.1).collect()
@@ -64,7 +65,9 @@ fn separations(ways: &Ways, sizes: &Grid<i32>) -> Vec<i32> {
 }
 
 pub fn distinct(run: &mut Run) {
-    println!("| Maps | Queries | Avenues a query | Pairs | Parted by nothing | By specks alone | Baseline's pairs alike |");
+    println!(
+        "| Maps | Queries | Avenues a query | Pairs | Parted by nothing | By specks alone | Baseline's pairs alike |"
+    );
     println!("|---|---|---|---|---|---|---|");
     for family in ["sc1", "broodwar", "dao", "wc3", "bg", "city"] {
         let (mut queries, mut found) = (0, 0);
@@ -74,7 +77,8 @@ pub fn distinct(run: &mut Run) {
             for _ in 0..run.trials(10) {
                 let apart = passable.width().min(passable.height()) as f64 / 3.0;
                 let Some(route) = run.dice.journey(&field, None, apart, 0.4) else { continue };
-                let ways = [ours, by_chokepoint].map(|method| method(&field, route.points[0], route.end(), 5));
+                let ways =
+                    [ours, by_chokepoint].map(|method| method(&field, route.points[0], route.end(), 5));
                 (queries, found) = (queries + 1, found + ways[0].len());
                 for (scales, ways) in scales.iter_mut().zip(&ways) {
                     let sizes = separations(ways, &sizes).into_iter();

@@ -14,7 +14,8 @@ pub fn run(run: &mut Run) {
             let (starts, apart) = (run.trials(3), passable.width().min(passable.height()) as f64 / 2.0);
             for _ in 0..starts {
                 let from = run.dice.journey(&field, None, apart, 0.0).expect("a mainland").points[0];
-                for (total, rule) in walked.iter_mut().zip([TourRule::BestLookout, TourRule::NearestFrontier]) {
+                for (total, rule) in walked.iter_mut().zip([TourRule::BestLookout, TourRule::NearestFrontier])
+                {
                     let tour = tour(&passable, from, 30.0, 0.95, rule).expect("good input");
                     assert!(tour.share >= 0.95);
                     *total += tour.length / starts as f64;

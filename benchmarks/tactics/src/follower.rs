@@ -5,10 +5,12 @@ use crate::walks::{Conduct, trial};
 use crate::{Run, maps};
 
 pub fn run(run: &mut Run) {
-    println!("| Speed | Walks | Stuck | Teleports | Farthest | Steps in view | Baseline's | Ratio | On the move alone |");
+    println!(
+        "| Speed | Walks | Stuck | Teleports | Farthest | Steps in view | Baseline's | Ratio | On the move alone |"
+    );
     println!("|---|---|---|---|---|---|---|---|---|");
     let mut fields: Vec<Field> = maps("dao").map(|(_, passable)| Field::new(&passable)).collect();
-    for (speed, walks) in [(1.5, run.trials(1000)), (1.0, run.trials(1000))] {
+    for (speed, walks) in [1.5, 1.2, 1.0].map(|speed| (speed, run.trials(1000))) {
         let mut tally = [Conduct::default(); 2];
         for map in (0..fields.len()).cycle().take(walks) {
             trial(&mut fields[map], &mut run.dice, 10, 20.0, speed, &mut tally);

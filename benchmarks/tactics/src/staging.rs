@@ -16,14 +16,14 @@ fn errors(field: &Field, from: Point, to: Point, units: u32) -> Vec<[f64; 2]> {
     let error = |(group, staged): (&fieldcraft_tactics::AttackGroup, Option<f64>)| {
         let took = staged.unwrap_or(f64::INFINITY) - group.depart;
         let length = Route::through(group.points.clone(), 0.0).length;
-        if std::env::var_os("DUMP").is_some() { eprintln!("{} {from} {to} all {units} groups {} n {} w {:.1} chokes {} len {length:.0} lag {:.0} real {:.0} err {:.2}", field.analysis.width(), attack.groups.len(), group.units, ways[group.avenue].bottleneck, ways[group.avenue].chokepoints.len(), group.arrive-group.depart-length, took-length, took/(group.arrive-group.depart)-1.0); }
         [group.arrive - group.depart, length / force.speed].map(|planned| (took / planned - 1.0).abs())
     };
     attack.groups.iter().zip(staged).map(error).collect()
 }
 
 fn report(name: &str, errors: &[[f64; 2]]) {
-    let [ours, plain] = [0, 1].map(|method| errors.iter().map(|pair| 100.0 * pair[method]).collect::<Vec<_>>());
+    let [ours, plain] =
+        [0, 1].map(|method| errors.iter().map(|pair| 100.0 * pair[method]).collect::<Vec<_>>());
     let within = |errors: &[f64]| errors.iter().filter(|&&error| error <= 10.0).count();
     let worst = |errors: &[f64]| errors.iter().copied().fold(0.0, f64::max);
     println!(

@@ -36,6 +36,10 @@ enum Command {
     Microrts(commands::microrts::Args),
     Explain(commands::explain::Args),
     Rules(commands::rules::Args),
+    Brief(commands::brief::Args),
+    Tactics(commands::tactics::Args),
+    Orders(commands::orders::Args),
+    Coach(commands::coach::Args),
     Completions(commands::completions::Args),
 }
 
@@ -67,6 +71,10 @@ fn main() -> ExitCode {
         Command::Explain(args) => commands::explain::run(&args),
         Command::Rules(args) => commands::rules::run(&args),
         Command::Route(args) => commands::route::run(&args),
+        Command::Brief(args) => commands::brief::run(&args),
+        Command::Tactics(args) => commands::tactics::run(&args),
+        Command::Orders(args) => commands::orders::run(&args),
+        Command::Coach(args) => commands::coach::run(&args),
         Command::Completions(args) => commands::completions::run(&args),
     };
     match outcome {

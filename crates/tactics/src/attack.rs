@@ -7,11 +7,12 @@ use std::fmt;
 
 use fieldcraft_raster::Point;
 use fieldcraft_routes::march::{Force, MAX_TIME};
-use fieldcraft_terrain::ChokepointId;
+use fieldcraft_terrain::{ChokepointId, PlaceId};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, TacticsError, check_range};
 use crate::formation::spread;
+use crate::timetable::durations;
 use crate::words::{compass, count};
 use crate::{Arms, Avenue, Ground, polyline};
 
@@ -129,7 +130,8 @@ fn axes(ground: &Ground, avenues: &[Avenue]) -> Vec<(usize, f64)> {
     let mut width_left: BTreeMap<ChokepointId, f64> = BTreeMap::new();
     let mut axes = Vec::new();
     for (index, avenue) in avenues.iter().enumerate() {
-        if avenue.time > MOST_DELAY * avenues[0].tail {
+        let is_head_on = |&(other, _): &(usize, f64)| meet_head_on(avenue, &avenues[other]);
+        if avenue.time > MOST_DELAY * avenues[0].tail || axes.iter().any(is_head_on) {
             continue;
         }
         if let Some(entrance) = avenue.chokepoints.last().and_then(|&id| ground.analysis.chokepoint(id)) {
@@ -142,6 +144,12 @@ fn axes(ground: &Ground, avenues: &[Avenue]) -> Vec<(usize, f64)> {
         axes.push((index, avenue.flow));
     }
     axes
+}
+
+/// Whether the two pass some chokepoint in opposite directions, where their columns would block each other.
+fn meet_head_on(one: &Avenue, other: &Avenue) -> bool {
+    let is_reversed = |step: &[PlaceId]| other.places.windows(2).any(|back| back == [step[1], step[0]]);
+    one.places.windows(2).any(is_reversed)
 }
 
 /// Shares `units` in proportion to each axis's flow, the odd ones going to the largest remainders.
@@ -188,45 +196,6 @@ pub(crate) fn staging_distance(ground: &Ground, way: &[Point], force: &Force, ar
             false,
         ),
     }
-}
-
-/// One column's use of one chokepoint, timed backwards from the moment that all are in position.
-struct Passage {
-    column: usize,
-    opens: f64,
-    lasts: f64,
-}
-
-/// How long each column takes to get its tail to the end of its route, if all are to get there together.
-fn durations(ground: &Ground, columns: &[(&[Point], Force)]) -> Result<Vec<f64>> {
-    let mut marches = Vec::new();
-    let mut passages: BTreeMap<ChokepointId, Vec<Passage>> = BTreeMap::new();
-    for (column, (points, force)) in columns.iter().enumerate() {
-        let march = ground.march(points, force)?;
-        for chokepoint in ground.passed(points).1.into_iter().filter_map(|id| ground.analysis.chokepoint(id))
-        {
-            let share = polyline::nearest(points, chokepoint.centre.centre()).along / march.length.max(1e-9);
-            let lasts = f64::from(force.units) / force.flow(chokepoint.width);
-            let opens = share * march.head - march.tail;
-            passages.entry(chokepoint.id).or_default().push(Passage { column, opens, lasts });
-        }
-        marches.push(march);
-    }
-    let mut durations: Vec<f64> = marches.iter().map(|march| march.tail).collect();
-    for users in passages.values().filter(|users| users.len() > 1) {
-        for own in users {
-            let others = users.iter().filter(|other| other.column != own.column);
-            let overlap = |other: &Passage| {
-                (own.opens + own.lasts).min(other.opens + other.lasts) - own.opens.max(other.opens)
-            };
-            let shared: f64 = others.map(|other| overlap(other).max(0.0)).sum();
-            if shared > 0.0 {
-                durations[own.column] =
-                    durations[own.column].max(marches[own.column].head + own.lasts + shared);
-            }
-        }
-    }
-    Ok(durations)
 }
 
 fn reason(avenues: &[Avenue], groups: &[AttackGroup]) -> String {

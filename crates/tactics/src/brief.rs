@@ -100,22 +100,25 @@ pub fn brief(
         weak_spots: crate::weak_spots(ground, &avenues),
         ambushes,
         attack: attack.transpose()?,
-        unreachable: avenues.is_empty().then(|| why_unreachable(ground, from, to, force)),
+        unreachable: avenues.is_empty().then(|| ground.why_unreachable(from, to, force)),
         avenues,
     })
 }
 
-fn why_unreachable(ground: &Ground, from: Point, to: Point, force: &Force) -> String {
-    let ends = [from, to].map(|end| ground.footing(end, force.radius));
-    if !ground.router.connected(from, to) {
-        format!("No passable ground joins {from} to {to}.")
-    } else if ground.through(&ends, force.radius).is_none() {
-        format!("Every way from {from} to {to} is too narrow for a unit of radius {}.", force.radius)
-    } else {
-        format!(
-            "Every way from {from} to {to} is narrower than the force's frontage of {} cells.",
-            force.frontage
-        )
+impl Ground<'_> {
+    /// What keeps `force` from getting between two points that no avenue joins, as a sentence.
+    pub fn why_unreachable(&self, from: Point, to: Point, force: &Force) -> String {
+        let ends = [from, to].map(|end| self.footing(end, force.radius));
+        if !self.router.connected(from, to) {
+            format!("No passable ground joins {from} to {to}.")
+        } else if self.through(&ends, force.radius).is_none() {
+            format!("Every way from {from} to {to} is too narrow for a unit of radius {}.", force.radius)
+        } else {
+            format!(
+                "Every way from {from} to {to} is narrower than the force's frontage of {} cells.",
+                force.frontage
+            )
+        }
     }
 }
 

@@ -57,6 +57,9 @@ const UNEXPLORED_PRICE: f64 = 2.0;
 /// An escort's station is up to this many cells beyond the near edge of the band.
 const STATION_DEPTH: f64 = 1.5;
 
+/// An escort that is this share of the band behind its station takes the shortest way.
+const MOST_LAG: f64 = 0.25;
+
 /// An escort will walk this many cells farther for each cell by which a station is farther forward.
 const FORWARD_WORTH: f64 = 2.0;
 
@@ -111,6 +114,11 @@ impl Follower {
     fn escort(&self, moment: &Moment, heading: Point) -> Option<Advice> {
         let layers = moment.ground.layers;
         let is_leader_seen = layers.seen(moment.leader.cell());
+        // Once it has fallen behind, going round what the enemy sees would lose the leader.
+        let gap = polyline::length(&moment.ground.leg(moment.me, moment.leader, 0.0)?);
+        if gap > self.near + MOST_LAG * (self.far - self.near) + STATION_DEPTH {
+            return None;
+        }
         // In view it pulls ahead, to be the first out; otherwise it stays level.
         let lead = if is_leader_seen { self.near + STATION_DEPTH } else { 0.5 };
         let stations = moment.band(self.near, self.near + STATION_DEPTH).into_iter().map(|cell| {

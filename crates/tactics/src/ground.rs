@@ -36,6 +36,20 @@ impl<'a> Ground<'a> {
         self.analysis
     }
 
+    /// The routes.
+    pub fn router(&self) -> &'a Router {
+        self.router
+    }
+
+    /// The quickest route for `force` between two points on open ground, if there is one.
+    pub fn route(&self, from: Point, to: Point, force: &Force) -> Result<Option<Route>> {
+        force.check()?;
+        self.check_open("the start", from)?;
+        self.check_open("the goal", to)?;
+        let ends = [from, to].map(|end| self.footing(end, force.radius));
+        Ok(self.through(&ends, force.radius).map(|points| Route::through(points, force.radius)))
+    }
+
     /// The known enemies and the explored ground.
     pub fn layers(&self) -> &'a Layers {
         self.layers

@@ -3,7 +3,11 @@
 pub mod analyze;
 pub mod demo;
 pub mod serve;
+pub mod brief;
+pub mod coach;
 pub mod completions;
+pub mod orders;
+pub mod tactics;
 pub mod plan;
 pub mod validate;
 pub mod play;

@@ -2,6 +2,7 @@
 
 mod land;
 mod routes;
+pub mod tactics;
 mod terrain;
 
 pub use land::{kind_colour, land_colours, looks_impassable};

@@ -2,6 +2,8 @@
 
 use fieldcraft_raster::{Cell, Grid, Point};
 
+use fieldcraft_terrain::Analysis;
+
 use super::{SightError, check_distance, line, shadows};
 
 /// What stops sight and fire: walls, and optionally the lie of the land.
@@ -26,7 +28,22 @@ struct Relief {
     eye: f32,
 }
 
+/// How far above the ground units look and are seen on a map with heights, in cells.
+const EYE_HEIGHT: f32 = 1.0;
+
 impl SightMap {
+    /// What stops sight on an analysed map: its heights, and kinds of ground that cannot be crossed, except water and lava.
+    pub fn of(analysis: &Analysis) -> Self {
+        let (map, profile) = (analysis.map(), analysis.profile());
+        let is_flat = |kind: &String| {
+            ["water", "lava"].iter().any(|flat| kind.eq_ignore_ascii_case(flat))
+                || profile.ground(kind).is_ok_and(|ground| ground.speed > 0.0)
+        };
+        let flat: Vec<bool> = map.kind_names().iter().map(is_flat).collect();
+        let relief = map.heights().map(|heights| Relief { heights: heights.clone(), eye: EYE_HEIGHT });
+        Self { transparent: map.kinds().map(|&kind| flat[usize::from(kind)]), relief }
+    }
+
     /// Flat ground on which the `false` cells block sight. Usually this is given the passable cells.
     pub fn new(transparent: &Grid<bool>) -> Self {
         Self { transparent: transparent.clone(), relief: None }

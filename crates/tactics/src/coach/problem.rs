@@ -3,16 +3,15 @@
 use std::fmt;
 
 use fieldcraft_raster::{Grid, Point};
-use fieldcraft_routes::Router;
 use fieldcraft_routes::march::Force;
-use fieldcraft_routes::sight::{Enemy, Layers, SightMap};
-use fieldcraft_terrain::{Analysis, analyze};
+use fieldcraft_routes::sight::Enemy;
+use fieldcraft_terrain::analyze;
 use serde::{Deserialize, Serialize};
 
 use super::{Critique, coach};
 use crate::error::{Result, TacticsError, check_range};
 use crate::orders::{check_version, parse_toml};
-use crate::{Arms, Ground, Orders};
+use crate::{Arms, Orders, Setting};
 
 /// The version of the problem format that this crate writes, and the newest that it reads.
 pub const PROBLEM_VERSION: u32 = 1;
@@ -59,21 +58,6 @@ pub struct Problem {
     pub references: Vec<Orders>,
 }
 
-/// A problem's map, analysed and with its enemies in place.
-#[derive(Clone, Debug)]
-pub struct Setting {
-    analysis: Analysis,
-    router: Router,
-    layers: Layers,
-}
-
-impl Setting {
-    /// The ground to ask questions of, or to draw.
-    pub fn ground(&self) -> Ground<'_> {
-        Ground::new(&self.analysis, &self.router, &self.layers)
-    }
-}
-
 impl Problem {
     /// The five problems that come with the crate. A model wrote them and their reference solutions.
     pub fn bundled() -> Vec<Self> {
@@ -95,12 +79,7 @@ impl Problem {
     pub fn setting(&self) -> Result<Setting> {
         check_version("problem", self.version, PROBLEM_VERSION)?;
         check_range("the number of enemies", self.enemies.len() as f64, 0.0, MAX_ENEMIES)?;
-        let passable = self.passable()?;
-        let mut layers = Layers::new(SightMap::new(&passable));
-        for (id, &enemy) in (0..).zip(&self.enemies) {
-            layers.set_enemy(id, enemy)?;
-        }
-        let setting = Setting { analysis: analyze(&passable), router: Router::new(&passable), layers };
+        let setting = Setting::new(analyze(&self.passable()?), &self.enemies)?;
         setting.ground().check_open("the start", self.start)?;
         setting.ground().check_open("the objective", self.objective)?;
         Ok(setting)

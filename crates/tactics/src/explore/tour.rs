@@ -51,7 +51,7 @@ impl fmt::Display for Tour {
 }
 
 /// A scout keeps to its choice of lookout for at least this share of its sight.
-const COMMITMENT: f64 = 0.25;
+const COMMITMENT: f64 = 0.05;
 
 /// Walks a scout from `from` until it has seen `share` (0 to 1) of the ground it can reach. Walls block its sight.
 pub fn tour(passable: &Grid<bool>, from: Point, sight: f64, share: f64, rule: TourRule) -> Result<Tour> {
@@ -126,9 +126,18 @@ impl Scout {
 
     fn look(&mut self, from: Point) {
         self.truth.for_each_visible(from, self.sight, |cell| {
-            if !std::mem::replace(&mut self.explored[cell], true) {
+            let is_new = !std::mem::replace(&mut self.explored[cell], true);
+            if is_new {
                 self.believed[cell] = self.truth.transparent()[cell];
                 self.seen_count += usize::from(self.reachable[cell]);
+            }
+            // The face of a wall shows with the ground before it, though its centre may be hidden by the next.
+            if is_new && self.believed[cell] {
+                for wall in cell.neighbours4() {
+                    if self.truth.transparent().get(wall) == Some(&false) {
+                        (self.explored[wall], self.believed[wall]) = (true, false);
+                    }
+                }
             }
         });
     }

@@ -11,6 +11,7 @@ use super::{Contingency, Orders, Task, sketch};
 use crate::attack::staging_distance;
 use crate::error::{Result, TacticsError};
 use crate::islands::Islands;
+use crate::timetable::durations;
 use crate::words::{count, listed};
 use crate::{Arms, Ground, ambush_at, polyline};
 
@@ -252,7 +253,7 @@ impl Resolver<'_> {
             contingency: contingency.map(|(index, _)| index),
             reachable,
             position: polyline::end(&points),
-            earliest: self.ground.march(&points, &force)?.tail,
+            earliest: durations(self.ground, &[(&points, force)])?[0],
             points,
             onward,
             posts,

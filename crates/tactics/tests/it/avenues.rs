@@ -15,7 +15,11 @@ fn a_ridge_with_k_passes_has_exactly_those_k_avenues() {
             assert_eq!((avenue.points[0], avenue.points[avenue.points.len() - 1]), (ridge.from, ridge.to));
             let pass = ridge.taken_by(&avenue.points).unwrap();
             taken.push(pass);
-            assert!((avenue.bottleneck - ridge.widths[pass]).abs() <= 1.0, "{round}: {avenue} {:?}", ridge.widths);
+            assert!(
+                (avenue.bottleneck - ridge.widths[pass]).abs() <= 1.0,
+                "{round}: {avenue} {:?}",
+                ridge.widths
+            );
         }
         taken.sort_unstable();
         assert_eq!(taken, (0..ridge.widths.len()).collect::<Vec<_>>(), "round {round}");

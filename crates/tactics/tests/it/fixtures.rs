@@ -1,8 +1,8 @@
 //! Maps and dice. The benchmark uses them too.
 
 use fieldcraft_raster::{Cell, Grid, Point};
-use fieldcraft_routes::{Query, Route, Router};
 use fieldcraft_routes::sight::{Enemy, Layers, SightMap};
+use fieldcraft_routes::{Query, Route, Router};
 use fieldcraft_tactics::{Arms, Force, Ground};
 use fieldcraft_terrain::{Analysis, analyze};
 use rand_core::{Rng, SeedableRng};
@@ -119,7 +119,8 @@ impl Dice {
     pub fn passes(&mut self, k: i32) -> Passes {
         let (width, height) = (self.roll(50..130), self.roll(64..110));
         let band = height / k;
-        let passes: Vec<_> = (0..k).map(|pass| (pass * band + self.roll(4..band - 11), self.roll(1..7))).collect();
+        let passes: Vec<_> =
+            (0..k).map(|pass| (pass * band + self.roll(4..band - 11), self.roll(1..7))).collect();
         let field = Field::new(&ridge(width, height, self.roll(1..16), &passes));
         let from = at(self.roll(0..15), self.roll(0..height));
         let to = at(width - self.roll(1..15), self.roll(0..height));

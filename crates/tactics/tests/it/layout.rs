@@ -24,7 +24,8 @@ fn of_equal_land_the_place_with_fewer_entrances_is_settled_first() {
     let field = Field::new(&Grid::from_fn(89, 30, open));
     let mut rules = CityRules::new(1, 5.0);
     (rules.existing, rules.spacing) = (vec![at(14, 15)], 22.0);
-    let cities = site_cities(&field.ground(), &field.router.passable().map(|&open| f32::from(open)), &rules).unwrap();
+    let cities =
+        site_cities(&field.ground(), &field.router.passable().map(|&open| f32::from(open)), &rules).unwrap();
     assert!(cities[0].at.x > 59.0 && cities[0].entrances == 4.0, "{cities:?}");
 }
 

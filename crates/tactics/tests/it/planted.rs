@@ -61,4 +61,3 @@ pub fn planted(reference: &Orders, index: usize) -> Vec<(Fault, Orders)> {
     }
     faults
 }
-

@@ -85,7 +85,7 @@ fn the_follower_walks_out_of_a_pocket_and_keeps_off_unexplored_ground() {
 #[test]
 fn the_follower_is_in_view_a_tenth_as_long_as_a_plain_one() {
     let (mut dice, mut tally) = (Dice::new(12), [Conduct::default(); 2]);
-    for _ in 0..6 {
+    for _ in 0..9 {
         let mut field = Field::new(&dice.town(120, 30));
         (0..10).for_each(|_| trial(&mut field, &mut dice, 5, 20.0, 1.5, &mut tally));
     }

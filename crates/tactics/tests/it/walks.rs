@@ -30,7 +30,14 @@ pub struct Conduct {
 }
 
 /// Places `enemies` who see `sight` cells, walks a leader over two legs, and adds to `[ours, plain]`.
-pub fn trial(field: &mut Field, dice: &mut Dice, enemies: u64, sight: f64, speed: f64, tally: &mut [Conduct; 2]) {
+pub fn trial(
+    field: &mut Field,
+    dice: &mut Dice,
+    enemies: u64,
+    sight: f64,
+    speed: f64,
+    tally: &mut [Conduct; 2],
+) {
     for id in 0..enemies {
         let enemy = Enemy::new(dice.open_cell(field.router.passable()), sight, 0.0);
         field.layers.set_enemy(id, enemy).unwrap();
