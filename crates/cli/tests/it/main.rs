@@ -4,6 +4,7 @@ mod analyze;
 mod completions;
 mod plan;
 mod table;
+mod tactics;
 
 fn fieldcraft() -> assert_cmd::Command {
     assert_cmd::Command::new(env!("CARGO_BIN_EXE_fieldcraft"))

@@ -112,19 +112,21 @@ fn finish(scene: &mut Scene, ground: &Ground, avenues: &[Avenue]) {
 }
 
 fn draw_attack(scene: &mut Scene, ground: &Ground, avenues: &[Avenue], attack: &Attack) {
-    for (index, avenue) in avenues.iter().enumerate() {
+    let mut unused_first: Vec<_> = avenues.iter().enumerate().collect();
+    unused_first.sort_by_key(|&(index, _)| attack.groups.iter().any(|group| group.avenue == index));
+    for (index, avenue) in unused_first {
         let colour = Colour::series(index);
         let Some(group) = attack.groups.iter().find(|group| group.avenue == index) else {
             let pen = Pen::new(colour, 1.6).dashed();
             scene.line(&avenue.points, pen);
-            scene.legend(Key::Line(pen), caption(index, avenue) + "; not used");
+            scene.legend(Key::Line(pen), caption(index, avenue) + ", spare");
             scene.minor_label(far_from_the_rest(avenues, index), format!("Avenue {index}"), colour);
             continue;
         };
         let pen = Pen::new(colour, 3.5).cased();
         scene.line(&group.points, pen);
         scene.legend(Key::Line(pen), caption(index, avenue));
-        scene.arrow(&group.assault, Pen::new(colour, 3.0).dotted());
+        scene.arrow(&short_of_the_end(ground, &group.assault), Pen::new(colour, 3.0).dotted());
         let text = format!("Avenue {index}: send {} at {:.0}", group.units, group.depart);
         scene.label(far_from_the_rest(avenues, index), text, colour);
     }
@@ -135,6 +137,16 @@ fn draw_attack(scene: &mut Scene, ground: &Ground, avenues: &[Avenue], attack: &
     scene.legend(Key::Arrow(Pen::new(Colour::INK, 3.0).dotted()), "Assault");
     scene.note(&attack.reason);
     finish(scene, ground, avenues);
+}
+
+/// An arrow's head would be lost under the objective's symbol, which is about a sixtieth of the map wide.
+fn short_of_the_end(ground: &Ground, points: &[Point]) -> Vec<Point> {
+    let gap = ground.analysis().width().max(ground.analysis().height()) as f64 / 80.0;
+    let mut points = points.to_vec();
+    if let [.., before, end] = &mut points[..] {
+        *end = end.towards(*before, gap.min(before.distance(*end) / 2.0));
+    }
+    points
 }
 
 fn draw_ambushes(scene: &mut Scene, ambushes: &[Ambush]) {
