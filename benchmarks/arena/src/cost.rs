@@ -20,16 +20,29 @@ struct TickCost {
 
 /// Both armies are counted. The map is the same for both sizes, so the larger battle is also ten times as dense.
 pub fn scaling(options: &Options) -> Outcome {
-    heading(&["Units", "Ticks", "Arena, µs a tick", "Both AIs, µs a tick", "In all", "Times the first", "Target"]);
+    heading(&[
+        "Units",
+        "Ticks",
+        "Arena, µs a tick",
+        "Both AIs, µs a tick",
+        "In all",
+        "Times the first",
+        "Target",
+    ]);
     let mut first = None;
     for units in [100, 1000] {
         let mut costs = Vec::new();
         for seed in (options.seed..).take(options.games.unwrap_or(3) as usize) {
             // Once half have fallen it is no longer a battle of this size.
             let is_full_size = |arena: &Arena| arena.units().count() * 2 > units;
-            costs.extend(play(&field_battle(units, seed)?, [&options.player; 2].map(String::as_str), is_full_size)?);
+            costs.extend(play(
+                &field_battle(units, seed)?,
+                [&options.player; 2].map(String::as_str),
+                is_full_size,
+            )?);
         }
-        let mean = |cost: fn(&TickCost) -> f64| 1e6 * costs.iter().map(cost).sum::<f64>() / costs.len() as f64;
+        let mean =
+            |cost: fn(&TickCost) -> f64| 1e6 * costs.iter().map(cost).sum::<f64>() / costs.len() as f64;
         let (arena, players) = (mean(|cost| cost.arena), mean(|cost| cost.players.iter().sum()));
         let total = arena + players;
         let ratio = total / *first.get_or_insert(total);
@@ -57,22 +70,33 @@ fn field_battle(units: usize, seed: u64) -> Result<Setup, Box<dyn Error>> {
 pub fn slowest_tick(options: &Options) -> Outcome {
     heading(&["Game 3 against", "Ticks", "Mean, ms", "99.9%, ms", "Slowest, ms", "Where", "Target, ms"]);
     let target = 100.0 / f64::from(Arena::new(&Setup::new(3, 0))?.ticks_per_second());
-    for opponent in ["rush", "turtle", &options.player].into_iter().filter(|name| name.contains(&options.only)) {
+    for opponent in
+        ["rush", "turtle", &options.player].into_iter().filter(|name| name.contains(&options.only))
+    {
         let mut ticks = Vec::new();
         for seed in (options.seed..).take(options.games.unwrap_or(3) as usize) {
             let costs = play(&Setup::new(3, seed), [&options.player, opponent], |_| true)?;
-            ticks.extend(costs.iter().enumerate().skip(1).map(|(tick, cost)| (1e3 * cost.players[0], seed, tick)));
+            ticks.extend(
+                costs.iter().enumerate().skip(1).map(|(tick, cost)| (1e3 * cost.players[0], seed, tick)),
+            );
         }
         ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
         let Some(&(slowest, seed, tick)) = ticks.last() else { continue };
         let count = ticks.len();
-        let (mean, rare) = (ticks.iter().map(|tick| tick.0).sum::<f64>() / count as f64, ticks[count * 999 / 1000].0);
-        println!("| {opponent} | {count} | {mean:.3} | {rare:.2} | {slowest:.2} | seed {seed}, tick {tick} | {target} |");
+        let (mean, rare) =
+            (ticks.iter().map(|tick| tick.0).sum::<f64>() / count as f64, ticks[count * 999 / 1000].0);
+        println!(
+            "| {opponent} | {count} | {mean:.3} | {rare:.2} | {slowest:.2} | seed {seed}, tick {tick} | {target} |"
+        );
     }
     Ok(())
 }
 
-fn play(setup: &Setup, names: [&str; 2], goes_on: impl Fn(&Arena) -> bool) -> Result<Vec<TickCost>, Box<dyn Error>> {
+fn play(
+    setup: &Setup,
+    names: [&str; 2],
+    goes_on: impl Fn(&Arena) -> bool,
+) -> Result<Vec<TickCost>, Box<dyn Error>> {
     let mut arena = Arena::new(setup)?;
     let players = [PlayerId(0), PlayerId(1)];
     let mut pilots = Vec::new();

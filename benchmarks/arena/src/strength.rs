@@ -34,13 +34,15 @@ pub fn gathering(options: &Options) -> Outcome {
 }
 
 pub fn baselines(options: &Options) -> Outcome {
-    let against_each = |game| ["rush", "turtle", "kite"].map(|baseline| Contest::new(game, &options.player, baseline));
+    let against_each =
+        |game| ["rush", "turtle", "kite"].map(|baseline| Contest::new(game, &options.player, baseline));
     table(options, [2, 3, 4].map(against_each).as_flattened(), 40, 90)
 }
 
 pub fn switches(options: &Options) -> Outcome {
     let separator = if options.player.contains('=') { ',' } else { ':' };
-    let without = |game, idea| Contest::new(game, &options.player, &format!("{}{separator}{idea}=off", options.player));
+    let without =
+        |game, idea| Contest::new(game, &options.player, &format!("{}{separator}{idea}=off", options.player));
     let under_cover = |idea| Contest { cover: true, ..without(2, idea) };
     let contests = [
         without(2, "massing"),
@@ -59,9 +61,20 @@ pub fn levels(options: &Options) -> Outcome {
 }
 
 fn table(options: &Options, contests: &[Contest], games: u32, target_percent: u32) -> Outcome {
-    heading(&["Match", "Won", "By conquest", "Drawn", "Lost", "Win rate", "95% interval", "Target", "Illegal orders"]);
+    heading(&[
+        "Match",
+        "Won",
+        "By conquest",
+        "Drawn",
+        "Lost",
+        "Win rate",
+        "95% interval",
+        "Target",
+        "Illegal orders",
+    ]);
     for Contest { game, cover, player, opponent } in contests {
-        let label = format!("game {game}{}: {player} against {opponent}", if *cover { " under cover" } else { "" });
+        let label =
+            format!("game {game}{}: {player} against {opponent}", if *cover { " under cover" } else { "" });
         if !label.contains(&options.only) {
             continue;
         }
@@ -70,7 +83,8 @@ fn table(options: &Options, contests: &[Contest], games: u32, target_percent: u3
         let standings = play(options, setup, &[player, opponent], games)?;
         let Some(entrant) = standings.players.first() else { continue };
         let tally = &entrant.tally;
-        let [rate, low, high] = [tally.win_rate, tally.interval[0], tally.interval[1]].map(|share| 100.0 * share);
+        let [rate, low, high] =
+            [tally.win_rate, tally.interval[0], tally.interval[1]].map(|share| 100.0 * share);
         println!(
             "| {label} | {} | {} | {} | {} | {rate:.0}% | {low:.0}–{high:.0}% | {target_percent}% | {} |",
             tally.wins, tally.conquests, tally.draws, tally.losses, entrant.illegal_orders
@@ -79,9 +93,15 @@ fn table(options: &Options, contests: &[Contest], games: u32, target_percent: u3
     Ok(())
 }
 
-fn play(options: &Options, setup: Setup, players: &[&String], games: u32) -> Result<Standings, Box<dyn Error>> {
+fn play(
+    options: &Options,
+    setup: Setup,
+    players: &[&String],
+    games: u32,
+) -> Result<Standings, Box<dyn Error>> {
     let specs = players.iter().map(|name| PlayerSpec::parse(name)).collect::<Result<_, _>>()?;
-    let tournament = Tournament::new(setup, specs, options.games.unwrap_or(games).div_ceil(players.len() as u32));
+    let tournament =
+        Tournament::new(setup, specs, options.games.unwrap_or(games).div_ceil(players.len() as u32));
     let mut log = options.results.as_deref().map(Log::open).transpose()?;
     let (mut records, mut unplayed) = (Vec::new(), Vec::new());
     for job in tournament.jobs() {

@@ -46,7 +46,8 @@ impl GameArgs {
         setup.cover = self.cover;
         setup.time_limit = self.ticks;
         if let Some(path) = &self.rules {
-            setup.rule_book = Some(RuleBook::from_toml(&read_text(path)?).with_context(|| path.display().to_string())?);
+            setup.rule_book =
+                Some(RuleBook::from_toml(&read_text(path)?).with_context(|| path.display().to_string())?);
         }
         if let Some(path) = &self.map {
             let analysis = self.map_flags.analyse(&self.map_flags.load(path)?)?;
@@ -81,10 +82,19 @@ impl MatchArgs {
 
     pub fn start(&self, mut setup: Setup, mut players: Vec<PlayerSpec>) -> anyhow::Result<Match> {
         let count = players.len();
-        ensure!(count >= setup.teams.len(), "game {} needs {} players; give --player for each", setup.game, setup.teams.len());
-        ensure!(self.teams.is_empty() || self.teams.len() == count, "--teams must list one team for each of the {count} players");
+        ensure!(
+            count >= setup.teams.len(),
+            "game {} needs {} players; give --player for each",
+            setup.game,
+            setup.teams.len()
+        );
+        ensure!(
+            self.teams.is_empty() || self.teams.len() == count,
+            "--teams must list one team for each of the {count} players"
+        );
         ensure!(self.orders.len() <= count, "there are more --orders than players");
-        setup.teams = (0..count).map(|player| TeamId(self.teams.get(player).copied().unwrap_or(player))).collect();
+        setup.teams =
+            (0..count).map(|player| TeamId(self.teams.get(player).copied().unwrap_or(player))).collect();
         for (player, path) in players.iter_mut().zip(&self.orders) {
             *player = player.clone().with_orders(read_orders(path)?)?;
         }
@@ -111,7 +121,8 @@ pub fn read_orders(path: &Path) -> anyhow::Result<Orders> {
 }
 
 fn read_text(path: &Path) -> anyhow::Result<String> {
-    String::from_utf8(read_file(path, MAX_TEXT_BYTES)?).with_context(|| format!("{} is not UTF-8", path.display()))
+    String::from_utf8(read_file(path, MAX_TEXT_BYTES)?)
+        .with_context(|| format!("{} is not UTF-8", path.display()))
 }
 
 pub fn read_file(path: &Path, most_bytes: u64) -> anyhow::Result<Vec<u8>> {

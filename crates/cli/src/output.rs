@@ -55,6 +55,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
+    draft.as_file().sync_all()?;
     draft.persist(path)?;
     Ok(())
 }

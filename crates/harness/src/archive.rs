@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// The most JSON that a file may unpack to. A full game 3 takes about 10 MiB.
-const MAX_BYTES: u64 = 512 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 /// Why a replay or a saved game cannot be opened.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -57,7 +57,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         output::print_json(&explanation)?;
     } else {
         // Names in a replay are other people's text, and must not steer the terminal.
-        output::print(explanation.to_string().replace(|character: char| character.is_control() && character != '\n', " "))?;
+        output::print(
+            explanation
+                .to_string()
+                .replace(|character: char| character.is_control() && character != '\n', " "),
+        )?;
     }
     Ok(Exit::Done)
 }

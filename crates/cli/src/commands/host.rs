@@ -45,21 +45,29 @@ pub struct Args {
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number| (1e-3..=1e6).contains(number)).ok_or("must be a number from 0.001 to 1000000")
+    text.parse()
+        .ok()
+        .filter(|number| (1e-3..=1e6).contains(number))
+        .ok_or("must be a number from 0.001 to 1000000")
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let setup = args.game.setup()?;
-    let parse = |text: &String| if text.eq_ignore_ascii_case("remote") { Ok(PlayerSpec::remote()) } else { PlayerSpec::parse(text) };
+    let parse = |text: &String| {
+        if text.eq_ignore_ascii_case("remote") { Ok(PlayerSpec::remote()) } else { PlayerSpec::parse(text) }
+    };
     let mut players = args.players.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
     players.resize(players.len().max(args.options.seats(&setup)), PlayerSpec::remote());
     let mut game = args.options.start(setup, players)?;
     let pace = if args.real_time {
-        Pace::RealTime(Duration::from_secs_f64(1.0 / (args.speed * f64::from(game.arena().ticks_per_second()))))
+        Pace::RealTime(Duration::from_secs_f64(
+            1.0 / (args.speed * f64::from(game.arena().ticks_per_second())),
+        ))
     } else {
         Pace::Lockstep(Duration::from_secs_f64(args.patience))
     };
-    let host = Host::bind((args.bind, args.port), pace).with_context(|| format!("cannot listen on {}:{}", args.bind, args.port))?;
+    let host = Host::bind((args.bind, args.port), pace)
+        .with_context(|| format!("cannot listen on {}:{}", args.bind, args.port))?;
     output::note(format_args!("listening on {}", host.address()?));
     if host.serve(&mut game, args.wait.map(Duration::from_secs_f64), output::note).is_none() {
         output::note("the seats were not all taken in time");

@@ -35,13 +35,21 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if let Some(path) = &args.orders {
         player = player.with_orders(read_orders(path)?)?;
     }
-    let address = if args.address.contains(':') { args.address.clone() } else { format!("{}:{}", args.address, args.port) };
+    let address = if args.address.contains(':') {
+        args.address.clone()
+    } else {
+        format!("{}:{}", args.address, args.port)
+    };
     let ending = join(&address, &player).with_context(|| format!("cannot play at {address}"))?;
     if args.json {
         output::print_json(&ending)?;
     } else {
-        let verdict = ending.winner.map_or("No winner", |team| if team == ending.team { "Won" } else { "Lost" });
-        output::print(format_args!("{verdict} as player {} after {} ticks; scores {:?}", ending.player, ending.ticks, ending.scores))?;
+        let verdict =
+            ending.winner.map_or("No winner", |team| if team == ending.team { "Won" } else { "Lost" });
+        output::print(format_args!(
+            "{verdict} as player {} after {} ticks; scores {:?}",
+            ending.player, ending.ticks, ending.scores
+        ))?;
     }
     Ok(Exit::Done)
 }

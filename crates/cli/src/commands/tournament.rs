@@ -58,7 +58,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let scratch = scratch_file(&tournament);
     let mut log = match &args.results {
         Some(path) => Some(Log::open(path)?),
-        None => Log::open(&scratch).inspect_err(|error| output::note(format_args!("an interrupt will lose the games: {error}"))).ok(),
+        None => Log::open(&scratch)
+            .inspect_err(|error| output::note(format_args!("an interrupt will lose the games: {error}")))
+            .ok(),
     };
     let played = play(&tournament, &mut log, args.threads);
     if args.results.is_none() && log.take().is_some() {
@@ -66,7 +68,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let games = played?;
     let standings = Standings::of(&games);
-    if args.json { output::print_json(&Report { standings, games })? } else { output::print(standings)? }
+    if args.json {
+        output::print_json(&Report { standings, games })?
+    } else {
+        output::print(standings)?
+    }
     Ok(Exit::Done)
 }
 
@@ -74,7 +80,11 @@ fn tournament(args: &Args) -> anyhow::Result<Tournament> {
     let setup = args.game.setup()?;
     let players = args.players.iter().map(|text| PlayerSpec::parse(text)).collect::<Result<Vec<_>, _>>()?;
     let seats = setup.teams.len();
-    ensure!(players.len() >= seats, "game {} needs {seats} players or more; give --player for each", setup.game);
+    ensure!(
+        players.len() >= seats,
+        "game {} needs {seats} players or more; give --player for each",
+        setup.game
+    );
     let mut tournament = Tournament::new(setup, players, args.games.div_ceil(seats as u32));
     tournament.gauntlet = args.gauntlet;
     ensure!(tournament.jobs().len() <= MAX_GAMES, "a tournament may have at most {MAX_GAMES} games");
@@ -89,7 +99,11 @@ fn scratch_file(tournament: &Tournament) -> PathBuf {
     format!("fieldcraft-tournament-{:016x}.jsonl", hasher.finish()).into()
 }
 
-fn play(tournament: &Tournament, log: &mut Option<Log>, threads: Option<u16>) -> anyhow::Result<Vec<GameRecord>> {
+fn play(
+    tournament: &Tournament,
+    log: &mut Option<Log>,
+    threads: Option<u16>,
+) -> anyhow::Result<Vec<GameRecord>> {
     let found: Vec<Option<GameRecord>> = tournament.jobs().map(|job| log.as_ref()?.find(&job)).collect();
     let mut games: Vec<GameRecord> = found.iter().flatten().cloned().collect();
     if !games.is_empty() {

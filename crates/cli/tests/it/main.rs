@@ -2,6 +2,7 @@
 
 mod analyze;
 mod completions;
+mod games;
 mod plan;
 mod table;
 mod tactics;

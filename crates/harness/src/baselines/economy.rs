@@ -61,7 +61,7 @@ impl Economy {
             let walking = load_time + 2.0 * gap / kind.speed;
             let queueing = (crew * load_time / slots - walking).max(0.0) * crew;
             walking + queueing + crew
-};
+        };
         self.deposits
             .values()
             .min_by(|a, b| round_trip(a).total_cmp(&round_trip(b)))

@@ -93,7 +93,6 @@ impl fmt::Display for Note {
 
 /// The history of one unit. A track that has no entry yet stands at 0, false or `None`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 #[non_exhaustive]
 pub struct Life {
     /// Its id.

@@ -5,4 +5,6 @@ mod games;
 mod matches;
 mod microrts;
 mod network;
+mod opponent;
+mod replays;
 mod tournaments;

@@ -28,7 +28,8 @@ fn host(setup: &Setup, opponent: PlayerSpec, pace: Pace) -> Hosted {
     let address = host.address().unwrap();
     let mut game = Match::new(setup, &[PlayerSpec::remote(), opponent]).unwrap();
     let (sender, events) = mpsc::channel();
-    let thread = thread::spawn(move || (host.serve(&mut game, None, |event| drop(sender.send(event))).unwrap(), game));
+    let thread =
+        thread::spawn(move || (host.serve(&mut game, None, |event| drop(sender.send(event))).unwrap(), game));
     Hosted { address, events, thread }
 }
 
@@ -94,7 +95,10 @@ fn a_bad_client_harms_only_itself() {
         join(hosted.address, &rush).unwrap();
         assert_eq!(hosted.thread.join().unwrap().0.state_hash, expected.state_hash);
         let dropped = hosted.events.iter().last().unwrap();
-        assert!(matches!(&dropped, Event::Dropped(PlayerId(0), _, text) if text.contains(cause)), "{dropped}");
+        assert!(
+            matches!(&dropped, Event::Dropped(PlayerId(0), _, text) if text.contains(cause)),
+            "{dropped}"
+        );
         bad.join().unwrap();
     }
 }
@@ -105,7 +109,11 @@ fn a_client_that_stalls_or_leaves_is_dropped() {
     let hosted = host(&skirmish(1), rush.clone(), Pace::Lockstep(Duration::from_millis(1)));
     let mut staller = RawClient::seated(&hosted);
     let last = [staller.hear(), staller.hear(), staller.hear()];
-    assert!(matches!(&last[2], HostMessage::Error { message } if message.contains("behind")), "{:?}", last[2]);
+    assert!(
+        matches!(&last[2], HostMessage::Error { message } if message.contains("behind")),
+        "{:?}",
+        last[2]
+    );
     let stalled = hosted.thread.join().unwrap().0;
 
     let hosted = host(&skirmish(1), rush, PATIENT);
@@ -124,7 +132,10 @@ fn real_time_waits_for_nobody_and_a_slow_client_misses_no_ground() {
     let mut known = start.ground;
     let mut ticks = Vec::new();
     while let HostMessage::Observation { observation, .. } = client.hear() {
-        assert!(observation.units.iter().all(|unit| unit.owner == Some(PlayerId(0))), "the enemy is in the fog");
+        assert!(
+            observation.units.iter().all(|unit| unit.owner == Some(PlayerId(0))),
+            "the enemy is in the fog"
+        );
         observation.revealed.iter().for_each(|&(cell, ground)| known[cell] = ground);
         client.say(&steps(observation.tick, r#"{"unit":0,"action":{"do":"move","to":[10,2]}}"#));
         ticks.push(observation.tick);

@@ -43,13 +43,17 @@ fn any_frame_matches_what_was_played_and_seen() {
             assert_eq!((frame.units.len(), frame.shots.len()), (arena.units().count(), arena.shots().len()));
             assert_eq!(frame.stocks[player.0], [arena.stock(player)]);
             for (shown, real) in frame.units.iter().zip(arena.units()) {
-                let facts = |unit: &fieldcraft_game::Unit| (unit.id, unit.hit_points, unit.amount, unit.absent, unit.unfinished);
+                let facts = |unit: &fieldcraft_game::Unit| {
+                    (unit.id, unit.hit_points, unit.amount, unit.absent, unit.unfinished)
+                };
                 assert_eq!(facts(shown), facts(real));
                 let error = shown.position - real.position;
                 assert!(error.x.abs().max(error.y.abs()) <= 1.0 / 16.0, "tick {tick}: {shown:?} {real:?}");
             }
             let seen = replay.frame(tick, Some(player)).units;
-            assert!(seen.iter().map(|unit| unit.id).eq(arena.observe(player).units.iter().map(|unit| unit.id)));
+            assert!(
+                seen.iter().map(|unit| unit.id).eq(arena.observe(player).units.iter().map(|unit| unit.id))
+            );
             assert!(replay.ground_at(tick, Some(player)) == arena.start(player).ground);
         }
     }
@@ -58,7 +62,10 @@ fn any_frame_matches_what_was_played_and_seen() {
 #[test]
 fn the_version_1_sample_opens() {
     let replay = Replay::from_bytes(SAMPLE).unwrap();
-    assert_eq!((replay.ticks, replay.winner, replay.sides[0].name.as_str()), (400, None::<TeamId>, "fieldcraft"));
+    assert_eq!(
+        (replay.ticks, replay.winner, replay.sides[0].name.as_str()),
+        (400, None::<TeamId>, "fieldcraft")
+    );
     assert_eq!(replay.rules.kind(replay.frame(200, Some(PlayerId(0))).units[0].kind).name, "control_centre");
 }
 
@@ -98,14 +105,16 @@ fn mutated_replays_never_panic() {
     game.record();
     game.run();
     let text = unpacked(&game.replay().unwrap().to_bytes());
-    let opened = (0..300).filter_map(|seed| Replay::from_bytes(&packed(&mutated(&text, seed))).ok()).inspect(|replay| {
-        for tick in [0, 45, u32::MAX] {
-            replay.frame(tick, Some(PlayerId(1)));
-            replay.ground_at(tick, Some(PlayerId(7)));
-            let mut question = Question::default();
-            question.tick = Some(tick.min(replay.ticks));
-            assert!(!explain(replay, &question).unwrap().to_string().is_empty());
-        }
-    });
+    let opened = (0..300).filter_map(|seed| Replay::from_bytes(&packed(&mutated(&text, seed))).ok()).inspect(
+        |replay| {
+            for tick in [0, 45, u32::MAX] {
+                replay.frame(tick, Some(PlayerId(1)));
+                replay.ground_at(tick, Some(PlayerId(7)));
+                let mut question = Question::default();
+                question.tick = Some(tick.min(replay.ticks));
+                assert!(!explain(replay, &question).unwrap().to_string().is_empty());
+            }
+        },
+    );
     assert!(opened.count() > 50);
 }

@@ -20,21 +20,28 @@ fn each_pair_plays_each_seed_from_both_sides() {
     let mut tournament = Tournament::new(skirmish(5), players(&["rush", "kite", "idle"]), 2);
     assert_eq!(tournament.jobs().len(), 12);
     tournament.gauntlet = true;
-    let jobs: Vec<_> = tournament.jobs().map(|job| (job.setup.seed, job.entrants[0], job.entrants[1])).collect();
-    assert_eq!(jobs, [(5, 0, 1), (5, 1, 0), (5, 0, 2), (5, 2, 0), (6, 0, 1), (6, 1, 0), (6, 0, 2), (6, 2, 0)]);
+    let jobs: Vec<_> =
+        tournament.jobs().map(|job| (job.setup.seed, job.entrants[0], job.entrants[1])).collect();
+    assert_eq!(
+        jobs,
+        [(5, 0, 1), (5, 1, 0), (5, 0, 2), (5, 2, 0), (6, 0, 1), (6, 1, 0), (6, 0, 2), (6, 2, 0)]
+    );
 }
 
 #[test]
 fn standings_are_the_same_on_any_threads_and_through_json() {
     let tournament = Tournament::new(skirmish(1), players(&["rush", "kite"]), 3);
-    let sent = |job: Job| serde_json::from_str::<Job>(&serde_json::to_string(&job).unwrap()).unwrap().play().unwrap();
+    let sent = |job: Job| {
+        serde_json::from_str::<Job>(&serde_json::to_string(&job).unwrap()).unwrap().play().unwrap()
+    };
     let elsewhere: Vec<GameRecord> = tournament.jobs().map(sent).collect();
     assert_eq!(Standings::of(&records(&tournament, 3)), Standings::of(&elsewhere));
 }
 
 #[test]
 fn the_interval_is_wilsons() {
-    let mut record = Tournament::new(skirmish(1), players(&["idle", "idle"]), 1).jobs().next().unwrap().play().unwrap();
+    let mut record =
+        Tournament::new(skirmish(1), players(&["idle", "idle"]), 1).jobs().next().unwrap().play().unwrap();
     let records: Vec<GameRecord> = (0..263)
         .map(|game| {
             record.result.winner = (game < 200).then_some(fieldcraft_game::TeamId(usize::from(game >= 81)));
@@ -61,7 +68,8 @@ fn a_log_keeps_finished_games_across_a_torn_write() {
     let text = std::fs::read_to_string(&path).unwrap();
     for seed in 0..100 {
         std::fs::write(&path, mutated(&text, seed)).unwrap();
-        let found: Vec<_> = Log::open(&path).iter().flat_map(|log| jobs.iter().filter_map(|job| log.find(job))).collect();
+        let found: Vec<_> =
+            Log::open(&path).iter().flat_map(|log| jobs.iter().filter_map(|job| log.find(job))).collect();
         assert!(Standings::of(&found).players.len() <= 2);
     }
 }
@@ -72,4 +80,18 @@ fn a_log_leaves_another_file_alone() {
     std::fs::write(&file, "my notes").unwrap();
     assert!(Log::open(file.path()).is_err());
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "my notes");
+}
+
+#[test]
+fn the_version_1_sample_opens_as_windows_would_save_it() {
+    let sample = include_str!("../samples/version-1.jsonl");
+    let job = Tournament::new(skirmish(1), players(&["rush", "idle"]), 1).job(0).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    Log::open(file.path()).unwrap().add(&job, &job.play().unwrap()).unwrap();
+    // A fingerprint changes with each release, so the sample's first game is given this job's.
+    let fingerprint = |text: &str| text.split_once(r#""job":""#).unwrap().1[..40].to_owned();
+    let text = sample.replace(&fingerprint(sample), &fingerprint(&std::fs::read_to_string(&file).unwrap()));
+    std::fs::write(&file, format!("\u{feff}{}", text.replace('\n', " \r\n\r\n"))).unwrap();
+    let result = Log::open(file.path()).unwrap().find(&job).unwrap().result;
+    assert_eq!((result.scores[0], result.conquest), (70, true));
 }
