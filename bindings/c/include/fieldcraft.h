@@ -1,0 +1,361 @@
+// fieldcraft's C interface. Generated from bindings/c/src by cbindgen; docs/c.md is the manual.
+//
+// x runs right and y down, whole coordinates are cell centres, and lengths are in cells.
+// A pointer is NULL or valid for what it is said to point at, and text is UTF-8 that ends in a NUL.
+// A NULL that is not allowed gives FC_BAD_INPUT. Results are written only with FC_OK.
+// Calls that take a const handle may run on many threads at once; any other needs its handle to itself.
+
+#ifndef FIELDCRAFT_H
+#define FIELDCRAFT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How a call went.
+typedef enum FcStatus {
+  // Done.
+  FC_OK = 0,
+  // A well-formed "no": there is no such route or place.
+  FC_NONE = 1,
+  // An argument was refused and nothing has changed. `fc_last_error` says why.
+  FC_BAD_INPUT = 2,
+  // A fault in fieldcraft, which `fc_last_error` describes. Free the handle that was used.
+  FC_INTERNAL_ERROR = 3,
+} FcStatus;
+
+// What a unit can be told to do. Each names the fields of `FcOrder` that it uses.
+typedef enum FcTask {
+  // Drop the present order.
+  FC_STOP = 0,
+  // Follow `route` to `at`, arriving no sooner than `arrive_at`. Unless `press` is set, fight on the way.
+  FC_GO = 1,
+  // Carry loads from the deposit `target` to the nearest depot.
+  FC_GATHER = 2,
+  // Put up a building of the kind `index`, centred on `at`.
+  FC_BUILD = 3,
+  // Make a unit of the kind `index`.
+  FC_TRAIN = 4,
+  // Research the upgrade `index`.
+  FC_RESEARCH = 5,
+  // Destroy `target`.
+  FC_ATTACK = 6,
+  // Stay within `leash` of `at`, and fight what comes.
+  FC_HOLD = 7,
+  // Change to the mode `index`, counted as in `FcUnit`.
+  FC_SWITCH_MODE = 8,
+} FcTask;
+
+// What a player knows of one cell.
+typedef enum FcGround {
+  FC_WALL = 0,
+  FC_OPEN = 1,
+  FC_UNKNOWN = 2,
+} FcGround;
+
+// How an order stands. Report an end once; the unit is then idle.
+typedef enum FcOrderStatus {
+  // Under way, and not yet paid for.
+  FC_RUNNING = 0,
+  // Under way, and its cost has left the stock.
+  FC_PAID = 1,
+  FC_DONE = 2,
+  FC_FAILED_NO_ROUTE = 3,
+  FC_FAILED_STUCK = 4,
+  FC_FAILED_SITE_BLOCKED = 5,
+  FC_FAILED_TARGET_LOST = 6,
+  FC_FAILED_CANNOT_PAY = 7,
+  FC_FAILED_NOT_ALLOWED = 8,
+} FcOrderStatus;
+
+// An analysed map with its routes and known enemies.
+typedef struct FcMap FcMap;
+
+// The AI on one side of one game.
+typedef struct FcPlayer FcPlayer;
+
+// Text or bytes for `fc_buffer_free`. A NUL follows the last byte.
+typedef struct FcBuffer {
+  char *data;
+  size_t length;
+} FcBuffer;
+
+// A position in cells.
+typedef struct FcPoint {
+  double x;
+  double y;
+} FcPoint;
+
+// Units that move and fight together.
+typedef struct FcForce {
+  uint32_t units;
+  // Cells covered in a unit of time.
+  double speed;
+  // From the centre of one unit to that of the next.
+  double spacing;
+  // How far both sides shoot.
+  double range;
+  // How far both sides see.
+  double sight;
+} FcForce;
+
+// A column and a row.
+typedef struct FcCell {
+  int32_t x;
+  int32_t y;
+} FcCell;
+
+// A connected piece of passable ground.
+typedef struct FcPlace {
+  uint32_t id;
+  // Whether it is a passage much longer than it is wide, and not an open region.
+  bool is_corridor;
+  // The number of its cells.
+  size_t area;
+  struct FcCell centre;
+  // Two places can be walked between exactly if they have the same number here.
+  uint32_t component;
+} FcPlace;
+
+// A narrowing on the way from one place to another.
+typedef struct FcChokepoint {
+  uint32_t id;
+  struct FcCell centre;
+  // The impassable cells on either side.
+  struct FcCell ends[2];
+  double width;
+  // The ids of the places that it joins, which may be the same.
+  uint32_t places[2];
+} FcChokepoint;
+
+// A rectangle of cells, from its top left one.
+typedef struct FcRect {
+  int32_t x;
+  int32_t y;
+  int32_t width;
+  int32_t height;
+} FcRect;
+
+// What a player knows before the first tick.
+typedef struct FcStart {
+  // The game's rules, as JSON.
+  const char *rules;
+  // An `FcGround` for each cell, row by row from the top.
+  const uint8_t *ground;
+  size_t width;
+  size_t height;
+  // The index of the side that it plays.
+  uint32_t player;
+  size_t player_count;
+  // Each player's team, or NULL if all play for themselves.
+  const uint32_t *teams;
+} FcStart;
+
+// A unit, building or deposit in sight.
+typedef struct FcUnit {
+  // Never reused in a game.
+  uint64_t id;
+  // An index into the rules' kinds.
+  uint32_t kind;
+  // A player's index, or -1 for nobody's.
+  int32_t owner;
+  // The centre of its footprint.
+  struct FcPoint position;
+  uint32_t hit_points;
+  // What a gatherer carries or a deposit has left.
+  uint32_t amount;
+  // 0 for its ordinary mode, or else one more than an index into its kind's modes.
+  uint32_t mode;
+  // Ticks until it can fire again.
+  uint32_t cooldown;
+  // Whether it is a building site.
+  bool unfinished;
+  // Whether it is off the map for now, as a builder may be.
+  bool absent;
+} FcUnit;
+
+// How one unit's latest order stands.
+typedef struct FcReport {
+  uint64_t unit;
+  // An `FcOrderStatus`.
+  uint32_t status;
+} FcReport;
+
+// A cell first seen, or changed.
+typedef struct FcRevealed {
+  struct FcCell cell;
+  // An `FcGround`.
+  uint32_t ground;
+} FcRevealed;
+
+// What a player sees at one tick. A list may be NULL if its count is 0.
+typedef struct FcObservation {
+  // Greater each time.
+  uint32_t tick;
+  // What can be spent now, of each of the rules' resources.
+  const uint32_t *stock;
+  size_t stock_count;
+  // In any order.
+  const struct FcUnit *units;
+  size_t unit_count;
+  const struct FcReport *reports;
+  size_t report_count;
+  // Since the last observation.
+  const struct FcRevealed *revealed;
+  size_t revealed_count;
+  // The player's finished upgrades, as indexes into the rules'.
+  const uint32_t *upgrades;
+  size_t upgrade_count;
+} FcObservation;
+
+// A task for one unit, which stands until it is done, fails or is replaced. Unused fields are 0.
+typedef struct FcOrder {
+  uint64_t unit;
+  enum FcTask task;
+  uint32_t index;
+  uint64_t target;
+  struct FcPoint at;
+  double leash;
+  const struct FcPoint *route;
+  size_t route_count;
+  uint32_t arrive_at;
+  bool press;
+} FcOrder;
+
+// Who travels. All zeros ask for the quickest route for a point.
+typedef struct FcRouteOptions {
+  // The unit's radius.
+  double radius;
+  // Whether to get as near as possible, where an end is blocked or the goal is cut off.
+  bool nearest;
+  // "direct", or "cautious" to keep out of the enemies' sight and fire. NULL is "direct".
+  const char *personality;
+} FcRouteOptions;
+
+// A way to walk straight from point to point, for `fc_route_free`.
+typedef struct FcRoute {
+  struct FcPoint *points;
+  size_t point_count;
+  double length;
+  // False if it stops as near to the goal as it can get.
+  bool reaches_goal;
+} FcRoute;
+
+// A known enemy, with how far it sees and shoots.
+typedef struct FcEnemy {
+  struct FcPoint at;
+  double sight;
+  double range;
+} FcEnemy;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// This release, such as "0.1.0".
+const char *fc_version(void);
+
+// Why this thread's last failed call failed. The text lasts until its next one fails.
+const char *fc_last_error(void);
+
+// Frees a buffer's data and zeroes it. NULL or a zeroed buffer is left alone.
+void fc_buffer_free(struct FcBuffer *buffer);
+
+// Briefs `force` on an attack: avenues, key terrain, ambushes and a timed plan. `json` gets what
+// `fieldcraft brief --json` prints, and `text` the same as sentences. Either may be NULL.
+enum FcStatus fc_map_brief(const struct FcMap *map,
+                           struct FcPoint from,
+                           struct FcPoint to,
+                           const struct FcForce *force,
+                           struct FcBuffer *json,
+                           struct FcBuffer *text);
+
+// Analyses `width` times `height` cells, given row by row from the top, of which those that are not 0 are
+// passable. `options` is JSON or NULL.
+enum FcStatus fc_map_new(const uint8_t *cells,
+                         size_t width,
+                         size_t height,
+                         const char *options,
+                         struct FcMap **map);
+
+// Analyses the map file at `path`, or the bundled map of that name. `options` is JSON or NULL.
+enum FcStatus fc_map_read(const char *path, const char *options, struct FcMap **map);
+
+// Frees a map, or does nothing with NULL.
+void fc_map_free(struct FcMap *map);
+
+// The number of columns, or 0 for NULL.
+size_t fc_map_width(const struct FcMap *map);
+
+// The number of rows, or 0 for NULL.
+size_t fc_map_height(const struct FcMap *map);
+
+// Gives the place at `index` in order of id, or `FC_NONE` past the last.
+enum FcStatus fc_map_place(const struct FcMap *map, size_t index, struct FcPlace *place);
+
+// Gives the chokepoint at `index` in order of id, or `FC_NONE` past the last.
+enum FcStatus fc_map_chokepoint(const struct FcMap *map, size_t index, struct FcChokepoint *chokepoint);
+
+// Gives the id of the place that holds `cell`, or `FC_NONE` if it is impassable or off the map.
+enum FcStatus fc_map_place_at(const struct FcMap *map, struct FcCell cell, uint32_t *id);
+
+// Gives the whole analysis as the JSON of `fieldcraft analyze --outlines`.
+enum FcStatus fc_map_report(const struct FcMap *map, struct FcBuffer *json);
+
+// Makes a rectangle open ground or wall. Places and routes follow at once.
+enum FcStatus fc_map_set_passable(struct FcMap *map, struct FcRect rect, bool passable);
+
+// Makes any edit, given as JSON. Unless `changes` is NULL, it gets JSON that lists the cells, places and
+// chokepoints affected.
+enum FcStatus fc_map_edit(struct FcMap *map, const char *edit, struct FcBuffer *changes);
+
+// Makes a player. `name` is as for `fieldcraft play`: "fieldcraft", a doctrine file, "fieldcraft:massing=off".
+enum FcStatus fc_player_new(const char *name,
+                            const struct FcStart *start,
+                            struct FcPlayer **player);
+
+// Frees a player, or does nothing with NULL.
+void fc_player_free(struct FcPlayer *player);
+
+// Gives the orders that change at this tick. They belong to the player, and last until it next decides or is freed.
+enum FcStatus fc_player_decide(struct FcPlayer *player,
+                               const struct FcObservation *observation,
+                               const struct FcOrder **orders,
+                               size_t *count);
+
+// As `fc_player_decide`, in JSON, which can also tell of velocities and of actions in progress.
+enum FcStatus fc_player_decide_json(struct FcPlayer *player,
+                                    const char *observation,
+                                    struct FcBuffer *orders);
+
+// Hands the player a person's orders: the text of an orders file.
+enum FcStatus fc_player_give_orders(struct FcPlayer *player, const char *toml);
+
+// Takes the decisions made since the last call, with their reasons, as a JSON list. They are kept until taken.
+enum FcStatus fc_player_take_journal(struct FcPlayer *player,
+                                     struct FcBuffer *json);
+
+// Gives the player's whole state, for a saved game.
+enum FcStatus fc_player_save(const struct FcPlayer *player, struct FcBuffer *saved);
+
+// Makes a player from the `length` bytes that this release saved. It plays on as the original would have.
+enum FcStatus fc_player_resume(const char *saved, size_t length, struct FcPlayer **player);
+
+// Finds a route, or gives `FC_NONE`. `options` may be NULL.
+enum FcStatus fc_map_route(const struct FcMap *map,
+                           struct FcPoint from,
+                           struct FcPoint to,
+                           const struct FcRouteOptions *options,
+                           struct FcRoute *route);
+
+// Frees a route's points and zeroes them. NULL or a zeroed route is left alone.
+void fc_route_free(struct FcRoute *route);
+
+// Replaces the enemies that routes and briefings know of.
+enum FcStatus fc_map_set_enemies(struct FcMap *map, const struct FcEnemy *enemies, size_t count);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* FIELDCRAFT_H */

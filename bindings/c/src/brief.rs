@@ -34,7 +34,8 @@ pub extern "C" fn fc_map_brief(
 ) -> FcStatus {
     guard(|| {
         let (ground, given) = (required("map", map)?.field.ground(), required("force", force)?);
-        let (force, arms) = (Force::new(given.units, given.speed, given.spacing), Arms::new(given.range, given.sight));
+        let (force, arms) =
+            (Force::new(given.units, given.speed, given.spacing), Arms::new(given.range, given.sight));
         let brief = brief(&ground, from.into(), to.into(), &force, arms, &BriefOptions::default())?;
         if let Some(json) = json {
             json.write(FcBuffer::json(&brief)?);

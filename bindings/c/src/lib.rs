@@ -18,7 +18,10 @@ mod tests {
     #[test]
     fn the_committed_header_is_the_generated_one() {
         let generated = concat!(env!("OUT_DIR"), "/fieldcraft.h");
-        let is_current = std::fs::read_to_string(generated).unwrap().lines().eq(include_str!("../include/fieldcraft.h").lines());
+        let is_current = std::fs::read_to_string(generated)
+            .unwrap()
+            .lines()
+            .eq(include_str!("../include/fieldcraft.h").lines());
         assert!(is_current, "run: cp {generated} bindings/c/include/");
     }
 }

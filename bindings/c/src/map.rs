@@ -89,7 +89,8 @@ pub unsafe extern "C" fn fc_map_new(
     map: Option<&mut MaybeUninit<Box<FcMap>>>,
 ) -> FcStatus {
     guard(|| {
-        let (cells, mut options) = unsafe { (grid("cells", cells, width, height)?, Options::from_c(options)?) };
+        let (cells, mut options) =
+            unsafe { (grid("cells", cells, width, height)?, Options::from_c(options)?) };
         let ground = match options.kinds.take() {
             Some(names) => Map::from_kinds(cells, names)?,
             None => Map::from_passable(&cells.map(|&cell| cell != 0)),
@@ -134,9 +135,15 @@ pub extern "C" fn fc_map_height(map: Option<&FcMap>) -> usize {
 
 /// Gives the place at `index` in order of id, or `FC_NONE` past the last.
 #[unsafe(no_mangle)]
-pub extern "C" fn fc_map_place(map: Option<&FcMap>, index: usize, place: Option<&mut MaybeUninit<FcPlace>>) -> FcStatus {
+pub extern "C" fn fc_map_place(
+    map: Option<&FcMap>,
+    index: usize,
+    place: Option<&mut MaybeUninit<FcPlace>>,
+) -> FcStatus {
     guard(|| {
-        let Some(found) = required("map", map)?.field.analysis().places().get(index) else { return Ok(FcNone) };
+        let Some(found) = required("map", map)?.field.analysis().places().get(index) else {
+            return Ok(FcNone);
+        };
         required("place", place)?.write(FcPlace {
             id: found.id.0,
             is_corridor: found.kind == PlaceKind::Corridor,
@@ -156,7 +163,9 @@ pub extern "C" fn fc_map_chokepoint(
     chokepoint: Option<&mut MaybeUninit<FcChokepoint>>,
 ) -> FcStatus {
     guard(|| {
-        let Some(found) = required("map", map)?.field.analysis().chokepoints().get(index) else { return Ok(FcNone) };
+        let Some(found) = required("map", map)?.field.analysis().chokepoints().get(index) else {
+            return Ok(FcNone);
+        };
         required("chokepoint", chokepoint)?.write(FcChokepoint {
             id: found.id.0,
             centre: found.centre.into(),
@@ -170,9 +179,15 @@ pub extern "C" fn fc_map_chokepoint(
 
 /// Gives the id of the place that holds `cell`, or `FC_NONE` if it is impassable or off the map.
 #[unsafe(no_mangle)]
-pub extern "C" fn fc_map_place_at(map: Option<&FcMap>, cell: FcCell, id: Option<&mut MaybeUninit<u32>>) -> FcStatus {
+pub extern "C" fn fc_map_place_at(
+    map: Option<&FcMap>,
+    cell: FcCell,
+    id: Option<&mut MaybeUninit<u32>>,
+) -> FcStatus {
     guard(|| {
-        let Some(place) = required("map", map)?.field.analysis().place_at(cell.into()) else { return Ok(FcNone) };
+        let Some(place) = required("map", map)?.field.analysis().place_at(cell.into()) else {
+            return Ok(FcNone);
+        };
         required("id", id)?.write(place.0);
         Ok(FcOk)
     })

@@ -1,6 +1,8 @@
 //! What an engine tells a player. Enums come in as integers, since C may put any value in one.
 
-use fieldcraft::game::{Failure, Ground, KindId, Observation, PlayerId, Report, Status, Unit, UnitId, UpgradeId};
+use fieldcraft::game::{
+    Failure, Ground, KindId, Observation, PlayerId, Report, Status, Unit, UnitId, UpgradeId,
+};
 
 use crate::boundary::{FcCell, FcPoint, Outcome, items};
 
@@ -30,8 +32,11 @@ pub enum FcOrderStatus {
     FcFailedNotAllowed = 8,
 }
 
-const GROUNDS: [(FcGround, Ground); 3] =
-    [(FcGround::FcWall, Ground::Wall), (FcGround::FcOpen, Ground::Open), (FcGround::FcUnknown, Ground::Unknown)];
+const GROUNDS: [(FcGround, Ground); 3] = [
+    (FcGround::FcWall, Ground::Wall),
+    (FcGround::FcOpen, Ground::Open),
+    (FcGround::FcUnknown, Ground::Unknown),
+];
 
 const STATUSES: [(FcOrderStatus, Status); 9] = [
     (FcOrderStatus::FcRunning, Status::Running),
@@ -141,8 +146,10 @@ impl FcObservation {
         (observation.tick, observation.stock) = (self.tick, stock.to_vec());
         observation.units = units.iter().map(unit).collect();
         observation.reports = reports.iter().map(report).collect::<Outcome<_>>()?;
-        observation.revealed =
-            revealed.iter().map(|news| Ok((news.cell.into(), ground(news.ground)?))).collect::<Outcome<_>>()?;
+        observation.revealed = revealed
+            .iter()
+            .map(|news| Ok((news.cell.into(), ground(news.ground)?)))
+            .collect::<Outcome<_>>()?;
         observation.upgrades = upgrades.iter().map(|&upgrade| UpgradeId(upgrade as usize)).collect();
         Ok(observation)
     }

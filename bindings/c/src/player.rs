@@ -45,7 +45,8 @@ impl FcStart {
         }
         let codes = unsafe { grid("ground", self.ground, self.width, self.height) }?;
         let cells = codes.values().iter().map(|&code| ground(code.into())).collect::<Outcome<_>>()?;
-        let (rules, ground) = (unsafe { json("rules", self.rules) }?, Grid::from_vec(self.width, self.height, cells)?);
+        let (rules, ground) =
+            (unsafe { json("rules", self.rules) }?, Grid::from_vec(self.width, self.height, cells)?);
         let mut start = Start::new(rules, ground, PlayerId(self.player as usize), self.player_count);
         if !self.teams.is_null() {
             let teams = unsafe { items("teams", self.teams, self.player_count) }?;
@@ -88,7 +89,8 @@ pub unsafe extern "C" fn fc_player_decide(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> FcStatus {
     guard(|| {
-        let (player, orders, count) = (required("player", player)?, required("orders", orders)?, required("count", count)?);
+        let (player, orders, count) =
+            (required("player", player)?, required("orders", orders)?, required("count", count)?);
         let observation = unsafe { required("observation", observation)?.read() }?;
         player.latest = OrderList::new(player.opponent.decide(observation)?);
         orders.write(player.latest.orders.as_ptr());
@@ -113,7 +115,10 @@ pub unsafe extern "C" fn fc_player_decide_json(
 
 /// Hands the player a person's orders: the text of an orders file.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fc_player_give_orders(player: Option<&mut FcPlayer>, toml: *const c_char) -> FcStatus {
+pub unsafe extern "C" fn fc_player_give_orders(
+    player: Option<&mut FcPlayer>,
+    toml: *const c_char,
+) -> FcStatus {
     guard(|| {
         let orders = Orders::from_toml(unsafe { text("toml", toml) }?)?;
         required("player", player)?.opponent.brain_mut().give_orders(orders)?;
@@ -123,7 +128,10 @@ pub unsafe extern "C" fn fc_player_give_orders(player: Option<&mut FcPlayer>, to
 
 /// Takes the decisions made since the last call, with their reasons, as a JSON list. They are kept until taken.
 #[unsafe(no_mangle)]
-pub extern "C" fn fc_player_take_journal(player: Option<&mut FcPlayer>, json: Option<&mut MaybeUninit<FcBuffer>>) -> FcStatus {
+pub extern "C" fn fc_player_take_journal(
+    player: Option<&mut FcPlayer>,
+    json: Option<&mut MaybeUninit<FcBuffer>>,
+) -> FcStatus {
     guard(|| {
         let (player, json) = (required("player", player)?, required("json", json)?);
         json.write(FcBuffer::json(&player.opponent.brain_mut().take_journal())?);
@@ -133,7 +141,10 @@ pub extern "C" fn fc_player_take_journal(player: Option<&mut FcPlayer>, json: Op
 
 /// Gives the player's whole state, for a saved game.
 #[unsafe(no_mangle)]
-pub extern "C" fn fc_player_save(player: Option<&FcPlayer>, saved: Option<&mut MaybeUninit<FcBuffer>>) -> FcStatus {
+pub extern "C" fn fc_player_save(
+    player: Option<&FcPlayer>,
+    saved: Option<&mut MaybeUninit<FcBuffer>>,
+) -> FcStatus {
     guard(|| {
         required("saved", saved)?.write(FcBuffer::new(required("player", player)?.opponent.save()));
         Ok(FcOk)
@@ -148,7 +159,8 @@ pub unsafe extern "C" fn fc_player_resume(
     player: Option<&mut MaybeUninit<Box<FcPlayer>>>,
 ) -> FcStatus {
     guard(|| {
-        required("player", player)?.write(boxed(Opponent::resume(unsafe { items("saved", saved.cast(), length) }?)?));
+        required("player", player)?
+            .write(boxed(Opponent::resume(unsafe { items("saved", saved.cast(), length) }?)?));
         Ok(FcOk)
     })
 }

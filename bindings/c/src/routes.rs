@@ -51,9 +51,15 @@ pub unsafe extern "C" fn fc_map_route(
 ) -> FcStatus {
     guard(|| {
         let (field, route) = (&required("map", map)?.field, required("route", route)?);
-        let options = options.unwrap_or(&FcRouteOptions { radius: 0.0, nearest: false, personality: ptr::null() });
-        let name = if options.personality.is_null() { "direct" } else { unsafe { text("personality", options.personality) }? };
-        let personality = Personality::named(name).ok_or_else(|| format!("there is no personality {name:?}"))?;
+        let options =
+            options.unwrap_or(&FcRouteOptions { radius: 0.0, nearest: false, personality: ptr::null() });
+        let name = if options.personality.is_null() {
+            "direct"
+        } else {
+            unsafe { text("personality", options.personality) }?
+        };
+        let personality =
+            Personality::named(name).ok_or_else(|| format!("there is no personality {name:?}"))?;
         let mut query = Query::new(from.into(), to.into()).radius(options.radius);
         if options.nearest {
             query = query.nearest();
@@ -84,10 +90,15 @@ pub unsafe extern "C" fn fc_route_free(route: Option<&mut FcRoute>) {
 
 /// Replaces the enemies that routes and briefings know of.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fc_map_set_enemies(map: Option<&mut FcMap>, enemies: *const FcEnemy, count: usize) -> FcStatus {
+pub unsafe extern "C" fn fc_map_set_enemies(
+    map: Option<&mut FcMap>,
+    enemies: *const FcEnemy,
+    count: usize,
+) -> FcStatus {
     guard(|| {
         let enemies = unsafe { items("enemies", enemies, count) }?.iter();
-        let enemies: Vec<_> = enemies.map(|enemy| Enemy::new(enemy.at.into(), enemy.sight, enemy.range)).collect();
+        let enemies: Vec<_> =
+            enemies.map(|enemy| Enemy::new(enemy.at.into(), enemy.sight, enemy.range)).collect();
         required("map", map)?.field.set_enemies(&enemies)?;
         Ok(FcOk)
     })

@@ -71,7 +71,10 @@ pub fn mask(array: Array) -> Result<Grid<bool>> {
     grid(array, |[byte]| byte != 0)
 }
 
-pub fn bytes_of<T, const SIZE: usize>(values: impl Iterator<Item = T>, write: fn(T) -> [u8; SIZE]) -> Vec<u8> {
+pub fn bytes_of<T, const SIZE: usize>(
+    values: impl Iterator<Item = T>,
+    write: fn(T) -> [u8; SIZE],
+) -> Vec<u8> {
     values.map(write).collect::<Vec<_>>().into_flattened()
 }
 

@@ -109,7 +109,11 @@ impl Field {
 #[pymethods]
 impl Field {
     #[new]
-    fn new(py: Python, request: &str, arrays: BTreeMap<String, (usize, usize, PyBackedBytes)>) -> Result<Self> {
+    fn new(
+        py: Python,
+        request: &str,
+        arrays: BTreeMap<String, (usize, usize, PyBackedBytes)>,
+    ) -> Result<Self> {
         py.detach(|| parse::<Request>("analyze", request)?.analyse(&arrays))
     }
 

@@ -31,8 +31,6 @@ struct Found {
     steps: Vec<Step>,
     metric: Option<f64>,
     makespan: f64,
-    #[serde(rename = "_text")]
-    text: String,
 }
 
 #[derive(Serialize)]
@@ -83,9 +81,13 @@ impl Request {
 
     fn describe(&self, model: &Model, plan: &Plan) -> Result<Found> {
         let order = PartialOrder::lift(model, plan)?;
-        let durations: Vec<_> = self.durations.iter().map(|(name, &time)| (model.find_action(name), time)).collect();
+        let durations: Vec<_> =
+            self.durations.iter().map(|(name, &time)| (model.find_action(name), time)).collect();
         let schedule = order.schedule(|step| {
-            durations.iter().find(|(action, _)| *action == Some(plan.steps[step].action)).map_or(1.0, |found| found.1)
+            durations
+                .iter()
+                .find(|(action, _)| *action == Some(plan.steps[step].action))
+                .map_or(1.0, |found| found.1)
         });
         let steps = plan.steps.iter().enumerate().map(|(index, step)| Step {
             action: model.action_name(step.action).into(),
@@ -96,7 +98,7 @@ impl Request {
             text: model.step_text(step),
         });
         let metric = model.validate(plan)?.metric;
-        Ok(Found { steps: steps.collect(), metric, makespan: schedule.makespan, text: model.plan_text(plan) })
+        Ok(Found { steps: steps.collect(), metric, makespan: schedule.makespan })
     }
 }
 
@@ -121,8 +123,12 @@ pub fn validate<'py>(py: Python<'py>, domain: Text, problem: Text, plan: Text) -
     let verdict = py.detach(|| -> Result<_> {
         let model = Model::parse(source(&domain), source(&problem))?;
         Ok(match model.validate(&model.parse_plan(source(&plan))?) {
-            Ok(valid) => Verdict { valid: true, metric: valid.metric, step: None, reason: "the plan is valid".into() },
-            Err(invalid) => Verdict { valid: false, metric: None, step: invalid.step, reason: invalid.to_string() },
+            Ok(valid) => {
+                Verdict { valid: true, metric: valid.metric, step: None, reason: "the plan is valid".into() }
+            }
+            Err(invalid) => {
+                Verdict { valid: false, metric: None, step: invalid.step, reason: invalid.to_string() }
+            }
         })
     });
     answer(py, &verdict?)

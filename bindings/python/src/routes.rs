@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use fieldcraft::Battlefield;
 use fieldcraft::formats::pictures;
 use fieldcraft::routes::sight::Enemy;
 use fieldcraft::routes::{CostMap, Link, LinkId, Measures, Options, Personality, Query, Route};
-use fieldcraft::Battlefield;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde::{Deserialize, Serialize};
@@ -64,10 +64,17 @@ impl Routes {
         Self(field)
     }
 
-    fn find<'py>(&self, py: Python<'py>, ends: Vec<[[f64; 2]; 2]>, unit: Unit, threads: usize) -> Answer<'py> {
+    fn find<'py>(
+        &self,
+        py: Python<'py>,
+        ends: Vec<[[f64; 2]; 2]>,
+        unit: Unit,
+        threads: usize,
+    ) -> Answer<'py> {
         self.0.get().ask(py, |field| {
             let (options, personality) = options(field, &unit)?;
-            let query = |&[from, to]: &[[f64; 2]; 2]| Query::new(from.into(), to.into()).with(options.clone());
+            let query =
+                |&[from, to]: &[[f64; 2]; 2]| Query::new(from.into(), to.into()).with(options.clone());
             let queries: Vec<Query> = ends.iter().map(query).collect();
             let found = |route: Route| Found { measures: measure(field.costs(), &route, personality), route };
             let routes = field.router().find_all(&queries, threads).into_iter();
@@ -76,20 +83,26 @@ impl Routes {
     }
 
     fn itinerary<'py>(&self, py: Python<'py>, route: &str) -> Answer<'py> {
-        self.0.get().ask(py, |field| {
-            Ok(told(on_map(field, parse("route", route)?)?.itinerary(field.analysis())))
-        })
+        self.0
+            .get()
+            .ask(py, |field| Ok(told(on_map(field, parse("route", route)?)?.itinerary(field.analysis()))))
     }
 
     fn is_valid(&self, py: Python, route: &str) -> Result<bool> {
         self.0.get().read(py, |field| Ok(field.router().is_valid(&parse("route", route)?)))
     }
 
-    fn distances<'py>(&self, py: Python<'py>, goals: Vec<[f64; 2]>, unit: Unit) -> Result<Bound<'py, PyByteArray>> {
+    fn distances<'py>(
+        &self,
+        py: Python<'py>,
+        goals: Vec<[f64; 2]>,
+        unit: Unit,
+    ) -> Result<Bound<'py, PyByteArray>> {
         let bytes = self.0.get().read(py, |field| -> Result<_> {
             let goals: Vec<_> = goals.into_iter().map(Into::into).collect();
             let flow = field.router().flow_field(&goals, &options(field, &unit)?.0)?;
-            let costs = field.analysis().passable().cells().map(|cell| flow.cost(cell).unwrap_or(f64::INFINITY));
+            let costs =
+                field.analysis().passable().cells().map(|cell| flow.cost(cell).unwrap_or(f64::INFINITY));
             Ok(bytes_of(costs, f64::to_ne_bytes))
         });
         Ok(PyByteArray::new(py, &bytes?))
@@ -119,7 +132,8 @@ impl Routes {
     fn picture(&self, py: Python, routes: &str) -> Result<Picture> {
         self.0.get().read(py, |field| {
             let routes = parse::<Vec<(String, Route)>>("routes", routes)?.into_iter();
-            let routes = routes.map(|(name, route)| Ok((name, on_map(field, route)?))).collect::<Result<Vec<_>>>()?;
+            let routes =
+                routes.map(|(name, route)| Ok((name, on_map(field, route)?))).collect::<Result<Vec<_>>>()?;
             let layers = Some(field.layers()).filter(|layers| layers.enemies().next().is_some());
             Ok(Picture(pictures::routes(field.analysis(), layers, &[], &routes)))
         })

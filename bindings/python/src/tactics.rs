@@ -41,7 +41,12 @@ fn points(points: Vec<[f64; 2]>) -> Vec<Point> {
     points.into_iter().map(Point::from).collect()
 }
 
-fn brief(field: &Battlefield, [from, to]: [[f64; 2]; 2], troops: &Troops, options: &str) -> Result<tactics::Brief> {
+fn brief(
+    field: &Battlefield,
+    [from, to]: [[f64; 2]; 2],
+    troops: &Troops,
+    options: &str,
+) -> Result<tactics::Brief> {
     let options: BriefOptions = parse("brief", options)?;
     Ok(tactics::brief(&field.ground(), from.into(), to.into(), &troops.force(), troops.arms(), &options)?)
 }
@@ -62,7 +67,7 @@ impl Tactics {
     ) -> PyResult<(Bound<'py, PyAny>, Picture)> {
         let (brief, scene) = self.0.get().read(py, |field| -> Result<_> {
             let brief = brief(field, ends, &troops, options)?;
-            let scene = pictures::brief(&field.ground(), &brief);
+            let scene = pictures::tactics::brief(&field.ground(), &brief);
             Ok((told(brief), scene))
         })?;
         Ok((answer(py, &brief)?, Picture(scene)))
@@ -70,18 +75,23 @@ impl Tactics {
 
     fn avenues<'py>(&self, py: Python<'py>, ends: [[f64; 2]; 2], troops: Troops, most: usize) -> Answer<'py> {
         let [from, to] = ends.map(Point::from);
-        self.0.get().ask(py, |field| Ok(each_told(tactics::avenues(&field.ground(), from, to, &troops.force(), most)?)))
+        self.0.get().ask(py, |field| {
+            Ok(each_told(tactics::avenues(&field.ground(), from, to, &troops.force(), most)?))
+        })
     }
 
     fn ambush<'py>(&self, py: Python<'py>, chokepoint: u32, enemy: [f64; 2], troops: Troops) -> Answer<'py> {
         self.0.get().ask(py, |field| {
             let (ground, force) = (field.ground(), troops.force());
-            Ok(tactics::ambush_at(&ground, ChokepointId(chokepoint), enemy.into(), &force, troops.range)?.map(told))
+            Ok(tactics::ambush_at(&ground, ChokepointId(chokepoint), enemy.into(), &force, troops.range)?
+                .map(told))
         })
     }
 
     fn key_terrain<'py>(&self, py: Python<'py>, protect: [f64; 2], threats: Vec<[f64; 2]>) -> Answer<'py> {
-        self.0.get().ask(py, |field| Ok(told(tactics::key_terrain(&field.ground(), protect.into(), &points(threats))?)))
+        self.0.get().ask(py, |field| {
+            Ok(told(tactics::key_terrain(&field.ground(), protect.into(), &points(threats))?))
+        })
     }
 
     fn wall_off<'py>(&self, py: Python<'py>, chokepoint: u32, rules: &str) -> Answer<'py> {
@@ -121,7 +131,13 @@ impl Tactics {
         })
     }
 
-    fn coach<'py>(&self, py: Python<'py>, orders: &str, references: Vec<String>, troops: Troops) -> Answer<'py> {
+    fn coach<'py>(
+        &self,
+        py: Python<'py>,
+        orders: &str,
+        references: Vec<String>,
+        troops: Troops,
+    ) -> Answer<'py> {
         self.0.get().ask(py, |field| {
             let read = |(index, text): (usize, &String)| {
                 Orders::from_toml(text).map_err(|error| Fault(format!("reference {index}: {error}")))

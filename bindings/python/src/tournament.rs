@@ -16,7 +16,14 @@ pub struct Jobs(Tournament);
 #[pymethods]
 impl Jobs {
     #[new]
-    fn new(py: Python, game: &str, map: Option<&Field>, players: Vec<String>, seeds: u32, gauntlet: bool) -> Result<Self> {
+    fn new(
+        py: Python,
+        game: &str,
+        map: Option<&Field>,
+        players: Vec<String>,
+        seeds: u32,
+        gauntlet: bool,
+    ) -> Result<Self> {
         let players = players.iter().map(|json| parse("player", json)).collect::<Result<_>>()?;
         let mut tournament = Tournament::new(setup(py, game, map)?, players, seeds);
         tournament.gauntlet = gauntlet;

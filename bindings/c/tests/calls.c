@@ -1,0 +1,112 @@
+// Checks answers, and that each mistake gives a status and a message.
+
+#undef NDEBUG
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fieldcraft.h"
+
+#define REFUSES(call, cause) refuses(call, cause, __LINE__)
+
+static void refuses(FcStatus status, const char *cause, int line) {
+    if (status != FC_BAD_INPUT || !strstr(fc_last_error(), cause)) {
+        fprintf(stderr, "line %d: status %d, \"%s\"\n", line, status, fc_last_error());
+        exit(EXIT_FAILURE);
+    }
+}
+
+static void holds(FcBuffer *buffer, const char *part) {
+    assert(strlen(buffer->data) == buffer->length && strstr(buffer->data, part));
+    fc_buffer_free(buffer);
+    fc_buffer_free(buffer);
+}
+
+static const uint8_t CELLS[] = {1, 0, 1, 1, 0, 1, 1, 1, 1};
+static const FcPoint LEFT = {0, 0}, RIGHT = {2, 0};
+
+static void maps_are_made_or_refused(void) {
+    FcMap *map = NULL;
+    REFUSES(fc_map_new(NULL, 3, 3, NULL, &map), "cells is NULL");
+    REFUSES(fc_map_new(CELLS, SIZE_MAX, SIZE_MAX, NULL, &map), "16384");
+    REFUSES(fc_map_new(CELLS, 3, 3, NULL, NULL), "map is NULL");
+    REFUSES(fc_map_new(CELLS, 3, 3, "{\"profile\": \"boat\"}", &map), "wheeled");
+    REFUSES(fc_map_new(CELLS, 3, 3, "{\"kinds\": [\"wall\"]}", &map), "kind");
+    REFUSES(fc_map_read("\xff", NULL, &map), "not UTF-8");
+    REFUSES(fc_map_read("missing.map", NULL, &map), "missing.map: cannot be read");
+    assert(map == NULL && fc_map_width(map) == 0 && strchr(fc_version(), '.'));
+    fc_map_free(map);
+
+    FcBuffer report;
+    assert(fc_map_read("crossroads", "{\"profile\": \"infantry\"}", &map) == FC_OK);
+    assert(fc_map_report(map, &report) == FC_OK);
+    holds(&report, "\"chokepoints\":[{");
+    fc_map_free(map);
+}
+
+static void routes_follow_edits(void) {
+    FcMap *map;
+    FcRoute route;
+    FcPlace place;
+    FcBuffer text;
+    uint32_t id;
+    assert(fc_map_new(CELLS, 3, 3, NULL, &map) == FC_OK && fc_map_height(map) == 3);
+    assert(fc_map_place(map, 0, &place) == FC_OK && fc_map_place(map, 9, &place) == FC_NONE);
+    assert(fc_map_place_at(map, place.centre, &id) == FC_OK && id == place.id);
+    assert(fc_map_place_at(map, (FcCell){INT32_MIN, 0}, &id) == FC_NONE);
+    assert(fc_map_route(map, LEFT, RIGHT, NULL, &route) == FC_OK);
+    assert(fabs(route.length - (1 + 2 * sqrt(2.5))) < 1e-9 && route.points[route.point_count - 1].x == 2);
+    fc_route_free(&route);
+    REFUSES(fc_map_route(map, (FcPoint){NAN, 0}, RIGHT, NULL, &route), "start");
+    REFUSES(fc_map_route(NULL, LEFT, RIGHT, NULL, &route), "map is NULL");
+    REFUSES(fc_map_set_enemies(map, NULL, 1), "enemies is NULL");
+    REFUSES(fc_map_brief(map, LEFT, RIGHT, &(FcForce){0}, &text, NULL), "must be");
+    assert(fc_map_brief(map, LEFT, RIGHT, &(FcForce){2, 1, 1, 2, 3}, &text, NULL) == FC_OK);
+    holds(&text, "\"avenues\":[{");
+
+    REFUSES(fc_map_edit(map, "{\"dig\": 1}", NULL), "dig");
+    assert(fc_map_edit(map, "{\"block\": {\"cells\": [[1, 2]]}}", &text) == FC_OK);
+    holds(&text, "\"cells\":[[1,2]]");
+    assert(fc_map_route(map, LEFT, RIGHT, NULL, &route) == FC_NONE);
+    assert(fc_map_set_passable(map, (FcRect){-5, -5, INT32_MAX, INT32_MAX}, true) == FC_OK);
+    assert(fc_map_route(map, LEFT, RIGHT, NULL, &route) == FC_OK && route.length == 2);
+    fc_route_free(&route);
+    fc_map_free(map);
+}
+
+static void players_check_what_they_are_told(void) {
+    FcStart start = {"{\"kinds\": [{\"name\": \"hut\", \"hit_points\": 5}]}", CELLS, 3, 3, 2, 2, NULL};
+    FcPlayer *player;
+    REFUSES(fc_player_new("fieldcraft", &start, &player), "no player 2");
+    start.player = 0;
+    REFUSES(fc_player_new("nobody", &start, &player), "rush");
+    REFUSES(fc_player_resume("rubbish", 7, &player), "not a sound");
+    assert(fc_player_new("fieldcraft", &start, &player) == FC_OK);
+
+    const FcOrder *orders;
+    size_t count;
+    FcUnit unit = {.id = 7, .kind = 1, .hit_points = 5};
+    FcReport report = {7, 99};
+    FcObservation seen = {.units = &unit, .unit_count = 1, .reports = &report};
+    REFUSES(fc_player_decide(player, &seen, &orders, &count), "unit 7: there is no kind 1");
+    unit.kind = 0, seen.report_count = 1;
+    REFUSES(fc_player_decide(player, &seen, &orders, &count), "99 is no FcOrderStatus");
+    seen.report_count = 0;
+    assert(fc_player_decide(player, &seen, &orders, &count) == FC_OK && count == 0);
+
+    FcBuffer json;
+    REFUSES(fc_player_decide_json(player, "{\"tick\": 0}", &json), "not after");
+    assert(fc_player_decide_json(player, "{\"tick\": 1}", &json) == FC_OK);
+    holds(&json, "[]");
+    REFUSES(fc_player_give_orders(player, "version = 1"), "groups");
+    fc_player_free(player);
+}
+
+int main(void) {
+    maps_are_made_or_refused();
+    routes_follow_edits();
+    players_check_what_they_are_told();
+    return EXIT_SUCCESS;
+}
