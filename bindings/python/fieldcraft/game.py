@@ -1,0 +1,245 @@
+"""The seam between an AI and an engine: observations in, orders out. Lengths are in cells and times in ticks."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._convert import Cell, Point, PointLike, TextOrFile, pack, plane, read_text, to_json
+from ._errors import FieldcraftError
+from ._record import Record
+
+
+class Kind(Record):
+    """One kind of unit, building or deposit. Other kinds are named by index."""
+
+    name: str
+    cost: list[int]
+    build_time: int
+    made_by: list[int]
+    needs: list[int]
+    speed: float
+    footprint: dict[str, dict[str, float]]
+    hit_points: int
+    sight: float
+    reach: float
+    weapon: dict[str, float] | None
+    gathering: dict[str, int] | None
+    depot: bool
+    deposit: dict[str, int] | None
+    modes: list[dict[str, Any]]
+
+
+class Rules(Record):
+    """Everything about a game that is the same on every map."""
+
+    resources: list[str]
+    kinds: list[Kind]
+    upgrades: list[dict[str, Any]]
+    aim: Literal["destroy_all", "destroy_buildings", "gather"]
+    time_limit: int | None
+    fog: bool
+    walls_block_sight: bool
+    walls_block_fire: bool
+
+    def kind_named(self, name: str) -> int:
+        """The index of the kind called `name`."""
+        names = [kind.name for kind in self.kinds]
+        if name not in names:
+            raise FieldcraftError(f"the kind {name!r} is not one of {', '.join(names)}")
+        return names.index(name)
+
+
+class Unit(Record):
+    """A unit, building or deposit. `amount` is what it carries or holds, and `unfinished` marks a site."""
+
+    id: int
+    kind: int
+    owner: int | None
+    position: Point
+    velocity: Point
+    hit_points: int
+    amount: int
+    mode: int | None
+    cooldown: int
+    unfinished: bool
+    absent: bool
+    activity: dict[str, Any] | None
+
+
+class Start(Record):
+    """What a player knows before the first tick."""
+
+    rules: Rules
+    player: int
+    teams: list[int]
+    disclosed: list[Unit]
+    ground: dict[str, Any]
+
+    def passable(self) -> NDArray[np.bool_]:
+        """The cells known to be open, indexed `[y, x]`."""
+        return self._cells("open")
+
+    def unknown(self) -> NDArray[np.bool_]:
+        """The cells not seen yet."""
+        return self._cells("unknown")
+
+    def is_enemy(self, unit: Unit) -> bool:
+        """Whether `unit` belongs to another team."""
+        return unit.owner is not None and self.teams[unit.owner] != self.teams[self.player]
+
+    def _cells(self, state: str) -> NDArray[np.bool_]:
+        cells = np.array([value == state for value in self.ground["values"]])
+        return cells.reshape(self.ground["height"], self.ground["width"])
+
+
+class Report(Record):
+    """How a unit's order stands: `"running"`, `"paid"`, `"done"` or `{"failed": reason}`."""
+
+    unit: int
+    status: str | dict[str, str]
+
+
+class Observation(Record):
+    """What a player may see at one tick."""
+
+    tick: int
+    stock: list[int]
+    units: list[Unit]
+    upgrades: list[int]
+    revealed: list[tuple[Cell, str]]
+    reports: list[Report]
+
+
+class Note(Record):
+    """One decision in the AI's journal."""
+
+    tick: int
+    topic: str
+    what: str
+    why: str
+    units: Sequence[int] = ()
+    at: Point | None = None
+    detail: dict[str, Any] | None = None
+
+
+class Order(Record):
+    """A task for one unit, which stands until it is done, fails or is replaced.
+
+    `task["do"]` is the name of the method that makes such an order, and the other keys are its arguments.
+    """
+
+    unit: int
+    task: dict[str, Any]
+
+    @classmethod
+    def _to(cls, unit: int, do: str, **arguments: object) -> "Order":
+        return cls._of({"unit": unit, "task": {"do": do, **arguments}})
+
+    @classmethod
+    def go(
+        cls,
+        unit: int,
+        route: Iterable[PointLike],
+        *,
+        arrive_at: int | None = None,
+        stance: Literal["engage", "press"] = "engage",
+    ) -> "Order":
+        """Pass these points, finding a way between them. With `press`, never stop to fight."""
+        return cls._to(unit, "go", route=list(route), arrive_at=arrive_at, stance=stance)
+
+    @classmethod
+    def gather(cls, unit: int, deposit: int) -> "Order":
+        """Carry loads from a deposit to the nearest depot."""
+        return cls._to(unit, "gather", deposit=deposit)
+
+    @classmethod
+    def build(cls, unit: int, kind: int, site: PointLike) -> "Order":
+        """Walk to a site and put up a building centred there."""
+        return cls._to(unit, "build", kind=kind, site=site)
+
+    @classmethod
+    def train(cls, unit: int, kind: int) -> "Order":
+        """Make one unit."""
+        return cls._to(unit, "train", kind=kind)
+
+    @classmethod
+    def research(cls, unit: int, upgrade: int) -> "Order":
+        """Research an upgrade."""
+        return cls._to(unit, "research", upgrade=upgrade)
+
+    @classmethod
+    def attack(cls, unit: int, target: int) -> "Order":
+        """Destroy a target."""
+        return cls._to(unit, "attack", target=target)
+
+    @classmethod
+    def hold(cls, unit: int, post: PointLike, leash: float) -> "Order":
+        """Stay within `leash` of a post, and fight what comes."""
+        return cls._to(unit, "hold", post=post, leash=leash)
+
+    @classmethod
+    def switch_mode(cls, unit: int, mode: int | None) -> "Order":
+        """Change to one of the kind's modes, or with `None` to its ordinary one."""
+        return cls._to(unit, "switch_mode", mode=mode)
+
+    @classmethod
+    def stop(cls, unit: int) -> "Order":
+        """Drop the present order."""
+        return cls._to(unit, "stop")
+
+
+class Player:
+    """The base of an arena player written in Python. One is made for each game, from its start."""
+
+    def __init__(self, start: Start) -> None:
+        self.start = start
+
+    def decide(self, observation: Observation) -> Iterable[Order]:
+        """The orders that change at this tick. Units that are not named keep theirs."""
+        raise NotImplementedError
+
+
+class Opponent:
+    """fieldcraft's AI for one side of a game in your own engine. Use it from one thread at a time."""
+
+    def __init__(
+        self,
+        rules: Rules | Mapping[str, Any],
+        passable: ArrayLike,
+        *,
+        player: int = 0,
+        teams: Sequence[int] = (0, 1),
+        unknown: ArrayLike | None = None,
+        disclosed: Iterable[Unit | Mapping[str, Any]] = (),
+        name: str = "fieldcraft",
+    ) -> None:
+        """`name` is as for `fieldcraft play`, and `disclosed` are units told of before the game."""
+        ground = (plane("passable", passable) != 0).astype(np.uint8)
+        if unknown is not None:
+            hidden = plane("unknown", unknown) != 0
+            if hidden.shape != ground.shape:
+                raise FieldcraftError(f"unknown has the shape {hidden.shape}, but the map {ground.shape}")
+            ground[hidden] = 2
+        request = {"rules": rules, "player": player, "teams": list(teams), "disclosed": list(disclosed)}
+        self._native = _native.Opponent(name, to_json(request), pack("passable", ground, np.uint8))
+
+    def decide(self, observation: Observation | Mapping[str, Any]) -> list[Order]:
+        """The orders that change at this tick. Fields left out of a mapping are empty or 0."""
+        return Order._each(self._native.decide(to_json(observation)))
+
+    def give_orders(self, orders: TextOrFile) -> None:
+        """Hands it a person's orders file."""
+        self._native.give_orders(read_text(orders))
+
+    def take_journal(self) -> list[Note]:
+        """The decisions made since the last call. They are kept until they are taken."""
+        return Note._each(self._native.take_journal())
+
+    def __getstate__(self) -> bytes:
+        return self._native.save()
+
+    def __setstate__(self, saved: bytes) -> None:
+        self._native = _native.Opponent.resume(saved)

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+import pytest
+
+from declared import checked
+from fieldcraft import FieldcraftError, OutOfBudget, plan, validate
+
+DOMAIN = """(define (domain lamps) (:requirements :typing :fluents) (:types lamp)
+  (:predicates (lit ?l - lamp)) (:functions (matches))
+  (:action light :parameters (?l - lamp) :precondition (>= (matches) 1)
+    :effect (and (lit ?l) (decrease (matches) 1))))"""
+
+
+def problem(matches: int) -> str:
+    return f"""(define (problem dusk) (:domain lamps) (:objects a b - lamp)
+      (:init (= (matches) {matches})) (:goal (and (lit a) (lit b))))"""
+
+
+def test_a_plan_is_found_scheduled_and_validated(tmp_path: Path) -> None:
+    path = tmp_path / "domain.pddl"
+    path.write_text(DOMAIN, encoding="utf-8-sig", newline="\r\n")
+    found = checked(plan(path, problem(2), durations={"light": 5}))
+    assert sorted(map(str, found.steps)) == ["(light a)", "(light b)"] and found.makespan == 5
+    assert checked(validate(str(path), problem(2), found))
+    verdict = checked(validate(DOMAIN, problem(1), str(found)))
+    assert not verdict and verdict.step == 1 and "(matches) is 0" in str(verdict)
+    assert checked(plan(DOMAIN, problem(2), repair="(light b)")).steps[0].arguments == ["b"]
+
+
+def test_no_is_kept_apart_from_not_yet() -> None:
+    assert plan(DOMAIN, problem(1)) is None
+    with pytest.raises(OutOfBudget, match="budget of 1 "):
+        plan(DOMAIN, problem(2), budget=1)
+    with pytest.raises(FieldcraftError, match='problem:2:.*"lot"'):
+        plan(DOMAIN, problem(2).replace("lit a", "lot a"))
+    with pytest.raises(FileNotFoundError):
+        plan("missing.pddl", problem(2))
