@@ -1,6 +1,6 @@
 //! The enemy's armed units, grouped into the bands that would fight together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fieldcraft_game::{Kind, Tick, Unit, UnitId};
 use fieldcraft_raster::{Cell, Point};
@@ -12,6 +12,7 @@ use crate::situation::{Situation, centre_of, nearest};
 
 /// Enemy gatherers at work join a fight late and badly.
 const GATHERER_SHARE: f64 = 0.3;
+const MOST_POSITIONS: usize = 72;
 /// A band is coming on if it closes at this share of its speed.
 const CLOSING_SHARE: f64 = 0.3;
 
@@ -20,6 +21,8 @@ pub(super) struct Band {
     /// The member nearest the middle, and where it is.
     pub leader: UnitId,
     pub centre: Point,
+    pub units: usize,
+    /// Where its members stand; in a large band, only enough of them to show its shape.
     pub positions: Vec<Point>,
     pub force: Force,
     pub worth: f64,
@@ -52,7 +55,8 @@ impl Band {
         Some(Self {
             leader: leader.id,
             centre: leader.position,
-            positions,
+            units: positions.len(),
+            positions: thinned(positions),
             worth: force.worth(situation.rules),
             force,
             reach: units().map(|unit| reach_of(situation.kind(unit), unit.mode)).fold(0.0, f64::max),
@@ -81,6 +85,17 @@ impl Band {
     pub fn covers(&self, route: &[Point], slack: f64) -> bool {
         self.positions.iter().any(|&at| super::ways::distance_to(route, at) <= self.reach + slack)
     }
+}
+
+/// At most `MOST_POSITIONS` of `points`, evenly spread, so that comparing two large armies takes linear time.
+pub(super) fn thinned(mut points: Vec<Point>) -> Vec<Point> {
+    let mut side = 2.0;
+    while points.len() > MOST_POSITIONS {
+        let mut blocks = BTreeSet::new();
+        points.retain(|&point| blocks.insert((point * (1.0 / side)).cell()));
+        side *= 1.5;
+    }
+    points
 }
 
 /// The forces of `bands` as one.

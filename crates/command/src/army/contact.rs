@@ -3,7 +3,7 @@
 use fieldcraft_game::{Unit, Weapon};
 use fieldcraft_raster::Point;
 
-use super::bands::{Band, combined};
+use super::bands::{Band, combined, thinned};
 use super::squad::{Squad, force_of};
 use crate::forecast::OPEN_GROUND;
 use crate::situation::{Situation, least};
@@ -38,7 +38,12 @@ pub(super) struct Contact<'a> {
 
 impl<'a> Contact<'a> {
     pub fn of(situation: &Situation, squad: &Squad, bands: &'a [Band]) -> Option<Self> {
-        let mut near = Vec::new();
+        let in_touch = squad
+            .members
+            .iter()
+            .map(|unit| unit.position)
+            .filter(|at| at.distance(squad.centre) <= IN_TOUCH * squad.extent);
+        let (in_touch, mut near) = (thinned(in_touch.collect()), Vec::new());
         for band in bands {
             let closing = band.is_closing_on(squad.centre);
             let notice = NOTICE_REACHES * band.reach.max(squad.reach) + 2.0;
@@ -48,11 +53,7 @@ impl<'a> Contact<'a> {
             {
                 continue;
             }
-            let in_touch = squad
-                .members
-                .iter()
-                .filter(|unit| unit.position.distance(squad.centre) <= IN_TOUCH * squad.extent);
-            let pairs = in_touch.map(|unit| (unit.position, band.nearest_to(unit.position)));
+            let pairs = in_touch.iter().map(|&at| (at, band.nearest_to(at)));
             let Some((ours, theirs)) = least(pairs, |(ours, theirs)| ours.distance(*theirs)) else {
                 continue;
             };
@@ -69,8 +70,8 @@ impl<'a> Contact<'a> {
         let theirs =
             situation.memory.enemies().filter(|seen| seen.tick == situation.tick).map(|seen| &seen.unit);
         let aims_at_us = |enemy: &&Unit| {
-            let within = |unit: &&Unit| unit.position.distance(enemy.position) <= RELOADING_REACHES * reach;
-            enemy.cooldown > 0 && squad.members.iter().any(within)
+            let within = |at: &Point| at.distance(enemy.position) <= RELOADING_REACHES * reach;
+            enemy.cooldown > 0 && in_touch.iter().any(within)
         };
         let coming: f64 = near.iter().map(|near| if near.4 { near.0.worth } else { -near.0.worth }).sum();
         Some(Self {

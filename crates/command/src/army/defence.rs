@@ -4,7 +4,7 @@
 mod militia;
 mod pickets;
 
-use fieldcraft_game::{Task, Tick};
+use fieldcraft_game::{Stance, Task, Tick};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ use super::contact::Contact;
 use super::drill::Drill;
 use super::outposts::Outposts;
 use super::position::Position;
-use super::squad::{Roster, Squad, force_of};
+use super::squad::{Roster, Squad, force_of, go};
 use super::targets::{Errand, odds_at};
 use super::threats::Threat;
 use super::ways;
@@ -76,7 +76,7 @@ impl Defence {
             let ours = soldiers
                 .chain(militia.flat_map(|owner| staff.held_by(owner)).filter_map(|id| situation.unit(id)));
             let theirs = combined(threats.iter().map(|threat| threat.band));
-            let raiders = threats.iter().map(|threat| threat.band.positions.len()).sum();
+            let raiders = threats.iter().map(|threat| threat.band.units).sum();
             (force_of(situation, ours).odds(&theirs, situation.rules, OPEN_GROUND), raiders)
         });
     }
@@ -118,8 +118,16 @@ impl Defence {
         let contact = Contact::of(situation, &reserve, bands);
         self.is_pressed =
             contact.as_ref().is_some_and(|contact| contact.closing && contact.odds < PICKET_ODDS);
-        self.choose_sally(situation, &reserve, &threats, bands, staff);
+        let vital = self.choose_sally(situation, &reserve, &threats, bands, staff);
         if let Some(route) = &self.sally {
+            // Nothing else may hold the reserve up while what we cannot lose is at stake.
+            let Some(raiders) = vital else {
+                return self.drill.advance(situation, &reserve, contact.as_ref(), route, staff);
+            };
+            let contact = Contact::of(situation, &reserve, std::slice::from_ref(raiders));
+            if contact.is_none() && reserve.centre.distance(raiders.centre) > 2.0 * fight_scale(situation) {
+                return reserve.order(&go(route.clone(), Stance::Press), staff);
+            }
             return self.drill.advance(situation, &reserve, contact.as_ref(), route, staff);
         }
         if let Some(post) = muster.filter(|_| contact.is_none()) {
@@ -155,15 +163,16 @@ impl Defence {
         self.position = Some(position);
     }
 
-    /// Sends the reserve at the nearest threat that it can beat, or that it cannot afford to leave alone.
-    fn choose_sally(
+    /// Sends the reserve at the nearest threat that it can beat, or that it cannot afford to leave alone. Gives the
+    /// raiders in the second case.
+    fn choose_sally<'a>(
         &mut self,
         situation: &Situation,
         reserve: &Squad,
-        threats: &[Threat],
+        threats: &[Threat<'a>],
         bands: &[Band],
         staff: &mut Staff,
-    ) {
+    ) -> Option<&'a Band> {
         let needed =
             situation.doctrine.army.sally_odds * if self.sally.is_some() { SALLY_HYSTERESIS } else { 1.0 };
         let gathered = reserve.share_near(reserve.centre, 1.5 * reserve.extent);
@@ -175,13 +184,16 @@ impl Defence {
             (threat, odds_at(situation, &ours, reserve.centre, threat.band.centre, Errand::Defend, bands))
         });
         let urgent = weighed.filter(|(threat, odds)| {
-            *odds >= needed && (reserve.is_gathered() || self.sally.is_some()) || threat.is_vital(situation)
+            *odds >= needed && (reserve.is_gathered() || self.sally.is_some())
+                || threat.is_vital(situation, reserve)
         });
-        let choice =
-            least(urgent, |(threat, _)| situation.survey.distance(reserve.centre, threat.band.centre));
+        let choice = least(urgent, |(threat, _)| {
+            let walk = situation.survey.distance(reserve.centre, threat.band.centre);
+            if threat.is_vital(situation, reserve) { -threat.band.worth } else { walk }
+        });
         let Some((threat, odds)) = choice else {
             self.sally = None;
-            return;
+            return None;
         };
         if self.sally.is_none() {
             let what = format!(
@@ -191,7 +203,7 @@ impl Defence {
             );
             let why = format!(
                 "{} came near, and the odds are {odds:.1} to 1",
-                counted(threat.band.positions.len(), "raider")
+                counted(threat.band.units, "raider")
             );
             staff.record(Topic::Squad, what, why).about(reserve.ids()).at(threat.band.centre);
         }
@@ -207,5 +219,6 @@ impl Defence {
         if end.is_none_or(|end| end.distance(goal) > fight_scale(situation) / 2.0) {
             self.sally = Some(ways::shortest(situation, reserve.centre, goal, reserve.radius));
         }
+        threat.is_vital(situation, reserve).then_some(threat.band)
     }
 }

@@ -244,11 +244,7 @@ impl Detachment {
                 if let Some(band) = seen.filter(|_| self.task() == Task::Screen && !self.has_warned) {
                     self.report(
                         "gives warning",
-                        &format!(
-                            "it sees {} at {}",
-                            counted(band.positions.len(), "enemy unit"),
-                            band.centre.cell()
-                        ),
+                        &format!("it sees {} at {}", counted(band.units, "enemy unit"), band.centre.cell()),
                         staff,
                     );
                 }

@@ -23,6 +23,8 @@ use crate::staff::Staff;
 
 /// Fewer units than this have nothing to gain from a line.
 const SMALLEST_LINE: usize = 4;
+/// The most units that a waiting line bends round a point two fights' widths off.
+const CURVED_LINE: f64 = 70.0;
 /// A line is formed once this share of its units are at their posts.
 const FORMED_SHARE: f64 = 0.85;
 /// A line forms this share of the enemy's reach outside it, and a cell more.
@@ -172,8 +174,11 @@ impl Drill {
             .as_ref()
             .is_some_and(|line| (line.anchor, line.focus) == (anchor, focus) && line.holds(squad))
         {
-            let front =
-                Front { anchor, marks: &[focus], shunned: &position.far_side, chosen: &position.posts };
+            // A long line is laid flatter, so that its wings do not curl round the focus.
+            let flattening =
+                if position.funnel { 1.0 } else { (squad.members.len() as f64 / CURVED_LINE).max(1.0) };
+            let marks = [anchor + (focus - anchor) * flattening];
+            let front = Front { anchor, marks: &marks, shunned: &position.far_side, chosen: &position.posts };
             let posts = lay_out(situation, squad, &front);
             self.line = Some(Line { anchor, focus, posts });
         }

@@ -21,6 +21,8 @@ const MENACE_SHARE: f64 = 0.15;
 const PUNCTUAL_SHARE: f64 = 0.8;
 /// What a cell of a scattered squad's walk counts for, against a cell of being late.
 const HASTE: f64 = 0.1;
+/// What a cell of the enemy's walk counts for to a squad that is beset, against a cell of being late.
+const SHELTER: f64 = 0.5;
 /// The building that is covered already is kept unless it is this many fights' widths later to reach.
 const LOYALTY: f64 = 1.5;
 /// The most buildings that are weighed as the one to cover.
@@ -69,23 +71,29 @@ impl Position {
         let wards = wards(situation, &menaces);
         let is_covered = |ward: &Ward| present.is_some_and(|present| present.ward == Some(ward.building.id));
         let loyalty = |ward: &Ward| if is_covered(ward) { LOYALTY * fight_scale(situation) } else { 0.0 };
-        let Some(ward) =
-            least(wards.iter(), |ward| (lateness(situation, squad, ward) - loyalty(ward)).max(0.0))
-        else {
+        let has_edge = situation.rules.fog
+            || squad.force(situation).odds(&combined(bands), situation.rules, OPEN_GROUND)
+                > situation.doctrine.army.attack_odds;
+        // An enemy who comes from several sides is met by the safest building, where he must come from one.
+        let coming = bands.iter().filter(|band| {
+            band.has_soldiers && wards.iter().any(|ward| band.is_closing_on(ward.building.position))
+        });
+        let is_beset = !has_edge && (coming.count() > 1 || !squad.is_gathered());
+        let cost = |ward: &&Ward| {
+            let exposure = if is_beset { -SHELTER * ward.walk } else { 0.0 };
+            let late = lateness(situation, squad, ward) - loyalty(ward);
+            if is_beset { late + exposure } else { late.max(0.0) }
+        };
+        let Some(ward) = least(wards.iter(), cost) else {
             let enemy =
                 least(menaces.iter().copied(), |at| at.distance(squad.centre)).unwrap_or(squad.centre);
             let anchor = present.map_or_else(|| middle(situation, squad), |present| present.anchor);
             return Self::facing(situation, anchor, enemy, "it has nothing to guard but itself");
         };
-        let odds = squad.force(situation).odds(&combined(bands), situation.rules, OPEN_GROUND);
-        let can_spare = if situation.rules.fog || odds > situation.doctrine.army.attack_odds {
-            0.0
-        } else {
-            situation.doctrine.army.forfeit_share
-        };
+        let can_spare = if has_edge { 0.0 } else { situation.doctrine.army.forfeit_share };
         let mut affordable = wards.iter().filter(|other| {
             situation.doctrine.terrain
-                && if squad.is_gathered() {
+                && if squad.is_gathered() && !is_beset {
                     other.forfeit <= ward.forfeit.max(can_spare)
                 } else {
                     other.forfeit == ward.forfeit

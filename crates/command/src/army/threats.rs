@@ -53,8 +53,8 @@ impl<'a> Threat<'a> {
         bands.iter().filter_map(threat).collect()
     }
 
-    /// Whether it strikes at  most of what we have.
-    pub fn is_vital(&self, situation: &Situation) -> bool {
+    /// Whether it strikes at most of what we have, or will before `reserve` could be there.
+    pub fn is_vital(&self, situation: &Situation, reserve: &Squad) -> bool {
         let (at, scale) = (self.building.position, fight_scale(situation));
         let worth_within = |distance: f64| -> f64 {
             let near = situation
@@ -62,7 +62,9 @@ impl<'a> Threat<'a> {
                 .filter(|other| other.position.distance(at) <= distance);
             near.map(|building| worth(situation.kind(building))).sum()
         };
-        self.is_striking && worth_within(2.0 * scale) > VITAL_SHARE * worth_within(f64::MAX)
+        let is_due =
+            self.is_striking || self.gap < situation.survey.distance(reserve.centre, at) - reserve.extent;
+        is_due && worth_within(2.0 * scale) > VITAL_SHARE * worth_within(f64::MAX)
     }
 }
 

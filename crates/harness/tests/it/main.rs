@@ -1,5 +1,7 @@
 //! Tests of the harness as a library.
 
+mod army;
+mod driving;
 mod external;
 mod games;
 mod matches;

@@ -49,7 +49,7 @@ impl Defence {
             counted(count, "unit"),
             threat.building.position.cell()
         );
-        let why = format!("that is enough for {}", counted(threat.band.positions.len(), "raider"));
+        let why = format!("that is enough for {}", counted(threat.band.units, "raider"));
         staff.record(Topic::Squad, what, why).about(units()).at(quarry);
         units().for_each(|unit| send(unit, quarry, 0.0, staff));
         self.pickets.push(Picket { squad, quarry });

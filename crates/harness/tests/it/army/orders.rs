@@ -1,0 +1,128 @@
+use fieldcraft_tactics::Orders;
+
+use super::*;
+
+fn give(battle: &mut Battle, groups: &str) {
+    let orders = Orders::from_toml(&format!("version = 1\n{groups}")).unwrap();
+    battle.0.brain_mut(BLUE).unwrap().give_orders(orders).unwrap();
+}
+
+/// An AI that does nothing of its own accord.
+fn obedient(setup: &Setup) -> Battle {
+    Battle::new(setup, "fieldcraft:motivations=off")
+}
+
+fn attack_on_the_pass(groups: &str) -> Battle {
+    let troops = [pass_guard(18), vec![(BLUE, 24, "tank", [15.0, 48.0])]].concat();
+    let mut battle = obedient(&setup(2, (120, 96), three_passes, &troops));
+    give(&mut battle, groups);
+    battle.order_red(hold_posts);
+    battle.play_to(1500);
+    battle
+}
+
+#[test]
+fn three_groups_lose_by_one_pass_and_win_on_three_axes_with_a_common_hour() {
+    let shortest = attack_on_the_pass(
+        r#"groups = [
+            { name = "north", units = 8, task = "seize", objective = [80, 48] },
+            { name = "centre", units = 8, task = "seize", objective = [80, 48] },
+            { name = "south", units = 8, task = "seize", objective = [80, 48] },
+        ]"#,
+    );
+    assert_eq!(shortest.winner(), Some(RED), "{}", shortest.journal());
+    let converging = attack_on_the_pass(
+        r#"groups = [
+            { name = "north", units = 8, task = "seize", objective = [80, 48], axis = [[40, 20], [58, 14], [80, 22]] },
+            { name = "centre", units = 8, task = "seize", objective = [80, 48], with = "north" },
+            { name = "south", units = 8, task = "seize", objective = [80, 48], axis = [[40, 76], [58, 81], [80, 74]], with = "north" },
+        ]"#,
+    );
+    assert_eq!(converging.winner(), Some(BLUE), "{}", converging.journal());
+    assert_eq!(converging.journal().matches("the hour has come").count(), 3);
+}
+
+const DETOUR: &str = r#"
+    groups = [{ name = "main", units = 6, task = "seize", objective = [100, 48] }]
+    contingencies = [{ group = "main", if_held = [66, 48], axis = [[40, 20], [58, 14], [90, 14]] }]"#;
+
+#[test]
+fn a_contingency_applies_once_the_enemy_is_found_and_not_before() {
+    for (is_held, pass) in [(false, 48.0), (true, 14.0)] {
+        let troops = [(BLUE, 6, "tank", [8.0, 48.0]), (RED, 1, "control_centre", [100.0, 48.0])];
+        let mut battle = obedient(&setup(2, (120, 96), three_passes, &troops));
+        give(&mut battle, DETOUR);
+        battle.play_to(40);
+        if is_held {
+            battle.place((RED, 8, "tank", [68.0, 48.0]));
+        }
+        assert!(
+            battle.play_until(600, |battle| battle.tanks(BLUE).iter().any(|tank| tank.position.x > 58.0))
+        );
+        assert!(
+            battle.tanks(BLUE).iter().all(|tank| (tank.position.y - pass).abs() < 16.0),
+            "{}",
+            battle.journal()
+        );
+        assert_eq!(battle.has_noted("contingency 1"), is_held);
+        battle.play_to(1500);
+        assert_eq!(battle.winner(), Some(BLUE), "{}", battle.journal());
+    }
+}
+
+#[test]
+fn a_supporting_group_takes_the_objective_when_the_main_one_is_lost() {
+    let troops = [
+        (BLUE, 2, "tank", [8.0, 8.0]),
+        (BLUE, 4, "tank", [8.0, 32.0]),
+        (RED, 1, "tank", [70.0, 20.0]),
+        (RED, 1, "control_centre", [114.0, 6.0]),
+    ];
+    let mut battle = obedient(&setup(2, (120, 40), |_| false, &troops));
+    give(
+        &mut battle,
+        r#"groups = [
+            { name = "main", units = 2, at = [8, 8], task = "seize", objective = [70, 20] },
+            { name = "cover", units = 4, at = [8, 32], task = "feint", supports = "main" },
+        ]"#,
+    );
+    battle.play_to(20);
+    let main: Vec<_> =
+        battle.tanks(BLUE).iter().filter(|tank| tank.position.y < 20.0).map(|tank| tank.id).collect();
+    assert!(main.into_iter().all(|tank| battle.0.arena_mut().remove(tank)));
+    assert!(battle.play_until(900, |battle| battle.has_noted("takes command again")), "{}", battle.journal());
+    battle.assert_noted("the intent stands");
+    assert!(battle.tanks(RED).is_empty());
+}
+
+#[test]
+fn standing_tasks_are_taken_up_by_their_hour_and_kept() {
+    let troops = [(BLUE, 12, "tank", [10.0, 48.0]), (RED, 1, "control_centre", [110.0, 88.0])];
+    let mut battle = obedient(&setup(2, (120, 96), three_passes, &troops));
+    give(
+        &mut battle,
+        r#"groups = [
+            { name = "guard", units = 4, task = "hold", objective = [30, 10], in_position_at = 400 },
+            { name = "eyes", units = 2, task = "screen", objective = [58, 81] },
+            { name = "trap", units = 6, task = "ambush", objective = [58, 48] },
+        ]"#,
+    );
+    let near = |battle: &Battle, at: [f64; 2], distance: f64| {
+        battle.tanks(BLUE).iter().filter(|tank| tank.position.distance(at.into()) < distance).count()
+    };
+    battle.play_to(200);
+    assert_eq!(near(&battle, [30.0, 10.0], 6.0), 0);
+    battle.play_to(400);
+    assert_eq!((near(&battle, [30.0, 10.0], 6.0), near(&battle, [58.0, 48.0], 18.0)), (4, 6));
+    battle.place((RED, 1, "tank", [72.0, 81.0]));
+    battle.play_to(430);
+    battle.assert_noted("eyes gives warning");
+}
+
+#[test]
+fn orders_off_the_map_are_refused() {
+    let mut battle = obedient(&setup(2, (40, 40), |_| false, &[(BLUE, 1, "tank", [8.0, 8.0])]));
+    let text = "version = 1\ngroups = [{ name = \"far\", units = 1, task = \"hold\", objective = [400, 8] }]";
+    let error = battle.0.brain_mut(BLUE).unwrap().give_orders(Orders::from_toml(text).unwrap()).unwrap_err();
+    assert!(error.to_string().contains("off the map"), "{error}");
+}
