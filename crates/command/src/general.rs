@@ -94,7 +94,8 @@ impl General {
 
     /// The journal's entries since the last call.
     pub fn take_journal(&mut self) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = self.theatres.iter_mut().flat_map(|it| it.staff.take_journal()).collect();
+        let mut entries: Vec<Entry> =
+            self.theatres.iter_mut().flat_map(|it| it.staff.take_journal()).collect();
         entries.sort_by_key(|entry| entry.tick);
         entries
     }

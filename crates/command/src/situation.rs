@@ -103,7 +103,9 @@ impl<'a> Situation<'a> {
 
     /// Enemies of a kind that `fits`, and that may still be where they were last seen.
     pub fn enemies_where(&self, fits: impl Fn(&Kind) -> bool) -> impl Iterator<Item = &'a Sighting> {
-        self.memory.enemies().filter(move |seen| !seen.moved_on && fits(self.kind(&seen.unit)) && self.is_here(seen.unit.id))
+        self.memory
+            .enemies()
+            .filter(move |seen| !seen.moved_on && fits(self.kind(&seen.unit)) && self.is_here(seen.unit.id))
     }
 
     /// The known enemy building nearest to home, or else the nearest known unit.
@@ -120,7 +122,8 @@ impl<'a> Situation<'a> {
 }
 
 fn home_of(own: &[&Unit], rules: &Rules) -> Point {
-    let seat = own.iter().min_by_key(|unit| (!rules.kind(unit.kind).depot, rules.kind(unit.kind).is_mobile()));
+    let seat =
+        own.iter().min_by_key(|unit| (!rules.kind(unit.kind).depot, rules.kind(unit.kind).is_mobile()));
     seat.map_or(Point::default(), |unit| unit.position)
 }
 

@@ -69,10 +69,13 @@ pub(crate) fn redraw(theatres: &mut Vec<Theatre>, situation: &Situation) {
         let piece = situation.survey.piece_at(depot.position);
         theatres[0].seat.get_or_insert(depot.position);
         if theatres.len() < MOST_THEATRES && theatres.iter().all(|it| it.piece(situation) != Some(piece)) {
-            let staff = &mut theatres.push_mut(Theatre { seat: Some(depot.position), ..Theatre::default() }).staff;
+            let staff =
+                &mut theatres.push_mut(Theatre { seat: Some(depot.position), ..Theatre::default() }).staff;
             staff.begin_tick(situation);
             let what = format!("Opens a theatre at {}", depot.position.cell());
-            staff.record(Topic::Supervisor, what, "no way leads there from our other depots").at(depot.position);
+            staff
+                .record(Topic::Supervisor, what, "no way leads there from our other depots")
+                .at(depot.position);
         }
     }
 }

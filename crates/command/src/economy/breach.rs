@@ -35,8 +35,13 @@ pub(super) fn towards(situation: &Situation, goal: Point, load: u32) -> Option<B
         if cell == goal.cell() {
             return best[cell].1;
         }
-        for next in cell.neighbours4().into_iter().filter(|&next| ground.get(next).is_some_and(|&it| it != Ground::Wall)) {
-            let entered = covering[next].filter(|deposit| covering[cell].is_none_or(|left| left.id != deposit.id));
+        for next in cell
+            .neighbours4()
+            .into_iter()
+            .filter(|&next| ground.get(next).is_some_and(|&it| it != Ground::Wall))
+        {
+            let entered =
+                covering[next].filter(|deposit| covering[cell].is_none_or(|left| left.id != deposit.id));
             let loads = entered.map_or(0, |deposit| deposit.amount.div_ceil(load.max(1)));
             let total = cost.saturating_add(1).saturating_add(loads.saturating_mul(CELLS_PER_LOAD));
             if total < best[next].0 {

@@ -37,7 +37,8 @@ pub(super) fn next_field(situation: &Situation, bad_sites: &BadSites) -> Option<
             return None;
         }
         let walk = situation.survey.walk(situation.home, middle, radius)?;
-        let carry = ours.iter().map(|&at| situation.survey.distance(at, middle)).fold(f64::INFINITY, f64::min);
+        let carry =
+            ours.iter().map(|&at| situation.survey.distance(at, middle)).fold(f64::INFINITY, f64::min);
         if carriers(situation, gatherer, amount, carry - radius) * worth(gatherer) < worth(depot) {
             return None;
         }

@@ -62,7 +62,7 @@ struct Line {
     near: Point,
 }
 
-/// The plan's works and any investments, in order of starting. With `is_at_war`, the first soldier is hurried.
+/// The plan's works and any investments, in order of starting. With `is_at_war`, the first soldiers are hurried.
 pub(super) fn hasten(
     situation: &Situation,
     books: &Books,
@@ -75,7 +75,7 @@ pub(super) fn hasten(
     let judge = Judge {
         rules: situation.rules,
         timeline: Timeline::new(situation, books, jobs),
-        first_soldier_in: books.opening.first_soldier_in.filter(|_| is_at_war),
+        soldiers_due: if is_at_war { books.opening.still_due(situation, jobs) } else { &[] },
         settings,
         horizon: is_at_war.then(|| f64::from(situation.ticks(settings.horizon_beats))),
     };
@@ -91,7 +91,10 @@ pub(super) fn hasten(
         if !goal.fewest_steps {
             lines.extend(investments(situation, books, jobs, &lines, is_at_war));
         }
-        for priorities in priorities {
+        // Gatherers that are to fight cannot wait.
+        let is_allowed =
+            |order: &&[Class; 4]| books.opening.militia_crew.is_none() || order[0] == Class::Gatherers;
+        for priorities in priorities.iter().filter(is_allowed) {
             lines.sort_by_key(|line| priorities.iter().position(|&class| class == line.class));
             tried.push((judge.tune(&mut lines), lines.clone()));
         }
@@ -202,7 +205,7 @@ fn busy_makers(situation: &Situation, needed: &[Line], maker: KindId) -> u32 {
 struct Judge<'a> {
     rules: &'a Rules,
     timeline: Timeline<'a>,
-    first_soldier_in: Option<f64>,
+    soldiers_due: &'a [f64],
     settings: &'a EconomySettings,
     /// In ticks, if other goals will follow this one.
     horizon: Option<f64>,
@@ -248,10 +251,10 @@ impl Judge<'_> {
         }
     }
 
-    /// The ticks until the goal, plus the prices of late units, of a late first soldier and of a poor income after.
+    /// The ticks until the goal, plus the prices of late units, of late first soldiers and of a poor income after.
     fn delay(&self, lines: &[Line]) -> f64 {
         let batches: Vec<Batch> = lines.iter().map(|line| line.batch).collect();
-        let (mut finish, mut first_soldier, mut worth, mut worth_ticks) = (0, None, 0.0, 0.0);
+        let (mut finish, mut soldiers, mut worth, mut worth_ticks) = (0, Vec::new(), 0.0, 0.0);
         let mut timeline = self.timeline.clone();
         let unstarted = timeline.run(&batches, |index, start, end| {
             let product = batches[index].product;
@@ -263,11 +266,12 @@ impl Judge<'_> {
                 worth_ticks += product.worth(self.rules) * f64::from(end);
             }
             if matches!(product, Product::Kind(kind) if is_soldier(self.rules.kind(kind))) {
-                first_soldier = Some(first_soldier.map_or(end, |first: Tick| first.min(end)));
+                soldiers.push(end);
             }
         });
-        let late =
-            first_soldier.zip(self.first_soldier_in).map_or(0.0, |(first, needed)| f64::from(first) - needed);
+        soldiers.sort_unstable();
+        let late: f64 =
+            soldiers.iter().zip(self.soldiers_due).map(|(&end, due)| (f64::from(end) - due).max(0.0)).sum();
         let (haste, next_goal) = self.horizon.map_or((LEAST_HASTE, 0.0), |horizon| {
             let rate = timeline.lasting_rate(horizon);
             (self.settings.haste, if rate > 0.0 { worth / rate } else { 0.0 })
@@ -275,7 +279,7 @@ impl Judge<'_> {
         f64::from(finish)
             + haste * worth_ticks / worth.max(1.0)
             + self.settings.foresight * next_goal
-            + self.settings.readiness * late.max(0.0)
+            + self.settings.readiness * late
             + NEVER * f64::from(unstarted)
     }
 

@@ -8,6 +8,7 @@ use super::income::Income;
 use super::jobs::{Grant, Jobs};
 use super::placement::{self, BadSites};
 use super::product::{Product, Work};
+use crate::roles::is_soldier;
 use crate::situation::{Situation, least, nearest};
 use crate::staff::{Owner, Staff};
 
@@ -21,6 +22,8 @@ pub(super) struct Ledger<'a> {
     free: Vec<f64>,
     /// What comes in each tick.
     rates: Vec<f64>,
+    /// What must be left over for soldiers when one more gatherer or building of a kind is bought.
+    war_chest: f64,
     /// Points near which no site could be found.
     full: Vec<Point>,
 }
@@ -38,7 +41,18 @@ impl<'a> Ledger<'a> {
                 .cost(rules)
                 .for_each(|(resource, amount)| free[resource] += amount.min(rates[resource] * walk));
         }
-        Self { rules, bad_sites, free, rates, full: Vec::new() }
+        Self { rules, bad_sites, free, rates, war_chest: 0.0, full: Vec::new() }
+    }
+
+    pub fn keeping(self, war_chest: f64) -> Self {
+        Self { war_chest, ..self }
+    }
+
+    fn breaks_into_war_chest(&self, situation: &Situation, product: Product, jobs: &Jobs) -> bool {
+        self.war_chest > 0.0
+            && matches!(product, Product::Kind(kind) if !is_soldier(self.rules.kind(kind)))
+            && jobs.with_owned(situation, product) > 0
+            && jobs.free_stock(situation).iter().sum::<f64>() - product.worth(self.rules) < self.war_chest
     }
 
     /// The points near which a building was wanted but no site was found.
@@ -66,7 +80,9 @@ impl<'a> Ledger<'a> {
                 return Some(Grant { work, unit, site: None, walk: walk_time(situation, unit, to) });
             }
         };
-        if product.needs(self.rules).any(|need| owned(situation, need) == 0) {
+        if product.needs(self.rules).any(|need| owned(situation, need) == 0)
+            || self.breaks_into_war_chest(situation, product, jobs)
+        {
             return None;
         }
         let makers = product.makers(self.rules);

@@ -162,7 +162,11 @@ impl Economy {
             }
             unchanged => unchanged,
         };
-        let mut ledger = Ledger::open(situation, &self.books.income, &self.jobs, self.supervisor.bad_sites());
+        let Books { opening, income, .. } = &self.books;
+        let war_chest =
+            if self.given.is_none() { opening.war_chest(situation, income, &self.jobs) } else { 0.0 };
+        let mut ledger =
+            Ledger::open(situation, income, &self.jobs, self.supervisor.bad_sites()).keeping(war_chest);
         match &mut self.method {
             Method::Following(agenda) => agenda.dispatch(situation, &mut ledger, &mut self.jobs, staff),
             Method::Greedy { goal, .. } => {

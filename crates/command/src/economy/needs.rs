@@ -154,7 +154,11 @@ impl Books {
 
     pub fn goal(&self, situation: &Situation, jobs: &Jobs, wants: Wants) -> Goal {
         let (rules, settings) = (situation.rules, &situation.doctrine.economy);
-        let beats = if wants.defend { settings.emergency_horizon_beats } else { settings.horizon_beats };
+        let beats = if wants.defend && !wants.militia {
+            settings.emergency_horizon_beats
+        } else {
+            settings.horizon_beats
+        };
         let horizon = f64::from(situation.ticks(beats));
         let mut budget = self.budget(situation, horizon) - jobs.unpaid_worth(rules);
         let mut goal = Goal::new();
@@ -175,14 +179,14 @@ impl Books {
             let makers: usize = gatherer.makers(rules).iter().map(|&maker| situation.count(maker)).sum();
             let trainable = makers as f64 * horizon / f64::from(gatherer.time(rules).max(1));
             let vacant = self.income.wanted.saturating_sub(jobs.with_owned(situation, gatherer) as usize);
-            let count = if wants.militia { trainable } else { (trainable / 2.0).min(vacant as f64) };
+            let count = (trainable / 2.0).min(if wants.militia { f64::MAX } else { vacant as f64 });
             goal = add(
                 goal,
                 gatherer,
                 count.min(self.budget(situation, horizon) / gatherer.worth(rules)) as u32,
             );
         }
-        if wants.guns && !wants.militia {
+        if wants.guns && self.opening.allows_soldiers(situation, jobs) {
             for (kind, count) in mix::choose(situation, jobs, &self.opening, budget, horizon) {
                 let soldier = Product::Kind(kind);
                 goal = goal.with(soldier, jobs.with_owned(situation, soldier) + count.min(MAX_NEW_UNITS));
@@ -204,7 +208,7 @@ impl Books {
     }
 }
 
-fn stock(situation: &Situation) -> f64 {
+pub(super) fn stock(situation: &Situation) -> f64 {
     situation.observation.stock.iter().map(|&amount| f64::from(amount)).sum()
 }
 

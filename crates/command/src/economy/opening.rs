@@ -1,16 +1,23 @@
 //! What the way to the enemy means for the economy: how soon a soldier is needed, whether gatherers must serve as
 //! soldiers, and whether to dig through a wall of deposits or shoot over it.
 
-use fieldcraft_game::{Kind, KindId, UnitId};
+use fieldcraft_game::{Kind, KindId, Unit, UnitId};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
 use super::breach;
 use super::income::Income;
+use super::jobs::Jobs;
+use super::needs::stock;
 use super::product::Product;
 use crate::forecast::{Force, OPEN_GROUND};
-use crate::roles::{is_fighter, is_soldier, worth};
+use crate::memory::Sighting;
+use crate::roles::{is_fighter, is_gatherer, is_soldier, worth};
 use crate::situation::Situation;
+
+const MOST_FORESEEN: u32 = 100;
+/// Fewer gatherers than this are always worth their price.
+const LEAST_CREW: usize = 4;
 
 /// The `[opening]` section of a doctrine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +27,14 @@ pub(crate) struct OpeningSettings {
     militia_walk_share: f64,
     /// While they fight, those left at work should bring in this many times what the depots can spend.
     militia_income_share: f64,
+    /// While they fight, the stock counts as income for this long.
+    militia_stock_beats: f64,
+    /// While they fight, soldiers are planned only with this many times the price of the first in stock.
+    militia_surplus_share: f64,
+    /// The soldiers that relieve them of fighting.
+    militia_relief_units: u32,
+    /// How many of the soldiers that the enemy has yet to train are to be matched in time.
+    foreseen_units: u32,
     /// A wall of deposits that takes longer to dig through is shot over.
     digging_beats: f64,
     /// The odds at which gatherers dig through to the enemy.
@@ -28,7 +43,16 @@ pub(crate) struct OpeningSettings {
 
 impl Default for OpeningSettings {
     fn default() -> Self {
-        Self { militia_walk_share: 0.8, militia_income_share: 1.1, digging_beats: 2.0, digging_odds: 1.2 }
+        Self {
+            militia_walk_share: 0.6,
+            militia_income_share: 1.1,
+            militia_stock_beats: 40.0,
+            militia_surplus_share: 1.2,
+            militia_relief_units: 3,
+            foreseen_units: 4,
+            digging_beats: 2.0,
+            digging_odds: 1.2,
+        }
     }
 }
 
@@ -36,8 +60,8 @@ impl Default for OpeningSettings {
 pub(super) struct Opening {
     /// If gatherers are trained to fight, the number that stay at work.
     pub militia_crew: Option<usize>,
-    /// The ticks from now by which the first soldier is needed, while there is none.
-    pub first_soldier_in: Option<f64>,
+    /// The ticks from now by which each of the next soldiers is needed, soonest first.
+    soldiers_due: Vec<f64>,
     /// Whether only shots can reach the enemy for some time.
     pub is_walled_off: bool,
     /// The deposit to empty in order to get at the enemy.
@@ -51,26 +75,60 @@ impl Opening {
         };
         let soldiers = situation.roles.soldiers.iter();
         let soonest = soldiers.filter_map(|&kind| time_to_first(situation, kind)).reduce(f64::min);
-        let has_soldiers = situation.own_where(is_soldier).next().is_some();
-        let needed_after = |walk: f64| {
-            soonest.filter(|_| !has_soldiers).map(|ready| walk + ready - f64::from(situation.tick))
+        let due = |cells: f64| {
+            soonest.map_or(Vec::new(), |ready| soldiers_due(situation, cells / gatherer.speed, ready))
         };
-        let (home, enemy) = (situation.home, situation.enemy_home());
+        // Under fog a lone unit may be a scout, and says nothing of where the enemy lives.
+        let is_found = !situation.rules.fog || situation.enemies_where(Kind::is_building).next().is_some();
+        let (home, enemy) = (situation.home, situation.enemy_home().filter(|_| is_found));
         if let Some(enemy) = enemy.filter(|&enemy| !situation.survey.joins(home, enemy)) {
-            let first_soldier_in = needed_after(home.distance(enemy) / gatherer.speed);
-            return Self { first_soldier_in, ..Self::behind_wall(situation, gatherer, enemy) };
+            return Self { soldiers_due: due(0.0), ..Self::behind_wall(situation, gatherer, enemy) };
         }
         let way = enemy.and_then(|enemy| situation.survey.walk(home, enemy, gatherer.sight));
-        let walk = way.unwrap_or(situation.map_centre().length()) / gatherer.speed;
-        let is_pressed =
-            soonest.is_none_or(|ready| walk < situation.doctrine.opening.militia_walk_share * ready);
-        let militia =
-            is_fighter(gatherer) && is_pressed && way.is_some() && !has_soldiers && !has_soldier_maker(situation);
+        let is_near = |cells: f64| {
+            soonest.is_none_or(|ready| {
+                cells / gatherer.speed < situation.doctrine.opening.militia_walk_share * ready
+            })
+        };
+        let is_pressed = is_fighter(gatherer) && way.is_some_and(is_near);
+        let militia = is_pressed
+            && situation.own_where(is_soldier).count()
+                < situation.doctrine.opening.militia_relief_units as usize;
         Self {
             militia_crew: militia.then(|| militia_crew(situation, gatherer, income)),
-            first_soldier_in: needed_after(walk),
+            soldiers_due: due(way.unwrap_or(situation.map_centre().length())),
             ..Self::default()
         }
+    }
+
+    /// Whether soldiers may be planned. A militia's depots must not stand idle while their price is saved up.
+    pub fn allows_soldiers(&self, situation: &Situation, jobs: &Jobs) -> bool {
+        let (share, (maker, soldier)) =
+            (situation.doctrine.opening.militia_surplus_share, prices(situation, jobs));
+        self.militia_crew.is_none() || maker == 0.0 || stock(situation) >= share * (maker + soldier)
+    }
+
+    /// The stock to keep for the soldiers that are due before loads from distant deposits could pay for them.
+    pub fn war_chest(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> f64 {
+        let walk = income.mines.iter().map(|mine| mine.walk).reduce(f64::min);
+        let Some(walk) = walk.filter(|&walk| walk > situation.roles.beat && income.gatherers >= LEAST_CREW)
+        else {
+            return 0.0;
+        };
+        let ((maker, soldier), rate) = (prices(situation, jobs), income.total_rate(income.gatherers));
+        let lacks = self
+            .still_due(situation, jobs)
+            .iter()
+            .zip(1..)
+            .map(|(due, count)| maker + f64::from(count) * soldier - rate * (due - 2.0 * walk).max(0.0));
+        lacks.fold(0.0, f64::max)
+    }
+
+    /// The ticks from now by which each soldier is needed that is not yet in training.
+    pub fn still_due(&self, situation: &Situation, jobs: &Jobs) -> &[f64] {
+        let in_training: u32 =
+            situation.roles.soldiers.iter().map(|&kind| jobs.making(Product::Kind(kind))).sum();
+        self.soldiers_due.get(in_training as usize..).unwrap_or_default()
     }
 
     fn behind_wall(situation: &Situation, gatherer: &Kind, enemy: Point) -> Self {
@@ -79,10 +137,12 @@ impl Opening {
         let breach = breach::towards(situation, enemy, gathering.load);
         let ours = Force::of(rules, situation.own_where(is_soldier));
         let theirs = Force::of(rules, situation.enemies_where(is_soldier).map(|seen| &seen.unit));
-        let is_ready = ours.worth(rules) > 0.0 && ours.odds(&theirs, rules, OPEN_GROUND) >= settings.digging_odds;
+        let is_ready =
+            ours.worth(rules) > 0.0 && ours.odds(&theirs, rules, OPEN_GROUND) >= settings.digging_odds;
         let longest = situation.ticks(settings.digging_beats);
         Self {
-            is_walled_off: breach.is_none_or(|breach| breach.loads.saturating_mul(gathering.load_time) > longest),
+            is_walled_off: breach
+                .is_none_or(|breach| breach.loads.saturating_mul(gathering.load_time) > longest),
             dig: breach.filter(|_| is_ready).map(|breach| breach.first),
             ..Self::default()
         }
@@ -93,18 +153,55 @@ impl Opening {
 fn militia_crew(situation: &Situation, gatherer: &Kind, income: &Income) -> usize {
     let makers: usize = gatherer.made_by.iter().map(|&maker| situation.count(maker)).sum();
     let spending = makers as f64 * worth(gatherer) / f64::from(gatherer.build_time.max(1));
-    let needed = situation.doctrine.opening.militia_income_share * spending;
+    let settings = &situation.doctrine.opening;
+    let needed = settings.militia_income_share * spending
+        - stock(situation) / f64::from(situation.ticks(settings.militia_stock_beats));
     (0..income.wanted).find(|&crew| income.total_rate(crew) >= needed).unwrap_or(income.wanted)
 }
 
-/// The ticks to make one of `kind` and all that it needs, if cost were no object.
+/// The ticks to make one of `kind` and all that it needs, if cost were no object and we had only depots and gatherers.
 fn time_to_first(situation: &Situation, kind: KindId) -> Option<f64> {
     let (rules, product) = (situation.rules, Product::Kind(kind));
-    let missing = product.missing(rules, &|need| super::goal::owned(situation, need) > 0)?;
+    let is_given =
+        |need| matches!(need, Product::Kind(id) if rules.kind(id).depot || is_gatherer(rules.kind(id)));
+    let missing = product.missing(rules, &is_given)?;
     Some(missing.iter().chain([&product]).map(|product| f64::from(product.time(rules))).sum())
 }
 
-fn has_soldier_maker(situation: &Situation) -> bool {
-    let mut makers = situation.roles.soldiers.iter().flat_map(|&kind| &situation.rules.kind(kind).made_by);
-    makers.any(|&maker| situation.count(maker) > 0)
+/// When each soldier that we lack must stand ready, if we are to match all that the enemy could send. His are a
+/// `walk` of so many ticks away, and a first soldier takes `ready` ticks to make.
+fn soldiers_due(situation: &Situation, walk: f64, ready: f64) -> Vec<f64> {
+    let (rules, settings) = (situation.rules, &situation.doctrine.opening);
+    let arrival =
+        |unit: &Unit| situation.survey.distance(unit.position, situation.home) / situation.kind(unit).speed;
+    let mut arrivals: Vec<f64> =
+        situation.enemies_where(is_soldier).map(|seen| arrival(&seen.unit).min(walk)).collect();
+    let kinds = || situation.roles.soldiers.iter().map(|&kind| rules.kind(kind));
+    let pace = kinds().map(|kind| f64::from(kind.build_time)).fold(f64::INFINITY, f64::min);
+    let is_maker = |seen: &&Sighting| kinds().any(|kind| kind.made_by.contains(&seen.unit.kind));
+    let makers = situation.enemies_where(Kind::is_building).filter(is_maker).count();
+    // Under fog he may have begun on the first tick; a first soldier is then all that can be counted on.
+    let (first, foreseen) = match (makers, rules.fog) {
+        (0, true) => (walk + ready - f64::from(situation.tick), 1),
+        (0, false) => (walk + ready, settings.foreseen_units),
+        _ => (walk + pace, settings.foreseen_units),
+    };
+    arrivals.extend(
+        (0..foreseen.min(MOST_FORESEEN)).map(|later| first + f64::from(later) * pace / makers.max(1) as f64),
+    );
+    arrivals.sort_by(f64::total_cmp);
+    let matched = situation.own_where(is_soldier).count();
+    arrivals.into_iter().skip(matched).take(foreseen as usize).collect()
+}
+
+/// The price of what must still be built before the first soldier can be trained, and the price of the dearest
+/// soldier that can be trained then.
+fn prices(situation: &Situation, jobs: &Jobs) -> (f64, f64) {
+    let rules = situation.rules;
+    let price = |&kind: &KindId| {
+        let missing = Product::Kind(kind).missing(rules, &|need| jobs.with_owned(situation, need) > 0)?;
+        Some((missing.iter().map(|product| product.worth(rules)).sum::<f64>(), worth(rules.kind(kind))))
+    };
+    let prices = situation.roles.soldiers.iter().filter_map(price);
+    prices.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1))).unwrap_or_default()
 }

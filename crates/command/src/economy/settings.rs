@@ -21,7 +21,7 @@ pub(crate) struct EconomySettings {
     pub patience_beats: f64,
     /// How often a step is tried again before the plan is.
     pub retries: u32,
-    /// The ticks of delay to the goal that it is worth to have the first soldier one tick less late.
+    /// The ticks of delay to the goal that it is worth to have one of the next soldiers one tick less late.
     pub readiness: f64,
     /// In a war, one maker is built for each this much training that the goal holds.
     pub maker_work_beats: f64,

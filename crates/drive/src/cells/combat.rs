@@ -7,7 +7,7 @@
 mod script;
 mod skirmish;
 
-use fieldcraft_game::Action;
+use fieldcraft_game::{Action, Tick};
 use fieldcraft_raster::Cell;
 
 use self::script::Manner;
@@ -18,7 +18,9 @@ use super::land::Land;
 use super::stats::{manhattan, sides};
 
 /// The work that one tick's searches may do, in looks by one fighter at another.
-const BUDGET: u64 = 600_000;
+const BUDGET: u64 = 1_500_000;
+/// How many times each choice is played, with ties settled differently. One line of play alone is mostly luck.
+const VARIANTS: u32 = 4;
 /// How many steps from being in range, either way, an armed enemy must be to call for a search.
 const CONTACT: i32 = 4;
 /// At this many steps or fewer, every tick counts.
@@ -105,11 +107,11 @@ impl Combat {
             let first = action.as_ref().map_or((Doing::Pausing, 1), |action| board.effect(index, action));
             let bias = bias(piece, wish, action.as_ref(), first.0);
             for sequel in sequels(piece, first.0, &skirmish) {
-                let against_charge = skirmish.play(first, sequel, Manner::Charge, &mut self.work) + bias;
+                let against_charge = self.mean_gain(&skirmish, first, sequel, Manner::Charge) + bias;
                 if against_charge + HOPELESS < best.0 {
                     continue;
                 }
-                let against_stand = skirmish.play(first, sequel, Manner::Stand, &mut self.work) + bias;
+                let against_stand = self.mean_gain(&skirmish, first, sequel, Manner::Stand) + bias;
                 let value = CAUTION * against_charge.min(against_stand)
                     + (1.0 - CAUTION) * against_charge.max(against_stand);
                 if value > best.0 {
@@ -118,6 +120,13 @@ impl Combat {
             }
         }
         best.1
+    }
+
+    fn mean_gain(&mut self, skirmish: &Skirmish, first: (Doing, Tick), sequel: Sequel, enemy: Manner) -> f32 {
+        // In a great battle every unit must still get its turn.
+        let variants = if self.work < BUDGET / 2 { VARIANTS } else { 1 };
+        let gains = (0..variants).map(|variant| skirmish.play(first, sequel, enemy, variant, &mut self.work));
+        gains.sum::<f32>() / variants as f32
     }
 }
 

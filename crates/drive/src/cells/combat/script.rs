@@ -191,7 +191,8 @@ impl Skirmish<'_> {
         for to in sides(own.cell) {
             if self.is_free(to) {
                 let backtrack = if to == own.came_from { 1 } else { 0 };
-                best = best.min((distance(to) + backtrack, squared_distance(to, aim), to));
+                let crookedness = squared_distance(to, aim) as u32 + self.whim(to);
+                best = best.min((distance(to) + backtrack, crookedness, to));
             }
         }
         let (steps, _, to) = best;

@@ -13,7 +13,7 @@ use crate::cells::stats::{Stats, diamond, manhattan};
 const RADIUS: i32 = 9;
 const MOST_FIGHTERS: usize = 20;
 /// How far a fight is played, in moves of the choosing unit.
-const HORIZON: Tick = 8;
+const HORIZON: Tick = 6;
 /// How much less a loss at the horizon counts than one now. The far future is less sure.
 const DISCOUNT: f32 = 0.3;
 /// The part of a unit's and a building's worth that is lost only when it is destroyed.
@@ -49,6 +49,8 @@ pub(super) struct Skirmish<'a> {
     pub land: &'a Land,
     pub now: Tick,
     pub fighters: Vec<Fighter>,
+    /// Which way of settling ties and small delays is being played.
+    variant: u32,
     centre: Cell,
     /// Which cells of the window round `centre` are blocked, stood on or reserved.
     taken: [bool; WINDOW_CELLS],
@@ -72,7 +74,7 @@ impl<'a> Skirmish<'a> {
             }
         }
         let fighters = near.iter().map(|piece| Fighter::of(piece)).collect();
-        let mut skirmish = Self { land, now: board.now, fighters, centre, taken };
+        let mut skirmish = Self { land, now: board.now, fighters, variant: 0, centre, taken };
         skirmish.add_products(board);
         skirmish
     }
@@ -107,8 +109,15 @@ impl<'a> Skirmish<'a> {
     }
 
     /// What we gain, in units of cost, if the choosing unit does `first` and the fight runs on as given.
-    pub fn play(&self, first: (Doing, Tick), sequel: Sequel, enemy: Manner, work: &mut u64) -> f32 {
-        let mut game = self.clone();
+    pub fn play(
+        &self,
+        first: (Doing, Tick),
+        sequel: Sequel,
+        enemy: Manner,
+        variant: u32,
+        work: &mut u64,
+    ) -> f32 {
+        let mut game = Self { variant, ..self.clone() };
         for fighter in &mut game.fighters {
             fighter.manner = match (fighter.ours, fighter.role) {
                 (false, _) => enemy,
@@ -203,6 +212,13 @@ impl<'a> Skirmish<'a> {
             }
         }
         share * victim.stats.worth * if victim.ours { -1.0 } else { BOLDNESS }
+    }
+
+    /// A number that seems random, but is the same whenever this variant comes to `cell`.
+    #[inline]
+    pub fn whim(&self, cell: Cell) -> u32 {
+        let mixed = (cell.x as u32 ^ (cell.y as u32) << 10 ^ self.variant << 20).wrapping_mul(0x9E37_79B1);
+        if self.variant == 0 { 0 } else { (mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B) >> 16 }
     }
 
     #[inline]

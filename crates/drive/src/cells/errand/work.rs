@@ -147,7 +147,7 @@ impl Errand<'_> {
         let near = |piece: &&Piece| manhattan(piece.cell, here) <= NEARBY;
         let is_threatened = board.enemies.iter().any(|&index| {
             let enemy = &board.pieces[index];
-            enemy.stats.is_armed() && self.land.around(here).steps_to(enemy.cell) <= 2 * SAME_FIELD
+            enemy.stats.is_armed() && self.land.around(here).steps_to(enemy.cell) <= NEARBY
         });
         let labourers = board
             .pieces
