@@ -136,7 +136,7 @@ impl Battlefield {
 
     fn make_costs(&self) -> Result<Option<CostMap>, RouteError> {
         let map = self.analysis.map();
-        let has_layers = !self.enemies.is_empty() || self.view_radius.is_some();
+        let has_layers = !self.enemies.is_empty() || self.view_radius.is_some() || map.unknown().is_some();
         let costs = has_layers.then(|| self.layers().cost_map());
         let has_slopes = self.analysis.profile().slope.is_some() && map.heights().is_some();
         if !has_slopes && !self.kinds().any(|(_, speed)| speed > 0.0 && speed < 1.0) {

@@ -97,7 +97,7 @@ fn answer_one(args: &Args, ground: &Ground, name: &str, ends: [Point; 2]) -> any
     let (chosen, personality) = &ground.personality;
     let mut main = Detailed::new(ground, chosen, ground.answer(ends, *personality, args.timings)?);
     for &(other, weights) in
-        Personality::NAMED.iter().filter(|_| ground.layers.is_some() && main.answer.found)
+        Personality::NAMED.iter().filter(|_| ground.threats().is_some() && main.answer.found)
     {
         if weights != *personality {
             main.alternatives.push(Detailed::new(ground, other, ground.answer(ends, weights, false)?));
@@ -106,7 +106,7 @@ fn answer_one(args: &Args, ground: &Ground, name: &str, ends: [Point; 2]) -> any
     if let Some(path) = &args.output {
         let captioned = |one: &Detailed| Some((one.caption(), one.answer.route.clone()?));
         let routes: Vec<_> = [&main].into_iter().chain(&main.alternatives).filter_map(captioned).collect();
-        let mut scene = pictures::routes(&ground.analysis, ground.layers.as_ref(), &ground.links, &routes);
+        let mut scene = pictures::routes(ground.field.analysis(), ground.threats(), &ground.links, &routes);
         scene.title(name);
         for (at, symbol, text) in [(ends[0], Symbol::FriendlyUnit, "Start"), (ends[1], Symbol::Flag, "Goal")]
         {
@@ -128,7 +128,7 @@ fn answer_one(args: &Args, ground: &Ground, name: &str, ends: [Point; 2]) -> any
 
 fn answer_scenarios(args: &Args, ground: &Ground, file: &Path) -> anyhow::Result<Exit> {
     let scenarios = read_scenarios(file)?;
-    let [width, height] = [ground.analysis.width(), ground.analysis.height()];
+    let [width, height] = [ground.field.analysis().width(), ground.field.analysis().height()];
     if let Some(other) = scenarios.iter().find(|scenario| scenario.map_size != [width, height]) {
         let (file, line, [columns, rows]) = (file.display(), other.line, other.map_size);
         output::note(format_args!(

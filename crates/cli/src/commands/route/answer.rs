@@ -57,7 +57,7 @@ pub struct Detailed {
 
 impl Detailed {
     pub fn new(ground: &Ground, personality: &str, answer: Answer) -> Self {
-        let itinerary = answer.route.as_ref().map(|route| route.itinerary(&ground.analysis));
+        let itinerary = answer.route.as_ref().map(|route| route.itinerary(ground.field.analysis()));
         let sentence = itinerary.as_ref().map(Itinerary::to_string);
         let Itinerary { places, chokepoints, .. } = itinerary.unwrap_or_default();
         let personality = personality.to_owned();
