@@ -4,6 +4,7 @@ mod analyze;
 mod completions;
 mod games;
 mod plan;
+mod route;
 mod table;
 mod tactics;
 

@@ -3,6 +3,7 @@
 mod corpus;
 mod images;
 mod mutation;
+mod scenarios;
 mod text_maps;
 mod tiled;
 mod writers;

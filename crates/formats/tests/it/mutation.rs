@@ -11,7 +11,7 @@ const ROUNDS: usize = 1500;
 const SPLINTERS: [&str; 12] =
     ["0", "-1", "2147483647", "-2147483648", "4294967295", "1e308", "NaN", "\"", "[", "</", "\n", "é"];
 
-fn damage(bytes: &mut Vec<u8>, random: &mut Pcg32) {
+pub fn damage(bytes: &mut Vec<u8>, random: &mut Pcg32) {
     let mut below = |limit: usize| random.next_u32() as usize % limit.max(1);
     let at = below(bytes.len());
     let splinter = SPLINTERS[below(SPLINTERS.len())].bytes();
