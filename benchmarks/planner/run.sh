@@ -10,7 +10,8 @@ target/planner-venv/bin/pip install --quiet unified-planning==1.3.0
 target/release/planner compare target/planner-venv/bin/python
 target/release/planner scale
 target/release/planner generated 1000 1100
-target/release/planner memory 1024 expedition/p20
+target/release/planner memory 64 counters/p20,expedition/p20
+target/release/planner memory 1024 counters/p20
 
 # With ferroplan built, try it as an external planner too.
 FIELDCRAFT_FERROPLAN="'$PWD/target/release/ff' classic {domain} {problem}" \
