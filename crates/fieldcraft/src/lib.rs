@@ -45,3 +45,7 @@ pub use {fieldcraft_command as command, fieldcraft_drive as drive, fieldcraft_ga
 #[doc = include_str!("../../../docs/terrain.md")]
 #[doc = include_str!("../../../docs/visual-routines.md")]
 struct TerrainManual;
+
+#[cfg(all(doctest, feature = "planner"))]
+#[doc = include_str!("../../../docs/planner.md")]
+struct PlannerManual;
