@@ -17,6 +17,11 @@ for (const [name, method] of Object.entries(methods)) {
   await picture(name, (path) => fieldcraft("analyze", "highlands", "--method", method, "--output", path));
 }
 
+const mission = ["highlands", "--from", "30,142", "--to", "225,33"];
+await picture("briefing", (path) => fieldcraft("brief", ...mission, "--output", path));
+const attempt = inRepository("docs/examples/attempt.toml");
+await picture("critique", (path) => fieldcraft("coach", "the-funnel", attempt, "--output", path));
+
 const [browser, server] = await Promise.all([launchBrowser(), start("serve", "three-passes")]);
 try {
   const user = new User(await browser.newPage({ viewport: LAPTOP }));
