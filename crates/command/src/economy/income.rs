@@ -34,7 +34,7 @@ pub(super) struct Mine {
     /// The gatherers that it can keep busy.
     seats: usize,
     /// The gatherers that are worth training for it.
-    useful_seats: usize,
+    useful_seats: f64,
     crowding: f64,
     /// Whether it is to be emptied whatever it yields, to open a way.
     pub is_in_the_way: bool,
@@ -52,7 +52,7 @@ impl Mine {
         if self.is_in_the_way && taken < DIGGERS && (taken as f64) < self.amount {
             return DIGGING_APPEAL;
         }
-        self.seat_rate(taken) * if taken < self.useful_seats { 1.0 } else { SURPLUS_APPEAL }
+        self.seat_rate(taken) * if (taken as f64) < self.useful_seats.round() { 1.0 } else { SURPLUS_APPEAL }
     }
 }
 
@@ -83,10 +83,16 @@ impl Income {
             if is_theirs { None } else { assay(situation, gatherer?, depot, deposit) }
         };
         let mines: Vec<Mine> = situation.memory.deposits().filter_map(mine).collect();
-        let useful = mines.iter().map(|mine| mine.useful_seats).sum::<usize>().min(MAX_SEATS);
-        let wanted = (useful as f64 * situation.doctrine.economy.effort.min(1.0)).round() as usize;
+        // Deposits too small for a gatherer each may be worth one between them.
+        let seats = || mines.iter().map(|mine| mine.useful_seats);
+        let useful = seats().sum::<f64>().max(seats().map(f64::round).sum()).min(MAX_SEATS as f64);
+        let wanted = (useful * situation.doctrine.economy.effort.min(1.0)).round() as usize;
         let wanted = wanted.max(usize::from(!mines.is_empty()));
-        let curve = fill_seats(&mines, situation.rules.resources.len(), wanted.max(gatherers).min(MAX_SEATS));
+        let curve = fill_seats(
+            &mines,
+            situation.rules.resources.len(),
+            wanted.max(gatherers).max(mines.len()).min(MAX_SEATS),
+        );
         Self { mines, wanted, gatherers, curve }
     }
 
@@ -152,7 +158,7 @@ fn assay(
         walk,
         rate,
         seats,
-        useful_seats: (useful.round() as usize).min(seats),
+        useful_seats: useful.min(seats as f64),
         crowding: settings.crowding_share,
         is_in_the_way: false,
     })

@@ -7,6 +7,7 @@ use fieldcraft_raster::Point;
 
 use super::jobs::Jobs;
 use super::needs::Books;
+use super::opening::arms_spending;
 use super::product::{Product, Work};
 use super::timeline::{Batch, Timeline};
 use super::{EconomySettings, Goal};
@@ -91,9 +92,12 @@ pub(super) fn hasten(
         if !goal.fewest_steps {
             lines.extend(investments(situation, books, jobs, &lines, is_at_war));
         }
-        // Gatherers that are to fight cannot wait.
-        let is_allowed =
-            |order: &&[Class; 4]| books.opening.militia_crew.is_none() || order[0] == Class::Gatherers;
+        // Gatherers that are to fight wait only for soldiers that can be trained at once.
+        let is_allowed = |order: &&[Class; 4]| match books.opening.militia_crew {
+            Some(_) if arms_spending(situation) > 0.0 => order[1] == Class::Units,
+            Some(_) => order[0] == Class::Gatherers,
+            None => true,
+        };
         for priorities in priorities.iter().filter(is_allowed) {
             lines.sort_by_key(|line| priorities.iter().position(|&class| class == line.class));
             tried.push((judge.tune(&mut lines), lines.clone()));

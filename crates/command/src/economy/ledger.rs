@@ -6,14 +6,18 @@ use fieldcraft_raster::Point;
 use super::goal::owned;
 use super::income::Income;
 use super::jobs::{Grant, Jobs};
+use super::opening::{LEAST_CREW, WarChest};
 use super::placement::{self, BadSites};
 use super::product::{Product, Work};
 use crate::roles::is_soldier;
 use crate::situation::{Situation, least, nearest};
 use crate::staff::{Owner, Staff};
 
-/// A builder with a load counts as this many beats further away.
+/// A builder with a load, or one of very few at work, counts as this many beats further away.
 const LOAD_DETOUR_BEATS: f64 = 0.5;
+
+/// How long a building waits for a new gatherer, rather than take one of very few off work.
+const RECRUIT_WAIT_BEATS: f64 = 0.6;
 
 pub(super) struct Ledger<'a> {
     rules: &'a Rules,
@@ -22,8 +26,7 @@ pub(super) struct Ledger<'a> {
     free: Vec<f64>,
     /// What comes in each tick.
     rates: Vec<f64>,
-    /// What must be left over for soldiers when one more gatherer or building of a kind is bought.
-    war_chest: f64,
+    war_chest: WarChest,
     /// Points near which no site could be found.
     full: Vec<Point>,
 }
@@ -41,18 +44,21 @@ impl<'a> Ledger<'a> {
                 .cost(rules)
                 .for_each(|(resource, amount)| free[resource] += amount.min(rates[resource] * walk));
         }
-        Self { rules, bad_sites, free, rates, war_chest: 0.0, full: Vec::new() }
+        Self { rules, bad_sites, free, rates, war_chest: WarChest::default(), full: Vec::new() }
     }
 
-    pub fn keeping(self, war_chest: f64) -> Self {
+    pub fn keeping(self, war_chest: WarChest) -> Self {
         Self { war_chest, ..self }
     }
 
     fn breaks_into_war_chest(&self, situation: &Situation, product: Product, jobs: &Jobs) -> bool {
-        self.war_chest > 0.0
-            && matches!(product, Product::Kind(kind) if !is_soldier(self.rules.kind(kind)))
+        let Product::Kind(kind) = product else { return false };
+        let kind = self.rules.kind(kind);
+        let kept = if kind.is_building() { self.war_chest.buildings } else { self.war_chest.gatherers };
+        kept > 0.0
+            && !is_soldier(kind)
             && jobs.with_owned(situation, product) > 0
-            && jobs.free_stock(situation).iter().sum::<f64>() - product.worth(self.rules) < self.war_chest
+            && jobs.free_stock(situation).iter().sum::<f64>() - product.worth(self.rules) < kept
     }
 
     /// The points near which a building was wanted but no site was found.
@@ -98,11 +104,14 @@ impl<'a> Ledger<'a> {
             Product::Kind(kind) if situation.kind(unit).is_mobile() => kind,
             _ => return self.spend(product, 0).then_some(Grant { work, unit, site: None, walk: 0 }),
         };
-        if !self.covers(product, walk_time(situation, unit, near)) {
+        if !self.covers(product, walk_time(situation, unit, near))
+            || awaits_recruit(situation, unit, jobs, staff)
+        {
             self.save(product, 0);
             return None;
         }
-        let Some(site) = placement::site_for(situation, kind, near, jobs, self.bad_sites) else {
+        let Some(site) = placement::site_for(situation, kind, (near, unit.position), jobs, self.bad_sites)
+        else {
             self.full.push(near);
             return None;
         };
@@ -131,6 +140,16 @@ impl<'a> Ledger<'a> {
     }
 }
 
+/// Whether `builder` is one of very few gatherers, and had better work on since another is about to appear.
+fn awaits_recruit(situation: &Situation, builder: &Unit, jobs: &Jobs, staff: &Staff) -> bool {
+    let soon = situation.tick.saturating_add(situation.ticks(RECRUIT_WAIT_BEATS));
+    staff.owner(builder.id) == Some(Owner::Gathering)
+        && situation.count(builder.kind) < LEAST_CREW
+        && jobs.iter().any(|job| {
+            job.work.product() == Some(Product::Kind(builder.kind)) && job.is_paid && job.due <= soon
+        })
+}
+
 fn free_units<'a>(
     situation: &Situation<'a>,
     kinds: &[KindId],
@@ -153,7 +172,10 @@ fn best_maker<'a>(
 ) -> Option<&'a Unit> {
     let detour = f64::from(situation.ticks(LOAD_DETOUR_BEATS));
     least(free_units(situation, kinds, staff), |unit| {
-        unit.position.distance(near) + if unit.amount > 0 { detour * situation.kind(unit).speed } else { 0.0 }
+        let is_missed =
+            staff.owner(unit.id) == Some(Owner::Gathering) && situation.count(unit.kind) < LEAST_CREW;
+        let detours = f64::from(u8::from(unit.amount > 0) + u8::from(is_missed));
+        unit.position.distance(near) + detours * detour * situation.kind(unit).speed
     })
 }
 

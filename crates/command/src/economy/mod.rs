@@ -163,8 +163,11 @@ impl Economy {
             unchanged => unchanged,
         };
         let Books { opening, income, .. } = &self.books;
-        let war_chest =
-            if self.given.is_none() { opening.war_chest(situation, income, &self.jobs) } else { 0.0 };
+        let war_chest = if self.given.is_none() {
+            opening.war_chest(situation, income, &self.jobs)
+        } else {
+            Default::default()
+        };
         let mut ledger =
             Ledger::open(situation, income, &self.jobs, self.supervisor.bad_sites()).keeping(war_chest);
         match &mut self.method {

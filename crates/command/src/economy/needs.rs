@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::income::Income;
 use super::jobs::Jobs;
-use super::opening::Opening;
+use super::opening::{Opening, arms_spending};
 use super::placement::BadSites;
 use super::product::Product;
 use super::{Goal, expansion, improvement, mix};
@@ -180,11 +180,9 @@ impl Books {
             let trainable = makers as f64 * horizon / f64::from(gatherer.time(rules).max(1));
             let vacant = self.income.wanted.saturating_sub(jobs.with_owned(situation, gatherer) as usize);
             let count = (trainable / 2.0).min(if wants.militia { f64::MAX } else { vacant as f64 });
-            goal = add(
-                goal,
-                gatherer,
-                count.min(self.budget(situation, horizon) / gatherer.worth(rules)) as u32,
-            );
+            let for_arms = if wants.militia { arms_spending(situation) * horizon } else { 0.0 };
+            let affordable = (self.budget(situation, horizon) - for_arms) / gatherer.worth(rules);
+            goal = add(goal, gatherer, count.min(affordable) as u32);
         }
         if wants.guns && self.opening.allows_soldiers(situation, jobs) {
             for (kind, count) in mix::choose(situation, jobs, &self.opening, budget, horizon) {

@@ -13,18 +13,18 @@ use super::product::Product;
 use crate::forecast::{Force, OPEN_GROUND};
 use crate::memory::Sighting;
 use crate::roles::{is_fighter, is_gatherer, is_soldier, worth};
-use crate::situation::Situation;
+use crate::situation::{Situation, nearest};
 
 const MOST_FORESEEN: u32 = 100;
 /// Fewer gatherers than this are always worth their price.
-const LEAST_CREW: usize = 4;
+pub(super) const LEAST_CREW: usize = 4;
 
 /// The `[opening]` section of a doctrine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct OpeningSettings {
-    /// Gatherers fight if the enemy's could arrive in this share of the time that our first soldier takes.
-    militia_walk_share: f64,
+    /// Gatherers fight if the enemy could train this many and bring them here before our first soldier is ready.
+    militia_rush_units: f64,
     /// While they fight, those left at work should bring in this many times what the depots can spend.
     militia_income_share: f64,
     /// While they fight, the stock counts as income for this long.
@@ -35,6 +35,8 @@ pub(crate) struct OpeningSettings {
     militia_relief_units: u32,
     /// How many of the soldiers that the enemy has yet to train are to be matched in time.
     foreseen_units: u32,
+    /// With very few gatherers, a second building of a kind must leave the price of this many soldiers.
+    spare_soldier_units: f64,
     /// A wall of deposits that takes longer to dig through is shot over.
     digging_beats: f64,
     /// The odds at which gatherers dig through to the enemy.
@@ -44,12 +46,13 @@ pub(crate) struct OpeningSettings {
 impl Default for OpeningSettings {
     fn default() -> Self {
         Self {
-            militia_walk_share: 0.6,
+            militia_rush_units: 1.5,
             militia_income_share: 1.1,
             militia_stock_beats: 40.0,
             militia_surplus_share: 1.2,
             militia_relief_units: 3,
             foreseen_units: 4,
+            spare_soldier_units: 1.0,
             digging_beats: 2.0,
             digging_odds: 1.2,
         }
@@ -66,6 +69,13 @@ pub(super) struct Opening {
     pub is_walled_off: bool,
     /// The deposit to empty in order to get at the enemy.
     pub dig: Option<UnitId>,
+}
+
+/// What must be left over for soldiers when one more gatherer, or one more building of a kind, is bought.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct WarChest {
+    pub gatherers: f64,
+    pub buildings: f64,
 }
 
 impl Opening {
@@ -85,12 +95,8 @@ impl Opening {
             return Self { soldiers_due: due(0.0), ..Self::behind_wall(situation, gatherer, enemy) };
         }
         let way = enemy.and_then(|enemy| situation.survey.walk(home, enemy, gatherer.sight));
-        let is_near = |cells: f64| {
-            soonest.is_none_or(|ready| {
-                cells / gatherer.speed < situation.doctrine.opening.militia_walk_share * ready
-            })
-        };
-        let is_pressed = is_fighter(gatherer) && way.is_some_and(is_near);
+        let is_pressed =
+            is_fighter(gatherer) && way.is_some() && could_be_rushed(situation, gatherer, soonest);
         let militia = is_pressed
             && situation.own_where(is_soldier).count()
                 < situation.doctrine.opening.militia_relief_units as usize;
@@ -108,8 +114,20 @@ impl Opening {
         self.militia_crew.is_none() || maker == 0.0 || stock(situation) >= share * (maker + soldier)
     }
 
+    pub fn war_chest(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> WarChest {
+        let gatherers = self.bridging_stock(situation, income, jobs);
+        // A handful of gatherers cannot pay for a second maker and keep the first at work.
+        let is_tight = income.gatherers < LEAST_CREW && !self.soldiers_due.is_empty();
+        let next_soldier = if is_tight {
+            situation.doctrine.opening.spare_soldier_units * prices(situation, jobs).1
+        } else {
+            0.0
+        };
+        WarChest { gatherers, buildings: gatherers.max(next_soldier) }
+    }
+
     /// The stock to keep for the soldiers that are due before loads from distant deposits could pay for them.
-    pub fn war_chest(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> f64 {
+    fn bridging_stock(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> f64 {
         let walk = income.mines.iter().map(|mine| mine.walk).reduce(f64::min);
         let Some(walk) = walk.filter(|&walk| walk > situation.roles.beat && income.gatherers >= LEAST_CREW)
         else {
@@ -149,14 +167,39 @@ impl Opening {
     }
 }
 
-/// The fewest gatherers that keep every maker of gatherers busy.
+/// Whether the enemy's depots could send many gatherers in the ticks that a first soldier takes to be `ready`.
+fn could_be_rushed(situation: &Situation, gatherer: &Kind, ready: Option<f64>) -> bool {
+    let Some(ready) = ready else { return true };
+    let sent_from = |seen: &Sighting| {
+        let ours = situation.own_where(|kind| kind.depot).map(|unit| unit.position);
+        let target = nearest(seen.unit.position, ours, |&at| at).unwrap_or(situation.home);
+        let walk = situation.survey.distance(seen.unit.position, target) / gatherer.speed;
+        (ready - walk).max(0.0) / f64::from(gatherer.build_time.max(1))
+    };
+    let sent: f64 = situation.enemies_where(|kind| kind.depot).map(sent_from).sum();
+    sent >= situation.doctrine.opening.militia_rush_units
+}
+
+/// What our makers of soldiers spend in a tick if they never rest.
+pub(super) fn arms_spending(situation: &Situation) -> f64 {
+    let soldiers = || situation.roles.soldiers.iter().map(|&kind| situation.rules.kind(kind));
+    let spending = |maker: &Unit| {
+        let made = soldiers().filter(|kind| kind.made_by.contains(&maker.kind));
+        made.map(|kind| worth(kind) / f64::from(kind.build_time.max(1))).fold(0.0, f64::max)
+    };
+    situation.own_where(Kind::is_building).map(spending).sum()
+}
+
+/// The fewest gatherers that keep every maker busy.
 fn militia_crew(situation: &Situation, gatherer: &Kind, income: &Income) -> usize {
     let makers: usize = gatherer.made_by.iter().map(|&maker| situation.count(maker)).sum();
-    let spending = makers as f64 * worth(gatherer) / f64::from(gatherer.build_time.max(1));
+    let spending =
+        makers as f64 * worth(gatherer) / f64::from(gatherer.build_time.max(1)) + arms_spending(situation);
     let settings = &situation.doctrine.opening;
     let needed = settings.militia_income_share * spending
         - stock(situation) / f64::from(situation.ticks(settings.militia_stock_beats));
-    (0..income.wanted).find(|&crew| income.total_rate(crew) >= needed).unwrap_or(income.wanted)
+    let most = income.wanted.max(income.mines.len());
+    (1..most).find(|&crew| income.total_rate(crew) >= needed).unwrap_or(most)
 }
 
 /// The ticks to make one of `kind` and all that it needs, if cost were no object and we had only depots and gatherers.

@@ -8,7 +8,9 @@ use fieldcraft_raster::{Cell, Grid, Point, Rect};
 use serde::{Deserialize, Serialize};
 
 use super::jobs::Jobs;
+use super::opening::LEAST_CREW;
 use super::product::Product;
+use crate::roles::is_gatherer;
 use crate::situation::Situation;
 use crate::survey::cells_under;
 
@@ -16,6 +18,8 @@ use crate::survey::cells_under;
 const SEARCH_WIDTHS: i32 = 5;
 /// How much a cell nearer the enemy counts against a site, next to a cell further from where it is wanted.
 const EXPOSURE_WEIGHT: f64 = 0.3;
+/// How much a cell of the builder's walk counts, while gatherers are very few.
+const WALK_WEIGHT: f64 = 0.6;
 const SHUN_BEATS: f64 = 12.0;
 
 /// Points at which building has failed of late.
@@ -51,7 +55,7 @@ enum Use {
 pub(super) fn site_for(
     situation: &Situation,
     kind: KindId,
-    near: Point,
+    (near, builder): (Point, Point),
     jobs: &Jobs,
     bad_sites: &BadSites,
 ) -> Option<Point> {
@@ -64,7 +68,11 @@ pub(super) fn site_for(
     let reach = SEARCH_WIDTHS * (cells_under(building.footprint, near.cell()).width + belt);
     let window = Rect::new(near.cell().x, near.cell().y, 1, 1).grown(reach).intersection(land.bounds());
     let enemy = situation.enemy_home().filter(|_| !building.depot).unwrap_or(near);
-    let remoteness = |at: Point| at.distance(near) - EXPOSURE_WEIGHT * at.distance(enemy);
+    let is_short_handed = !building.depot && situation.own_where(is_gatherer).count() < LEAST_CREW;
+    let walk_weight = if is_short_handed { WALK_WEIGHT } else { 0.0 };
+    let remoteness = |at: Point| {
+        at.distance(near) + walk_weight * at.distance(builder) - EXPOSURE_WEIGHT * at.distance(enemy)
+    };
     let mut sites: Vec<(f64, Cell)> = window
         .cells()
         .filter(|&cell| land[cell] == Use::Free)
