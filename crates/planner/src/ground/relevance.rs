@@ -2,9 +2,13 @@
 //!
 //! Invariant: a binding outside these ranges changes nothing that the goal or a binding inside them reads.
 
+use std::collections::BTreeSet;
+
 use fixedbitset::FixedBitSet;
 
 use super::Job;
+use crate::lists::Lists;
+use crate::meter::Meter;
 use crate::model::{Action, Atom, Condition, Effect, Expr, Fluent, Model, Term, Update};
 
 /// One set of objects for each parameter or argument position.
@@ -15,6 +19,8 @@ pub(super) struct Relevance<'a> {
     type_members: Vec<FixedBitSet>,
     /// For each predicate as false, then as true, then for each function: the arguments with which it is wanted.
     wanted: Vec<Option<Ranges>>,
+    /// The slots of `wanted` that have grown since the actions that change them were last looked at.
+    grown: BTreeSet<usize>,
     assigned_functions: Vec<bool>,
     /// None for an action that is of no use.
     pub actions: Vec<Option<Ranges>>,
@@ -29,13 +35,16 @@ impl<'a> Relevance<'a> {
             relevance.want_expr(&metric.expr, &[]);
         }
         job.meter.spend(model.objects.len() + 10 * model.goals.len()).await;
-        let mut growing = true;
-        while std::mem::take(&mut growing) {
-            for (index, action) in model.actions.iter().enumerate() {
+        let writers = relevance.writers(job.meter).await;
+        while !relevance.grown.is_empty() {
+            let slots = std::mem::take(&mut relevance.grown);
+            let affected: BTreeSet<usize> =
+                slots.into_iter().flat_map(|slot| &writers[slot as u32]).copied().collect();
+            for index in affected {
+                let action = &model.actions[index];
                 if let Some(ranges) = relevance.widened(action, relevance.actions[index].clone()) {
                     relevance.want_inputs(action, &ranges);
                     relevance.actions[index] = Some(ranges);
-                    growing = true;
                 }
                 job.meter.spend(action.effects.len() * (10 + model.objects.len() / 64)).await;
             }
@@ -61,8 +70,31 @@ impl<'a> Relevance<'a> {
             model,
             type_members: model.types.ids().map(members).collect(),
             wanted: vec![None; 2 * model.predicates.len() + model.functions.len()],
+            grown: BTreeSet::new(),
             assigned_functions,
             actions: vec![None; model.actions.len()],
+        }
+    }
+
+    /// By slot of `wanted`: the actions that change it.
+    async fn writers(&self, meter: &Meter) -> Lists<usize> {
+        let mut writes = Vec::new();
+        for (index, action) in self.model.actions.iter().enumerate() {
+            let mut note =
+                |effect: &Effect| writes.extend(self.target(effect).map(|(slot, _)| (slot as u32, index)));
+            action.effects.iter().for_each(|effect| effect.visit(&mut note));
+            meter.spend(action.effects.len()).await;
+        }
+        Lists::grouped(self.wanted.len(), &writes, meter).await
+    }
+
+    /// The slot and the arguments that a simple effect changes.
+    fn target<'e>(&self, effect: &'e Effect) -> Option<(usize, &'e [Term])> {
+        match effect {
+            Effect::Set(atom) => Some((self.atom_slot(atom, true), &atom.terms)),
+            Effect::Clear(atom) => Some((self.atom_slot(atom, false), &atom.terms)),
+            Effect::Update(_, fluent, _) => Some((self.fluent_slot(fluent), &fluent.terms)),
+            Effect::When(..) | Effect::ForAll(..) => None,
         }
     }
 
@@ -86,12 +118,7 @@ impl<'a> Relevance<'a> {
     fn widened(&self, action: &Action, mut known: Option<Ranges>) -> Option<Ranges> {
         let mut grew = false;
         let mut widen = |effect: &Effect| {
-            let (slot, terms) = match effect {
-                Effect::Set(atom) => (self.atom_slot(atom, true), &atom.terms),
-                Effect::Clear(atom) => (self.atom_slot(atom, false), &atom.terms),
-                Effect::Update(_, fluent, _) => (self.fluent_slot(fluent), &fluent.terms),
-                Effect::When(..) | Effect::ForAll(..) => return,
-            };
+            let Some((slot, terms)) = self.target(effect) else { return };
             let Some(ranges) =
                 self.wanted[slot].as_ref().and_then(|wanted| self.matching(action, terms, wanted))
             else {
@@ -158,12 +185,19 @@ impl<'a> Relevance<'a> {
 
     fn want(&mut self, slot: usize, terms: &[Term], ranges: &[FixedBitSet]) {
         let nothing = || vec![FixedBitSet::with_capacity(self.model.objects.len()); terms.len()];
+        let mut grew = self.wanted[slot].is_none();
         for (wanted, term) in self.wanted[slot].get_or_insert_with(nothing).iter_mut().zip(terms) {
-            match term {
-                Term::Object(object) => wanted.insert(object.index()),
-                Term::Parameter(index) => wanted.union_with(&ranges[*index]),
-                Term::Variable(variable) => wanted.union_with(&self.type_members[variable.kind.index()]),
-            }
+            let objects = match term {
+                Term::Object(object) => {
+                    grew |= !wanted.put(object.index());
+                    continue;
+                }
+                Term::Parameter(index) => &ranges[*index],
+                Term::Variable(variable) => &self.type_members[variable.kind.index()],
+            };
+            grew |= !objects.is_subset(wanted);
+            wanted.union_with(objects);
         }
+        self.grown.extend(grew.then_some(slot));
     }
 }

@@ -67,3 +67,20 @@ fn an_oversized_file_is_refused() {
     let error = try_model(&" ".repeat(Source::MAX_BYTES + 1), ANY_PROBLEM).unwrap_err();
     assert_eq!(error.to_string(), "domain.pddl:1:1: the file is larger than 32 MiB");
 }
+
+#[test]
+fn work_grows_no_faster_than_a_chain_of_actions() {
+    let work_to_first_plan = |length: usize| {
+        let predicates: String = (0..=length).map(|at| format!("(p{at})")).collect();
+        let action = |at| format!("(:action a{at} :precondition (p{at}) :effect (p{}))", at + 1);
+        let actions: String = (0..length).map(action).collect();
+        let domain = format!("(define (domain d) (:predicates {predicates}) {actions})");
+        let problem = format!("(define (problem p) (:domain d) (:init (p0)) (:goal (p{length})))");
+        let mut search = Search::new(model(&domain, &problem), Settings::default());
+        while search.best_so_far().is_none() {
+            assert_eq!(search.advance(1000), Outcome::OutOfBudget);
+        }
+        search.work_done()
+    };
+    assert!(work_to_first_plan(2000) < 11 * work_to_first_plan(200));
+}
