@@ -17,6 +17,7 @@ fn scenarios_read_alike_however_they_were_saved() {
     let expected = Ok(vec![[Cell::new(1, 2), Cell::new(3, 4)], [Cell::new(8, 6), Cell::new(0, 0)]]);
     assert_eq!(ends(CLEAN), expected);
     assert_eq!(ends(&format!("\u{feff}{}", CLEAN.to_uppercase().replace('\n', " \r\n\r\n"))), expected);
+    assert_eq!(ends(&CLEAN.replace('\n', "\r")), expected);
     assert_eq!(ends(&CLEAN.replace("version 1\n", "")), expected);
 }
 
