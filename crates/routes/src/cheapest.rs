@@ -19,6 +19,8 @@ use crate::zones::{ZoneGraph, Zones};
 
 /// A way over this few zones is short enough for their size to mislead, and gets a wider corridor.
 const FEW_ZONES: usize = 12;
+/// On a way over this few spots, a fraction of a cell in a hazard is a large share of the cost.
+const FEW_SPOTS: usize = 96;
 /// The search ends once no way over the zones promises to beat the route in hand by this factor.
 const GOOD_ENOUGH: f32 = 1.1;
 /// Going by the zones' centres can add this much to a short way.
@@ -123,7 +125,13 @@ impl CheapestSearch {
         let spots = cells.iter().map(|&cell| lattice.spot(cell));
         let walk: Vec<Point> = [self.ends[0]].into_iter().chain(spots).chain([self.ends[1]]).collect();
         let price = rates.map(|rates| |from, to| rates.cost_of_leg(from, to));
-        let points = Straightener { walls: &router.walls, radius: lattice.radius, price }.straighten(&walk);
+        let straightener = Straightener { walls: &router.walls, radius: lattice.radius, price };
+        let mut points = straightener.straighten(&walk);
+        straightener.tighten(&mut points);
+        if walk.len() <= FEW_SPOTS {
+            straightener.nudge(&mut points);
+            points.dedup();
+        }
         let cost = rates.map_or_else(|| length_of(&points), |rates| rates.cost_of(&points));
         if self.best.as_ref().is_none_or(|best| cost < best.cost) {
             self.best = Some(Priced { points, cost });

@@ -2,6 +2,7 @@
 
 use fieldcraft_raster::Point;
 
+use crate::lattice::STEPS;
 use crate::walls::Walls;
 
 /// The ground that a walk is judged on.
@@ -18,6 +19,10 @@ const EQUAL: f64 = 1e-6;
 const THINNING: usize = 4;
 /// A walk with this few is short enough for one cell to matter, and for every shortcut to be tried.
 const FEW_BENDS: usize = 20;
+/// The shares of a leg by which a bend is slid along it, in turn.
+const SLIDES: [f64; 3] = [0.5, 0.25, 0.125];
+/// How far bends are moved in each round, in cells. No sum of these puts one on a border between cells.
+const NUDGES: [f64; 3] = [2.0, 1.0, 0.4375];
 
 impl<P: Fn(Point, Point) -> f64> Straightener<'_, P> {
     /// Every leg of `walk` must be clear, and every leg of the result is.
@@ -36,6 +41,51 @@ impl<P: Fn(Point, Point) -> f64> Straightener<'_, P> {
         points = self.skip_ahead(&points);
         points.reverse();
         points
+    }
+
+    /// Slides each bend along its legs, by whole cells, towards whatever it goes round.
+    pub fn tighten(&self, points: &mut [Point]) {
+        for index in 1..points.len().saturating_sub(1) {
+            let (before, after) = (points[index - 1], points[index + 1]);
+            let cost_via = |via: Point| self.cost(before, via) + self.cost(via, after);
+            let mut least = None;
+            for (towards, other) in [(before, after), (after, before)] {
+                for share in SLIDES {
+                    let bend = points[index];
+                    let shift = (towards - bend) * share;
+                    let via = bend + Point::new(shift.x.trunc(), shift.y.trunc());
+                    let is_clear = |end: Point| self.walls.is_clear(via, end, self.radius);
+                    if via != bend && is_clear(other) && is_clear(towards) {
+                        let cost = cost_via(via);
+                        if cost < *least.get_or_insert_with(|| cost_via(bend)) {
+                            (least, points[index]) = (Some(cost), via);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Moves each bend off its spot while that is cheaper, so that the route can hug the edge of a hazard.
+    pub fn nudge(&self, points: &mut [Point]) {
+        for stride in NUDGES {
+            for index in 1..points.len().saturating_sub(1) {
+                let (before, bend, after) = (points[index - 1], points[index], points[index + 1]);
+                let cost_via = |via: Point| self.cost(before, via) + self.cost(via, after);
+                let is_clear = |via: Point| {
+                    self.walls.is_clear(before, via, self.radius)
+                        && self.walls.is_clear(via, after, self.radius)
+                };
+                let mut least = cost_via(bend);
+                for (across, down, _) in STEPS {
+                    let via = bend + Point::new(across.into(), down.into()) * stride;
+                    let cost = cost_via(via);
+                    if cost < least * (1.0 - EQUAL) && is_clear(via) {
+                        (least, points[index]) = (cost, via);
+                    }
+                }
+            }
+        }
     }
 
     fn cost(&self, from: Point, to: Point) -> f64 {
