@@ -177,6 +177,17 @@ fn a_cautious_unit_follows_a_diagonal_shadow_one_cell_wide() {
 }
 
 #[test]
+fn a_short_cautious_route_hugs_the_fire() {
+    let router = Router::new(&Grid::filled(24, 24, true));
+    let fire = Grid::from_fn(24, 24, |cell| f32::from(cell.x >= 10 && cell.y >= 10));
+    let costs = CostMap::new(24, 24).with(Layer::Fire, &fire).unwrap();
+    let query = Query::new(at(7, 13), at(13, 7)).costs(&costs, Personality::CAUTIOUS);
+    let route = router.find(&query).unwrap().unwrap();
+    let round_the_corner = 2.0 * query.from.distance(Point::new(9.5, 9.5));
+    assert!(costs.measure(&route, Personality::CAUTIOUS).cost < round_the_corner * 1.01, "{route:?}");
+}
+
+#[test]
 fn a_router_saved_as_version_1_still_opens() {
     let saved = include_str!("router-1.json");
     let router: Router = serde_json::from_str(saved).unwrap();
