@@ -42,10 +42,10 @@ impl fmt::Display for Lookout {
 }
 
 /// One lookout is weighed in each square of this share of the sight.
-const LOOKOUT_SPACING: f64 = 0.2;
+const LOOKOUT_SPACING: f64 = 0.25;
 
 /// A frontier is taken to hide at most this many times its length squared, so a niche is not worth a walk.
-const AREA_BEHIND_EDGE: f64 = 3.0;
+const AREA_BEHIND_EDGE: f64 = 1.0;
 
 /// Lookouts that show this share of the sight squared are all worth having, so the nearest is taken.
 const AMPLE_GAIN: f64 = 0.1;
@@ -56,6 +56,12 @@ const TURNING_COST: f64 = 0.1;
 /// A cell walked away from the middle of the fog is this much cheaper, and one towards it dearer, because
 /// outskirts that are left behind cost a journey back.
 const OUTSKIRTS_FIRST: f64 = 0.4;
+
+/// The lookout may lie this many times the sight from the spot of the frontier that it is to clear.
+const STAND_OFF: f64 = 1.1;
+
+/// Among those the view counts far more than the walk, to which this many times the sight is added.
+const PATIENCE: f64 = 10.0;
 
 /// Picks the next lookout for a scout at `from` who sees `sight` cells. `None` once nothing it can reach is left.
 ///
@@ -72,45 +78,128 @@ pub fn next_lookout(
     if passable.bounds() != explored.bounds() {
         return Err(TacticsError::Invalid("the explored cells and the map differ in size".to_owned()));
     }
-    let is_fog = |cell: Cell| passable.get(cell) == Some(&true) && !explored[cell];
-    let is_walkable = |cell: Cell| passable[cell] && explored[cell];
-    let is_frontier = |cell: Cell| {
-        passable.contains(cell) && is_walkable(cell) && cell.neighbours4().into_iter().any(is_fog)
-    };
-    let mut edges = BTreeMap::new();
-    let heart = heart_of(passable.bounds(), is_fog);
-    let view = SightMap::new(passable);
-    let mut flood = Flood::new(passable.bounds(), [from.cell()], |cell| is_walkable(cell).then_some(1.0));
-    let block = (LOOKOUT_SPACING * sight).max(1.0);
-    let mut weighed = BTreeSet::new();
-    let mut best: Option<(f64, Cell, usize)> = None;
-    for (cell, distance) in &mut flood {
-        if best.is_some_and(|(score, ..)| {
-            score >= worth(f64::INFINITY, distance * (1.0 - OUTSKIRTS_FIRST), sight)
-        }) {
-            break;
-        }
-        if !is_frontier(cell) {
-            continue;
-        }
-        let distance = distance
-            - OUTSKIRTS_FIRST * (cell.centre().distance(heart) - from.cell().centre().distance(heart));
-        let edge = edge_length(cell, is_frontier, &mut edges) as f64;
-        let likely = AREA_BEHIND_EDGE * edge * edge;
-        let is_better = |gain: f64| best.is_none_or(|(score, ..)| worth(gain, distance, sight) > score);
-        if is_better(likely) && weighed.insert((cell.centre() * (1.0 / block)).cell()) {
-            let mut fog = 0.0;
-            view.for_each_visible(cell.centre(), sight, |seen| fog += f64::from(is_fog(seen)));
-            let gain = likely.min(fog);
-            if is_better(gain) {
-                best = Some((worth(gain, distance, sight), cell, gain.ceil() as usize));
+    let chart = Chart { passable, explored, view: SightMap::new(passable), sight };
+    let price = |cell| chart.is_walkable(cell).then_some(1.0);
+    let mut flood = Flood::new(passable.bounds(), [from.cell()], price);
+    let found = chart.choose(from.cell(), &mut flood);
+    Ok(found.map(|(cell, gain)| {
+        let points =
+            polyline::pulled(&flood.path_to(cell), |a, b| keeps_to(a, b, |cell| chart.is_walkable(cell)));
+        Lookout { at: cell.centre(), length: polyline::length(&points), points, gain: gain.ceil() as usize }
+    }))
+}
+
+/// What the scout knows.
+struct Chart<'a> {
+    passable: &'a Grid<bool>,
+    explored: &'a Grid<bool>,
+    view: SightMap,
+    sight: f64,
+}
+
+/// A cell of the frontier.
+#[derive(Clone, Copy)]
+struct Spot {
+    cell: Cell,
+    walk: f64,
+    edge: Edge,
+}
+
+/// A connected piece of the frontier.
+#[derive(Clone, Copy, PartialEq)]
+struct Edge {
+    first: Cell,
+    length: usize,
+}
+
+impl Chart<'_> {
+    fn is_fog(&self, cell: Cell) -> bool {
+        self.passable.get(cell) == Some(&true) && !self.explored[cell]
+    }
+
+    fn is_walkable(&self, cell: Cell) -> bool {
+        self.passable.get(cell) == Some(&true) && self.explored[cell]
+    }
+
+    fn is_frontier(&self, cell: Cell) -> bool {
+        self.is_walkable(cell) && cell.neighbours4().into_iter().any(|next| self.is_fog(next))
+    }
+
+    fn fog_seen_from(&self, cell: Cell) -> f64 {
+        let mut fog = 0_u32;
+        self.view.for_each_visible(cell.centre(), self.sight, |seen| fog += u32::from(self.is_fog(seen)));
+        f64::from(fog)
+    }
+
+    /// The lookout and its gain. `walks` gives the cells in order of the walk to them.
+    fn choose(&self, from: Cell, walks: &mut impl Iterator<Item = (Cell, f64)>) -> Option<(Cell, f64)> {
+        let (mut spots, mut edges, mut weighed) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+        let heart = heart_of(self.passable.bounds(), |cell| self.is_fog(cell));
+        let mut best: Option<(f64, Spot)> = None;
+        for (cell, walk) in walks {
+            let bound = worth(f64::INFINITY, walk * (1.0 - OUTSKIRTS_FIRST), self.sight);
+            if best.is_some_and(|(score, spot)| score >= bound && walk > spot.walk + STAND_OFF * self.sight) {
+                break;
+            }
+            if !self.is_frontier(cell) {
+                continue;
+            }
+            let spot = Spot { cell, walk, edge: self.edge_of(cell, &mut edges) };
+            spots.push(spot);
+            let cost =
+                walk - OUTSKIRTS_FIRST * (cell.centre().distance(heart) - from.centre().distance(heart));
+            let is_better = |gain: f64| best.is_none_or(|(score, _)| worth(gain, cost, self.sight) > score);
+            if is_better(spot.edge.likely_area()) && weighed.insert(self.block_of(cell)) {
+                let gain = spot.edge.likely_area().min(self.fog_seen_from(cell));
+                if is_better(gain) {
+                    best = Some((worth(gain, cost, self.sight), spot));
+                }
             }
         }
+        best.map(|(_, target)| self.widest_view_near(target, &spots))
     }
-    Ok(best.map(|(_, cell, gain)| {
-        let points = polyline::pulled(&flood.path_to(cell), |a, b| keeps_to(a, b, is_walkable));
-        Lookout { at: cell.centre(), length: polyline::length(&points), points, gain }
-    }))
+
+    /// The nearest frontier lies along a wall or explored ground, where half the view is wasted. This stands off.
+    fn widest_view_near(&self, target: Spot, spots: &[Spot]) -> (Cell, f64) {
+        let is_near = |spot: &&Spot| {
+            spot.edge == target.edge
+                && spot.cell.centre().distance(target.cell.centre()) <= STAND_OFF * self.sight
+        };
+        let mut weighed = BTreeSet::from([self.block_of(target.cell)]);
+        let others = spots.iter().filter(is_near).filter(|spot| weighed.insert(self.block_of(spot.cell)));
+        let rate = |&(spot, gain): &(&Spot, f64)| gain / (spot.walk + PATIENCE * self.sight);
+        let first = (&target, self.fog_seen_from(target.cell));
+        let views = others.map(|spot| (spot, self.fog_seen_from(spot.cell)));
+        let (spot, gain) =
+            views.fold(first, |best, next| if rate(&next) > rate(&best) { next } else { best });
+        (spot.cell, gain.min(spot.edge.likely_area()))
+    }
+
+    fn block_of(&self, cell: Cell) -> Cell {
+        (cell.centre() * (1.0 / (LOOKOUT_SPACING * self.sight).max(1.0))).cell()
+    }
+
+    /// The piece of the frontier that holds `first`. `edges` remembers the answer for each of its cells.
+    fn edge_of(&self, first: Cell, edges: &mut BTreeMap<Cell, Edge>) -> Edge {
+        if let Some(&edge) = edges.get(&first) {
+            return edge;
+        }
+        let (mut cells, mut edge) = (vec![first], Edge { first, length: 0 });
+        edges.insert(first, edge);
+        while let Some(&cell) = cells.get(edge.length) {
+            edge.length += 1;
+            let around = cell.neighbours8().into_iter();
+            cells.extend(around.filter(|&next| self.is_frontier(next) && edges.insert(next, edge).is_none()));
+        }
+        edges.extend(cells.into_iter().map(|cell| (cell, edge)));
+        edge
+    }
+}
+
+impl Edge {
+    fn likely_area(self) -> f64 {
+        AREA_BEHIND_EDGE * self.length as f64 * self.length as f64
+    }
 }
 
 /// The middle of the fog, from a sample of the cells.
@@ -121,27 +210,6 @@ fn heart_of(bounds: Rect, is_fog: impl Fn(Cell) -> bool) -> Point {
     let (sum, count) =
         fog.fold((Point::default(), 0.0), |(sum, count), cell| (sum + cell.centre(), count + 1.0));
     sum * (1.0 / f64::max(count, 1.0))
-}
-
-/// How many frontier cells are joined to `start`. `lengths` remembers the answer for each of them.
-fn edge_length(
-    start: Cell,
-    is_frontier: impl Fn(Cell) -> bool,
-    lengths: &mut BTreeMap<Cell, usize>,
-) -> usize {
-    if let Some(&length) = lengths.get(&start) {
-        return length;
-    }
-    let mut cells = vec![start];
-    lengths.insert(start, 0);
-    let mut done = 0;
-    while let Some(&cell) = cells.get(done) {
-        done += 1;
-        let around = cell.neighbours8().into_iter();
-        cells.extend(around.filter(|&next| is_frontier(next) && lengths.insert(next, 0).is_none()));
-    }
-    lengths.extend(cells.into_iter().map(|cell| (cell, done)));
-    done
 }
 
 fn worth(gain: f64, distance: f64, sight: f64) -> f64 {

@@ -51,7 +51,7 @@ impl fmt::Display for Tour {
 }
 
 /// A scout keeps to its choice of lookout for at least this share of its sight.
-const COMMITMENT: f64 = 0.05;
+const COMMITMENT: f64 = 0.2;
 
 /// Walks a scout from `from` until it has seen `share` (0 to 1) of the ground it can reach. Walls block its sight.
 pub fn tour(passable: &Grid<bool>, from: Point, sight: f64, share: f64, rule: TourRule) -> Result<Tour> {

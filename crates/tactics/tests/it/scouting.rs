@@ -30,6 +30,14 @@ fn a_wide_unknown_is_preferred_to_a_nearer_scrap() {
 }
 
 #[test]
+fn a_scout_beside_a_wall_makes_for_the_open() {
+    let passable = Grid::filled(80, 60, true);
+    let explored = Grid::from_fn(80, 60, |cell| cell.x < 30);
+    let lookout = next_lookout(&passable, &explored, at(20, 0), 12.0).unwrap().unwrap();
+    assert!(lookout.at.y >= 8.0, "{lookout}");
+}
+
+#[test]
 fn the_follower_keeps_up_on_foot_and_waits_unseen_where_it_can() {
     let mut dice = Dice::new(11);
     let mut hidden_waits = 0;
