@@ -12,7 +12,8 @@ const EDGE: Pen = Pen::new(Colour::rgb(0x4a, 0x44, 0x3c), 1.0);
 const HATCHING: Colour = Colour::rgb(0x3f, 0x6b, 0x45);
 const CHOKEPOINT: Colour = Colour::rgb(0xb8, 0x43, 0x00);
 const CORRIDOR_TINT: Colour = Colour::rgb(0xf0, 0xb4, 0x29);
-const REGION_TINTS: [Colour; 4] = [OPEN, Colour::SKY, Colour::PURPLE, Colour::GREY];
+/// Blue comes last, since pale blue also means shallows.
+const REGION_TINTS: [Colour; 4] = [OPEN, Colour::PURPLE, Colour::GREY, Colour::SKY];
 
 /// Walls and open ground.
 pub fn ground(passable: &Grid<bool>) -> Scene {
@@ -51,7 +52,7 @@ pub fn places(analysis: &Analysis) -> Scene {
 
 /// A see-through tint for each place, such that neighbouring regions differ where the tints suffice.
 pub fn place_tints(analysis: &Analysis) -> BTreeMap<PlaceId, Colour> {
-    let regions = REGION_TINTS.map(|tint| tint.with_opacity(0.15));
+    let regions = REGION_TINTS.map(|tint| tint.with_opacity(0.1));
     let mut tints = BTreeMap::new();
     for place in analysis.places() {
         let clashes =
@@ -83,6 +84,9 @@ fn draw_places(scene: &mut Scene, analysis: &Analysis) {
         let first = kind.iter().map(|place| place.id).min().unwrap_or(kind[0].id);
         let key = Key::Area(Fill::Solid(tinted(OPEN, tints[&first])));
         scene.legend(key, format!("{name} {letter}n, {} in all", kind.len()));
+        if let Some(other) = kind.iter().map(|place| tints[&place.id]).find(|&tint| tint != tints[&first]) {
+            scene.legend(Key::Area(Fill::Solid(tinted(OPEN, other))), "Region, tinted unlike the next");
+        }
         for place in kind {
             scene.minor_label(place.centre.centre(), format!("{letter}{}", place.id), Colour::INK);
         }

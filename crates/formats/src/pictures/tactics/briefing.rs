@@ -112,20 +112,25 @@ fn finish(scene: &mut Scene, ground: &Ground, avenues: &[Avenue]) {
 }
 
 fn draw_attack(scene: &mut Scene, ground: &Ground, avenues: &[Avenue], attack: &Attack) {
-    let mut unused_first: Vec<_> = avenues.iter().enumerate().collect();
-    unused_first.sort_by_key(|&(index, _)| attack.groups.iter().any(|group| group.avenue == index));
-    for (index, avenue) in unused_first {
-        let colour = Colour::series(index);
-        let Some(group) = attack.groups.iter().find(|group| group.avenue == index) else {
-            let pen = Pen::new(colour, 1.6).dashed();
-            scene.line(&avenue.points, pen);
-            scene.legend(Key::Line(pen), caption(index, avenue) + ", spare");
-            scene.minor_label(far_from_the_rest(avenues, index), format!("Avenue {index}"), colour);
+    let axis_pen = |index: usize| Pen::new(Colour::series(index), 3.5).cased();
+    // Spare avenues are drawn first, to lie under the axes.
+    for (index, avenue) in avenues.iter().enumerate() {
+        if attack.groups.iter().any(|group| group.avenue == index) {
+            scene.legend(Key::Line(axis_pen(index)), caption(index, avenue));
             continue;
-        };
-        let pen = Pen::new(colour, 3.5).cased();
-        scene.line(&group.points, pen);
-        scene.legend(Key::Line(pen), caption(index, avenue));
+        }
+        let pen = Pen::new(Colour::series(index), 1.6).dashed();
+        scene.line(&avenue.points, pen);
+        scene.legend(Key::Line(pen), caption(index, avenue) + ", spare");
+        scene.minor_label(
+            far_from_the_rest(avenues, index),
+            format!("Avenue {index}"),
+            Colour::series(index),
+        );
+    }
+    for group in attack.groups.iter().filter(|group| group.avenue < avenues.len()) {
+        let (index, colour) = (group.avenue, Colour::series(group.avenue));
+        scene.line(&group.points, axis_pen(index));
         scene.arrow(&short_of_the_end(ground, &group.assault), Pen::new(colour, 3.0).dotted());
         let text = format!("Avenue {index}: send {} at {:.0}", group.units, group.depart);
         scene.label(far_from_the_rest(avenues, index), text, colour);
