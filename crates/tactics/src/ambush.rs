@@ -7,7 +7,7 @@ use std::fmt;
 
 use fieldcraft_raster::{Cell, Point};
 use fieldcraft_routes::march::Force;
-use fieldcraft_terrain::{Chokepoint, ChokepointId};
+use fieldcraft_terrain::{Chokepoint, ChokepointId, PlaceKind};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, TacticsError, check_range};
@@ -55,13 +55,15 @@ const LEAST_FORWARD_WORTH: f64 = 0.25;
 const APPROACH_SAMPLES: usize = 12;
 
 /// Ranks the chokepoints on an enemy's `avenues` as ambushes for `force`, whose weapons have `range`.
+///
+/// The way into a corridor is no funnel, since those who wait inside are as cramped as the enemy.
 pub fn ambushes(ground: &Ground, avenues: &[Avenue], force: &Force, range: f64) -> Result<Vec<Ambush>> {
     check(force, range)?;
     let mut ambushes = Vec::new();
     let mut done = BTreeSet::new();
     for avenue in avenues {
-        let fresh = avenue.chokepoints.iter().filter(|&&id| done.insert(id));
-        for chokepoint in fresh.filter_map(|&id| ground.analysis.chokepoint(id)) {
+        let passed = avenue.chokepoints.iter().filter_map(|&id| ground.analysis.chokepoint(id));
+        for chokepoint in passed.filter(|at| !leads_into_corridor(ground, avenue, at) && done.insert(at.id)) {
             let along = polyline::nearest(&avenue.points, chokepoint.centre.centre()).along;
             let Some(mut ambush) = site(ground, chokepoint, &avenue.points, force, range) else { continue };
             let around = avenues.iter().filter(|other| !other.chokepoints.contains(&chokepoint.id));
@@ -80,6 +82,12 @@ pub fn ambushes(ground: &Ground, avenues: &[Avenue], force: &Force, range: f64) 
     }
     ambushes.sort_by(|a, b| b.score.total_cmp(&a.score));
     Ok(ambushes)
+}
+
+fn leads_into_corridor(ground: &Ground, avenue: &Avenue, chokepoint: &Chokepoint) -> bool {
+    let step = avenue.places.windows(2).find(|step| step.iter().all(|id| chokepoint.places.contains(id)));
+    step.and_then(|step| ground.analysis.place(step[1]))
+        .is_some_and(|place| place.kind == PlaceKind::Corridor)
 }
 
 /// Sites an ambush at one chokepoint against an enemy who comes from `enemy`. `None` if no post can hit its mouth.

@@ -90,3 +90,17 @@ fn posts_can_hit_the_mouth_from_the_far_side_unseen() {
         ambush_at(&field.ground(), found[0].chokepoint, at(90, 40), &force(12), 10.0).unwrap().unwrap();
     assert!(reversed.posts.iter().all(|post| post.x < 50.0));
 }
+
+#[test]
+fn a_gorge_is_a_funnel_at_its_exit_alone() {
+    let field = Field::new(&ridge(120, 60, 30, &[(28, 5)]));
+    for (from, to) in [(at(10, 30), at(110, 30)), (at(110, 30), at(10, 30))] {
+        let ways = avenues(&field.ground(), from, to, &force(12), 5).unwrap();
+        assert_eq!(ways[0].chokepoints.len(), 2);
+        let found = ambushes(&field.ground(), &ways, &force(12), 10.0).unwrap();
+        assert_eq!(
+            found.iter().map(|ambush| ambush.chokepoint).collect::<Vec<_>>(),
+            ways[0].chokepoints[1..]
+        );
+    }
+}
