@@ -1,9 +1,10 @@
 //! Are the avenues the passes that a map was built with, and do they differ on real maps?
 
-use fieldcraft_raster::{Connectivity, Grid, Point, Rect, label_components, polygon_cells};
+use fieldcraft_raster::Point;
 use fieldcraft_tactics::avenues;
 
 use crate::fixtures::{Field, force};
+use crate::judges::{obstacle_sizes, separations};
 use crate::{Run, maps};
 
 type Ways = Vec<Vec<Point>>;
@@ -42,26 +43,6 @@ pub fn passes(run: &mut Run) {
         }
         println!("| {k} | {} | {} | {} |", run.trials(250), right[0], right[1]);
     }
-}
-
-/// The longer side of the obstacle that each cell belongs to; 0 on open ground.
-fn obstacle_sizes(passable: &Grid<bool>) -> Grid<i32> {
-    let obstacles = label_components(&passable.map(|open| !open), Connectivity::Eight);
-    let mut bounds: Vec<Option<Rect>> = vec![None; obstacles.count + 1];
-    for cell in passable.cells().filter(|&cell| !passable[cell]) {
-        let bounds = &mut bounds[obstacles.labels[cell] as usize];
-        *bounds = Some(bounds.map_or(Rect::of_cell(cell), |bounds| bounds.union(Rect::of_cell(cell))));
-    }
-    obstacles.labels.map(|&label| bounds[label as usize].map_or(0, |rect| rect.width.max(rect.height)))
-}
-
-/// For each two of `ways`, the size of the largest obstacle that lies between them.
-fn separations(ways: &Ways, sizes: &Grid<i32>) -> Vec<i32> {
-    let between = |one: &[Point], other: &[Point]| {
-        let ring: Vec<Point> = one.iter().chain(other.iter().rev()).copied().collect();
-        polygon_cells(&[ring], sizes.bounds()).into_iter().map(|cell| sizes[cell]).max().unwrap_or(0)
-    };
-    (0..ways.len()).flat_map(|a| (0..a).map(move |b| between(&ways[a], &ways[b]))).collect()
 }
 
 pub fn distinct(run: &mut Run) {

@@ -8,6 +8,8 @@ mod explore;
 #[path = "../../../crates/tactics/tests/it/fixtures.rs"]
 mod fixtures;
 mod follower;
+#[path = "../../../crates/tactics/tests/it/judges.rs"]
+mod judges;
 #[path = "../../../crates/tactics/tests/it/planted.rs"]
 mod planted;
 mod staging;

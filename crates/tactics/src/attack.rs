@@ -116,13 +116,25 @@ pub fn plan_attack(
     let columns: Vec<_> =
         groups.iter().map(|group| (&group.points[..], force.with_units(group.units))).collect();
     let durations = durations(ground, &columns)?;
-    let earliest = durations.iter().copied().fold(0.0, f64::max);
-    let time = hour.map_or(earliest, |hour| hour.max(earliest));
-    for (group, duration) in groups.iter_mut().zip(durations) {
-        (group.depart, group.arrive) = (time - duration, time);
-    }
     let reason = reason(avenues, &groups);
-    Ok(Attack { time, earliest, missed_hour: hour.filter(|&hour| hour < earliest), groups, reason })
+    Ok(Attack::timed(groups, &durations, hour, reason))
+}
+
+impl Attack {
+    /// The attack in which `groups`, which take `durations`, are in position at `hour` or as soon as they can be.
+    pub(crate) fn timed(
+        mut groups: Vec<AttackGroup>,
+        durations: &[f64],
+        hour: Option<f64>,
+        reason: String,
+    ) -> Self {
+        let earliest = durations.iter().copied().fold(0.0, f64::max);
+        let time = hour.map_or(earliest, |hour| hour.max(earliest));
+        for (group, duration) in groups.iter_mut().zip(durations) {
+            (group.depart, group.arrive) = (time - duration, time);
+        }
+        Self { time, earliest, missed_hour: hour.filter(|&hour| hour < earliest), groups, reason }
+    }
 }
 
 /// The avenues worth using, each with the width that it has to itself where it enters the objective's place.

@@ -17,7 +17,7 @@ fn tiled(path: &str, fields: Value) -> LoadedMap {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn tiled_twins_agree_with_each_other_and_with_their_raw_tiles() {
+fn formats_tiled_twins_agree_with_each_other_and_with_their_raw_tiles() {
     for name in ["demo", "walls"] {
         let raw: Value =
             serde_json::from_slice(&std::fs::read(maps().join(format!("tiled/navmesh/{name}.tmj"))).unwrap())
@@ -37,7 +37,7 @@ fn tiled_twins_agree_with_each_other_and_with_their_raw_tiles() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn tiled_examples_have_both_walls_and_ground() {
+fn formats_tiled_examples_have_both_walls_and_ground() {
     let water = json!({"properties": ["terrain=water"]});
     let examples = [
         ("pyscroll/grasslands.tmx", json!({})),
@@ -57,7 +57,7 @@ fn tiled_examples_have_both_walls_and_ground() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn starcraft_maps_are_read_with_all_their_layers() {
+fn formats_starcraft_maps_are_read_with_all_their_layers() {
     for (game, ground, objects) in [("broodwar", "walk.map", true), ("sc2", "pathing.png", false)] {
         for folder in std::fs::read_dir(maps().join(game)).unwrap().map(|entry| entry.unwrap().path()) {
             let layers = json!({

@@ -1,4 +1,4 @@
-use fieldcraft_tactics::{Attack, avenues, plan_attack, rehearse};
+use fieldcraft_tactics::{Attack, avenues, plan_attack, rehearse, retime};
 
 use crate::fixtures::*;
 
@@ -62,4 +62,17 @@ fn walked_with_avoidance_each_group_is_staged_within_a_tenth_of_its_time() {
             assert!(error.abs() <= 0.1, "round {round}: {group} was staged at {staged:?}");
         }
     }
+}
+
+#[test]
+fn rehearsing_mends_a_timetable_made_for_units_half_as_fast_again() {
+    let (field, mut slow) = (three_passes(), force(12));
+    slow.speed /= 1.5;
+    let hasty = attack(&field, 12, None);
+    let mended = retime(&field.ground(), &hasty, &slow, Some(hasty.time)).unwrap();
+    assert_eq!(mended.missed_hour, Some(hasty.time));
+    for (group, staged) in mended.groups.iter().zip(rehearse(&field.ground(), &mended, &slow).unwrap()) {
+        assert!((staged.unwrap() - mended.time).abs() <= 0.03 * (group.arrive - group.depart), "{group}");
+    }
+    assert_eq!(retime(&field.ground(), &hasty, &slow, Some(900.0)).unwrap().time, 900.0);
 }

@@ -3,8 +3,10 @@
 mod attack;
 mod avenues;
 mod coach;
+mod corpus;
 mod defence;
 mod fixtures;
+mod judges;
 mod layout;
 mod orders;
 mod planted;

@@ -89,7 +89,7 @@ pub struct Attack {
     /// When all are to be in position [default: as soon as they can]
     #[arg(long, value_name = "TIME")]
     hour: Option<f64>,
-    /// Walk every unit, with local avoidance, and say when each group was really staged
+    /// Walk every unit with local avoidance, correct the timetable by that, and say how well it then held
     #[arg(long)]
     rehearse: bool,
     #[command(flatten)]
@@ -104,8 +104,11 @@ pub fn attack(args: &Attack) -> anyhow::Result<Exit> {
     if avenues.is_empty() {
         return no_way(mission, &ground);
     }
-    let attack =
+    let mut attack =
         tactics::plan_attack(&ground, &avenues, &force, mission.situation.threats.arms(), args.hour)?;
+    if args.rehearse {
+        attack = tactics::retime(&ground, &attack, &force, args.hour)?;
+    }
     let staged = args.rehearse.then(|| tactics::rehearse(&ground, &attack, &force)).transpose()?;
     let outcome = |(group, staged): (&AttackGroup, &Option<f64>)| match staged {
         Some(time) => format!("In rehearsal the group on avenue {} was staged at {time:.0}.", group.avenue),
