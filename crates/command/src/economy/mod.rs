@@ -127,7 +127,11 @@ impl Economy {
             self.given = None;
             self.method = Method::Undecided;
         }
-        let wants = if self.given.is_some() { self.wants } else { Wants::of(motivations, &self.books) };
+        let wants = if self.given.is_some() {
+            self.wants
+        } else {
+            Wants::of(situation, motivations, &self.books, &self.jobs)
+        };
         let cause = match &self.method {
             Method::Planning(..) | Method::Handed(..) => None,
             _ if wants != self.wants => Some(Cause::routine("its goals have changed")),

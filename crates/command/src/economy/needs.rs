@@ -45,11 +45,12 @@ pub(super) struct Wants {
 }
 
 impl Wants {
-    pub fn of(motivations: &Motivations, books: &Books) -> Self {
+    pub fn of(situation: &Situation, motivations: &Motivations, books: &Books, jobs: &Jobs) -> Self {
         let defend = motivations.wants(Desire::Defend);
         let in_peace = |desire| motivations.wants(desire) && !defend;
         Self {
-            guns: motivations.wants(Desire::Guns) || defend,
+            guns: (motivations.wants(Desire::Guns) || defend)
+                && books.opening.allows_soldiers(situation, jobs),
             butter: in_peace(Desire::Butter),
             research: in_peace(Desire::Research),
             expand: in_peace(Desire::Expand),
@@ -184,7 +185,7 @@ impl Books {
             let affordable = (self.budget(situation, horizon) - for_arms) / gatherer.worth(rules);
             goal = add(goal, gatherer, count.min(affordable) as u32);
         }
-        if wants.guns && self.opening.allows_soldiers(situation, jobs) {
+        if wants.guns {
             for (kind, count) in mix::choose(situation, jobs, &self.opening, budget, horizon) {
                 let soldier = Product::Kind(kind);
                 goal = goal.with(soldier, jobs.with_owned(situation, soldier) + count.min(MAX_NEW_UNITS));

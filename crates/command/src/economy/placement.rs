@@ -20,6 +20,8 @@ const SEARCH_WIDTHS: i32 = 5;
 const EXPOSURE_WEIGHT: f64 = 0.3;
 /// How much a cell of the builder's walk counts, while gatherers are very few.
 const WALK_WEIGHT: f64 = 0.6;
+/// The cells from a deposit within which a site near such a builder would put new units in his way.
+const DEPOSIT_BERTH: f64 = 2.5;
 const SHUN_BEATS: f64 = 12.0;
 
 /// Points at which building has failed of late.
@@ -70,8 +72,14 @@ pub(super) fn site_for(
     let enemy = situation.enemy_home().filter(|_| !building.depot).unwrap_or(near);
     let is_short_handed = !building.depot && situation.own_where(is_gatherer).count() < LEAST_CREW;
     let walk_weight = if is_short_handed { WALK_WEIGHT } else { 0.0 };
+    let crowds_deposit = |at: Point| {
+        is_short_handed
+            && situation.memory.deposits().any(|deposit| deposit.position.distance(at) < DEPOSIT_BERTH)
+    };
     let remoteness = |at: Point| {
-        at.distance(near) + walk_weight * at.distance(builder) - EXPOSURE_WEIGHT * at.distance(enemy)
+        let crowding = if crowds_deposit(at) { DEPOSIT_BERTH } else { 0.0 };
+        at.distance(near) + crowding + walk_weight * at.distance(builder)
+            - EXPOSURE_WEIGHT * at.distance(enemy)
     };
     let mut sites: Vec<(f64, Cell)> = window
         .cells()

@@ -80,7 +80,7 @@ fn bad_input_names_its_line_and_the_next_game_is_served() {
 fn a_dropped_connection_keeps_its_replay_and_a_silent_one_holds_nobody_up() {
     let (address, news) = start_server();
     let _silent = TcpStream::connect(address).unwrap();
-    converse(address, GAMES[..GAMES.find("gameOver").unwrap()].as_bytes());
+    converse(address, &GAMES.as_bytes()[..GAMES.find("gameOver").unwrap()]);
     let report = next_game(&news);
     assert_eq!((report.ending, report.replay.unwrap().ticks), (Ending::BrokenOff, 1));
     assert_eq!(next_fault(&news), "line 10: the engine hung up in the middle of a game");

@@ -13,7 +13,7 @@ use crate::cells::stats::{Stats, diamond, manhattan};
 const RADIUS: i32 = 9;
 const MOST_FIGHTERS: usize = 20;
 /// How far a fight is played, in moves of the choosing unit.
-const HORIZON: Tick = 6;
+const HORIZON: Tick = 4;
 /// How much less a loss at the horizon counts than one now. The far future is less sure.
 const DISCOUNT: f32 = 0.3;
 /// The part of a unit's and a building's worth that is lost only when it is destroyed.
