@@ -2,7 +2,6 @@
 
 use std::hint::black_box;
 
-use fieldcraft_raster::Cell;
 use support::timed;
 
 use crate::maps::{Case, Dice, square};
@@ -12,7 +11,7 @@ use crate::report::Row;
 /// Each square is closed for one query and put back for the next. None covers an end of its query.
 pub fn measure(case: &Case, row: &mut Row) {
     let mut dice = Dice::new();
-    let mut steps: Vec<(Vec<(Cell, bool)>, [Cell; 2])> = Vec::new();
+    let mut steps: Vec<(Vec<_>, _)> = Vec::new();
     for pair in case.sample.chunks_exact(2) {
         let squares = std::iter::repeat_with(|| square(&case.map, dice.open_cell(&case.mainland), 4));
         let cells =
