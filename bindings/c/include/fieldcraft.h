@@ -13,7 +13,7 @@
 #include <stdint.h>
 
 // How a call went.
-typedef enum FcStatus {
+typedef enum {
   // Done.
   FC_OK = 0,
   // A well-formed "no": there is no such route or place.
@@ -25,7 +25,7 @@ typedef enum FcStatus {
 } FcStatus;
 
 // What a unit can be told to do. Each names the fields of `FcOrder` that it uses.
-typedef enum FcTask {
+typedef enum {
   // Drop the present order.
   FC_STOP = 0,
   // Follow `route` to `at`, arriving no sooner than `arrive_at`. Unless `press` is set, fight on the way.
@@ -47,14 +47,14 @@ typedef enum FcTask {
 } FcTask;
 
 // What a player knows of one cell.
-typedef enum FcGround {
+typedef enum {
   FC_WALL = 0,
   FC_OPEN = 1,
   FC_UNKNOWN = 2,
 } FcGround;
 
 // How an order stands. Report an end once; the unit is then idle.
-typedef enum FcOrderStatus {
+typedef enum {
   // Under way, and not yet paid for.
   FC_RUNNING = 0,
   // Under way, and its cost has left the stock.
@@ -75,19 +75,19 @@ typedef struct FcMap FcMap;
 typedef struct FcPlayer FcPlayer;
 
 // Text or bytes for `fc_buffer_free`. A NUL follows the last byte.
-typedef struct FcBuffer {
+typedef struct {
   char *data;
   size_t length;
 } FcBuffer;
 
 // A position in cells.
-typedef struct FcPoint {
+typedef struct {
   double x;
   double y;
 } FcPoint;
 
 // Units that move and fight together.
-typedef struct FcForce {
+typedef struct {
   uint32_t units;
   // Cells covered in a unit of time.
   double speed;
@@ -100,36 +100,36 @@ typedef struct FcForce {
 } FcForce;
 
 // A column and a row.
-typedef struct FcCell {
+typedef struct {
   int32_t x;
   int32_t y;
 } FcCell;
 
 // A connected piece of passable ground.
-typedef struct FcPlace {
+typedef struct {
   uint32_t id;
   // Whether it is a passage much longer than it is wide, and not an open region.
   bool is_corridor;
   // The number of its cells.
   size_t area;
-  struct FcCell centre;
+  FcCell centre;
   // Two places can be walked between exactly if they have the same number here.
   uint32_t component;
 } FcPlace;
 
 // A narrowing on the way from one place to another.
-typedef struct FcChokepoint {
+typedef struct {
   uint32_t id;
-  struct FcCell centre;
+  FcCell centre;
   // The impassable cells on either side.
-  struct FcCell ends[2];
+  FcCell ends[2];
   double width;
   // The ids of the places that it joins, which may be the same.
   uint32_t places[2];
 } FcChokepoint;
 
 // A rectangle of cells, from its top left one.
-typedef struct FcRect {
+typedef struct {
   int32_t x;
   int32_t y;
   int32_t width;
@@ -137,7 +137,7 @@ typedef struct FcRect {
 } FcRect;
 
 // What a player knows before the first tick.
-typedef struct FcStart {
+typedef struct {
   // The game's rules, as JSON.
   const char *rules;
   // An `FcGround` for each cell, row by row from the top.
@@ -152,7 +152,7 @@ typedef struct FcStart {
 } FcStart;
 
 // A unit, building or deposit in sight.
-typedef struct FcUnit {
+typedef struct {
   // Never reused in a game.
   uint64_t id;
   // An index into the rules' kinds.
@@ -160,7 +160,7 @@ typedef struct FcUnit {
   // A player's index, or -1 for nobody's.
   int32_t owner;
   // The centre of its footprint.
-  struct FcPoint position;
+  FcPoint position;
   uint32_t hit_points;
   // What a gatherer carries or a deposit has left.
   uint32_t amount;
@@ -175,33 +175,33 @@ typedef struct FcUnit {
 } FcUnit;
 
 // How one unit's latest order stands.
-typedef struct FcReport {
+typedef struct {
   uint64_t unit;
   // An `FcOrderStatus`.
   uint32_t status;
 } FcReport;
 
 // A cell first seen, or changed.
-typedef struct FcRevealed {
-  struct FcCell cell;
+typedef struct {
+  FcCell cell;
   // An `FcGround`.
   uint32_t ground;
 } FcRevealed;
 
 // What a player sees at one tick. A list may be NULL if its count is 0.
-typedef struct FcObservation {
+typedef struct {
   // Greater each time.
   uint32_t tick;
   // What can be spent now, of each of the rules' resources.
   const uint32_t *stock;
   size_t stock_count;
   // In any order.
-  const struct FcUnit *units;
+  const FcUnit *units;
   size_t unit_count;
-  const struct FcReport *reports;
+  const FcReport *reports;
   size_t report_count;
   // Since the last observation.
-  const struct FcRevealed *revealed;
+  const FcRevealed *revealed;
   size_t revealed_count;
   // The player's finished upgrades, as indexes into the rules'.
   const uint32_t *upgrades;
@@ -209,21 +209,21 @@ typedef struct FcObservation {
 } FcObservation;
 
 // A task for one unit, which stands until it is done, fails or is replaced. Unused fields are 0.
-typedef struct FcOrder {
+typedef struct {
   uint64_t unit;
-  enum FcTask task;
+  FcTask task;
   uint32_t index;
   uint64_t target;
-  struct FcPoint at;
+  FcPoint at;
   double leash;
-  const struct FcPoint *route;
+  const FcPoint *route;
   size_t route_count;
   uint32_t arrive_at;
   bool press;
 } FcOrder;
 
 // Who travels. All zeros ask for the quickest route for a point.
-typedef struct FcRouteOptions {
+typedef struct {
   // The unit's radius.
   double radius;
   // Whether to get as near as possible, where an end is blocked or the goal is cut off.
@@ -233,8 +233,8 @@ typedef struct FcRouteOptions {
 } FcRouteOptions;
 
 // A way to walk straight from point to point, for `fc_route_free`.
-typedef struct FcRoute {
-  struct FcPoint *points;
+typedef struct {
+  FcPoint *points;
   size_t point_count;
   double length;
   // False if it stops as near to the goal as it can get.
@@ -242,8 +242,8 @@ typedef struct FcRoute {
 } FcRoute;
 
 // A known enemy, with how far it sees and shoots.
-typedef struct FcEnemy {
-  struct FcPoint at;
+typedef struct {
+  FcPoint at;
   double sight;
   double range;
 } FcEnemy;
@@ -259,100 +259,94 @@ const char *fc_version(void);
 const char *fc_last_error(void);
 
 // Frees a buffer's data and zeroes it. NULL or a zeroed buffer is left alone.
-void fc_buffer_free(struct FcBuffer *buffer);
+void fc_buffer_free(FcBuffer *buffer);
 
 // Briefs `force` on an attack: avenues, key terrain, ambushes and a timed plan. `json` gets what
 // `fieldcraft brief --json` prints, and `text` the same as sentences. Either may be NULL.
-enum FcStatus fc_map_brief(const struct FcMap *map,
-                           struct FcPoint from,
-                           struct FcPoint to,
-                           const struct FcForce *force,
-                           struct FcBuffer *json,
-                           struct FcBuffer *text);
+FcStatus fc_map_brief(const FcMap *map,
+                      FcPoint from,
+                      FcPoint to,
+                      const FcForce *force,
+                      FcBuffer *json,
+                      FcBuffer *text);
 
 // Analyses `width` times `height` cells, given row by row from the top, of which those that are not 0 are
 // passable. `options` is JSON or NULL.
-enum FcStatus fc_map_new(const uint8_t *cells,
-                         size_t width,
-                         size_t height,
-                         const char *options,
-                         struct FcMap **map);
+FcStatus fc_map_new(const uint8_t *cells, size_t width, size_t height, const char *options, FcMap **map);
 
 // Analyses the map file at `path`, or the bundled map of that name. `options` is JSON or NULL.
-enum FcStatus fc_map_read(const char *path, const char *options, struct FcMap **map);
+FcStatus fc_map_read(const char *path, const char *options, FcMap **map);
 
 // Frees a map, or does nothing with NULL.
-void fc_map_free(struct FcMap *map);
+void fc_map_free(FcMap *map);
 
 // The number of columns, or 0 for NULL.
-size_t fc_map_width(const struct FcMap *map);
+size_t fc_map_width(const FcMap *map);
 
 // The number of rows, or 0 for NULL.
-size_t fc_map_height(const struct FcMap *map);
+size_t fc_map_height(const FcMap *map);
 
 // Gives the place at `index` in order of id, or `FC_NONE` past the last.
-enum FcStatus fc_map_place(const struct FcMap *map, size_t index, struct FcPlace *place);
+FcStatus fc_map_place(const FcMap *map, size_t index, FcPlace *place);
 
 // Gives the chokepoint at `index` in order of id, or `FC_NONE` past the last.
-enum FcStatus fc_map_chokepoint(const struct FcMap *map, size_t index, struct FcChokepoint *chokepoint);
+FcStatus fc_map_chokepoint(const FcMap *map, size_t index, FcChokepoint *chokepoint);
 
 // Gives the id of the place that holds `cell`, or `FC_NONE` if it is impassable or off the map.
-enum FcStatus fc_map_place_at(const struct FcMap *map, struct FcCell cell, uint32_t *id);
+FcStatus fc_map_place_at(const FcMap *map, FcCell cell, uint32_t *id);
 
 // Gives the whole analysis as the JSON of `fieldcraft analyze --outlines`.
-enum FcStatus fc_map_report(const struct FcMap *map, struct FcBuffer *json);
+FcStatus fc_map_report(const FcMap *map, FcBuffer *json);
 
 // Makes a rectangle open ground or wall. Places and routes follow at once.
-enum FcStatus fc_map_set_passable(struct FcMap *map, struct FcRect rect, bool passable);
+FcStatus fc_map_set_passable(FcMap *map, FcRect rect, bool passable);
 
 // Makes any edit, given as JSON. Unless `changes` is NULL, it gets JSON that lists the cells, places and
 // chokepoints affected.
-enum FcStatus fc_map_edit(struct FcMap *map, const char *edit, struct FcBuffer *changes);
+FcStatus fc_map_edit(FcMap *map, const char *edit, FcBuffer *changes);
 
 // Makes a player. `name` is as for `fieldcraft play`: "fieldcraft", a doctrine file, "fieldcraft:massing=off".
-enum FcStatus fc_player_new(const char *name,
-                            const struct FcStart *start,
-                            struct FcPlayer **player);
+FcStatus fc_player_new(const char *name,
+                       const FcStart *start,
+                       FcPlayer **player);
 
 // Frees a player, or does nothing with NULL.
-void fc_player_free(struct FcPlayer *player);
+void fc_player_free(FcPlayer *player);
 
 // Gives the orders that change at this tick. They belong to the player, and last until it next decides or is freed.
-enum FcStatus fc_player_decide(struct FcPlayer *player,
-                               const struct FcObservation *observation,
-                               const struct FcOrder **orders,
-                               size_t *count);
+FcStatus fc_player_decide(FcPlayer *player,
+                          const FcObservation *observation,
+                          const FcOrder **orders,
+                          size_t *count);
 
 // As `fc_player_decide`, in JSON, which can also tell of velocities and of actions in progress.
-enum FcStatus fc_player_decide_json(struct FcPlayer *player,
-                                    const char *observation,
-                                    struct FcBuffer *orders);
+FcStatus fc_player_decide_json(FcPlayer *player, const char *observation, FcBuffer *orders);
 
 // Hands the player a person's orders: the text of an orders file.
-enum FcStatus fc_player_give_orders(struct FcPlayer *player, const char *toml);
+FcStatus fc_player_give_orders(FcPlayer *player, const char *toml);
 
 // Takes the decisions made since the last call, with their reasons, as a JSON list. They are kept until taken.
-enum FcStatus fc_player_take_journal(struct FcPlayer *player,
-                                     struct FcBuffer *json);
+FcStatus fc_player_take_journal(FcPlayer *player,
+                                FcBuffer *json);
 
 // Gives the player's whole state, for a saved game.
-enum FcStatus fc_player_save(const struct FcPlayer *player, struct FcBuffer *saved);
+FcStatus fc_player_save(const FcPlayer *player, FcBuffer *saved);
 
 // Makes a player from the `length` bytes that this release saved. It plays on as the original would have.
-enum FcStatus fc_player_resume(const char *saved, size_t length, struct FcPlayer **player);
+FcStatus fc_player_resume(const char *saved, size_t length, FcPlayer **player);
 
 // Finds a route, or gives `FC_NONE`. `options` may be NULL.
-enum FcStatus fc_map_route(const struct FcMap *map,
-                           struct FcPoint from,
-                           struct FcPoint to,
-                           const struct FcRouteOptions *options,
-                           struct FcRoute *route);
+FcStatus fc_map_route(const FcMap *map,
+                      FcPoint from,
+                      FcPoint to,
+                      const FcRouteOptions *options,
+                      FcRoute *route);
 
 // Frees a route's points and zeroes them. NULL or a zeroed route is left alone.
-void fc_route_free(struct FcRoute *route);
+void fc_route_free(FcRoute *route);
 
 // Replaces the enemies that routes and briefings know of.
-enum FcStatus fc_map_set_enemies(struct FcMap *map, const struct FcEnemy *enemies, size_t count);
+FcStatus fc_map_set_enemies(FcMap *map, const FcEnemy *enemies, size_t count);
 
 #ifdef __cplusplus
 }  // extern "C"
