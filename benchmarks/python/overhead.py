@@ -13,10 +13,9 @@ from numpy.typing import NDArray
 
 import fieldcraft
 
-ROOT = Path(__file__).parents[2]
 PASSES = 10
 ROUNDS = 3
-RUST = "cargo run --quiet --release --manifest-path benchmarks/Cargo.toml --target-dir target -p python-benchmark"
+RUST = Path(__file__).parents[2] / "target/release/python-benchmark"
 
 
 def best_of(work: Callable[[], object]) -> float:
@@ -32,7 +31,7 @@ def best_of(work: Callable[[], object]) -> float:
 def one_round(passable: NDArray[Any]) -> list[float]:
     awkward = np.asfortranarray(passable, dtype=np.float64)
     return [
-        float(subprocess.check_output(RUST.split(), cwd=ROOT, input=passable.tobytes())),
+        float(subprocess.check_output([RUST], input=passable.tobytes())),
         best_of(lambda: fieldcraft.analyze(passable)),
         best_of(lambda: fieldcraft.analyze(passable).chokepoints),
         best_of(lambda: fieldcraft.analyze(awkward)),

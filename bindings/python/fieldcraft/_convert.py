@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -83,6 +84,8 @@ def write_whole(path: PathLike, content: bytes) -> None:
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         draft.write_bytes(content)
+        if target.exists():
+            shutil.copymode(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

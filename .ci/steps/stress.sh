@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Gives the binary damaged files, awkward flags, rude peers and every stated limit, under caps on memory and CPU time.
+set -euo pipefail
+
+need prlimit util-linux
+pip install --quiet pytest pytest-xdist
+[ -x target/debug/fieldcraft ] || cargo build --workspace
+mypy --strict --cache-dir target/mypy tools/stress
+pytest --quiet --numprocesses 2 tools/stress
