@@ -14,6 +14,8 @@ use crate::meter::Meter;
 /// Dives may take as much work as was done before them, within these bounds.
 const LEAST_ALLOWANCE: u64 = 20_000;
 const MOST_ALLOWANCE: u64 = 20_000_000;
+/// Past this they get only a quarter as much, so that a plan which took a long search is not held back as long again.
+const FULL_ALLOWANCE_UP_TO: u64 = 2_000_000;
 /// So many dives in a row that gain nothing end the attempt.
 const PATIENCE: usize = 12;
 
@@ -23,7 +25,8 @@ pub(super) async fn reconsider(
     replayer: &mut Replayer<'_>,
     meter: &Meter,
 ) -> Vec<u32> {
-    let deadline = meter.spent() + meter.spent().clamp(LEAST_ALLOWANCE, MOST_ALLOWANCE);
+    let allowance = meter.spent().min(FULL_ALLOWANCE_UP_TO).max(meter.spent() / 4);
+    let deadline = meter.spent() + allowance.clamp(LEAST_ALLOWANCE, MOST_ALLOWANCE);
     let mut heuristics = [
         Heuristic::new(relaxation, Estimate::Balanced, meter).await,
         Heuristic::new(relaxation, Estimate::Thrifty, meter).await,
