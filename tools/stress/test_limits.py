@@ -51,7 +51,10 @@ TRIALS = {
     "too many tiles": Trial(
         "analyze big --layer a", 2, "16384", lambda: tiled(99999, '<group name="a"/>'), 32
     ),
-    "no tiles": Trial("analyze big --layer a", 2, "big", lambda: tiled(0, ONE_OBJECT)),
+    "no tiles": Trial("analyze big --layer a", 2, "no cells", lambda: tiled(0, ONE_OBJECT)),
+    "no columns": Trial(
+        "analyze big", 2, "no cells", lambda: '<rts.PhysicalGameState width="0" height="3"/>'
+    ),
     "cells per tile": Trial("analyze yard.tmx --layer Fence --cells-per-tile 65", 2, "64"),
     "packed tiles": Trial("analyze big", 2, "big", tile_bomb, mib=64),
     "nested groups": Trial("analyze big", 2, "big", lambda: tiled(4, "<group>" * 99999 + "</group>" * 99999)),

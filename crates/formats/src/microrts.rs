@@ -20,6 +20,9 @@ pub fn read(source: &Source) -> Result<Map, MapError> {
         return Err(root.fault(format_args!("expected the element {ROOT}, found {}", quoted(&root.tag))));
     }
     let (width, height) = (root.required("width")?, root.required("height")?);
+    if width == 0 || height == 0 {
+        return Err(root.fault("the map has no cells"));
+    }
     check_size(width, height).map_err(|error| root.fault(error))?;
     let terrain = root.child("terrain").ok_or_else(|| root.fault("the map has no terrain"))?;
     let cells = passable_cells(&terrain.text, width * height).map_err(|cause| terrain.fault(cause))?;

@@ -86,6 +86,9 @@ fn fit(lattice: Lattice, tiles: Rect, cells_per_tile: Option<u32>) -> Result<(Ti
     let size = times(count, pitch) + overhang;
     let cells = |pixels: f64, cell: f64| (pixels / cell - 1e-6).ceil() as usize;
     let (width, height) = (cells(size.x, cell.x), cells(size.y, cell.y));
+    if width == 0 || height == 0 {
+        return Err("the map has no cells".into());
+    }
     check_size(width, height).map_err(|error| format!("at {across} cells a tile, {error}"))?;
     Ok((Tiling { lattice, corner: times(first, pitch), cell }, width, height))
 }
