@@ -17,7 +17,6 @@ pub struct Finished {
 /// Keeps a runaway planner from taking the machine's memory.
 const ADDRESS_SPACE: u64 = 8 << 30;
 
-#[expect(clippy::zombie_processes, reason = "wait4 reaps the child")]
 pub fn run(cpu_seconds: u32, command: &[&dyn AsRef<OsStr>]) -> Finished {
     let mut output = tempfile::tempfile().expect("a temporary file");
     let child = Command::new("prlimit")
