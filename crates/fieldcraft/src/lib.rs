@@ -41,6 +41,10 @@ pub use {fieldcraft_arena as arena, fieldcraft_harness as harness, fieldcraft_mi
 #[cfg(feature = "ai")]
 pub use {fieldcraft_command as command, fieldcraft_drive as drive, fieldcraft_game as game};
 
+#[cfg(all(doctest, feature = "tactics"))]
+#[doc = include_str!("../../../docs/tactics.md")]
+struct TacticsManual;
+
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/terrain.md")]
 #[doc = include_str!("../../../docs/visual-routines.md")]

@@ -1,7 +1,11 @@
 // Times a brush stroke and a scrub as the user feels them: from the input event to the frame that shows the result.
 //
+// The CPU time of the server and of all Chromium's processes is given too, since it depends far less on other load.
+// It is read from /proc, so this needs Linux.
+//
 // Usage: node browser/benchmark.js MAP...
 
+import { readFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { resolve } from "node:path";
 import { LAPTOP, User, fieldcraft, launchBrowser, start } from "./rig.js";
@@ -10,11 +14,17 @@ const STROKES = 20;
 const SEEKS = 60;
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
-/** @param {string} name @param {number[]} times */
+const MS_PER_CLOCK_TICK = 10;
+
+/** @typedef {{ wall: number, cpu: number }} Timing in milliseconds */
+/** @typedef {(event: string, act: () => Promise<unknown>) => Promise<Timing>} Timer */
+
+/** @param {string} name @param {Timing[]} times */
 function report(name, times) {
-  const sorted = times.toSorted((one, other) => one - other);
+  const sorted = times.map(({ wall }) => wall).toSorted((one, other) => one - other);
+  const cpu = times.reduce((sum, time) => sum + time.cpu, 0) / times.length;
   const at = (/** @type {number} */ share) => sorted[Math.ceil(share * sorted.length) - 1].toFixed(0);
-  console.log(`| ${name} | ${times.length} | ${at(0.5)} | ${at(0.95)} | ${at(1)} |`);
+  console.log(`| ${name} | ${times.length} | ${cpu.toFixed(0)} | ${at(0.5)} | ${at(0.95)} | ${at(1)} |`);
 }
 
 /** Milliseconds from the next `event` until all work is done and its frame has been handed to the screen. @param {User} user @param {string} event @param {() => Promise<unknown>} act */
@@ -40,20 +50,32 @@ async function timed(user, event, act) {
   return Number(await watch.evaluate(({ time }) => time));
 }
 
-/** @param {import("playwright-core").Browser} browser @param {string} file @param {(user: User) => Promise<void>} measure */
+/** Milliseconds of CPU time used so far. @param {import("playwright-core").CDPSession} chromium @param {number | undefined} server its process id */
+async function cpuTime(chromium, server) {
+  const { processInfo } = await chromium.send("SystemInfo.getProcessInfo");
+  const [user, system] = readFileSync(`/proc/${server}/stat`, "utf8").split(") ")[1].split(" ").slice(11).map(Number);
+  return processInfo.reduce((sum, part) => sum + 1000 * part.cpuTime, MS_PER_CLOCK_TICK * (user + system));
+}
+
+/** @param {import("playwright-core").Browser} browser @param {string} file @param {(user: User, time: Timer) => Promise<void>} measure */
 async function withTable(browser, file, measure) {
   const [server, user] = [await start("serve", file), new User(await browser.newPage({ viewport: LAPTOP }))];
   try {
     await user.visit(server.url);
-    await measure(user);
+    const chromium = await browser.newBrowserCDPSession();
+    await measure(user, async (event, act) => {
+      const before = await cpuTime(chromium, server.pid);
+      const wall = await timed(user, event, act);
+      return { wall, cpu: (await cpuTime(chromium, server.pid)) - before };
+    });
     if (user.faults.length > 0) throw new Error(user.faults.join("\n"));
   } finally {
     await Promise.all([user.page.close(), server.stop()]);
   }
 }
 
-/** Each stroke is a wall 20 cells long that starts in the middle of a place. @param {User} user @param {Point[]} centres */
-async function timeStrokes(user, centres) {
+/** Each stroke is a wall 20 cells long that starts in the middle of a place. @param {User} user @param {Timer} time @param {Point[]} centres */
+async function timeStrokes(user, time, centres) {
   const { mouse } = user.page;
   const times = [];
   await user.press("Wall");
@@ -63,24 +85,24 @@ async function timeStrokes(user, centres) {
       [x + 16, y + 12],
     ]);
     await mouse.move(...from);
-    times.push(await timed(user, "pointerdown", () => mouse.down()));
-    times.push(await timed(user, "pointermove", () => mouse.move(...to)));
+    times.push(await time("pointerdown", () => mouse.down()));
+    times.push(await time("pointermove", () => mouse.move(...to)));
     await mouse.up();
     await user.settle();
   }
   return times;
 }
 
-/** @param {User} user */
-async function timeSeeks(user) {
+/** @param {User} user @param {Timer} time */
+async function timeSeeks(user, time) {
   const ticks = Number(await user.control("Tick").getAttribute("max"));
   await user.set("Fog of", "fieldcraft (player 0)");
-  /** @type {number[][]} */
+  /** @type {Timing[][]} */
   const thirds = [[], [], []];
   for (let seek = 1; seek <= SEEKS; seek++) {
     const share = (seek * GOLDEN_RATIO) % 1;
     thirds[Math.floor(3 * share)].push(
-      await timed(user, "input", () => user.control("Tick").fill(String(Math.round(share * ticks)))),
+      await time("input", () => user.control("Tick").fill(String(Math.round(share * ticks)))),
     );
   }
   ["first", "middle", "last"].forEach((third, index) =>
@@ -89,8 +111,8 @@ async function timeSeeks(user) {
 }
 
 const browser = await launchBrowser();
-console.log("| Action | Times | Median, ms | 95th percentile | Worst |\n|---|---|---|---|---|");
-/** @type {Record<string, number[]>} */
+console.log("| Action | Times | Mean CPU, ms | Median wait, ms | 95th percentile | Worst |\n|---|---|---|---|---|---|");
+/** @type {Record<string, Timing[]>} */
 const strokes = { "Brush, places follow": [], "Brush, places and a route follow": [] };
 for (const map of process.argv.slice(2).map((path) => resolve(path))) {
   /** @type {Analysis} */
@@ -99,11 +121,11 @@ for (const map of process.argv.slice(2).map((path) => resolve(path))) {
     .toSorted((one, other) => other.area - one.area)
     .slice(0, STROKES)
     .map((place) => place.centre);
-  await withTable(browser, map, async (user) => {
+  await withTable(browser, map, async (user, time) => {
     const [plain, routed] = Object.values(strokes);
-    plain.push(...(await timeStrokes(user, centres.slice(0, centres.length / 2))));
+    plain.push(...(await timeStrokes(user, time, centres.slice(0, centres.length / 2))));
     await user.set("Route", true);
-    routed.push(...(await timeStrokes(user, centres.slice(centres.length / 2))));
+    routed.push(...(await timeStrokes(user, time, centres.slice(centres.length / 2))));
   });
 }
 for (const [name, times] of Object.entries(strokes)) if (times.length > 0) report(name, times);

@@ -25,7 +25,8 @@ await picture("critique", (path) => fieldcraft("coach", "the-funnel", attempt, "
 const [browser, server] = await Promise.all([launchBrowser(), start("serve", "three-passes")]);
 try {
   const user = new User(await browser.newPage({ viewport: LAPTOP }));
-  const screenshot = (/** @type {string} */ path) => user.page.mouse.move(0, 0).then(() => user.page.screenshot({ path }));
+  const screenshot = (/** @type {string} */ path) =>
+    user.page.mouse.move(0, 0).then(() => user.page.screenshot({ path }));
   await user.visit(server.url);
   await user.tab("Command");
   await sketchThreeAxes(user);

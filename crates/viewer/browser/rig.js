@@ -34,7 +34,8 @@ export async function start(...args) {
     for (const stream of [child.stdout, child.stderr]) stream.on("data", read);
     child.on("error", reject).on("exit", () => reject(new Error(printed)));
   });
-  return { address, url: `http://${address}/`, stop: async () => void (child.kill() && (await once(child, "exit"))) };
+  const stop = async () => void (child.kill() && (await once(child, "exit")));
+  return { address, url: `http://${address}/`, pid: child.pid, stop };
 }
 
 export function launchBrowser() {
