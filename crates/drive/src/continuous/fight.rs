@@ -144,7 +144,7 @@ pub(super) fn engage(
     let outranges = theirs.is_some_and(|theirs| theirs < weapon.range && scene.speed(foe) > 0.0);
     let margin = scene.speed(foe) + if outranges { 0.1 } else { DEPTH * weapon.range };
     let best_gap = (weapon.range - margin).max(weapon.range / 2.0).max(weapon.min_range);
-    if let Some(wish) = reload_out_of_range(index, foe, leash, scene) {
+    if let Some(wish) = reload_out_of_range(index, foe, leash, scene).filter(|_| settled) {
         agent.trip = None;
         return Some(wish);
     }
@@ -180,8 +180,12 @@ pub(super) fn engage(
 /// `goal` if unit `index` can walk straight to it; else a spot in range of `foe` on this side of what is in the way.
 fn firing_spot(index: usize, foe: usize, goal: Shape, scene: &Scene) -> Option<Shape> {
     let (at, radius, there) = (scene.units[index].position, scene.radius(index), scene.units[foe].position);
-    if scene.map.misses_walls(at, goal.nearest(at), radius / 2.0)
-        && scene.has_line_of_fire(goal.nearest(at), there)
+    let straight = goal.nearest(at);
+    let mut has_room = true;
+    scene.map.walls_near(straight, radius, |wall| has_room &= wall.gap(straight) >= radius);
+    if has_room
+        && scene.map.misses_walls(at, straight, radius / 2.0)
+        && scene.has_line_of_fire(straight, there)
     {
         return Some(goal);
     }
@@ -239,7 +243,10 @@ fn stay_dug_in(agent: &mut Agent, foe: usize, leash: Option<Leash>, scene: &Scen
     }
     let idle_for = scene.tick.saturating_sub(agent.last_target);
     let coming = gap > weapon.range && closing_speed(index, foe, scene) > scene.speed(foe) / 2.0;
-    if coming || idle_for <= weapon.cooldown + mode.switch_time / 2 {
+    // Whoever walks up to a gun that is dug in is hit first, so a guard leaves that to the enemy.
+    let is_standoff =
+        leash.is_some() && gap > weapon.range && scene.speed(foe) == 0.0 && is_threat(foe, scene);
+    if coming || is_standoff || idle_for <= weapon.cooldown + mode.switch_time / 2 {
         return Some(Wish::Stand);
     }
     let step_in = unit.position.towards(scene.units[foe].position, gap - weapon.range);

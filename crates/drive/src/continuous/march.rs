@@ -1,7 +1,5 @@
 //! Following a shared route, and coming to rest in a crowd.
 
-use std::collections::BTreeMap;
-
 use fieldcraft_game::{Failure, Task, Tick};
 use fieldcraft_raster::{Cell, Point};
 
@@ -22,24 +20,36 @@ const PUNCTUALITY: f64 = 0.95;
 const SLOWEST_PACE: f64 = 0.4;
 
 /// How much ground the units that rest at each goal cover, as the sum of their squared radii.
-pub(super) struct Crowds(BTreeMap<Cell, f64>);
+/// In order of key.
+pub(super) struct Crowds(Vec<(u64, f64)>);
 
 impl Crowds {
     pub fn new(agents: &[Agent], scene: &Scene) -> Self {
-        let mut crowds = BTreeMap::new();
+        let mut crowds = Vec::with_capacity(agents.len());
         for agent in agents {
             let goal = match (&agent.task, agent.progress.rest) {
                 (Some(Task::Hold { post, .. }), Some(_)) => *post,
                 (None, Some((goal, _))) => goal,
                 _ => continue,
             };
-            *crowds.entry(goal.cell()).or_default() += scene.radius(agent.index).powi(2);
+            crowds.push((Self::key(goal), scene.radius(agent.index).powi(2)));
         }
+        crowds.sort_by_key(|&(key, _)| key);
+        crowds.dedup_by(|next, kept| {
+            kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
+            next.0 == kept.0
+        });
         Self(crowds)
     }
 
+    fn key(goal: Point) -> u64 {
+        let Cell { x, y } = goal.cell();
+        u64::from(y.cast_unsigned()) << 32 | u64::from(x.cast_unsigned())
+    }
+
     fn radius(&self, goal: Point) -> f64 {
-        self.0.get(&goal.cell()).map_or(0.0, |covered| (covered * LOOSENESS).sqrt())
+        let found = self.0.binary_search_by_key(&Self::key(goal), |&(key, _)| key);
+        found.map_or(0.0, |index| (self.0[index].1 * LOOSENESS).sqrt())
     }
 }
 

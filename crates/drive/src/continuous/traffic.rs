@@ -198,7 +198,9 @@ impl Traffic<'_> {
             let (shape, body) = (scene.shapes[other].grown(radius), &self.bodies[other]);
             let offset = shape.centre - from;
             let behind = offset.dot(velocity) < -(shape.rounding + stride) * stride;
-            if other == index || behind {
+            let moves = body.step.dot(body.step) > stride * stride / 100.0;
+            let within = shape.rounding + shape.half.x + shape.half.y + foresight;
+            if other == index || behind || (!moves && offset.dot(offset) > within * within) {
                 return;
             }
             let mut add = |ticks: f64, solid, lasting| {
@@ -207,9 +209,8 @@ impl Traffic<'_> {
                     obstacles.push(Obstacle { shape, unit: Some(other), solid, lasting });
                 }
             };
-            let moves = body.step.dot(body.step) > stride * stride / 100.0;
             add(0.0, true, !moves);
-            if body.chosen {
+            if body.chosen && body.step != Point::default() {
                 add(1.0, true, false);
             }
             let closing = velocity - body.step;

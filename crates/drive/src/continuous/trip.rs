@@ -86,6 +86,9 @@ pub(super) fn head_for(agent: &mut Agent, goal: Shape, scene: &Scene, searches: 
         return Advice::NoNearer;
     }
     trip.measure(&walker, goal);
+    if trip.lingering.1 == STUCK_TIME && walker.has_traffic_ahead() {
+        trip.queued = scene.tick;
+    }
     let in_a_queue = trip.queued > 0 && scene.tick < trip.queued + STUCK_TIME;
     if trip.lingering.1 > if in_a_queue { QUEUEING_TIME } else { STUCK_TIME } {
         agent.trip = None;
@@ -115,6 +118,17 @@ impl<'a> Walker<'a> {
     fn new(index: usize, scene: &'a Scene<'a>) -> Self {
         let (radius, speed) = (scene.radius(index), scene.kind(index).speed);
         Self { at: scene.units[index].position, radius, speed, index, scene }
+    }
+
+    /// Whether friends are on the move close by, so that its turn may yet come.
+    fn has_traffic_ahead(&self) -> bool {
+        let (scene, mut found) = (self.scene, false);
+        scene.movers_near(self.at, CORNER_ZONE, |other| {
+            let unit = &scene.units[other];
+            found |=
+                other != self.index && unit.owner == Some(scene.player) && unit.velocity != Point::default();
+        });
+        found
     }
 
     fn can_walk_to(&self, point: Point) -> bool {

@@ -89,3 +89,13 @@ fn a_tank_fires_over_a_ridge_and_does_not_walk_round_it() {
     field.run(80);
     assert_eq!(field.health(&marine), 0);
 }
+
+#[test]
+fn a_tank_that_is_called_back_to_its_post_does_not_stop_to_reload() {
+    let mut field = Field::open(2);
+    let tank = field.place("tank", BLUE, [40.0, 24.0], 1);
+    field.place("tank", RED, [54.0, 24.0], 1);
+    field.order(&tank, &Task::Hold { post: Point::new(5.0, 24.0), leash: 4.0 });
+    field.run(40);
+    assert!(field.at(tank[0]).x < 26.0, "{}", field.at(tank[0]));
+}
