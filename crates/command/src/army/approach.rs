@@ -15,6 +15,8 @@ const AVENUES: usize = 3;
 const WORTHWHILE_GAIN: f64 = 1.15;
 /// Defenders can shift to a chokepoint this many fights' widths away before a column is through it.
 const COVERING_SCALES: f64 = 2.5;
+/// A force splits only against a band that is this share of all the enemy known.
+const MAIN_BODY_SHARE: f64 = 0.7;
 /// The fewest units that go on an axis of their own.
 const SMALLEST_COLUMN: u32 = 3;
 
@@ -73,7 +75,11 @@ pub(super) fn better(
     };
     let best = least(found.iter(), |avenue| -merit(avenue))?;
     let gains = merit(best) >= WORTHWHILE_GAIN * opposed.odds;
-    if guards_target && situation.doctrine.massing && (!gains || can_be_covered(situation, best, enemy)) {
+    // Columns that are apart can each be caught by any other band, and gain nothing where the odds are good.
+    let can_split = situation.doctrine.massing
+        && opposed.odds < situation.doctrine.army.attack_odds
+        && enemy.worth >= MAIN_BODY_SHARE * bands.iter().map(|band| band.worth).sum::<f64>();
+    if guards_target && can_split && (!gains || can_be_covered(situation, best, enemy)) {
         let attack =
             plan_attack(&ground, &found, &marching, Arms::new(enemy.reach, enemy.reach + 2.0), None).ok()?;
         if attack.groups.len() > 1 && attack.groups.iter().all(|group| group.units >= SMALLEST_COLUMN) {

@@ -19,6 +19,8 @@ use crate::staff::{Owner, Staff};
 const REST_BEATS: f64 = 3.0;
 /// With `massing`, fresh units follow a raid in batches of this share of its size.
 const BATCH_SHARE: f64 = 0.2;
+/// Under fog they wait longer, since an enemy may be on the way to our buildings unseen.
+const FOG_BATCH_SHARE: f64 = 0.6;
 /// In a game with no time limit, the last push comes after this many spells of patience.
 const ENDLESS_PATIENCE: f64 = 3.0;
 /// A raid carries on while we are raided only if it would finish in this share of the enemy's time.
@@ -62,13 +64,22 @@ impl Offensive {
 
     fn odds_needed(&self, situation: &Situation, holds_funnel: bool) -> f64 {
         let settings = &situation.doctrine.army;
+        let share = if super::can_grow(situation) {
+            settings.last_push_share
+        } else {
+            settings.fixed_army_push_share
+        };
         let is_late = match situation.rules.time_limit {
-            Some(limit) => f64::from(situation.tick) > settings.last_push_share * f64::from(limit),
+            Some(limit) => f64::from(situation.tick) > share * f64::from(limit),
             None => situation.has_passed(ENDLESS_PATIENCE * settings.patience_beats, self.grew),
         };
+        // Losses that cannot be made good are not risked while there is time for the enemy to come to us.
+        let has_time =
+            |limit: Tick| f64::from(situation.tick) < settings.fixed_army_patience_share * f64::from(limit);
+        let bides = !super::can_grow(situation) && situation.rules.time_limit.is_some_and(has_time);
         if is_late {
             0.0
-        } else if self.has_stalled(situation) && !holds_funnel {
+        } else if self.has_stalled(situation) && !holds_funnel && !bides {
             settings.stalemate_odds
         } else {
             settings.attack_odds
@@ -137,11 +148,14 @@ impl Offensive {
             return;
         };
         if let Some(reserve) = spare {
-            let batch = if situation.doctrine.massing {
-                BATCH_SHARE * raid.members(situation, staff).len() as f64
-            } else {
-                0.0
+            // Unsupervised, a raid is only followed by the next wave, once that is as large.
+            let share = match (situation.doctrine.supervisor, situation.doctrine.massing) {
+                (false, _) => 1.0,
+                (true, true) if situation.rules.fog => FOG_BATCH_SHARE,
+                (true, true) => BATCH_SHARE,
+                (true, false) => 0.0,
             };
+            let batch = share * raid.members(situation, staff).len() as f64;
             if raid.wants_help() || wanted && reserve.members.len() as f64 >= batch {
                 raid.reinforce(&reserve, staff);
             }

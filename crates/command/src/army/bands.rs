@@ -16,6 +16,9 @@ const MOST_POSITIONS: usize = 72;
 /// A band is coming on if it closes at this share of its speed.
 const CLOSING_SHARE: f64 = 0.3;
 
+/// With a shorter reach than this, in cells, a fight is a brawl: nobody can leave it or keep out of it unhurt.
+pub(super) const SKIRMISH_REACH: f64 = 6.0;
+
 #[derive(Clone, Debug)]
 pub(super) struct Band {
     /// The member nearest the middle, and where it is.

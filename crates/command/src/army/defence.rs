@@ -1,14 +1,16 @@
 //! The commander of the reserve. It waits where the enemy must come, meets what threatens our buildings, sends
 //! pickets after small raids, and drafts gatherers when it is too weak.
 
+mod evacuation;
 mod militia;
 mod pickets;
 
-use fieldcraft_game::{Stance, Task, Tick};
+use fieldcraft_game::{Stance, Task, Tick, Unit};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
-use self::militia::{MILITIA, call_militia};
+use self::evacuation::evacuate;
+use self::militia::{MILITIA, call_militia, is_at_hand};
 use self::pickets::Picket;
 use super::bands::{Band, combined, fight_scale};
 use super::contact::Contact;
@@ -69,12 +71,13 @@ impl Defence {
         self.danger = (!threats.is_empty()).then(|| {
             let owners = self.pickets.iter().map(|picket| Owner::Squad(picket.squad)).chain([Owner::Reserve]);
             let soldiers = owners.flat_map(|owner| staff.held_by(owner)).filter_map(|id| situation.unit(id));
-            // Against gatherers alone, our own are defence enough.
-            let militia = [MILITIA, Owner::Gathering]
-                .into_iter()
-                .filter(|_| threats.iter().all(|threat| !threat.band.has_soldiers));
-            let ours = soldiers
-                .chain(militia.flat_map(|owner| staff.held_by(owner)).filter_map(|id| situation.unit(id)));
+            let crews = [MILITIA, Owner::Gathering].into_iter().flat_map(|owner| staff.held_by(owner));
+            let can_help = |unit: &&Unit| {
+                situation.kind(unit).weapon.is_some()
+                    && threats.iter().any(|threat| is_at_hand(situation, unit, threat))
+                    || threats.iter().all(|threat| !threat.band.has_soldiers)
+            };
+            let ours = soldiers.chain(crews.filter_map(|id| situation.unit(id)).filter(can_help));
             let theirs = combined(threats.iter().map(|threat| threat.band));
             let raiders = threats.iter().map(|threat| threat.band.units).sum();
             (force_of(situation, ours).odds(&theirs, situation.rules, OPEN_GROUND), raiders)
@@ -108,6 +111,9 @@ impl Defence {
     ) {
         let mut threats = Threat::all(situation, bands);
         call_militia(situation, &threats, staff);
+        if situation.doctrine.supervisor {
+            evacuate(situation, bands, staff);
+        }
         self.pickets.retain_mut(|picket| picket.lead(situation, &mut threats, staff));
         threats.retain(|threat| !self.post_picket(situation, threat, bands, roster, staff));
         self.outposts.command(situation, bands, roster, staff);
@@ -139,8 +145,16 @@ impl Defence {
         if self.position.is_none() || !contact.as_ref().is_some_and(is_pinned) {
             self.site(situation, &reserve, bands, staff);
         }
-        if let Some(position) = &self.position {
-            self.drill.stand(situation, &reserve, contact.as_ref(), position, staff);
+        match &self.position {
+            Some(position)
+                if position.ward.is_some()
+                    && reserve.is_scattered(situation)
+                    && !self.drill.is_manned(&reserve, reserve.reach) =>
+            {
+                self.drill.rally(situation, &reserve, position, staff)
+            }
+            Some(position) => self.drill.stand(situation, &reserve, contact.as_ref(), position, staff),
+            None => {}
         }
     }
 
@@ -183,15 +197,18 @@ impl Defence {
         let weighed = threats.iter().filter(|threat| !awaits(threat)).map(|threat| {
             (threat, odds_at(situation, &ours, reserve.centre, threat.band.centre, Errand::Defend, bands))
         });
-        let urgent = weighed.filter(|(threat, odds)| {
-            *odds >= needed && (reserve.is_gathered() || self.sally.is_some())
-                || threat.is_vital(situation, reserve)
+        let is_ready = (reserve.is_gathered() || self.sally.is_some()) && !reserve.is_scattered(situation);
+        let bound_for = self.sally.as_ref().and_then(|route| route.last().copied()).unwrap_or(reserve.centre);
+        let urgent = weighed
+            .map(|(threat, odds)| (threat, odds, threat.is_vital(situation, reserve, odds)))
+            .filter(|&(threat, odds, is_vital)| {
+                is_vital || odds >= needed && is_ready && threat.leaves_time(situation, reserve, bands)
+            });
+        let choice = least(urgent, |&(threat, _, is_vital)| match is_vital {
+            true => -threat.band.worth,
+            false => situation.survey.distance(bound_for, threat.band.centre),
         });
-        let choice = least(urgent, |(threat, _)| {
-            let walk = situation.survey.distance(reserve.centre, threat.band.centre);
-            if threat.is_vital(situation, reserve) { -threat.band.worth } else { walk }
-        });
-        let Some((threat, odds)) = choice else {
+        let Some((threat, odds, is_vital)) = choice else {
             self.sally = None;
             return None;
         };
@@ -219,6 +236,6 @@ impl Defence {
         if end.is_none_or(|end| end.distance(goal) > fight_scale(situation) / 2.0) {
             self.sally = Some(ways::shortest(situation, reserve.centre, goal, reserve.radius));
         }
-        threat.is_vital(situation, reserve).then_some(threat.band)
+        is_vital.then_some(threat.band)
     }
 }

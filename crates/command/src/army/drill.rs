@@ -11,6 +11,7 @@ use fieldcraft_raster::Point;
 use fieldcraft_routes::Route;
 use serde::{Deserialize, Serialize};
 
+use super::bands::{SKIRMISH_REACH, reach_of};
 use super::contact::Contact;
 use super::formation::{Front, lay_out};
 use super::position::{Position, roomiest};
@@ -24,7 +25,7 @@ use crate::staff::Staff;
 /// Fewer units than this have nothing to gain from a line.
 const SMALLEST_LINE: usize = 4;
 /// The most units that a waiting line bends round a point two fights' widths off.
-const CURVED_LINE: f64 = 70.0;
+const CURVED_LINE: f64 = 24.0;
 /// A line is formed once this share of its units are at their posts.
 const FORMED_SHARE: f64 = 0.85;
 /// A line forms this share of the enemy's reach outside it, and a cell more.
@@ -43,8 +44,8 @@ pub(super) struct Drill {
     forming: Option<Tick>,
     /// When it was last ordered in, or last in a fight.
     charging: Option<Tick>,
-    /// Since when the enemy has had more units firing than it has.
-    outgunned: Option<Tick>,
+    /// Since when the enemy has had more units firing than it has, and its hit points then.
+    outgunned: Option<(Tick, f64)>,
     /// When it last fell back to better ground.
     fell_back: Option<Tick>,
 }
@@ -167,6 +168,13 @@ impl Drill {
         self.man_posts(situation, squad, staff);
     }
 
+    /// Brings a scattered `squad` together at `position`. Those on the way fire as they go, and stop for no fight.
+    pub fn rally(&mut self, situation: &Situation, squad: &Squad, position: &Position, staff: &mut Staff) {
+        (self.forming, self.charging) = (None, None);
+        self.take_up(situation, squad, position);
+        self.man_posts(situation, squad, staff);
+    }
+
     fn take_up(&mut self, situation: &Situation, squad: &Squad, position: &Position) {
         let Position { anchor, focus, .. } = *position;
         if !self
@@ -175,8 +183,11 @@ impl Drill {
             .is_some_and(|line| (line.anchor, line.focus) == (anchor, focus) && line.holds(squad))
         {
             // A long line is laid flatter, so that its wings do not curl round the focus.
-            let flattening =
-                if position.funnel { 1.0 } else { (squad.members.len() as f64 / CURVED_LINE).max(1.0) };
+            let flattening = if position.funnel || squad.reach < SKIRMISH_REACH {
+                1.0
+            } else {
+                (squad.members.len() as f64 / CURVED_LINE).max(1.0)
+            };
             let marks = [anchor + (focus - anchor) * flattening];
             let front = Front { anchor, marks: &marks, shunned: &position.far_side, chosen: &position.posts };
             let posts = lay_out(situation, squad, &front);
@@ -214,10 +225,15 @@ impl Drill {
     }
 
     fn is_formed(&self, squad: &Squad) -> bool {
+        self.is_manned(squad, 4.0 * squad.radius)
+    }
+
+    /// Whether most of `squad` is within `slack` cells of its posts.
+    pub fn is_manned(&self, squad: &Squad, slack: f64) -> bool {
         let Some(line) = &self.line else { return false };
         let off_post =
             squad.members.iter().filter_map(|unit| Some(line.posts.get(&unit.id)?.distance(unit.position)));
-        let ready = off_post.filter(|&off| off <= 4.0 * squad.radius).count();
+        let ready = off_post.filter(|&off| off <= slack).count();
         ready as f64 >= FORMED_SHARE * squad.members.len() as f64
     }
 
@@ -239,6 +255,7 @@ impl Drill {
     /// Sends each unit at the enemy nearest to it.
     fn charge(&mut self, squad: &Squad, contact: &Contact, staff: &mut Staff) {
         (self.line, self.forming) = (None, None);
+
         for unit in &squad.members {
             let foe =
                 nearest(unit.position, contact.marks.iter().copied(), |&at| at).unwrap_or(contact.foremost);
@@ -269,7 +286,7 @@ fn is_trifling(situation: &Situation, contact: &Contact) -> bool {
 }
 
 fn leash(situation: &Situation, squad: &Squad) -> f64 {
-    let reach = squad.members.iter().map(|unit| super::bands::reach_of(situation.kind(unit), None));
+    let reach = squad.members.iter().map(|unit| reach_of(situation.kind(unit), None));
     (situation.doctrine.army.leash_share * reach.fold(0.0, f64::max)).max(2.0)
 }
 

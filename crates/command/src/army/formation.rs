@@ -1,14 +1,15 @@
 //! Lays out a line: a post for each unit, all about as far from the enemy, so that all come into range together.
 //!
 //! The line grows outwards from an anchor over ground that can be walked, so it bends round the enemy in the open,
-//! and deepens where walls leave no room. Short-ranged kinds stand in front.
+//! and deepens where walls leave no room. Short-ranged kinds stand in front, unless both sides have guns that dig in:
+//! then the guns do, so that the enemy's cannot shell anything without coming into their range.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use fieldcraft_game::{Kind, KindId, Unit, UnitId};
 use fieldcraft_raster::{Cell, Grid, Point, Rect};
 
-use super::bands::reach_of;
+use super::bands::{fight_scale, reach_of};
 use super::squad::{ELBOW_ROOM, Squad};
 use super::ways::distance_to;
 use crate::situation::{Situation, nearest};
@@ -17,6 +18,11 @@ use crate::situation::{Situation, nearest};
 const MOST_MARKS: usize = 24;
 /// The farthest that a line reaches to either side, in cells, beyond the room that its units need as a crowd.
 const LONGEST_WING: f64 = 28.0;
+
+/// The share of the ground that posts can be counted on to fill.
+const PACKING: f64 = 0.5;
+/// How far behind a line of guns the others stand, in fights' widths.
+const SHELTER_SCALES: f64 = 0.38;
 
 /// What a line is to be fitted to.
 pub(super) struct Front<'a> {
@@ -41,11 +47,15 @@ struct Spot {
 pub(super) fn lay_out(situation: &Situation, squad: &Squad, front: &Front) -> BTreeMap<UnitId, Point> {
     let settings = &situation.doctrine.army;
     let apart = settings.splash_spacing * enemy_splash(situation);
-    let spacing = |kind: &Kind| 2.0 * kind.footprint.radius() * ELBOW_ROOM + apart;
     let (count, widest) = (squad.members.len() as f64, 2.0 * squad.radius * ELBOW_ROOM + apart);
     let wing = (count * widest / 3.0).min(LONGEST_WING) + widest * (count.sqrt() / 2.0 + 1.0) + 2.0;
     let window = Rect::of_cell(front.anchor.cell()).grown(wing as i32);
     let mut spots = spots(situation, front, window);
+    // Where the ground is too small for that, ranks close up: a unit with no post would jostle the others for ever.
+    let mean_width =
+        squad.members.iter().map(|unit| 2.0 * situation.kind(unit).footprint.radius()).sum::<f64>() / count;
+    let apart = apart.min((PACKING * spots.len() as f64 / count).sqrt() - mean_width * ELBOW_ROOM).max(0.0);
+    let spacing = |kind: &Kind| 2.0 * kind.footprint.radius() * ELBOW_ROOM + apart;
     let mut room = Room::new(situation, window);
     let focus = nearest(front.anchor, front.marks.iter().copied(), |&at| at).unwrap_or(front.anchor);
 
@@ -56,9 +66,14 @@ pub(super) fn lay_out(situation: &Situation, squad: &Squad, front: &Front) -> BT
     kinds.sort_by(|a, b| reach_of(b.0, None).total_cmp(&reach_of(a.0, None)));
     let shortest = kinds.last().map_or(0.0, |(kind, _)| reach_of(kind, None));
 
+    let is_gun_line = apart > 0.0 && kinds.iter().any(|(kind, _)| !kind.modes.is_empty());
     let mut posts = BTreeMap::new();
     for (kind, mut units) in kinds {
-        let rank = (reach_of(kind, None) - shortest).min(spacing(kind));
+        let rank = match kind.modes.is_empty() {
+            _ if !is_gun_line => (reach_of(kind, None) - shortest).min(spacing(kind)),
+            true => SHELTER_SCALES * fight_scale(situation),
+            false => 0.0,
+        };
         let cost = |spot: &Spot| (spot.depth - rank).abs() + settings.line_depth * spot.walk;
         spots.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
         let chosen =

@@ -22,7 +22,7 @@ const PUNCTUAL_SHARE: f64 = 0.8;
 /// What a cell of a scattered squad's walk counts for, against a cell of being late.
 const HASTE: f64 = 0.1;
 /// What a cell of the enemy's walk counts for to a squad that is beset, against a cell of being late.
-const SHELTER: f64 = 0.5;
+const SHELTER: f64 = 0.3;
 /// The building that is covered already is kept unless it is this many fights' widths later to reach.
 const LOYALTY: f64 = 1.5;
 /// The most buildings that are weighed as the one to cover.
@@ -78,7 +78,8 @@ impl Position {
         let coming = bands.iter().filter(|band| {
             band.has_soldiers && wards.iter().any(|ward| band.is_closing_on(ward.building.position))
         });
-        let is_beset = !has_edge && (coming.count() > 1 || !squad.is_gathered());
+        let is_beset =
+            !has_edge && (coming.count() > 1 || !squad.is_gathered() || squad.is_scattered(situation));
         let cost = |ward: &&Ward| {
             let exposure = if is_beset { -SHELTER * ward.walk } else { 0.0 };
             let late = lateness(situation, squad, ward) - loyalty(ward);
@@ -152,7 +153,7 @@ fn menaces(situation: &Situation, squad: &Squad, bands: &[Band]) -> Vec<Point> {
     };
     let mut points: Vec<Point> = bands.iter().filter(counts).map(|band| band.centre).collect();
     if points.is_empty() {
-        points.push(situation.enemy_home().unwrap_or(situation.map_centre()));
+        points.push(situation.enemy_home().unwrap_or(situation.map_centre() * 2.0 - situation.home));
     }
     points
 }

@@ -178,7 +178,9 @@ impl Raid {
                 .any(|seen| seen.unit.id == target.id && seen.unit.position.distance(target.at) <= slack)
         };
         let is_current = self.target.as_ref().is_some_and(stands);
-        if is_current && (self.reroutes > 0 || !situation.has_passed(2.0 * RETHINK_BEATS, self.targeted)) {
+        let is_due =
+            situation.doctrine.supervisor && situation.has_passed(2.0 * RETHINK_BEATS, self.targeted);
+        if is_current && (self.reroutes > 0 || !is_due) {
             return;
         }
         self.targeted = situation.tick;

@@ -15,6 +15,10 @@ pub(crate) struct ArmySettings {
     pub patience_beats: f64,
     /// The share of the time limit after which the army attacks whatever the odds.
     pub last_push_share: f64,
+    /// The same, for an army that has no means to grow.
+    pub fixed_army_push_share: f64,
+    /// The share of the time limit for which such an army waits for better odds, unless it holds a funnel.
+    pub fixed_army_patience_share: f64,
     /// The fewest units that attack an enemy hidden by fog, while the army still grows.
     pub blind_attack_units: u32,
     /// The odds in a fight below which a squad turns back.
@@ -55,11 +59,14 @@ impl Default for ArmySettings {
             stalemate_odds: 0.85,
             patience_beats: 15.0,
             last_push_share: 0.7,
+            fixed_army_push_share: 0.55,
+            fixed_army_patience_share: 0.4,
             blind_attack_units: 12,
             withdraw_odds: 0.6,
             withdraw_beats: 0.2,
             help_beats: 4.0,
             rout_odds: 3.0,
+
             forming_beats: 2.5,
             line_depth: 0.12,
             splash_spacing: 1.3,

@@ -5,7 +5,7 @@ use fieldcraft_raster::Point;
 use fieldcraft_tactics as tactics;
 use serde::{Deserialize, Serialize};
 
-use super::bands::{clusters, fight_scale, reach_of};
+use super::bands::{SKIRMISH_REACH, clusters, fight_scale, reach_of};
 use crate::forecast::Force;
 use crate::situation::{Situation, centre_of, nearest};
 use crate::staff::{Owner, Staff};
@@ -14,6 +14,7 @@ use crate::staff::{Owner, Staff};
 pub(super) const ELBOW_ROOM: f64 = 1.1;
 
 const GATHERED_SHARE: f64 = 0.7;
+const TOGETHER_SHARE: f64 = 0.85;
 
 /// Gives each new squad a number of its own. Squad 0 is the militia.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -84,6 +85,13 @@ impl<'a> Squad<'a> {
     /// Whether most of it is together.
     pub fn is_gathered(&self) -> bool {
         self.share_near(self.centre, 1.5 * self.extent) >= GATHERED_SHARE
+    }
+
+    /// Whether it is too far apart to fight as one, and has the reach to come together under fire.
+    pub fn is_scattered(&self, situation: &Situation) -> bool {
+        situation.doctrine.massing
+            && self.reach >= SKIRMISH_REACH
+            && self.share_near(self.centre, self.extent) < TOGETHER_SHARE
     }
 
     /// The radius of the ground that it covers when it stands in a crowd.

@@ -18,7 +18,8 @@ const MOST_BANDS: usize = 3;
 const QUARRY_SHARE: f64 = 0.25;
 /// Help is in time if it has no further to go than the attackers, and this many fights' widths.
 const FIGHT_SCALES: f64 = 2.5;
-/// Of the bands that could come to help, the strongest counts in full and each other by this share.
+/// Of the bands that could come to help, the strongest counts in full and each other by this share, if our losses can
+/// be made good.
 const HELPER_SHARE: f64 = 0.5;
 
 /// Why a force goes somewhere.
@@ -113,7 +114,10 @@ pub(super) fn odds_at(
     helpers.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     there.iter().for_each(|band| defenders.merge(&band.force, 1.0));
     for (rank, band) in helpers.iter().enumerate() {
-        let is_sure = rank == 0 || band.seen < situation.tick || errand == Errand::Defend;
+        let is_sure = rank == 0
+            || band.seen < situation.tick
+            || errand == Errand::Defend
+            || !super::can_grow(situation);
         defenders.merge(&band.force.packed(), if is_sure { 1.0 } else { HELPER_SHARE });
     }
     let strongest = least(there.into_iter(), |band| -band.worth);

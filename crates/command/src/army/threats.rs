@@ -2,7 +2,7 @@
 
 use fieldcraft_game::{Kind, Unit};
 
-use super::bands::{Band, combined, fight_scale, is_on_their_ground};
+use super::bands::{Band, SKIRMISH_REACH, combined, fight_scale, is_on_their_ground};
 use super::squad::Squad;
 use crate::forecast::Force;
 use crate::roles::worth;
@@ -12,8 +12,11 @@ use crate::situation::{Situation, least, nearest};
 const GATHERER_WARNING: f64 = 0.25;
 /// The warning is never shorter than this walk, in cells.
 const LEAST_WARNING: f64 = 4.0;
-/// Buildings that hold this share of our worth are defended whatever the odds.
+/// Buildings that hold this share of our worth are defended at poor odds, and the last few at any.
 const VITAL_SHARE: f64 = 0.5;
+const LAST_BUILDINGS: usize = 2;
+/// The fight at the end of a sally takes as long as a walk of this many fights' widths.
+const SALLY_SCALES: f64 = 2.5;
 
 pub(super) struct Threat<'a> {
     pub band: &'a Band,
@@ -53,8 +56,8 @@ impl<'a> Threat<'a> {
         bands.iter().filter_map(threat).collect()
     }
 
-    /// Whether it strikes at most of what we have, or will before `reserve` could be there.
-    pub fn is_vital(&self, situation: &Situation, reserve: &Squad) -> bool {
+    /// The share of our buildings' worth that it strikes at, or will before `reserve` could be there.
+    fn stake(&self, situation: &Situation, reserve: &Squad) -> f64 {
         let (at, scale) = (self.building.position, fight_scale(situation));
         let worth_within = |distance: f64| -> f64 {
             let near = situation
@@ -64,7 +67,35 @@ impl<'a> Threat<'a> {
         };
         let is_due =
             self.is_striking || self.gap < situation.survey.distance(reserve.centre, at) - reserve.extent;
-        is_due && worth_within(2.0 * scale) > VITAL_SHARE * worth_within(f64::MAX)
+        if is_due { worth_within(2.0 * scale) / worth_within(f64::MAX) } else { 0.0 }
+    }
+
+    /// Whether `reserve` could beat it and be back before the other `bands` have razed all else that we have.
+    pub fn leaves_time(&self, situation: &Situation, reserve: &Squad, bands: &[Band]) -> bool {
+        let (survey, at) = (situation.survey, self.band.centre);
+        let others = bands
+            .iter()
+            .filter(|band| band.has_soldiers && band.speed > 0.0 && band.leader != self.band.leader);
+        let Some(other) = least(others, |band| -band.worth) else { return true };
+        let buildings = situation.own_where(Kind::is_building);
+        let rest: Vec<&Unit> = buildings.filter(|building| building.id != self.building.id).collect();
+        let Some(last) = least(rest.iter(), |building| -survey.distance(other.centre, building.position))
+        else {
+            return true;
+        };
+        let walk = survey.distance(reserve.centre, at) + survey.distance(at, last.position);
+        (walk + SALLY_SCALES * fight_scale(situation)) / reserve.speed
+            < razing_time(situation, (&other.force, other.speed), other.centre, rest)
+    }
+
+    /// Whether `reserve` must go at it, though its `odds` are not those of a sally.
+    pub fn is_vital(&self, situation: &Situation, reserve: &Squad, odds: f64) -> bool {
+        let (stake, doctrine) = (self.stake(situation, reserve), situation.doctrine);
+        let is_hopeless =
+            doctrine.supervisor && odds < doctrine.army.withdraw_odds && self.band.reach >= SKIRMISH_REACH;
+        // Units that would only be picked off stay back while there is anything else to live on.
+        let is_last_stand = stake >= 1.0 && situation.own_where(Kind::is_building).count() <= LAST_BUILDINGS;
+        stake > VITAL_SHARE && (is_last_stand || !(is_hopeless || reserve.is_scattered(situation)))
     }
 }
 
@@ -75,10 +106,13 @@ pub(super) fn would_lose_race(situation: &Situation, squad: &Squad, raiders: &[&
     let Some(main) = least(raiders.iter(), |band| -band.worth).filter(|_| !ours.is_empty()) else {
         return false;
     };
+    let count = ours.len();
     let deadline =
         razing_time(situation, (&combined(raiders.iter().copied()), main.speed), main.centre, ours);
+    // Fog may hide as many buildings as we have.
+    let hidden = if situation.rules.fog { (count as f64 / theirs.len().max(1) as f64).max(1.0) } else { 1.0 };
     theirs.is_empty()
-        || razing_time(situation, (&squad.force(situation), squad.speed), squad.centre, theirs)
+        || hidden * razing_time(situation, (&squad.force(situation), squad.speed), squad.centre, theirs)
             > share * deadline
 }
 

@@ -2,8 +2,9 @@
 
 use fieldcraft_game::Unit;
 
+use super::evacuation::EVACUEES;
 use crate::Topic;
-use crate::army::bands::fight_scale;
+use crate::army::bands::{SKIRMISH_REACH, fight_scale};
 use crate::army::squad::{force_of, send, take_nearest};
 use crate::army::threats::Threat;
 use crate::forecast::OPEN_GROUND;
@@ -25,15 +26,21 @@ pub(super) fn call_militia(situation: &Situation, threats: &[Threat], staff: &mu
             && situation.survey.joins(threat.band.centre, threat.building.position)
     };
     let Some(threat) = least(threats.iter().filter(is_urgent), |threat| threat.gap) else {
-        staff.held_by(MILITIA).collect::<Vec<_>>().into_iter().for_each(|unit| staff.release(unit));
-        return;
+        return disband(staff);
     };
     let (rules, at) = (situation.rules, threat.band.nearest_to(threat.building.position));
-    let at_hand = |unit: &&Unit| unit.position.distance(at) <= 2.0 * scale + 4.0;
+    let at_hand = |unit: &&Unit| is_at_hand(situation, unit, threat);
     let (mut gatherers, defenders): (Vec<&Unit>, Vec<&Unit>) =
         (situation.own_where(is_fighter).filter(at_hand))
-            .filter(|unit| staff.owner(unit.id) != Some(Owner::Job))
+            .filter(|unit| ![Some(Owner::Job), Some(EVACUEES)].contains(&staff.owner(unit.id)))
             .partition(|unit| staff.owner(unit.id) == Some(Owner::Gathering));
+    let everyone = force_of(situation, defenders.iter().chain(&gatherers).copied());
+    if threat.band.reach >= SKIRMISH_REACH
+        && everyone.odds(&threat.band.force, rules, OPEN_GROUND) < MILITIA_ODDS
+    {
+        // They would be shot down on the way, to no purpose.
+        return disband(staff);
+    }
     let mut ours = force_of(situation, defenders);
     let mut drafted = Vec::new();
     for unit in take_nearest(&mut gatherers, at, usize::MAX) {
@@ -53,4 +60,14 @@ pub(super) fn call_militia(situation: &Situation, threats: &[Threat], staff: &mu
         .collect::<Vec<_>>()
         .into_iter()
         .for_each(|unit| send(unit, at, scale / 3.0, staff));
+}
+
+/// Whether `unit` is near enough to take part in the fight against `threat`.
+pub(super) fn is_at_hand(situation: &Situation, unit: &Unit, threat: &Threat) -> bool {
+    unit.position.distance(threat.band.nearest_to(threat.building.position))
+        <= 2.0 * fight_scale(situation) + 4.0
+}
+
+fn disband(staff: &mut Staff) {
+    staff.held_by(MILITIA).collect::<Vec<_>>().into_iter().for_each(|unit| staff.release(unit));
 }

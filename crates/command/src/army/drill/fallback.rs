@@ -4,18 +4,19 @@ use fieldcraft_raster::{Cell, Point};
 
 use super::{Drill, forms_lines};
 use crate::Topic;
+use crate::army::bands::SKIRMISH_REACH;
 use crate::army::contact::Contact;
 use crate::army::squad::Squad;
 use crate::journal::counted;
 use crate::situation::{Situation, least};
 use crate::staff::Staff;
 
-/// Units with a shorter reach than this, in cells, cannot leave a fight without being cut down.
-const LEAST_SKIRMISH_REACH: f64 = 6.0;
 /// Ground is cramped if less than this share of a squad's fire bears, and a fight is more than a skirmish if the
 /// enemy's fire is above `SKIRMISH_SHARE` of it.
 const CRAMPED_SHARE: f64 = 0.75;
 const SKIRMISH_SHARE: f64 = 0.12;
+/// The share of the enemy's fire that must be landing on the squad.
+const FELT_SHARE: f64 = 0.4;
 /// A squad falls back by about this share of its reach, and not again for this many times as long as it took.
 const FALLBACK_REACHES: f64 = 0.8;
 const FALLBACK_PERIOD: f64 = 4.0;
@@ -39,15 +40,22 @@ impl Drill {
         let is_outgunned = contact.firing
             && forms_lines(situation, squad)
             && squad.members.iter().all(|unit| unit.mode.is_none())
-            && squad.reach >= LEAST_SKIRMISH_REACH
+            && squad.reach >= SKIRMISH_REACH
             && self
                 .fell_back
                 .is_none_or(|then| situation.has_passed(FALLBACK_PERIOD * settings.fallback_beats, then))
             && theirs > settings.outgunned_ratio * ours.max(SKIRMISH_SHARE * potential)
             && ours < CRAMPED_SHARE * potential
             && !situation.survey.router().is_clear(squad.centre, contact.foremost, squad.reach / 4.0);
-        self.outgunned = is_outgunned.then(|| self.outgunned.unwrap_or(situation.tick));
-        if !self.outgunned.is_some_and(|since| situation.has_passed(settings.withdraw_beats, since)) {
+        let health: f64 = squad.members.iter().map(|unit| f64::from(unit.hit_points)).sum();
+        self.outgunned = is_outgunned.then(|| self.outgunned.unwrap_or((situation.tick, health)));
+        let Some((since, before)) =
+            self.outgunned.take_if(|(since, _)| situation.has_passed(settings.withdraw_beats, *since))
+        else {
+            return false;
+        };
+        // The enemy may be firing at something else, such as a building.
+        if before - health < FELT_SHARE * theirs * f64::from(situation.tick - since) {
             return false;
         }
         let anchor = fallback(situation, squad, contact);
