@@ -1,7 +1,10 @@
 //! Finds a site for a building that blocks no route and no gatherer's lane.
 //!
 //! Around a site runs a belt as wide as the widest unit. If walls cut into that belt in at most one stretch, and
-//! nothing else does, then whatever crossed the site can go round it.
+//! nothing else does, then whatever crossed the site can go round it. Where that leaves only exposed sites or none,
+//! a building of one cell is squeezed in wherever a longer way round remains.
+
+use std::collections::BTreeSet;
 
 use fieldcraft_game::{Footprint, Ground, Kind, KindId, Tick};
 use fieldcraft_raster::{Cell, Grid, Point, Rect};
@@ -22,6 +25,8 @@ const EXPOSURE_WEIGHT: f64 = 0.3;
 const WALK_WEIGHT: f64 = 0.6;
 /// The cells from a deposit within which a site near such a builder would put new units in his way.
 const DEPOSIT_BERTH: f64 = 2.5;
+/// The most sites that are tried among crowded buildings.
+const MOST_SQUEEZES: usize = 24;
 const SHUN_BEATS: f64 = 12.0;
 
 /// Points at which building has failed of late.
@@ -97,7 +102,21 @@ pub(super) fn site_for(
             && router.connected(start, at)
     };
     let first_good = |may_adjoin| sites.iter().map(|&(_, cell)| cell).find(|&cell| is_good(cell, may_adjoin));
-    first_good(false).or_else(|| first_good(true)).map(Cell::centre)
+    let squeezed_in = || {
+        let fits =
+            |&cell: &Cell| situation.survey.ground()[cell] == Ground::Open && land[cell] != Use::Occupied;
+        let mut cells: Vec<Cell> = window.cells().filter(fits).collect();
+        cells.sort_by(|a, b| remoteness(a.centre()).total_cmp(&remoteness(b.centre())));
+        cells.into_iter().take(MOST_SQUEEZES).find(|&cell| {
+            let at = cell.centre();
+            has_detour(&land, cell, window) && !bad_sites.any_within(at, 0.5) && router.connected(start, at)
+        })
+    };
+    let is_one_cell = belt == 1 && cells_under(building.footprint, near.cell()).cells().count() == 1;
+    let roomy = first_good(false).or_else(|| first_good(true));
+    let is_sheltered =
+        |cell: &Cell| !is_one_cell || cell.centre().distance(enemy) >= near.distance(enemy) - 1.0;
+    roomy.filter(is_sheltered).or_else(|| is_one_cell.then(squeezed_in)?).or(roomy).map(Cell::centre)
 }
 
 fn land_use(situation: &Situation, jobs: &Jobs, for_depot: bool) -> Grid<Use> {
@@ -143,6 +162,22 @@ fn land_use(situation: &Situation, jobs: &Jobs, for_depot: bool) -> Grid<Use> {
     land
 }
 
+/// Whether a building on `site` has two doors or more, between which a unit can still walk within `window`.
+fn has_detour(land: &Grid<Use>, site: Cell, window: Rect) -> bool {
+    let is_open = |cell: &Cell| {
+        *cell != site && window.contains(*cell) && matches!(land[*cell], Use::Free | Use::KeepClear)
+    };
+    let doors: Vec<Cell> = site.neighbours4().into_iter().filter(is_open).collect();
+    let mut open: Vec<Cell> = doors.first().copied().into_iter().collect();
+    let mut reached = BTreeSet::new();
+    while let Some(cell) = open.pop() {
+        if reached.insert(cell) {
+            open.extend(cell.neighbours4().into_iter().filter(is_open));
+        }
+    }
+    doors.len() >= 2 && doors.iter().all(|door| reached.contains(door))
+}
+
 fn corners(plot: Rect) -> [Cell; 4] {
     let (right, bottom) = (plot.right() - 1, plot.bottom() - 1);
     [Cell::new(plot.x, plot.y), Cell::new(right, plot.y), Cell::new(right, bottom), Cell::new(plot.x, bottom)]
@@ -171,4 +206,24 @@ fn leaves_way_round(land: &Grid<Use>, plot: Rect, belt: i32, may_adjoin: bool) -
     let stretches =
         (0..closed.len()).filter(|&slot| closed[slot] && !closed[(slot + 1) % closed.len()]).count();
     stretches <= 1 && 2 * closed.iter().filter(|&&closed| closed).count() <= closed.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a building may be squeezed in at `S`, among buildings drawn as `B`.
+    fn fits(picture: &str) -> bool {
+        let rows: Vec<&[u8]> = picture.split_whitespace().map(str::as_bytes).collect();
+        let symbols = Grid::from_vec(rows[0].len(), rows.len(), rows.concat()).unwrap();
+        let land = symbols.map(|&symbol| if symbol == b'B' { Use::Occupied } else { Use::Free });
+        has_detour(&land, symbols.cells().find(|&cell| symbols[cell] == b'S').unwrap(), land.bounds())
+    }
+
+    #[test]
+    fn a_squeezed_building_never_takes_the_last_gap_or_a_dead_end() {
+        assert!(fits("..... BSB.B ....."));
+        assert!(!fits("..... BSBBB ....."));
+        assert!(!fits("BBB.. BSB.B ....."));
+    }
 }
