@@ -121,6 +121,24 @@ story("terrain: places and the route follow the brush, undo takes it back, and e
   assert.match(readFileSync(await user.download("SVG"), "utf8"), /^<svg/);
 });
 
+story("terrain: the strip redrawn after a stroke looks as a whole redraw does", async (user) => {
+  const pixels = () =>
+    user.page.locator("#ground").evaluateHandle((/** @type {HTMLCanvasElement} */ canvas) => {
+      return canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+    });
+  await user.press("Wall");
+  await user.drag([30, 40], [40, 44]);
+  await user.drag([100, 0], [104, 3]);
+  const patched = await pixels();
+  await user.set("Places", false);
+  await user.set("Places", true);
+  const differing = await user.page.evaluate(
+    ([one, other]) => one.filter((value, index) => Math.abs(value - other[index]) > 24).length / one.length,
+    [patched, await pixels()],
+  );
+  assert.ok(differing < 1e-4, String(differing));
+});
+
 story("terrain: opens each format, and paints over a plain picture", async (user) => {
   for (const file of ["rooms.map", "rooms.xml"]) {
     await user.drop(`dropped-${file}`, readFileSync(sample(file), "utf8"));

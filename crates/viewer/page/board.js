@@ -10,6 +10,8 @@ import { View } from "./view.js";
 
 const ZOOM_STEP = 1.5;
 const PAN_STEP = 60;
+/** Smoothing and outlines reach this far from a cell. */
+const BLEED_PIXELS = 2;
 const SAMPLE_SIZE = [28, 20];
 
 export class Board {
@@ -20,8 +22,10 @@ export class Board {
   #ground = /** @type {HTMLCanvasElement} */ (byId("ground"));
   #marks = /** @type {HTMLCanvasElement} */ (byId("marks"));
   #cells = [1, 1];
-  /** @type {unknown[]} all that the ground canvas was last drawn from */
+  /** @type {unknown[]} all but the land that the ground canvas was last drawn from */
   #groundInputs = [];
+  /** @type {Land | undefined} */
+  #groundLand;
   /** @type {Pen["keys"]} */
   #groundKeys = new Map();
   #legendNames = "";
@@ -82,19 +86,33 @@ export class Board {
     const placement = [this.view.scale, ...this.view.origin];
     this.#frame.dataset.view = String(placement);
 
-    const inputs = [...placement, ...pixels, devicePixelRatio, ...Object.entries(backdrop ?? {}).flat()];
-    if (
-      inputs.length !== this.#groundInputs.length ||
-      inputs.some((input, index) => input !== this.#groundInputs[index])
-    ) {
-      const pen = new Pen(this.#ground, pixels, this.view);
-      if (backdrop) drawBackdrop(pen, backdrop);
-      [this.#groundInputs, this.#groundKeys] = [inputs, pen.keys];
-    }
+    this.#paintGround(backdrop, pixels, [...placement, ...pixels, ...cells, devicePixelRatio]);
     const pen = new Pen(this.#marks, pixels, this.view);
     if (backdrop) this.tab?.draw(pen);
     pen.finish();
     this.#showLegend(new Map([...pen.keys, ...this.#groundKeys]));
+  }
+
+  /** Draws only what has changed. @param {Backdrop | undefined} backdrop @param {number[]} pixels @param {number[]} frame */
+  #paintGround(backdrop, pixels, frame) {
+    const [{ land, ...layers }, old] = [backdrop ?? { land: undefined }, this.#groundLand];
+    const inputs = [...frame, ...Object.entries(layers).flat()];
+    const isSame =
+      inputs.length === this.#groundInputs.length &&
+      inputs.every((input, index) => input === this.#groundInputs[index]);
+    if (isSame && land === old) return;
+    const { strip, part } = isSame && land && old ? this.#changedStrip(land, old) : {};
+    const pen = new Pen(this.#ground, pixels, this.view, strip);
+    if (backdrop) drawBackdrop(pen, backdrop, part);
+    [this.#groundInputs, this.#groundLand, this.#groundKeys] = [inputs, land, pen.keys];
+  }
+
+  /** The heights in pixels between which the two differ, and enough land to draw there. @param {Land} land @param {Land} old */
+  #changedStrip(land, old) {
+    const [first, end] = land.rowsChangedSince(old);
+    const margin = 1 + Math.ceil(BLEED_PIXELS / (this.view.scale * land.step));
+    const strip = [first - margin, end + margin].map((row) => this.view.toScreen([0, row * land.step - 0.5])[1]);
+    return { strip, part: land.strip(first - 2 * margin, end + 2 * margin) };
   }
 
   /** @param {Pen["keys"]} keys */

@@ -20,13 +20,13 @@ const CLEARANCE = Array.from({ length: 256 }, (_, cells) =>
   cells ? packed([0, 84, 150, Math.min(200, 12 + 24 * Math.floor(cells / 4))]) : 0,
 );
 
-/** @param {Pen} pen @param {Backdrop} backdrop */
-export function drawBackdrop(pen, { land, overlay, places, picture, clearance, sight, fire }) {
+/** @param {Pen} pen @param {Backdrop} backdrop @param {Land} [part] the strip of the land that the pen keeps to */
+export function drawBackdrop(pen, { land, overlay, places, picture, clearance, sight, fire }, part = land) {
   if (picture) drawImage(pen, picture, [land.width, land.height], true);
   pen.context.globalAlpha = picture ? 0.45 : 1;
-  drawPlane(pen, land, land.colours);
+  drawPlane(pen, part, part.colours);
   pen.context.globalAlpha = 1;
-  if (places) drawPlane(pen, land, land.placeTints);
+  if (places) drawPlane(pen, part, part.placeTints);
   if (places) keyArea(pen, "Corridor", { fill: "#f6d891" });
   for (const { name, colour } of land.kindsPresent) {
     if (name !== "ground") keyArea(pen, capitalised(name), { fill: colour });
@@ -59,7 +59,7 @@ export function drawBackdrop(pen, { land, overlay, places, picture, clearance, s
     );
   // Hairlines with plain ends are many times cheaper to draw, and a large map has thousands.
   pen.context.lineCap = "butt";
-  pen.paint(onScreen(pen, land, land.edge), { ...EDGE, width: pen.view.scale < 3 ? 1 / devicePixelRatio : 1 });
+  pen.paint(onScreen(pen, part, part.edge), { ...EDGE, width: pen.view.scale < 3 ? 1 / devicePixelRatio : 1 });
   drawFrame(pen, land);
 }
 
@@ -70,12 +70,13 @@ export function keyArea(pen, name, style) {
 
 /** @param {Pen} pen @param {Land} land @param {CanvasImageSource} image */
 function drawPlane(pen, land, image) {
-  drawImage(pen, image, [land.columns * land.step, land.rows * land.step], pen.view.scale * land.step < 2);
+  const cells = [land.columns * land.step, land.rows * land.step];
+  drawImage(pen, image, cells, pen.view.scale * land.step < 2, land.top * land.step);
 }
 
-/** Stretches `image` over so many cells from the map's corner. @param {Pen} pen @param {CanvasImageSource} image @param {number[]} cells @param {boolean} isSmooth */
-export function drawImage({ context, view }, image, cells, isSmooth) {
-  const [x, y] = view.toScreen([-0.5, -0.5]);
+/** Stretches `image` over so many cells from the map's west edge, `top` cells down. @param {Pen} pen @param {CanvasImageSource} image @param {number[]} cells @param {boolean} isSmooth */
+export function drawImage({ context, view }, image, cells, isSmooth, top = 0) {
+  const [x, y] = view.toScreen([-0.5, top - 0.5]);
   context.imageSmoothingEnabled = isSmooth;
   context.drawImage(image, x, y, cells[0] * view.scale, cells[1] * view.scale);
 }
@@ -83,7 +84,7 @@ export function drawImage({ context, view }, image, cells, isSmooth) {
 /** @param {Pen} pen @param {Land} land @param {Path2D} path in samples */
 function onScreen({ view }, land, path) {
   const [placed, scale] = [new Path2D(), view.scale * land.step];
-  placed.addPath(path, new DOMMatrix([scale, 0, 0, scale, ...view.toScreen([-0.5, -0.5])]));
+  placed.addPath(path, new DOMMatrix([scale, 0, 0, scale, ...view.toScreen([-0.5, land.top * land.step - 0.5])]));
   return placed;
 }
 

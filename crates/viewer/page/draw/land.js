@@ -6,6 +6,8 @@ export const Going = { UNRESTRICTED: 0, RESTRICTED: 1, SEVERE: 2, SHUT: 3 };
 export class Land {
   /** @type {Map<string, any>} */
   #made = new Map();
+  /** The row of the map that the first row of the planes is. */
+  top = 0;
 
   /** @param {Packet<{land: LandFacts, tints?: [number, number[]][]}>} packet */
   constructor({ body, blobs }) {
@@ -38,12 +40,40 @@ export class Land {
   }
 
   get placeTints() {
-    return this.#once("tints", () => {
-      /** @type {number[]} */
-      const palette = [];
+    return this.#once("tints", () => paletteImage(this.places, this.#palette, this.columns));
+  }
+
+  /** The tint of each value of the `places` plane. */
+  get #palette() {
+    return this.#once("palette", () => {
+      const palette = new Uint32Array(this.tints.reduce((most, [id]) => Math.max(most, id), 0) + 2);
       for (const [id, tint] of this.tints) palette[id + 1] = packed(tint);
-      return paletteImage(this.places, palette, this.columns);
+      return palette;
     });
+  }
+
+  /** The first row that looks different in `old`, which has the same size, and the row after the last. @param {Land} old */
+  rowsChangedSince(old) {
+    const [colours, oldColours] = [this, old].map((land) => new Uint32Array(land.planes.colours.buffer));
+    const [going, oldGoing, palette, oldPalette] = [this.planes.going, old.planes.going, this.#palette, old.#palette];
+    const isSame = (/** @type {number} */ index) =>
+      colours[index] === oldColours[index] &&
+      going[index] === oldGoing[index] &&
+      palette[this.places[index]] === oldPalette[old.places[index]];
+    let [first, end] = [0, colours.length];
+    while (first < end && isSame(first)) first++;
+    while (first < end && isSame(end - 1)) end--;
+    return [Math.floor(first / this.columns), Math.ceil(end / this.columns)];
+  }
+
+  /** The land of some rows alone. @param {number} from @param {number} to */
+  strip(from, to) {
+    const [top, bottom] = [Math.max(0, from), Math.min(this.rows, to)];
+    const cut = (/** @type {Uint8Array} */ plane) =>
+      plane.slice((top * plane.length) / this.rows, (bottom * plane.length) / this.rows);
+    const blobs = Object.fromEntries(Object.entries(this.planes).map(([name, plane]) => [name, cut(plane)]));
+    const land = { width: this.width, height: (bottom - top) * this.step, step: this.step, kinds: this.kinds };
+    return Object.assign(new Land({ body: { land, tints: this.tints }, blobs }), { top });
   }
 
   get kindsPresent() {
@@ -72,7 +102,7 @@ export function imageOf(pixels, columns) {
   return canvas;
 }
 
-/** @param {Uint8Array | Uint32Array} plane @param {number[]} palette @param {number} columns */
+/** @param {Uint8Array | Uint32Array} plane @param {ArrayLike<number>} palette @param {number} columns */
 export function paletteImage(plane, palette, columns) {
   const pixels = new Uint32Array(plane.length);
   for (let index = 0; index < plane.length; index++) pixels[index] = palette[plane[index]] ?? 0;

@@ -34,12 +34,21 @@ export class Pen {
   /** @type {Point[][]} the arrows, which labels keep off if they can */
   #lines = [];
 
-  /** Clears `canvas`. @param {HTMLCanvasElement} canvas @param {number[]} size @param {import("../view.js").View} view */
-  constructor(canvas, size, view) {
+  /** Clears `canvas`, or the `strip` between two heights in pixels, and then keeps to it. @param {HTMLCanvasElement} canvas @param {number[]} size @param {import("../view.js").View} view @param {number[]} [strip] */
+  constructor(canvas, size, view, strip) {
     const [width, height] = size.map((side) => Math.round(side * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.context.reset();
+    if (strip) {
+      const [top, bottom] = strip.map((y) => Math.round(y * devicePixelRatio));
+      this.context.restore();
+      this.context.save();
+      this.context.clip(new Path2D(`M0 ${top}H${width}V${bottom}H0Z`));
+      this.context.clearRect(0, 0, width, height);
+    } else {
+      this.context.reset();
+      this.context.save();
+    }
     this.context.scale(devicePixelRatio, devicePixelRatio);
     Object.assign(this.context, { lineJoin: "round", lineCap: "round", textAlign: "center", textBaseline: "middle" });
     this.size = size;
