@@ -32,6 +32,10 @@ const COURTESY: Tick = 6;
 /// walkers that have got nowhere for a whole period go first, in reverse order.
 const REVERSAL_PERIOD: Tick = 48;
 const REVERSAL_CYCLE: Tick = 4;
+/// A walker held up for `JAM_TIME` ticks steps back for `BACKING_TIME`, in one such spell of every `BACKING_CYCLE`.
+const JAM_TIME: Tick = 40;
+const BACKING_TIME: Tick = 4;
+const BACKING_CYCLE: u64 = 7;
 
 /// Right of way. The greater goes first; fields are compared in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -102,6 +106,10 @@ pub(super) fn choose_steps(agents: &mut [Agent], wishes: &[Wish], scene: &Scene)
             (Some(shove), _) if shove.until <= scene.tick => continue,
             (Some(shove), _) => {
                 let toward = scene.units[index].position + shove.direction * (2.0 * scene.speed(index));
+                Walk { toward, exact: false, pace: 1.0 }
+            }
+            (None, Wish::Walk(walk)) if traffic.backs_off(&agents[number]) => {
+                let toward = scene.units[index].position.towards(walk.toward, -2.0 * scene.speed(index));
                 Walk { toward, exact: false, pace: 1.0 }
             }
             (None, Wish::Walk(walk)) if traffic.bodies[index].agent.is_some() => *walk,
@@ -178,6 +186,24 @@ impl Traffic<'_> {
             }
         }
         step
+    }
+
+    /// Whether it is the turn of `agent` to step back. Friends can lock into an arch at the mouth of a pass, in
+    /// which none can make way forwards or sideways.
+    fn backs_off(&self, agent: &Agent) -> bool {
+        let (scene, index) = (self.scene, agent.index);
+        let spell = u64::from(scene.tick / BACKING_TIME).wrapping_add(index as u64);
+        if self.bodies[index].agent.is_none()
+            || !spell.is_multiple_of(BACKING_CYCLE)
+            || agent.trip.as_ref().is_none_or(|trip| trip.held_up() <= JAM_TIME)
+        {
+            return false;
+        }
+        let mut is_wedged = false;
+        scene.movers_near(scene.units[index].position, 2.0 * scene.radius(index), |other| {
+            is_wedged |= other != index && self.bodies[other].agent.is_some() && scene.gap(index, other) < scene.speed(index);
+        });
+        is_wedged
     }
 
     fn keeps_up(&self, unit: usize, velocity: Point) -> bool {
