@@ -40,6 +40,8 @@ pub(super) struct Agenda {
     pub last_progress: Tick,
     /// In order of planned start, which is also their claim on the stock.
     steps: Vec<Step>,
+    /// Whether gatherers have the first claim, whenever they were planned to start.
+    gatherers_first: bool,
 }
 
 impl Agenda {
@@ -57,6 +59,7 @@ impl Agenda {
             number,
             adopted: now,
             last_progress: now,
+            gatherers_first: timed.iter().any(|timed| timed.has_first_claim),
             steps: timed.into_iter().zip(predecessors).map(step).collect(),
         }
     }
@@ -102,7 +105,14 @@ impl Agenda {
         staff: &mut Staff,
     ) {
         let mut refused: Vec<Product> = Vec::new();
-        for index in 0..self.steps.len() {
+        let gatherer = situation.roles.gatherer.map(Product::Kind).filter(|_| self.gatherers_first);
+        let is_for = |step: &Step, product| step.state == State::Waiting && step.work.product() == product;
+        if let Some(gatherer) = gatherer.filter(|_| self.steps.iter().any(|step| is_for(step, gatherer))) {
+            ledger.keep_making(situation, gatherer);
+        }
+        let (first, rest): (Vec<usize>, Vec<usize>) =
+            (0..self.steps.len()).partition(|&index| gatherer.is_some() && is_for(&self.steps[index], gatherer));
+        for index in first.into_iter().chain(rest) {
             let step = &self.steps[index];
             if step.state != State::Waiting
                 || step.work.product().is_some_and(|product| refused.contains(&product))

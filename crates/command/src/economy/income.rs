@@ -88,11 +88,9 @@ impl Income {
         let useful = seats().sum::<f64>().max(seats().map(f64::round).sum()).min(MAX_SEATS as f64);
         let wanted = (useful * situation.doctrine.economy.effort.min(1.0)).round() as usize;
         let wanted = wanted.max(usize::from(!mines.is_empty()));
-        let curve = fill_seats(
-            &mines,
-            situation.rules.resources.len(),
-            wanted.max(gatherers).max(mines.len()).min(MAX_SEATS),
-        );
+        // A plan may train gatherers ahead of need.
+        let most = (2 * wanted).max(gatherers).max(mines.len()).min(MAX_SEATS);
+        let curve = fill_seats(&mines, situation.rules.resources.len(), most);
         Self { mines, wanted, gatherers, curve }
     }
 

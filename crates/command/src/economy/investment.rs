@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use fieldcraft_game::{KindId, Rules, Tick};
 use fieldcraft_raster::Point;
 
+use super::boom::Boom;
 use super::jobs::Jobs;
 use super::needs::Books;
 use super::opening::arms_spending;
@@ -30,6 +31,19 @@ pub(super) struct Timed {
     pub end: Tick,
     /// Added for speed, where the goal does not need it.
     pub is_investment: bool,
+    /// A gatherer of a boom, which is paid for before all else.
+    pub has_first_claim: bool,
+}
+
+/// What a goal is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// It came from outside, and only its end counts.
+    Given,
+    /// Other goals will follow, and the first soldiers are hurried.
+    War,
+    /// As in war, with the enemy at the gates.
+    Defence,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,16 +77,16 @@ struct Line {
     near: Point,
 }
 
-/// The plan's works and any investments, in order of starting. With `is_at_war`, the first soldiers are hurried.
+/// The plan's works and any investments, in order of starting.
 pub(super) fn hasten(
     situation: &Situation,
     books: &Books,
     jobs: &Jobs,
     goal: &Goal,
     works: Vec<Work>,
-    is_at_war: bool,
+    purpose: Purpose,
 ) -> Vec<Timed> {
-    let settings = &situation.doctrine.economy;
+    let (settings, is_at_war) = (&situation.doctrine.economy, purpose != Purpose::Given);
     let judge = Judge {
         rules: situation.rules,
         timeline: Timeline::new(situation, books, jobs),
@@ -80,17 +94,23 @@ pub(super) fn hasten(
         settings,
         horizon: is_at_war.then(|| f64::from(situation.ticks(settings.horizon_beats))),
     };
+    let boom = Boom::judge(situation, books).filter(|_| purpose == Purpose::War);
     let needed = needed_lines(situation, &works);
-    let field = books.field_to_invest_in(situation).filter(|_| is_at_war && goal.site.is_none());
-    let expanding = field.and_then(|field| depot_line(situation, field)).map(|depot| {
-        let (mut lines, priorities) = (needed.clone(), &PRIORITIES[..2]);
-        lines.push(depot);
-        (lines, priorities)
-    });
+    let with_depot = |field: Option<Point>| {
+        let depot = depot_line(situation, field.filter(|_| is_at_war && goal.site.is_none())?)?;
+        Some([depot].into_iter().chain(needed.clone()).collect::<Vec<_>>())
+    };
+    let choices = match boom {
+        Some(boom) => vec![(with_depot(boom.field).unwrap_or(needed), &PRIORITIES[..1])],
+        None => {
+            let expanding = with_depot(books.field_to_invest_in(situation)).map(|lines| (lines, &PRIORITIES[..2]));
+            [(needed, &PRIORITIES[..])].into_iter().chain(expanding).collect()
+        }
+    };
     let mut tried = Vec::new();
-    for (mut lines, priorities) in [(needed, &PRIORITIES[..])].into_iter().chain(expanding) {
+    for (mut lines, priorities) in choices {
         if !goal.fewest_steps {
-            lines.extend(investments(situation, books, jobs, &lines, is_at_war));
+            lines.extend(investments(situation, books, jobs, &lines, is_at_war, boom));
         }
         // Gatherers that are to fight wait only for soldiers that can be trained at once.
         let is_allowed = |order: &&[Class; 4]| match books.opening.militia_crew {
@@ -104,7 +124,7 @@ pub(super) fn hasten(
         }
     }
     let best = least(tried.into_iter(), |(delay, _)| *delay).map(|(_, lines)| lines).unwrap_or_default();
-    let mut timed = judge.lay_out(&best);
+    let mut timed = judge.lay_out(&best, boom.is_some());
     add_moves(situation, &works, &mut timed);
     timed
 }
@@ -151,48 +171,49 @@ fn depot_line(situation: &Situation, field: Point) -> Option<Line> {
     Some(Line { batch, class: Class::Groundwork, works: Vec::new(), counts: 1..=1, near: field })
 }
 
-/// An empty line for each kind of which more might help.
+/// A line for each kind of which more might help. Each starts at a generous count, since more gatherers pay only
+/// with more makers and the reverse, which a climb from none would never find.
 fn investments(
     situation: &Situation,
     books: &Books,
     jobs: &Jobs,
     needed: &[Line],
     is_at_war: bool,
+    boom: Option<Boom>,
 ) -> Vec<Line> {
     let rules = situation.rules;
     let planned = |product| {
         needed.iter().filter(|line| line.batch.product == product).map(|line| line.batch.count).sum::<u32>()
     };
     let expected = |product| jobs.with_owned(situation, product) + planned(product);
-    let line = |product: Product, class, limit| {
-        let batch = Batch { product, count: 0, walk: walk(situation, product, 0.0) };
+    let line = |product: Product, class, guess: u32, counts: RangeInclusive<u32>| {
+        let batch = Batch { product, count: guess.clamp(*counts.start(), *counts.end()), walk: walk(situation, product, 0.0) };
         let is_makeable =
             product.missing(rules, &|need| expected(need) > 0).is_some_and(|missing| missing.is_empty());
         is_makeable.then_some(Line {
             batch,
             class,
             works: Vec::new(),
-            counts: 0..=limit,
+            counts,
             near: situation.home,
         })
     };
     let expands = |depot| expected(Product::Kind(depot)) > situation.count(depot) as u32;
     let income = books.prospect.as_ref().filter(|_| situation.roles.depot.is_some_and(expands));
     let gatherers = situation.roles.gatherer.map(Product::Kind).and_then(|gatherer| {
-        line(
-            gatherer,
-            Class::Gatherers,
-            (income.unwrap_or(&books.income).wanted as u32).saturating_sub(expected(gatherer)),
-        )
+        let wanted = boom.map_or(income.unwrap_or(&books.income).wanted as u32, |boom| boom.gatherers);
+        let vacant = wanted.saturating_sub(expected(gatherer));
+        let whole_grains = vacant - vacant % situation.doctrine.economy.grain_units.max(1);
+        line(gatherer, Class::Gatherers, whole_grains, if boom.is_some() { whole_grains } else { 0 }..=vacant)
     });
     let trained = needed.iter().filter(|line| line.class == Class::Units);
     let mut makers: Vec<_> = trained.flat_map(|line| line.batch.product.makers(rules)).copied().collect();
     makers.sort();
     makers.dedup();
     let makers = makers.into_iter().filter_map(|maker| {
-        let most = if is_at_war { busy_makers(situation, needed, maker) } else { u32::MAX };
-        let maker = Product::Kind(maker);
-        line(maker, Class::ExtraMakers, most.saturating_sub(expected(maker)).min(MAX_EXTRA_MAKERS))
+        let short = busy_makers(situation, needed, maker).saturating_sub(expected(Product::Kind(maker)));
+        let limit = if is_at_war { short.min(MAX_EXTRA_MAKERS) } else { MAX_EXTRA_MAKERS };
+        line(Product::Kind(maker), Class::ExtraMakers, short, 0..=limit)
     });
     gatherers.into_iter().chain(makers).collect()
 }
@@ -223,7 +244,7 @@ impl Judge<'_> {
             let before = best;
             for index in 0..lines.len() {
                 let strides: &[i32] =
-                    if lines[index].class == Class::Gatherers { &[4, 1, -1] } else { &[1, 2, -1] };
+                    if lines[index].class == Class::Gatherers { &[-4, 4, -1, 1] } else { &[-1, 1, 2] };
                 for &stride in strides.iter().filter(|_| lines[index].works.is_empty()).collect::<Vec<_>>() {
                     best = self.climb(lines, index, stride, best);
                 }
@@ -287,14 +308,15 @@ impl Judge<'_> {
             + NEVER * f64::from(unstarted)
     }
 
-    fn lay_out(&self, lines: &[Line]) -> Vec<Timed> {
+    fn lay_out(&self, lines: &[Line], is_boom: bool) -> Vec<Timed> {
         let batches: Vec<Batch> = lines.iter().map(|line| line.batch).collect();
         let mut works: Vec<_> = lines.iter().map(|line| line.works.iter().copied()).collect();
         let mut timed = Vec::new();
         self.timeline.clone().run(&batches, |index, start, end| {
             let extra = Work::Make { product: batches[index].product, near: lines[index].near };
             let needed = works[index].next();
-            timed.push(Timed { work: needed.unwrap_or(extra), start, end, is_investment: needed.is_none() });
+            let has_first_claim = is_boom && lines[index].class == Class::Gatherers;
+            timed.push(Timed { work: needed.unwrap_or(extra), start, end, is_investment: needed.is_none(), has_first_claim });
         });
         timed
     }
@@ -307,6 +329,6 @@ fn add_moves(situation: &Situation, works: &[Work], timed: &mut Vec<Timed>) {
         let made = timed.iter().filter(|earlier| earlier.work.product() == Some(Product::Kind(kind)));
         let start = made.map(|earlier| earlier.end).max().unwrap_or(0);
         let end = start.saturating_add((from.distance(to) / situation.rules.kind(kind).speed) as Tick);
-        timed.push(Timed { work, start, end, is_investment: false });
+        timed.push(Timed { work, start, end, is_investment: false, has_first_claim: false });
     }
 }

@@ -57,6 +57,8 @@ pub(super) fn choose(
     let longest = candidates.iter().map(|candidate| candidate.range).fold(1e-9, f64::max);
     let enemy = expected_enemy(situation, &candidates, budget);
     candidates.retain(|candidate| !opening.is_walled_off || 2.0 * candidate.range + 1e-9 >= longest);
+    // Against an enemy that is sure to lose, the forecast would only seek the cheapest shield.
+    let best_bonus = candidates.iter().map(|kind| kind.range_bonus(situation, longest)).fold(1.0, f64::max);
     let present =
         Force::of(rules, situation.own_where(is_soldier)).with_upgrades(&situation.observation.upgrades);
 
@@ -79,7 +81,7 @@ pub(super) fn choose(
             if count < 1.0 {
                 return None;
             }
-            let bonus = candidate.range_bonus(situation, longest);
+            let bonus = candidate.range_bonus(situation, longest) / best_bonus;
             force.add(candidate.kind, count * candidate.time_share.sqrt() * bonus);
             counts.push((candidate.kind, count as u32));
         }

@@ -6,6 +6,7 @@
 //! plan when the world departs from the old one. With no plan, `greedy` keeps the makers busy.
 
 mod agenda;
+mod boom;
 mod breach;
 mod expansion;
 mod gather;
@@ -35,6 +36,7 @@ use serde::{Deserialize, Serialize};
 use self::agenda::Agenda;
 use self::gather::Gathering;
 pub use self::goal::{Goal, PlanningError};
+use self::investment::Purpose;
 use self::jobs::Jobs;
 use self::ledger::Ledger;
 use self::needs::{Books, Wants};
@@ -204,13 +206,18 @@ impl Economy {
         cause: &Cause,
         staff: &mut Staff,
     ) -> Method {
+        let purpose = match self.given {
+            Some(_) => Purpose::Given,
+            None if self.wants.defend => Purpose::Defence,
+            None => Purpose::War,
+        };
         let timed = investment::hasten(
             situation,
             &self.books,
             &self.jobs,
             problem.goal(),
             works,
-            self.given.is_none(),
+            purpose,
         );
         match problem.precedence(situation.rules, timed.iter().map(|timed| timed.work)) {
             Ok(predecessors) => {

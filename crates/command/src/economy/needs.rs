@@ -27,7 +27,8 @@ pub(super) struct Books {
     pub opening: Opening,
     /// The income once the depot that is being built stands, or else one at `field`.
     pub prospect: Option<Income>,
-    field: Option<Point>,
+    /// Where the next depot should stand, unless one is being built.
+    pub field: Option<Point>,
     updated: Option<Tick>,
     /// The depots, the deposits and the edition of the survey at that time.
     basis: (usize, usize, u32),
@@ -40,7 +41,7 @@ pub(super) struct Wants {
     butter: bool,
     research: bool,
     expand: bool,
-    defend: bool,
+    pub defend: bool,
     militia: bool,
 }
 
@@ -196,9 +197,10 @@ impl Books {
 
     /// What can be spent within `horizon` ticks, if some of the vacant places are filled meanwhile.
     fn budget(&self, situation: &Situation, horizon: f64) -> f64 {
-        let Income { gatherers, wanted, .. } = self.income;
-        let trained = (horizon / situation.roles.beat / 2.0) as usize;
-        let brought = self.income.yield_within(wanted.min(gatherers + trained).max(gatherers), horizon);
+        let income = self.prospect.as_ref().filter(|_| self.field.is_none()).unwrap_or(&self.income);
+        let (gatherers, depots) = (self.income.gatherers, situation.own_where(|kind| kind.depot).count());
+        let trained = (horizon / situation.roles.beat / 2.0) as usize * depots.max(1);
+        let brought = income.yield_within(income.wanted.min(gatherers + trained).max(gatherers), horizon);
         stock(situation) + brought.min(RESERVES_SHARE * self.reserves(situation))
     }
 
@@ -216,7 +218,7 @@ fn army_worth(situation: &Situation) -> f64 {
 }
 
 /// What our soldiers are worth beyond the enemy's known ones.
-fn army_lead(situation: &Situation) -> f64 {
+pub(super) fn army_lead(situation: &Situation) -> f64 {
     let theirs = situation.enemies_where(is_soldier).map(|seen| &seen.unit);
     army_worth(situation) - Force::of(situation.rules, theirs).worth(situation.rules)
 }
