@@ -3,6 +3,7 @@
 mod army;
 mod driving;
 mod external;
+mod economy;
 mod games;
 mod matches;
 mod microrts;
