@@ -53,3 +53,7 @@ struct TerrainManual;
 #[cfg(all(doctest, feature = "planner"))]
 #[doc = include_str!("../../../docs/planner.md")]
 struct PlannerManual;
+
+#[cfg(all(doctest, feature = "routes"))]
+#[doc = include_str!("../../../docs/routes.md")]
+struct RoutesManual;
