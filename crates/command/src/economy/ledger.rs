@@ -57,7 +57,8 @@ impl<'a> Ledger<'a> {
     fn breaks_into_war_chest(&self, situation: &Situation, product: Product, jobs: &Jobs) -> bool {
         let Product::Kind(kind) = product else { return false };
         let kind = self.rules.kind(kind);
-        let kept = if kind.is_building() { self.war_chest.buildings } else { self.war_chest.gatherers };
+        let kept =
+            if kind.is_building() && !kind.depot { self.war_chest.makers } else { self.war_chest.growth };
         kept > 0.0
             && !is_soldier(kind)
             && jobs.with_owned(situation, product) > 0

@@ -71,11 +71,13 @@ pub(super) struct Opening {
     pub dig: Option<UnitId>,
 }
 
-/// What must be left over for soldiers when one more gatherer, or one more building of a kind, is bought.
+/// What must be left over for soldiers when one more of a kind is bought.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct WarChest {
-    pub gatherers: f64,
-    pub buildings: f64,
+    /// After a gatherer or a depot.
+    pub growth: f64,
+    /// After any other building.
+    pub makers: f64,
 }
 
 impl Opening {
@@ -115,7 +117,7 @@ impl Opening {
     }
 
     pub fn war_chest(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> WarChest {
-        let gatherers = self.bridging_stock(situation, income, jobs);
+        let growth = self.bridging_stock(situation, income, jobs);
         // A handful of gatherers cannot pay for a second maker and keep the first at work.
         let is_tight = income.gatherers < LEAST_CREW && !self.soldiers_due.is_empty();
         let next_soldier = if is_tight {
@@ -123,7 +125,7 @@ impl Opening {
         } else {
             0.0
         };
-        WarChest { gatherers, buildings: gatherers.max(next_soldier) }
+        WarChest { growth, makers: growth.max(next_soldier) }
     }
 
     /// The stock to keep for the soldiers that are due before loads from distant deposits could pay for them.
