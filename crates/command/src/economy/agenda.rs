@@ -110,8 +110,8 @@ impl Agenda {
         if let Some(gatherer) = gatherer.filter(|_| self.steps.iter().any(|step| is_for(step, gatherer))) {
             ledger.keep_making(situation, gatherer);
         }
-        let (first, rest): (Vec<usize>, Vec<usize>) =
-            (0..self.steps.len()).partition(|&index| gatherer.is_some() && is_for(&self.steps[index], gatherer));
+        let (first, rest): (Vec<usize>, Vec<usize>) = (0..self.steps.len())
+            .partition(|&index| gatherer.is_some() && is_for(&self.steps[index], gatherer));
         for index in first.into_iter().chain(rest) {
             let step = &self.steps[index];
             if step.state != State::Waiting

@@ -5,6 +5,7 @@
 use fieldcraft_raster::Point;
 
 use super::needs::{Books, army_lead};
+use super::opening::LEAST_CREW;
 use crate::roles::worth;
 use crate::situation::Situation;
 
@@ -27,13 +28,18 @@ impl Boom {
         if filling < f64::from(situation.ticks(settings.boom_beats)) || books.opening.militia_crew.is_some() {
             return None;
         }
+        // Distant deposits have many seats only because each brings in so little.
+        if books.income.wanted_within(situation.roles.beat) <= LEAST_CREW as f64 {
+            return None;
+        }
         let field = books.field.filter(|&field| {
             depots < settings.boom_depots as usize
                 && situation.doctrine.desires.expand > 0.0
                 && army_lead(situation) > -worth(depot) / 2.0
                 && is_on_our_side(situation, field)
         });
-        let new_seats = books.prospect.as_ref().map_or(0.0, |prospect| prospect.wanted as f64 - seats).max(0.0);
+        let new_seats =
+            books.prospect.as_ref().map_or(0.0, |prospect| prospect.wanted as f64 - seats).max(0.0);
         let is_coming = field.is_some() || books.field.is_none();
         let share = if is_coming { 1.0 } else { settings.boom_ahead_share.min(1.0) };
         Some(Self { gatherers: (seats + share * new_seats) as u32, field })

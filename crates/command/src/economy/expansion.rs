@@ -12,6 +12,7 @@ const SERVED_BEATS: f64 = 1.0;
 /// Deposits this short a walk apart are one field.
 const FIELD_BEATS: f64 = 0.45;
 const LEAST_FIELD_RADIUS: f64 = 3.0;
+const DISTANT_BEATS: f64 = 12.0;
 
 /// The middle of the nearest field that is unserved, safe, and rich enough to repay a depot.
 pub(super) fn next_field(situation: &Situation, bad_sites: &BadSites) -> Option<Point> {
@@ -46,6 +47,14 @@ pub(super) fn next_field(situation: &Situation, bad_sites: &BadSites) -> Option<
         Some((middle, walk - safety / 2.0 - radius * amount / least_amount.max(amount / 4.0)))
     };
     least(free.iter().filter_map(field), |&(_, remoteness)| remoteness).map(|(middle, _)| middle)
+}
+
+/// Whether the enemy lives so far off that a few more gatherers repay their price before he can come.
+pub(super) fn is_enemy_distant(situation: &Situation) -> bool {
+    situation.roles.gatherer.zip(situation.enemy_home()).is_some_and(|(gatherer, enemy)| {
+        let walk = situation.survey.distance(situation.home, enemy) / situation.rules.kind(gatherer).speed;
+        walk >= f64::from(situation.ticks(DISTANT_BEATS))
+    })
 }
 
 /// How many more gatherers it takes to empty a field of `amount` in good time if each load goes `cells` further.

@@ -16,6 +16,9 @@ const SURPLUS_APPEAL: f64 = 0.75;
 /// The gatherers that dig through a deposit, and an appeal beyond any yield.
 const DIGGERS: usize = 2;
 const DIGGING_APPEAL: f64 = 1e9;
+/// The gatherers that are added to a crew for the sake of a new field, up to the size at which one is not missed.
+const PIONEERS: usize = 2;
+const SMALL_CREW: usize = 7;
 const MAX_SEATS: usize = 400;
 
 /// A deposit from which loads can be carried to one of our depots.
@@ -94,6 +97,14 @@ impl Income {
         Self { mines, wanted, gatherers, curve }
     }
 
+    /// Lets a small crew grow beyond what its deposits need, since one will go far to build and a new field waits.
+    pub fn allow_pioneers(&mut self, resources: usize) {
+        if self.wanted < SMALL_CREW {
+            self.wanted = (self.wanted + PIONEERS).min(SMALL_CREW);
+            self.curve = fill_seats(&self.mines, resources, self.wanted.max(self.curve.len()));
+        }
+    }
+
     /// What `gatherers` bring in of `resource` in a tick.
     pub fn rate(&self, gatherers: usize, resource: usize) -> f64 {
         self.curve.get(gatherers).or(self.curve.last()).map_or(0.0, |rates| rates[resource])
@@ -113,6 +124,11 @@ impl Income {
             seating.sit(best);
         }
         self.mines.iter().zip(rates).map(|(mine, rate)| mine.amount.min(rate * ticks)).sum()
+    }
+
+    /// The gatherers that are worth having at deposits no more than `walk` ticks from a depot.
+    pub fn wanted_within(&self, walk: f64) -> f64 {
+        self.mines.iter().filter(|mine| mine.walk <= walk).map(|mine| mine.useful_seats).sum()
     }
 
     /// What is left of `resource` in the mines.

@@ -103,7 +103,8 @@ pub(super) fn hasten(
     let choices = match boom {
         Some(boom) => vec![(with_depot(boom.field).unwrap_or(needed), &PRIORITIES[..1])],
         None => {
-            let expanding = with_depot(books.field_to_invest_in(situation)).map(|lines| (lines, &PRIORITIES[..2]));
+            let expanding =
+                with_depot(books.field_to_invest_in(situation)).map(|lines| (lines, &PRIORITIES[..2]));
             [(needed, &PRIORITIES[..])].into_iter().chain(expanding).collect()
         }
     };
@@ -187,16 +188,14 @@ fn investments(
     };
     let expected = |product| jobs.with_owned(situation, product) + planned(product);
     let line = |product: Product, class, guess: u32, counts: RangeInclusive<u32>| {
-        let batch = Batch { product, count: guess.clamp(*counts.start(), *counts.end()), walk: walk(situation, product, 0.0) };
+        let batch = Batch {
+            product,
+            count: guess.clamp(*counts.start(), *counts.end()),
+            walk: walk(situation, product, 0.0),
+        };
         let is_makeable =
             product.missing(rules, &|need| expected(need) > 0).is_some_and(|missing| missing.is_empty());
-        is_makeable.then_some(Line {
-            batch,
-            class,
-            works: Vec::new(),
-            counts,
-            near: situation.home,
-        })
+        is_makeable.then_some(Line { batch, class, works: Vec::new(), counts, near: situation.home })
     };
     let expands = |depot| expected(Product::Kind(depot)) > situation.count(depot) as u32;
     let income = books.prospect.as_ref().filter(|_| situation.roles.depot.is_some_and(expands));
@@ -316,7 +315,13 @@ impl Judge<'_> {
             let extra = Work::Make { product: batches[index].product, near: lines[index].near };
             let needed = works[index].next();
             let has_first_claim = is_boom && lines[index].class == Class::Gatherers;
-            timed.push(Timed { work: needed.unwrap_or(extra), start, end, is_investment: needed.is_none(), has_first_claim });
+            timed.push(Timed {
+                work: needed.unwrap_or(extra),
+                start,
+                end,
+                is_investment: needed.is_none(),
+                has_first_claim,
+            });
         });
         timed
     }

@@ -211,14 +211,7 @@ impl Economy {
             None if self.wants.defend => Purpose::Defence,
             None => Purpose::War,
         };
-        let timed = investment::hasten(
-            situation,
-            &self.books,
-            &self.jobs,
-            problem.goal(),
-            works,
-            purpose,
-        );
+        let timed = investment::hasten(situation, &self.books, &self.jobs, problem.goal(), works, purpose);
         match problem.precedence(situation.rules, timed.iter().map(|timed| timed.work)) {
             Ok(predecessors) => {
                 self.plans_made += 1;

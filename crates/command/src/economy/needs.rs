@@ -82,6 +82,11 @@ impl Books {
             self.field = expansion::next_field(situation, bad_sites);
             let site = rising.and_then(|job| job.site).or(self.field);
             self.prospect = site.map(|site| Income::survey(situation, Some(site)));
+            if let Some(prospect) = self.prospect.as_mut().filter(|_| expansion::is_enemy_distant(situation))
+            {
+                prospect.allow_pioneers(situation.rules.resources.len());
+                self.income.allow_pioneers(situation.rules.resources.len());
+            }
         }
         self.income.gatherers = situation.own_where(is_gatherer).count();
         if rising.is_some() {
