@@ -3,7 +3,7 @@
 use fieldcraft_game::{Aim, Tick, Unit, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::bands::Band;
+use super::bands::{Band, SKIRMISH_REACH, is_on_their_ground};
 use super::contact::Contact;
 use super::defence::Defence;
 use super::raid::{Raid, Verdict};
@@ -25,6 +25,8 @@ const FOG_BATCH_SHARE: f64 = 0.6;
 const ENDLESS_PATIENCE: f64 = 3.0;
 /// A raid carries on while we are raided only if it would finish in this share of the enemy's time.
 const RACE_SHARE: f64 = 0.7;
+/// A band worth less than this share of the reserve does not keep it at home.
+const INVADER_SHARE: f64 = 0.2;
 /// The level of the urge to attack when the odds are just good enough.
 const JUST_ENOUGH: f64 = 0.6;
 
@@ -73,13 +75,9 @@ impl Offensive {
             Some(limit) => f64::from(situation.tick) > share * f64::from(limit),
             None => situation.has_passed(ENDLESS_PATIENCE * settings.patience_beats, self.grew),
         };
-        // Losses that cannot be made good are not risked while there is time for the enemy to come to us.
-        let has_time =
-            |limit: Tick| f64::from(situation.tick) < settings.fixed_army_patience_share * f64::from(limit);
-        let bides = !super::can_grow(situation) && situation.rules.time_limit.is_some_and(has_time);
         if is_late {
             0.0
-        } else if self.has_stalled(situation) && !holds_funnel && !bides {
+        } else if self.has_stalled(situation) && !holds_funnel && !bides_time(situation) {
             settings.stalemate_odds
         } else {
             settings.attack_odds
@@ -134,9 +132,10 @@ impl Offensive {
         let wanted = motivations.wants(Desire::Attack);
         let Some(raid) = &mut self.raid else {
             let is_rested = self.ended.is_none_or(|then| situation.has_passed(REST_BEATS, then));
-            let is_gathered = |reserve: &Squad| reserve.is_gathered();
+            let is_free =
+                |reserve: &Squad| reserve.is_gathered() && !awaits_invaders(situation, reserve, bands);
             if let Some(reserve) =
-                spare.filter(|reserve| wanted && is_rested && (self.needed <= 0.0 || is_gathered(reserve)))
+                spare.filter(|reserve| wanted && is_rested && (self.needed <= 0.0 || is_free(reserve)))
             {
                 self.raid = Some(Raid::new(
                     roster.form(reserve.ids(), staff),
@@ -193,4 +192,26 @@ fn is_losing_race(situation: &Situation, raid: &Raid, bands: &[Band], staff: &St
     let raiders: Vec<&Band> = Threat::all(situation, bands).iter().map(|threat| threat.band).collect();
     !Contact::of(situation, &ours, bands).is_some_and(is_pinned)
         && would_lose_race(situation, &ours, &raiders, RACE_SHARE)
+}
+
+/// Whether our losses cannot be made good, and there is still time for the enemy to come to us.
+fn bides_time(situation: &Situation) -> bool {
+    let share = situation.doctrine.army.fixed_army_patience_share;
+    !super::can_grow(situation)
+        && situation
+            .rules
+            .time_limit
+            .is_some_and(|limit| f64::from(situation.tick) < share * f64::from(limit))
+}
+
+/// Whether `reserve` does better to let the enemy who is already on his way walk into its line.
+fn awaits_invaders(situation: &Situation, reserve: &Squad, bands: &[Band]) -> bool {
+    let least_worth = INVADER_SHARE * reserve.force(situation).worth(situation.rules);
+    let invades = |band: &Band| {
+        band.has_soldiers
+            && band.seen == situation.tick
+            && band.worth >= least_worth
+            && (band.is_closing_on(reserve.centre) || !is_on_their_ground(situation, band.centre))
+    };
+    reserve.reach >= SKIRMISH_REACH && bides_time(situation) && bands.iter().any(invades)
 }

@@ -35,7 +35,7 @@ const STALE_SHARE: f64 = 0.25;
 /// How long a charge goes on without a shot.
 const CHARGE_BEATS: f64 = 1.0;
 /// A line stays at its posts in a fight while this share of it can take part from there.
-const HOLDING_SHARE: f64 = 0.5;
+const HOLDING_SHARE: f64 = 0.15;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Drill {
