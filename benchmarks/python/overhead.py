@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 import fieldcraft
 
 PASSES = 10
-ROUNDS = 3
+ROUNDS = 10
+#: Many rounds on a few maps stand up to a busy machine better than a few rounds on all.
+MAP_STRIDE = 4
 RUST = Path(__file__).parents[2] / "target/release/python-benchmark"
 
 
@@ -42,7 +44,7 @@ def main() -> None:
     print("| Map | Rust, ms | Python, ms | Ratio | With `.chokepoints` | From column-major `float64` |")
     print("|---|---|---|---|---|---|")
     ratios = []
-    for path in sorted(Path(os.environ["FIELDCRAFT_CORPUS"], "maps/movingai").rglob("*.map")):
+    for path in sorted(Path(os.environ["FIELDCRAFT_CORPUS"], "maps/movingai").rglob("*.map"))[::MAP_STRIDE]:
         passable = fieldcraft.analyze(path).passable()
         if passable.shape != (512, 512):
             continue
