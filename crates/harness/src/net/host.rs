@@ -266,7 +266,8 @@ impl<F: FnMut(Event)> Table<'_, F> {
 
     fn await_hang_ups(&self) {
         let began = Instant::now();
-        let is_done = |client: &Client| client.is_dropped || client.connection.is_finished();
+        // A client that was dropped may not have been told why yet.
+        let is_done = |client: &Client| client.connection.is_finished();
         while began.elapsed() < FAREWELL_TIME / 2 && !self.clients.iter().all(is_done) {
             thread::sleep(POLL);
         }
