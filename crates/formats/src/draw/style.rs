@@ -25,8 +25,6 @@ impl Colour {
     pub const SKY: Self = Self::rgb(0x56, 0xb4, 0xe9);
     /// Things of lesser note.
     pub const GREY: Self = Self::rgb(0x74, 0x6e, 0x64);
-    /// No paint at all.
-    pub const CLEAR: Self = Self([0; 4]);
 
     /// An opaque colour.
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {

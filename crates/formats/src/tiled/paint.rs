@@ -40,7 +40,10 @@ pub fn paint(document: &Document, rules: &Rules, cells_per_tile: Option<u32>) ->
     }
     let Painter { mut kinds, names, .. } = painter;
     if document.lattice.stagger.is_some() {
-        for cell in kinds.cells().filter(|cell| !tiles.contains(tiling.tile_at(cell.centre()))) {
+        let is_outside = |cell: &Cell| {
+            STAGGERED_PROBES.iter().any(|&probe| !tiles.contains(tiling.tile_at(cell.centre() + probe.into())))
+        };
+        for cell in kinds.cells().filter(is_outside) {
             kinds[cell] = VOID;
         }
     }
