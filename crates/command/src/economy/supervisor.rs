@@ -37,7 +37,7 @@ impl Cause {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Supervisor {
     bad_sites: BadSites,
-    /// What the plan counted on.
+    /// What the plan counts on, with the buildings raised since it was made.
     buildings: Vec<UnitId>,
     gatherers: usize,
     deposits: usize,
@@ -77,6 +77,9 @@ impl Supervisor {
         let failures = agenda
             .zip(job.step)
             .and_then(|(agenda, step)| agenda.settle(situation.tick, step, setback.is_none()));
+        let raised = situation.own_where(Kind::is_building).map(|unit| unit.id);
+        let raised: Vec<UnitId> = raised.filter(|id| !self.buildings.contains(id)).collect();
+        self.buildings.extend(raised);
         let label = job.work.label(situation.rules);
         let (entry, state) = match setback {
             None => (staff.record(Topic::Step, format!("Done: {label}"), ""), StepState::Done),
