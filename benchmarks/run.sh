@@ -9,6 +9,8 @@ for name in "${names[@]}"; do
   printf '\n== %s\n' "$name"
   if [ "$name" = microrts ]; then
     bash ../tools/microrts/figures.sh
+  elif [ "$name" = viewer ]; then
+    (cd ../crates/viewer && cargo build --release -p fieldcraft-cli && npm ci && npm run benchmark)
   elif [ -f "$name/run.sh" ]; then
     bash "$name/run.sh"
   else
