@@ -1,5 +1,6 @@
 //! The army's commanders, in small arenas. Blue is the AI; red does only what a test tells it.
 
+mod defence;
 mod orders;
 mod tactics;
 

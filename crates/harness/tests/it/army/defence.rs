@@ -1,0 +1,37 @@
+use super::*;
+
+fn count(battle: &Battle, side: PlayerId, kind: &str) -> usize {
+    let kind = battle.0.arena().rules().kind_named(kind);
+    battle.0.arena().units().filter(|unit| unit.owner == Some(side) && Some(unit.kind) == kind).count()
+}
+
+/// Twelve gatherers at a mine, and `raiders` sent at their depot.
+fn raid_on_a_mine(blue: &str, raiders: Troop) -> Battle {
+    let troops = [
+        (BLUE, 1, "control_centre", [50.0, 30.0]),
+        (BLUE, 12, "worker", [58.0, 30.0]),
+        (RED, 1, "academy", [134.0, 6.0]),
+        raiders,
+    ];
+    let mut setup = setup(3, (140, 60), |_| false, &troops);
+    setup.fog = Some(false);
+    setup.pieces.as_mut().unwrap().push(Piece::new("minerals", None, Point::new(62.0, 30.0), 2));
+    let mut battle = Battle::new(&setup, blue);
+    let kind = battle.0.arena().rules().kind_named(raiders.2);
+    let red = battle.0.arena().units().filter(|unit| unit.owner == Some(RED) && Some(unit.kind) == kind);
+    let orders: Vec<Order> = red.map(|unit| Order::new(unit.id, charge([50.0, 30.0]))).collect();
+    battle.0.step_with(|_, _| orders.clone());
+    battle.play_to(220);
+    battle
+}
+
+#[test]
+fn the_supervisor_takes_gatherers_away_from_tanks_and_nobody_sends_them_to_fight() {
+    let tanks = (RED, 8, "tank", [105.0, 30.0]);
+    let [supervised, plain] = ["fieldcraft:motivations=off", "fieldcraft:motivations=off,supervisor=off"]
+        .map(|blue| raid_on_a_mine(blue, tanks));
+    supervised.assert_noted("out of range");
+    assert!(!supervised.has_noted("to arms") && !plain.has_noted("to arms"));
+    let [saved, left] = [&supervised, &plain].map(|battle| count(battle, BLUE, "worker"));
+    assert!(saved >= left + 4, "{saved} against {left}\n{}", supervised.journal());
+}
