@@ -21,7 +21,7 @@ const STAGGERED_CELLS: u32 = 8;
 const LEAST_STAGGERED_CELLS: u32 = 6;
 const MOST_CELLS_PER_TILE: u32 = 64;
 /// A cell is part of every staggered tile under one of these points, so that walls which touch leave no gap.
-const STAGGERED_PROBES: [[f64; 2]; 4] = [[-0.3, -0.2], [0.3, -0.2], [-0.3, 0.2], [0.3, 0.2]];
+const STAGGERED_PROBES: [[f64; 2]; 6] = [[-0.4, -0.3], [0.0, -0.3], [0.4, -0.3], [-0.4, 0.3], [0.0, 0.3], [0.4, 0.3]];
 
 pub fn paint(document: &Document, rules: &Rules, cells_per_tile: Option<u32>) -> Result<LoadedMap, String> {
     let tiles = document.bounds.map_or_else(|| used_tiles(document), Ok)?;
