@@ -10,7 +10,13 @@ for name in "${names[@]}"; do
   if [ "$name" = microrts ]; then
     bash ../tools/microrts/figures.sh
   elif [ "$name" = viewer ]; then
-    (cd ../crates/viewer && cargo build --release -p fieldcraft-cli && npm ci && npm run benchmark)
+    (
+      cd ../crates/viewer
+      cargo build --release -p fieldcraft-cli
+      npm ci
+      FIELDCRAFT_BIN=$PWD/../../target/release/fieldcraft node browser/benchmark.js \
+        "$FIELDCRAFT_CORPUS"/maps/movingai/sc1/{Archipelago,BigGameHunters}.map
+    )
   elif [ -f "$name/run.sh" ]; then
     bash "$name/run.sh"
   else
