@@ -177,7 +177,9 @@ impl Line {
 
     /// The units of `target` that this block kills in a tick.
     fn kill_rate(&self, target: &Line, frontage: f64) -> f64 {
-        let ranks = 1.0 + (self.weapon.range / (2.0 * self.width)).floor();
+        // An ambush keeps near the edge of its range, so fewer ranks of a column in a passage reach it.
+        let depth = self.weapon.range / if frontage < OPEN_GROUND { 4.0 } else { 2.0 };
+        let ranks = 1.0 + (depth / self.width).floor();
         // A small target also limits how many can get at it.
         let around_target = 3.0 * (target.count.ceil().sqrt() * target.width + self.weapon.range);
         let files = (frontage.min(around_target) / self.width).floor().max(1.0);

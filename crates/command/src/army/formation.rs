@@ -22,7 +22,7 @@ const LONGEST_WING: f64 = 28.0;
 /// The share of the ground that posts can be counted on to fill.
 const PACKING: f64 = 0.5;
 /// How far behind a line of guns the others stand, in fights' widths.
-const SHELTER_SCALES: f64 = 0.25;
+const SHELTER_SCALES: f64 = 0.6;
 
 /// What a line is to be fitted to.
 pub(super) struct Front<'a> {

@@ -201,7 +201,9 @@ impl Traffic<'_> {
         }
         let mut is_wedged = false;
         scene.movers_near(scene.units[index].position, 2.0 * scene.radius(index), |other| {
-            is_wedged |= other != index && self.bodies[other].agent.is_some() && scene.gap(index, other) < scene.speed(index);
+            is_wedged |= other != index
+                && self.bodies[other].agent.is_some()
+                && scene.gap(index, other) < scene.speed(index);
         });
         is_wedged
     }
