@@ -20,6 +20,6 @@ for name in "${names[@]}"; do
   elif [ -f "$name/run.sh" ]; then
     bash "$name/run.sh"
   else
-    cargo run --release -p "$name"
+    cargo run --release --manifest-path "$name/Cargo.toml"
   fi
 done
