@@ -42,7 +42,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         world.units.retain(|unit| unit.hit_points > 0);
         world.tick += 1;
     }
-    let story = general.take_journal().into_iter().filter(|it| matches!(it.topic, Topic::Goal | Topic::Squad));
+    let story =
+        general.take_journal().into_iter().filter(|it| matches!(it.topic, Topic::Goal | Topic::Squad));
     story.for_each(|entry| println!("{:>5}  {entry}", entry.tick));
     world.unit(nest).map_or(Ok(()), |_| Err("the nest still stands".into()))
 }
@@ -54,7 +55,13 @@ fn spawn(rules: &Rules, world: &mut Observation, kind: KindId, owner: Option<Pla
 }
 
 /// One tick of one order. `None` while the unit is on its way, or waits for nectar.
-fn carry_out(rules: &Rules, world: &mut Observation, id: UnitId, task: &Task, age: &mut Tick) -> Option<Status> {
+fn carry_out(
+    rules: &Rules,
+    world: &mut Observation,
+    id: UnitId,
+    task: &Task,
+    age: &mut Tick,
+) -> Option<Status> {
     let unit = world.units.iter().position(|unit| unit.id == id)?;
     let Unit { position, owner, kind, .. } = world.units[unit];
     let goal = match *task {
@@ -66,7 +73,8 @@ fn carry_out(rules: &Rules, world: &mut Observation, id: UnitId, task: &Task, ag
     world.units[unit].position = position.towards(goal, rules.kind(kind).speed);
     for other in world.units.iter_mut().filter(|other| other.owner.is_some() && other.owner != owner) {
         let stings = world.tick.is_multiple_of(5) && other.position.distance(position) <= 2.0;
-        other.hit_points = other.hit_points.saturating_sub(u32::from(stings && rules.kind(kind).weapon.is_some()));
+        other.hit_points =
+            other.hit_points.saturating_sub(u32::from(stings && rules.kind(kind).weapon.is_some()));
     }
     (position.distance(goal) <= 1.0).then_some(())?;
     match *task {

@@ -57,7 +57,8 @@ fn a_refused_change_leaves_the_doctrine_alone() {
 #[test]
 fn a_cut_or_garbled_file_is_read_or_refused_by_line() {
     for cut in 0..SAMPLE.len() {
-        let garbled = format!("{}{}{}", &SAMPLE[..cut], ["[", "é", "\0", "-", "9e9"][cut % 5], &SAMPLE[cut + 1..]);
+        let garbled =
+            format!("{}{}{}", &SAMPLE[..cut], ["[", "é", "\0", "-", "9e9"][cut % 5], &SAMPLE[cut + 1..]);
         for text in [&SAMPLE[..cut], &garbled] {
             if let Err(DoctrineError::Malformed { line, .. }) = Doctrine::from_toml(text) {
                 assert!(line <= text.lines().count() + 1, "{text}");

@@ -21,7 +21,8 @@ const STAGGERED_CELLS: u32 = 8;
 const LEAST_STAGGERED_CELLS: u32 = 6;
 const MOST_CELLS_PER_TILE: u32 = 64;
 /// A cell is part of every staggered tile under one of these points, so that walls which touch leave no gap.
-const STAGGERED_PROBES: [[f64; 2]; 6] = [[-0.4, -0.3], [0.0, -0.3], [0.4, -0.3], [-0.4, 0.3], [0.0, 0.3], [0.4, 0.3]];
+const STAGGERED_PROBES: [[f64; 2]; 6] =
+    [[-0.4, -0.3], [0.0, -0.3], [0.4, -0.3], [-0.4, 0.3], [0.0, 0.3], [0.4, 0.3]];
 
 pub fn paint(document: &Document, rules: &Rules, cells_per_tile: Option<u32>) -> Result<LoadedMap, String> {
     let tiles = document.bounds.map_or_else(|| used_tiles(document), Ok)?;
@@ -41,7 +42,9 @@ pub fn paint(document: &Document, rules: &Rules, cells_per_tile: Option<u32>) ->
     let Painter { mut kinds, names, .. } = painter;
     if document.lattice.stagger.is_some() {
         let is_outside = |cell: &Cell| {
-            STAGGERED_PROBES.iter().any(|&probe| !tiles.contains(tiling.tile_at(cell.centre() + probe.into())))
+            STAGGERED_PROBES
+                .iter()
+                .any(|&probe| !tiles.contains(tiling.tile_at(cell.centre() + probe.into())))
         };
         for cell in kinds.cells().filter(is_outside) {
             kinds[cell] = VOID;

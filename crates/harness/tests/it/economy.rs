@@ -16,7 +16,8 @@ struct Camp(Match);
 
 impl Camp {
     fn new(stock: u32, patch_holds: u32) -> Self {
-        let passable = Grid::from_fn(128, 96, |cell| cell.x != 108 && (cell.x != 76 || (44..52).contains(&cell.y)));
+        let passable =
+            Grid::from_fn(128, 96, |cell| cell.x != 108 && (cell.x != 76 || (44..52).contains(&cell.y)));
         let mut setup = Setup::scenario(3, &passable);
         let mut pieces = vec![
             Piece::new("control_centre", Some(US), Point::new(24.0, 48.0), 1),
@@ -38,7 +39,8 @@ impl Camp {
     }
 
     fn all(&self, name: &str) -> Vec<Unit> {
-        let is_wanted = |unit: &&Unit| unit.kind == self.kind(name) && unit.owner.is_none_or(|owner| owner == US);
+        let is_wanted =
+            |unit: &&Unit| unit.kind == self.kind(name) && unit.owner.is_none_or(|owner| owner == US);
         self.0.arena().units().filter(is_wanted).cloned().collect()
     }
 
@@ -109,7 +111,8 @@ fn the_plan_survives_a_killed_builder_a_lost_barracks_and_a_spent_mine() {
     let mut camp = Camp::new(400, 1500);
     camp.pursue(camp.marines(12).in_fewest_steps());
     camp.run_until(200, |camp| camp.said("build barracks") > 0);
-    let builder = camp.0.journal(US).iter().rfind(|note| note.what.contains("build barracks")).unwrap().units[0];
+    let builder =
+        camp.0.journal(US).iter().rfind(|note| note.what.contains("build barracks")).unwrap().units[0];
     camp.0.arena_mut().remove(builder);
 
     camp.run_until(1500, |camp| camp.count("marine") == 3);
@@ -123,7 +126,9 @@ fn the_plan_survives_a_killed_builder_a_lost_barracks_and_a_spent_mine() {
     camp.0.arena_mut().set_stock(US, 0);
 
     camp.run_until(4000, |camp| camp.count("marine") == 12);
-    for cause in [format!("unit {builder} was lost"), format!("building {barracks} was lost"), "is spent".into()] {
+    for cause in
+        [format!("unit {builder} was lost"), format!("building {barracks} was lost"), "is spent".into()]
+    {
         assert!(camp.said(&cause) > 0, "{cause}: {:#?}", camp.story());
     }
 }
@@ -147,7 +152,8 @@ fn a_plan_for_each_form_is_carried_out_after_a_trip_through_pddl_text() {
     let muster = Point::new(94.0, 48.0);
     for form in [Form::Counts, Form::MetricPools, Form::Pools] {
         let mut camp = Camp::new(400, 1500);
-        let (seen, goal) = (camp.0.arena().observe(US), camp.marines(4).mustered_at(muster).in_fewest_steps());
+        let (seen, goal) =
+            (camp.0.arena().observe(US), camp.marines(4).mustered_at(muster).in_fewest_steps());
         camp.0.step();
         let problem = camp.general().problem(&seen, goal, form).unwrap();
         let model = problem.model(camp.0.arena().rules());
@@ -159,7 +165,8 @@ fn a_plan_for_each_form_is_carried_out_after_a_trip_through_pddl_text() {
         let plan = model.parse_plan(Source::new("plan", &search.model().plan_text(&plan))).unwrap();
 
         camp.general().execute(problem, &plan).unwrap();
-        let arrived = |camp: &Camp| camp.all("marine").iter().filter(|it| it.position.distance(muster) < 8.0).count();
+        let arrived =
+            |camp: &Camp| camp.all("marine").iter().filter(|it| it.position.distance(muster) < 8.0).count();
         camp.run_until(2000, |camp| arrived(camp) == 4);
         assert_eq!((camp.said("it was handed this plan"), camp.said("Plans")), (1, 1), "{form:?}");
     }

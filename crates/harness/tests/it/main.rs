@@ -2,8 +2,8 @@
 
 mod army;
 mod driving;
-mod external;
 mod economy;
+mod external;
 mod games;
 mod matches;
 mod microrts;
