@@ -101,10 +101,19 @@ fn two_allies_beat_one_rival() {
 
 #[test]
 fn the_version_1_sample_of_a_saved_match_plays_on() {
-    // Both seats are remote, since only the release that saved a player resumes it.
     let mut game = Match::resume(include_bytes!("../samples/version-1.match")).unwrap();
     assert_eq!(game.result().ticks, 100);
     assert_eq!(game.run().ticks, 200);
+}
+
+#[test]
+fn the_version_1_sample_of_players_saved_in_battle_plays_on() {
+    let mut game = Match::resume(include_bytes!("../samples/version-1-players.match")).unwrap();
+    let (saved_at, entries) = (game.result().ticks, game.journal(PlayerId(0)).len());
+    (0..200).for_each(|_| game.step());
+    let result = game.result();
+    assert_eq!((result.ticks, result.illegal_orders), (saved_at + 200, vec![0, 0]));
+    assert!(game.journal(PlayerId(0)).len() > entries);
 }
 
 #[test]
