@@ -1,6 +1,7 @@
 //! Measures the AI in the arena: its strength, what each of its ideas is worth, and what a tick costs.
 
 mod cost;
+mod foresight;
 mod strength;
 
 use std::num::NonZeroUsize;
@@ -45,6 +46,8 @@ enum Row {
     Switches,
     /// Each difficulty level against the one below
     Levels,
+    /// The army raised with each planning horizon and grain
+    Foresight,
     /// The cost of a tick at 1,000 units against 100
     Scaling,
     /// The AI's slowest tick in game 3
@@ -59,6 +62,7 @@ fn main() -> Outcome {
             Row::Baselines => strength::baselines(&options)?,
             Row::Switches => strength::switches(&options)?,
             Row::Levels => strength::levels(&options)?,
+            Row::Foresight => foresight::foresight(&options)?,
             Row::Scaling => cost::scaling(&options)?,
             Row::SlowestTick => cost::slowest_tick(&options)?,
         }
