@@ -1,17 +1,62 @@
 //! Bidirectional A* over any undirected graph on the plane, paused and resumed by a budget.
 //!
-//! Both directions share one potential, half the difference of the straight distances to the two ends. That makes
+//! Both directions share one potential, half the difference of the distances to the two ends. That makes
 //! them two halves of one Dijkstra search, which is over once their least keys add up to the best meeting.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::f32::consts::SQRT_2;
 
 use fieldcraft_raster::Point;
 
+use crate::queue::BucketQueue;
+
 pub(crate) trait Graph {
-    /// Visits each neighbour with its position and the cost of the edge, which is at least the straight distance.
-    /// It may leave out those that are better reached straight from `parent`.
-    fn neighbours(&mut self, node: u32, parent: u32, visit: impl FnMut(u32, Point, f32));
+    /// Visits each neighbour that is not `closed`, with its position and the cost of the edge, which is at least the
+    /// distance by the search's [`Metric`]. It may leave out those that are better reached straight from `parent`.
+    fn neighbours(&mut self, node: u32, parent: u32, closed: &NodeSet, visit: impl FnMut(u32, Point, f32));
+}
+
+/// One bit a node.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NodeSet(Vec<u64>);
+
+impl NodeSet {
+    #[inline]
+    pub fn contains(&self, node: u32) -> bool {
+        self.0.get(node as usize / 64).is_some_and(|word| word >> (node % 64) & 1 == 1)
+    }
+
+    #[inline]
+    fn insert(&mut self, node: u32) {
+        let word = node as usize / 64;
+        if word >= self.0.len() {
+            self.0.resize(2 * word + 32, 0);
+        }
+        self.0[word] |= 1 << (node % 64);
+    }
+}
+
+/// How a graph measures distance over open ground.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Metric {
+    Straight,
+    /// By steps in eight directions.
+    Octile,
+}
+
+impl Metric {
+    #[inline]
+    pub fn length(self, across: f32, down: f32) -> f32 {
+        let (across, down) = (across.abs(), down.abs());
+        match self {
+            Self::Straight => (across * across + down * down).sqrt(),
+            Self::Octile => across + down - (2.0 - SQRT_2) * if across < down { across } else { down },
+        }
+    }
+
+    #[inline]
+    fn between(self, from: Point, to: Point) -> f32 {
+        self.length((to.x - from.x) as f32, (to.y - from.y) as f32)
+    }
 }
 
 /// Work that is still allowed, in nodes expanded.
@@ -39,9 +84,6 @@ pub(crate) const NO_NODE: u32 = u32::MAX;
 struct Label {
     cost: [f32; 2],
     parent: [u32; 2],
-    /// For the forward direction; the backward one negates it.
-    potential: f32,
-    closed: [bool; 2],
 }
 
 impl Label {
@@ -50,8 +92,7 @@ impl Label {
     }
 }
 
-const UNSEEN: Label =
-    Label { cost: [f32::INFINITY; 2], parent: [NO_NODE; 2], potential: f32::NAN, closed: [false; 2] };
+const UNSEEN: Label = Label { cost: [f32::INFINITY; 2], parent: [NO_NODE; 2] };
 const PAGE: usize = 16;
 
 /// Labels in pages that are made on first use, so a short search costs little on a large graph.
@@ -85,32 +126,26 @@ impl Labels {
 #[derive(Clone, Debug)]
 pub(crate) struct AStar {
     ends: [Point; 2],
+    metric: Metric,
     labels: Labels,
-    queues: [BinaryHeap<Reverse<u64>>; 2],
+    queues: Box<[BucketQueue; 2]>,
+    closed: [NodeSet; 2],
     best_cost: f32,
     meeting: Option<u32>,
     /// Whether a survey has got as far as passing through the other direction's nodes.
     met: bool,
 }
 
-/// Sorts by `key`, then by `node`. The bits of floats that are not negative sort as the floats do.
-#[inline]
-pub(crate) fn queue_entry(key: f32, node: u32) -> Reverse<u64> {
-    Reverse(u64::from(key.abs().to_bits()) << 32 | u64::from(node))
-}
-
-#[inline]
-pub(crate) fn key_and_node(Reverse(entry): Reverse<u64>) -> (f32, u32) {
-    (f32::from_bits((entry >> 32) as u32), entry as u32)
-}
-
 impl AStar {
     /// A search that only looks for ways cheaper than `bound`.
-    pub fn new(from: Point, to: Point, bound: f32) -> Self {
+    pub fn new(ends: [Point; 2], metric: Metric, bound: f32) -> Self {
+        let least_key = Metric::Straight.between(ends[0], ends[1]) / 2.0;
         Self {
-            ends: [from, to],
-            labels: Labels { pages: Vec::new(), labels: Vec::with_capacity(64 * PAGE) },
-            queues: [(); 2].map(|()| BinaryHeap::with_capacity(256)),
+            ends,
+            metric,
+            labels: Labels { pages: Vec::new(), labels: Vec::with_capacity(128 * PAGE) },
+            queues: Box::new([BucketQueue::new(least_key), BucketQueue::new(least_key)]),
+            closed: Default::default(),
             best_cost: bound,
             meeting: None,
             met: false,
@@ -125,20 +160,14 @@ impl AStar {
     #[inline(always)]
     fn offer(&mut self, side: usize, node: u32, at: Point, cost: f32, parent: u32) {
         let label = self.labels.of(node);
-        if label.closed[side] || cost >= label.cost[side] {
-            return;
-        }
-        if label.potential.is_nan() {
-            let gap = |end: Point| ((end - at).dot(end - at) as f32).sqrt();
-            label.potential = (gap(self.ends[1]) - gap(self.ends[0])) / 2.0;
-        }
-        label.cost[side] = cost;
-        label.parent[side] = parent;
-        let potential = if side == 0 { label.potential } else { -label.potential };
-        self.queues[side].push(queue_entry(cost + potential, node));
-        if cost + label.cost[1 - side] < self.best_cost {
-            self.best_cost = cost + label.cost[1 - side];
-            self.meeting = Some(node);
+        if cost < label.cost[side] {
+            (label.cost[side], label.parent[side]) = (cost, parent);
+            if label.total() < self.best_cost {
+                (self.best_cost, self.meeting) = (label.total(), Some(node));
+            }
+            let ahead = self.metric.between(at, self.ends[1 - side]);
+            let behind = self.metric.between(at, self.ends[side]);
+            self.queues[side].push(cost + (ahead - behind) / 2.0, node);
         }
     }
 
@@ -171,7 +200,7 @@ impl AStar {
         // Each direction now goes on through the other's nodes, where the whole cost is known.
         let bound = self.best_cost + slack;
         for side in 0..2 {
-            while let Some((_, node)) = self.queues[side].peek().copied().map(key_and_node) {
+            while let Some((_, node)) = self.queues[side].peek() {
                 let wanted = self.labels.of(node).total() <= bound;
                 budget.spend(wanted.into())?;
                 self.queues[side].pop();
@@ -185,8 +214,8 @@ impl AStar {
     }
 
     fn search(&mut self, graph: &mut impl Graph, slack: f32, budget: &mut Budget) -> Result<(), Paused> {
-        while let [Some(&forward), Some(&backward)] = self.queues.each_ref().map(BinaryHeap::peek) {
-            let tops = [forward, backward].map(key_and_node);
+        while let (Some(forward), Some(backward)) = (self.queues[0].peek(), self.queues[1].peek()) {
+            let tops = [forward, backward];
             if tops[0].0 + tops[1].0 >= self.best_cost + slack {
                 break;
             }
@@ -200,16 +229,21 @@ impl AStar {
 
     #[inline]
     fn expand(&mut self, graph: &mut impl Graph, side: usize, node: u32) {
-        let label = self.labels.of(node);
-        if !std::mem::replace(&mut label.closed[side], true) {
-            let (cost, parent) = (label.cost[side], label.parent[side]);
-            graph.neighbours(
-                node,
-                parent,
-                #[inline(always)]
-                |next, at, step| self.offer(side, next, at, cost + step, node),
-            );
+        if self.closed[side].contains(node) {
+            return;
         }
+        let mut closed = std::mem::take(&mut self.closed[side]);
+        closed.insert(node);
+        let label = self.labels.of(node);
+        let (cost, parent) = (label.cost[side], label.parent[side]);
+        graph.neighbours(
+            node,
+            parent,
+            &closed,
+            #[inline(always)]
+            |next, at, step| self.offer(side, next, at, cost + step, node),
+        );
+        self.closed[side] = closed;
     }
 
     fn path_through(&mut self, meeting: u32) -> Vec<u32> {

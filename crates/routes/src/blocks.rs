@@ -65,19 +65,15 @@ pub(crate) fn first_part(cells: u64, fitting: u64) -> u64 {
     }
     let mut part = cells & cells.wrapping_neg();
     loop {
-        // Two quick sweeps down and along the rows reach most of it.
-        for _ in 0..2 {
-            let mut open = cells;
-            for shift in [8, 16, 32] {
-                part |= part << shift & open;
-                open &= open << shift;
-            }
-            let (mut rightwards, mut leftwards) = (cells & !LEFT_COLUMN, cells & !RIGHT_COLUMN);
-            for shift in [1, 2, 4] {
-                part |= part << shift & rightwards | part >> shift & leftwards;
-                rightwards &= rightwards << shift;
-                leftwards &= leftwards >> shift;
-            }
+        // A quick sweep along the rows, down, and along again reaches most of it.
+        part = along_rows(part, cells);
+        let mut open = cells;
+        for shift in [8, 16, 32] {
+            part |= part << shift & open;
+            open &= open << shift;
+        }
+        if part != cells {
+            part = along_rows(part, cells);
         }
         if part == cells {
             return part;
@@ -88,6 +84,18 @@ pub(crate) fn first_part(cells: u64, fitting: u64) -> u64 {
         }
         part = larger;
     }
+}
+
+/// `part`, spread left and right over `cells`.
+#[inline]
+fn along_rows(mut part: u64, cells: u64) -> u64 {
+    let (mut rightwards, mut leftwards) = (cells & !LEFT_COLUMN, cells & !RIGHT_COLUMN);
+    for shift in [1, 2, 4] {
+        part |= part << shift & rightwards | part >> shift & leftwards;
+        rightwards &= rightwards << shift;
+        leftwards &= leftwards >> shift;
+    }
+    part
 }
 
 /// A thin lane from a block's four middle cells to one side or corner. Each direction is -1, 0 or 1.

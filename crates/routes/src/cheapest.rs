@@ -7,7 +7,7 @@
 use fieldcraft_raster::{Cell, Point};
 
 use crate::Router;
-use crate::astar::{AStar, Budget, Graph, NO_NODE, Paused};
+use crate::astar::{AStar, Budget, Graph, Metric, NO_NODE, NodeSet, Paused};
 use crate::bits::ones;
 use crate::blocks::{self, Layout};
 use crate::corridor::{Chosen, Corridor};
@@ -22,7 +22,9 @@ const FEW_ZONES: usize = 12;
 /// On a way over this few spots, a fraction of a cell in a hazard is a large share of the cost.
 const FEW_SPOTS: usize = 96;
 /// The search ends once no way over the zones promises to beat the route in hand by this factor.
-const GOOD_ENOUGH: f32 = 1.1;
+const GOOD_ENOUGH: f32 = 1.06;
+/// A second fine search must better the first by this factor for its way to be worth straightening.
+const CLEARLY_CHEAPER: f32 = 1.003;
 /// Going by the zones' centres can add this much to a short way.
 const DETOUR: f32 = 20.0;
 
@@ -42,6 +44,8 @@ pub(crate) struct CheapestSearch {
     astar: AStar,
     /// The blocks of the last fine search.
     chosen: Vec<Chosen>,
+    /// The cost of its way before straightening.
+    fine_cost: f32,
     best: Option<Priced>,
     stage: Stage,
 }
@@ -66,14 +70,23 @@ impl CheapestSearch {
         let (walls, lattice) = (&router.walls, Lattice::new(radius));
         let mut zones = Zones::new(Layout::of(&router.passable), lattice);
         let bound = known.as_ref().map_or(f32::INFINITY, |known| known.cost as f32 + DETOUR);
-        let mut astar = AStar::new(ends[0], ends[1], bound);
+        let mut astar = AStar::new(ends, Metric::Octile, bound);
         // An end with no spot within a step joins nothing, and the search is over at once.
         let entrances = [0, 1].map(|end| {
             let cell = lattice.entrances(walls, ends[end]).first().copied()?;
             join(&mut astar, &mut ZoneGraph { zones: &mut zones, walls, rates }, end, cell).map(|()| cell)
         });
         let entrances = entrances.map(Option::unwrap_or_default);
-        Self { ends, entrances, zones, astar, chosen: Vec::new(), best: known, stage: Stage::Coarse }
+        Self {
+            ends,
+            entrances,
+            zones,
+            astar,
+            chosen: Vec::new(),
+            fine_cost: f32::INFINITY,
+            best: known,
+            stage: Stage::Coarse,
+        }
     }
 
     pub fn advance(
@@ -97,7 +110,10 @@ impl CheapestSearch {
                 },
                 Stage::Fine { corridor, is_last } => {
                     let (is_last, cells) = (*is_last, corridor.advance(budget)?);
-                    cells.into_iter().for_each(|cells| self.consider(router, rates, &cells));
+                    let before = std::mem::replace(&mut self.fine_cost, corridor.cost());
+                    if let Some(cells) = cells.filter(|_| self.fine_cost * CLEARLY_CHEAPER < before) {
+                        self.consider(router, rates, &cells);
+                    }
                     let slack = self.slack();
                     if is_last || slack <= 0.0 { Stage::Over } else { Stage::Survey { slack } }
                 }
@@ -149,7 +165,7 @@ impl CheapestSearch {
 /// Joins an end to its zone, and to the nearest cell of each neighbour.
 fn join(astar: &mut AStar, graph: &mut ZoneGraph, end: usize, cell: Cell) -> Option<()> {
     let mut near = vec![graph.zone_of(cell)?];
-    graph.neighbours(near[0], NO_NODE, |next, _, _| near.push(next));
+    graph.neighbours(near[0], NO_NODE, &NodeSet::default(), |next, _, _| near.push(next));
     let Zones { layout, lattice, zones, .. } = &*graph.zones;
     let (at, rate) = (lattice.spot(cell), zones[near[0] as usize].rate);
     for index in near {
@@ -166,7 +182,9 @@ fn join(astar: &mut AStar, graph: &mut ZoneGraph, end: usize, cell: Cell) -> Opt
 fn parts_along(graph: &mut ZoneGraph, way: &[u32]) -> Vec<(u32, u64)> {
     let mut whole = vec![way[0], way[way.len() - 1]];
     if way.len() <= FEW_ZONES {
-        way.iter().for_each(|&zone| graph.neighbours(zone, NO_NODE, |next, _, _| whole.push(next)));
+        way.iter().for_each(|&zone| {
+            graph.neighbours(zone, NO_NODE, &NodeSet::default(), |next, _, _| whole.push(next))
+        });
     }
     let Zones { layout, zones, .. } = &*graph.zones;
     let mut parts: Vec<_> = whole.iter().map(|&zone| (zones[zone as usize].block, u64::MAX)).collect();
@@ -191,7 +209,7 @@ fn parts_along(graph: &mut ZoneGraph, way: &[u32]) -> Vec<(u32, u64)> {
 
 /// Unites the parts of each block.
 fn choose(graph: &mut ZoneGraph, mut parts: Vec<(u32, u64)>) -> Vec<Chosen> {
-    parts.sort_unstable();
+    parts.sort_unstable_by_key(|&(block, _)| block);
     let unite = |parts: &[(u32, u64)]| {
         let (block, fitting) = (parts[0].0, graph.fitting(parts[0].0));
         Chosen { block, cells: parts.iter().fold(0, |cells, part| cells | part.1) & fitting, fitting }

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::f32::consts::SQRT_2;
 
 use fieldcraft_raster::Cell;
 
@@ -12,7 +13,7 @@ use crate::astar::{Budget, Paused};
 use crate::bits::ones;
 use crate::blocks::{Layout, SIDE, cell_at};
 use crate::costs::Rates;
-use crate::lattice::{STEPS, allowed_steps};
+use crate::lattice::STEPS;
 
 const CELLS_PER_BLOCK: usize = 64;
 const BUCKETS: usize = 32;
@@ -29,7 +30,6 @@ struct Spot {
 const CLOSED: Spot = Spot { half_rate: 0.0, cost: 0.0 };
 /// A spot that a diagonal step may pass, but that no step ends on.
 const BRUSHED: Spot = Spot { half_rate: 0.5, cost: 0.0 };
-const PLAIN: Spot = Spot { half_rate: 0.5, cost: f32::INFINITY };
 
 /// A block of the corridor, the cells to search there, and those where the unit fits.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,11 +82,15 @@ impl Corridor {
         top_lefts.extend(blocks.iter().map(|chosen| layout.top_left(chosen.block)));
         for (place, &Chosen { block, cells, fitting }) in (1..).zip(blocks) {
             let spots = &mut spots[place * CELLS_PER_BLOCK..][..CELLS_PER_BLOCK];
-            for (bit, spot) in spots.iter_mut().enumerate() {
-                *spot =
-                    [CLOSED, BRUSHED, CLOSED, PLAIN][(fitting >> bit & 1 | (cells >> bit & 1) << 1) as usize];
+            let even_rate = rates.map_or(Some(1.0), |rates| rates.all_over(block));
+            let open = Spot { half_rate: even_rate.unwrap_or(1.0) / 2.0, cost: f32::INFINITY };
+            if cells == u64::MAX {
+                spots.fill(open);
+            } else {
+                ones(cells).for_each(|bit| spots[bit as usize] = open);
+                ones(fitting & !cells).for_each(|bit| spots[bit as usize] = BRUSHED);
             }
-            let Some(rates) = rates.filter(|rates| !rates.is_plain(block)) else { continue };
+            let Some(rates) = rates.filter(|_| even_rate.is_none()) else { continue };
             let mut hazardous = 0;
             rates.for_each_border(block, |inside| hazardous |= inside);
             for bit in ones(cells & hazardous) {
@@ -102,20 +106,20 @@ impl Corridor {
         }));
         let ends = ends.map(|cell| layout.locate(cell)).map(|(block, bit)| first_spot(block) + bit);
         spots[ends[0] as usize].cost = 0.0;
-        let mut ring: [Vec<u32>; BUCKETS] = std::array::from_fn(|_| Vec::with_capacity(32));
-        ring[0].push(ends[0]);
-        let arrivals = vec![0; spots.len()];
-        Self {
+        let mut corridor = Self {
             top_lefts,
             around,
+            arrivals: vec![0; spots.len()],
             spots,
-            arrivals,
-            ring,
-            waiting: 1,
+            ring: std::array::from_fn(|_| Vec::with_capacity(32)),
+            waiting: 0,
             distant: BinaryHeap::new(),
             level: 0,
             ends,
-        }
+        };
+        // The start has no step behind it, so it looks both up and down.
+        [0, 4].into_iter().for_each(|arrival| corridor.expand(ends[0] as usize, arrival));
+        corridor
     }
 
     /// The cells of the cheapest way, from the first end to the second.
@@ -134,8 +138,9 @@ impl Corridor {
             budget.spend(self.ring[bucket].len().div_ceil(SPOTS_PER_UNIT) as u64)?;
             while let Some(spot) = self.ring[bucket].pop() {
                 self.waiting -= 1;
-                if self.arrivals[spot as usize] < EXPANDED {
-                    self.expand(spot as usize);
+                let arrival = self.arrivals[spot as usize];
+                if arrival < EXPANDED {
+                    self.expand(spot as usize, arrival);
                 }
             }
             self.level += 1;
@@ -143,47 +148,68 @@ impl Corridor {
         Ok(Some(self.path()))
     }
 
-    #[inline]
-    fn neighbours(&self, spot: usize) -> [usize; 8] {
-        let around = &self.around[spot / CELLS_PER_BLOCK];
-        let landings = &LANDINGS[spot % CELLS_PER_BLOCK];
-        std::array::from_fn(|step| {
-            around[usize::from(landings[step].0)] as usize + usize::from(landings[step].1)
-        })
+    /// The cost of the way that [`Self::advance`] found.
+    pub fn cost(&self) -> f32 {
+        self.spots[self.ends[1] as usize].cost
     }
 
-    #[inline]
-    fn expand(&mut self, index: usize) {
-        self.arrivals[index] += EXPANDED;
-        let (here, neighbours) = (self.spots[index], self.neighbours(index));
-        let (mut costs, mut open, mut cheaper) = ([0.0; 8], 0, 0);
-        for step in 0..8 {
-            let next = self.spots[neighbours[step]];
-            costs[step] = here.cost + STEPS[step].2 * (here.half_rate + next.half_rate);
-            open |= u8::from(next.half_rate > 0.0) << step;
-            cheaper |= u8::from(costs[step] < next.cost) << step;
+    #[inline(always)]
+    fn neighbour(&self, spot: usize, step: u8) -> usize {
+        let (block, bit) = LANDINGS[spot % CELLS_PER_BLOCK][usize::from(step % 8)];
+        self.around[spot / CELLS_PER_BLOCK][usize::from(block)] as usize + usize::from(bit)
+    }
+
+    /// Takes the five steps that do not turn back. The other three spots are nearer to the one before.
+    #[inline(always)]
+    fn expand(&mut self, index: usize, arrival: u8) {
+        self.arrivals[index] = arrival + EXPANDED;
+        let here = self.spots[index];
+        let look = |turn: u8| {
+            let step = (arrival + turn) % 8;
+            let next = self.neighbour(index, step);
+            (step, next, self.spots[next])
+        };
+        let [left, half_left, ahead, half_right, right] = [look(6), look(7), look(0), look(1), look(2)];
+        let is_open = |(_, _, spot): (u8, usize, Spot)| spot.half_rate > 0.0;
+        // A diagonal step needs the spots on both sides of it. Those beside a diagonal arrival are known to be open.
+        let is_straight = arrival.is_multiple_of(2);
+        let (length, half_turn_length) = if is_straight { (1.0, SQRT_2) } else { (SQRT_2, 1.0) };
+        if is_straight || is_open(half_left) {
+            self.take(here, left, length);
         }
-        for step in ones((allowed_steps(open) & cheaper).into()).map(|step| step as usize) {
-            let next = neighbours[step];
-            if self.arrivals[next] >= EXPANDED {
-                continue;
-            }
-            self.spots[next].cost = costs[step];
-            self.arrivals[next] = step as u8;
-            let level = (costs[step] as i64 as u64).max(self.level);
-            if level - self.level < BUCKETS as u64 {
-                self.ring[level as usize % BUCKETS].push(next as u32);
-                self.waiting += 1;
-            } else {
-                self.distant.push(Reverse((level, next as u32)));
-            }
+        if !is_straight || is_open(left) && is_open(ahead) {
+            self.take(here, half_left, half_turn_length);
+        }
+        if is_straight || is_open(half_left) && is_open(half_right) {
+            self.take(here, ahead, length);
+        }
+        if !is_straight || is_open(right) && is_open(ahead) {
+            self.take(here, half_right, half_turn_length);
+        }
+        if is_straight || is_open(half_right) {
+            self.take(here, right, length);
+        }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, from: Spot, (step, spot, to): (u8, usize, Spot), length: f32) {
+        let cost = from.cost + length * (from.half_rate + to.half_rate);
+        if cost >= to.cost || self.arrivals[spot] >= EXPANDED {
+            return;
+        }
+        (self.spots[spot].cost, self.arrivals[spot]) = (cost, step);
+        let level = (cost as i64 as u64).max(self.level);
+        if level - self.level < BUCKETS as u64 {
+            self.ring[level as usize % BUCKETS].push(spot as u32);
+            self.waiting += 1;
+        } else {
+            self.distant.push(Reverse((level, spot as u32)));
         }
     }
 
     fn path(&self) -> Vec<Cell> {
         let back = |&spot: &usize| {
-            (spot != self.ends[0] as usize)
-                .then(|| self.neighbours(spot)[usize::from(self.arrivals[spot] + 4) % 8])
+            (spot != self.ends[0] as usize).then(|| self.neighbour(spot, self.arrivals[spot] + 4))
         };
         let cell =
             |spot: usize| cell_at(self.top_lefts[spot / CELLS_PER_BLOCK], (spot % CELLS_PER_BLOCK) as u32);

@@ -115,6 +115,7 @@ const LEAST_SPEED: f32 = 0.001;
 
 /// Everything that makes one cell dearer than open ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub(crate) struct Hazards {
     /// Extra time for each cell walked.
     pub delay: f32,
@@ -122,6 +123,15 @@ pub(crate) struct Hazards {
     pub fire: u8,
     pub blind: u8,
     pub unexplored: u8,
+}
+
+impl Hazards {
+    /// All of it as one word, which is quick to compare.
+    #[inline]
+    fn bits(&self) -> u64 {
+        let levels = u32::from_le_bytes([self.seen, self.fire, self.blind, self.unexplored]);
+        u64::from(self.delay.to_bits()) | u64::from(levels) << 32
+    }
 }
 
 /// The layers that soft constraints weigh. Clones share their storage, and walls are no part of it.
@@ -133,9 +143,17 @@ pub struct CostMap {
     /// For each layer that is set and each block, the cells with each bit of their grade set.
     /// Cells of one grade cost about the same.
     grades: [Option<Arc<[[u64; GRADE_BITS]]>>; LAYERS],
-    /// For each block, a bit for each layer that has any hazard there.
-    hazardous: Arc<[u8]>,
+    summaries: Arc<[Summary]>,
     layout: Layout,
+}
+
+/// What is true of a whole block. Each mask has a bit for each layer.
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
+    hazardous: u8,
+    /// The hazardous layers that differ from cell to cell.
+    uneven: u8,
+    top_left: Hazards,
 }
 
 const LAYERS: usize = Layer::Unexplored as usize + 1;
@@ -161,8 +179,8 @@ impl CostMap {
     pub fn new(width: usize, height: usize) -> Self {
         let hazards = Arc::new(Grid::filled(width, height, Hazards::default()));
         let layout = Layout::of(&hazards);
-        let hazardous = vec![0; layout.count()].into();
-        Self { hazards, worst: Hazards::default(), grades: Default::default(), hazardous, layout }
+        let summaries = vec![Summary::default(); layout.count()].into();
+        Self { hazards, worst: Hazards::default(), grades: Default::default(), summaries, layout }
     }
 
     /// Replaces one layer. Values over 1 count as 1.
@@ -178,31 +196,29 @@ impl CostMap {
         }
         let level = |value: f32| (value * FULL + 0.5) as u8;
         let delay = |speed: f32| 1.0 / speed.clamp(LEAST_SPEED, 1.0) - 1.0;
-        let grades = match layer {
-            Layer::Speed => self.paint(values, |cell| &mut cell.delay, delay, grade_of_delay),
-            Layer::Seen => self.paint(values, |cell| &mut cell.seen, level, grade_of_level),
-            Layer::Fire => self.paint(values, |cell| &mut cell.fire, level, grade_of_level),
+        match layer {
+            Layer::Speed => self.paint(layer, values, |cell| &mut cell.delay, delay, grade_of_delay),
+            Layer::Seen => self.paint(layer, values, |cell| &mut cell.seen, level, grade_of_level),
+            Layer::Fire => self.paint(layer, values, |cell| &mut cell.fire, level, grade_of_level),
             Layer::View => {
-                self.paint(values, |cell| &mut cell.blind, |view| level(1.0 - view), grade_of_level)
+                self.paint(layer, values, |cell| &mut cell.blind, |view| level(1.0 - view), grade_of_level)
             }
-            Layer::Unexplored => self.paint(values, |cell| &mut cell.unexplored, level, grade_of_level),
-        };
-        let mark = |(&layers, planes): (&u8, &[u64; GRADE_BITS])| {
-            layers & !(1 << layer as u8) | u8::from(*planes != [0; GRADE_BITS]) << layer as u8
-        };
-        self.hazardous = self.hazardous.iter().zip(&grades).map(mark).collect();
-        self.grades[layer as usize] = Some(grades.into());
+            Layer::Unexplored => {
+                self.paint(layer, values, |cell| &mut cell.unexplored, level, grade_of_level)
+            }
+        }
         Ok(self)
     }
 
-    /// Writes one hazard into every cell, and returns its grades.
+    /// Writes one hazard into every cell, and brings its grades and the summaries up to date.
     fn paint<T: Copy + Default + PartialOrd>(
         &mut self,
+        layer: Layer,
         values: &Grid<f32>,
         field: impl Fn(&mut Hazards) -> &mut T,
         convert: impl Fn(f32) -> T,
         grade: impl Fn(T) -> u8,
-    ) -> Vec<[u64; GRADE_BITS]> {
+    ) {
         let layout = Layout::of(values);
         let mut grades = vec![[0; GRADE_BITS]; layout.count()];
         let mut worst = T::default();
@@ -223,7 +239,33 @@ impl CostMap {
             }
         }
         *field(&mut self.worst) = worst;
-        grades
+        self.summarise(layer, &grades, |mut cell| *field(&mut cell));
+        self.grades[layer as usize] = Some(grades.into());
+    }
+
+    fn summarise<T: PartialEq>(
+        &mut self,
+        layer: Layer,
+        grades: &[[u64; GRADE_BITS]],
+        read: impl Fn(Hazards) -> T,
+    ) {
+        let (side, bit) = (SIDE as usize, 1 << layer as u8);
+        for ((block, summary), planes) in (0..).zip(Arc::make_mut(&mut self.summaries)).zip(grades) {
+            summary.hazardous &= !bit;
+            summary.uneven &= !bit;
+            let corner = self.layout.top_left(block);
+            let Some(&top_left) = self.hazards.get(corner) else { continue };
+            summary.top_left = top_left;
+            if *planes != [0; GRADE_BITS] {
+                // A block of one grade lies wholly on the map.
+                let is_one_grade = planes.iter().all(|&plane| plane == 0 || plane == u64::MAX);
+                let mut cells = (0..side)
+                    .flat_map(|y| &self.hazards.row(corner.y as usize + y)[corner.x as usize..][..side]);
+                let is_even = is_one_grade && cells.all(|&cell| read(cell) == read(top_left));
+                summary.hazardous |= bit;
+                summary.uneven |= if is_even { 0 } else { bit };
+            }
+        }
     }
 
     /// Adds up the layers along `route`.

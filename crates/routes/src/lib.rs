@@ -20,6 +20,7 @@ mod lattice;
 mod links;
 mod mesh;
 mod query;
+mod queue;
 mod route;
 mod router;
 mod saved;

@@ -13,6 +13,7 @@
 //! Invariant: an edit replaces only the patches that it touches, and drops the table.
 
 mod corner;
+mod crossings;
 mod delaunay;
 mod edit;
 mod exact;

@@ -135,16 +135,17 @@ pub(crate) fn trace_leg(from: Point, to: Point, mut visit: impl FnMut(Cell, f64)
 }
 
 /// A leg's progress through the columns, or through the rows.
-struct Axis {
-    index: i32,
-    step: i32,
+pub(crate) struct Axis {
+    pub index: i32,
+    pub step: i32,
     /// Distances along the leg.
-    next_border: f64,
+    pub next_border: f64,
     between_borders: f64,
 }
 
 impl Axis {
-    fn new(from: f64, to: f64, length: f64) -> Self {
+    #[inline]
+    pub fn new(from: f64, to: f64, length: f64) -> Self {
         let index = index_of(from);
         let step = if to > from { 1 } else { -1 };
         let between_borders = length / (to - from).abs();
@@ -153,7 +154,8 @@ impl Axis {
         Self { index, step, next_border, between_borders }
     }
 
-    fn advance(&mut self) {
+    #[inline]
+    pub fn advance(&mut self) {
         self.index += self.step;
         self.next_border += self.between_borders;
     }

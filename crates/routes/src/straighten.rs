@@ -71,21 +71,28 @@ impl<P: Fn(Point, Point) -> f64> Straightener<'_, P> {
         for stride in NUDGES {
             for index in 1..points.len().saturating_sub(1) {
                 let (before, bend, after) = (points[index - 1], points[index], points[index + 1]);
-                let cost_via = |via: Point| self.cost(before, via) + self.cost(via, after);
                 let is_clear = |via: Point| {
                     self.walls.is_clear(before, via, self.radius)
                         && self.walls.is_clear(via, after, self.radius)
                 };
-                let mut least = cost_via(bend);
+                let mut least = self.cost(before, bend) + self.cost(bend, after);
                 for (across, down, _) in STEPS {
                     let via = bend + Point::new(across.into(), down.into()) * stride;
-                    let cost = cost_via(via);
-                    if cost < least * (1.0 - EQUAL) && is_clear(via) {
+                    if let Some(cost) = self.cost_under([before, via, after], least * (1.0 - EQUAL))
+                        && is_clear(via)
+                    {
                         (least, points[index]) = (cost, via);
                     }
                 }
             }
         }
+    }
+
+    /// The cost of two legs, if it is under `limit`. No leg costs less than its length, which often spares pricing it.
+    fn cost_under(&self, [before, via, after]: [Point; 3], limit: f64) -> Option<f64> {
+        let second = via.distance(after);
+        let first = (before.distance(via) + second < limit).then(|| self.cost(before, via))?;
+        (first + second < limit).then(|| first + self.cost(via, after)).filter(|&cost| cost < limit)
     }
 
     fn cost(&self, from: Point, to: Point) -> f64 {

@@ -129,6 +129,7 @@ impl Walls {
         }
     }
 
+    #[inline]
     fn scan(&self, from: Point, to: Point) -> Scan<'_> {
         let transposed = (to.y - from.y).abs() > (to.x - from.x).abs();
         let turn = |point: Point| if transposed { Point::new(point.y, point.x) } else { point };
@@ -167,13 +168,14 @@ impl Scan<'_> {
             return self.border_is_clear(first_row);
         }
         let run = self.run_per_row();
-        let mut enters = self.top.x;
-        for y in first_row..=last_row {
-            let leaves = if y == last_row {
-                self.bottom.x
-            } else {
-                self.top.x + (f64::from(y) + 0.5 - self.top.y) * run
-            };
+        let x_at_top_of = |y: i32| self.top.x + (f64::from(y) - 0.5 - self.top.y) * run;
+        // Only a row with a wall near the leg needs the exact test.
+        for (y, first, last) in self.spans(LEAST_RADIUS) {
+            if self.rows.first_wall(y, first, last).is_none() || y < first_row || y > last_row {
+                continue;
+            }
+            let enters = if y == first_row { self.top.x } else { x_at_top_of(y) };
+            let leaves = if y == last_row { self.bottom.x } else { x_at_top_of(y + 1) };
             let (first, last) = entered(enters.min(leaves), enters.max(leaves));
             if self.rows.first_wall(y, first, last).is_some() {
                 return false;
@@ -182,7 +184,6 @@ impl Scan<'_> {
             if y < last_row && right != left && pinches(self.rows, right, y + 1) {
                 return false;
             }
-            enters = leaves;
         }
         true
     }
@@ -198,7 +199,7 @@ impl Scan<'_> {
     }
 
     /// For each row, the columns within both the leg's bounding box and its endless band, each widened by `radius`.
-    #[inline]
+    #[inline(always)]
     fn spans(&self, radius: f64) -> impl Iterator<Item = (i32, i32, i32)> {
         /// Columns are stepped through in fixed point. The band is widened by more than that can lose.
         const ONE: f64 = (1_u64 << 40) as f64;

@@ -3,11 +3,9 @@
 //! A zone is a connected set of spots in one block that cost about the same, so a thin lane of cover is a zone of its
 //! own. Zones are made as a search reaches them, so they are right at once after an edit or an enemy's move.
 
-use std::f32::consts::SQRT_2;
-
 use fieldcraft_raster::{Cell, Point};
 
-use crate::astar::Graph;
+use crate::astar::{Graph, Metric, NodeSet};
 use crate::blocks::{self, LEFT_COLUMN, Layout, RIGHT_COLUMN};
 use crate::costs::Rates;
 use crate::lattice::Lattice;
@@ -36,9 +34,8 @@ impl Zone {
     /// A hopeful cost from this zone's centre to a neighbour's: a route may only clip the dearer of the two.
     #[inline]
     fn cost_to(&self, other: &Self) -> f32 {
-        let (across, down) =
-            ((self.centre[0] - other.centre[0]).abs(), (self.centre[1] - other.centre[1]).abs());
-        let distance = across + down - (2.0 - SQRT_2) * if across < down { across } else { down };
+        let distance =
+            Metric::Octile.length(self.centre[0] - other.centre[0], self.centre[1] - other.centre[1]);
         let cheaper = if self.rate < other.rate { self.rate } else { other.rate };
         (distance + 0.01) * cheaper + (self.rate - other.rate).abs() * CLIPPED
     }
@@ -65,7 +62,7 @@ pub(crate) struct ZoneGraph<'a> {
 impl Zones {
     pub fn new(layout: Layout, lattice: Lattice) -> Self {
         let firsts = vec![0; layout.count()];
-        Self { layout, lattice, firsts, zones: Vec::with_capacity(1024), scratch: Vec::new() }
+        Self { layout, lattice, firsts, zones: Vec::with_capacity(2048), scratch: Vec::new() }
     }
 }
 
@@ -111,10 +108,13 @@ impl ZoneGraph<'_> {
             let Point { x, y } = lattice.spot(top_left) + blocks::middle(cells.max(1));
             Zone { block, cells, fitting, centre: [x as f32, y as f32], rate, is_last }
         };
-        let rates = self.rates.filter(|rates| !rates.is_plain(block));
-        if fitting == 0 || (fitting == u64::MAX && rates.is_none()) {
-            return zones.push(zone(fitting, 1.0, true));
+        let even_rate = self.rates.map_or(Some(1.0), |rates| rates.all_over(block));
+        match (fitting, even_rate) {
+            (0, _) => return zones.push(zone(0, 1.0, true)),
+            (u64::MAX, Some(rate)) => return zones.push(zone(u64::MAX, rate, true)),
+            _ => {}
         }
+        let rates = self.rates.filter(|_| even_rate.is_none());
         scratch.push(fitting);
         // Ground in no hazard's grades is taken as plain, which spares reading its cells.
         let mut hazardous = 0;
@@ -125,8 +125,10 @@ impl ZoneGraph<'_> {
             });
         }
         while let Some(mut alike) = scratch.pop() {
-            let rates = rates.filter(|_| alike & hazardous != 0);
-            let rate = rates.map_or(1.0, |rates| rates.at(blocks::cell_at(top_left, alike.trailing_zeros())));
+            let rate = match rates.filter(|_| alike & hazardous != 0) {
+                Some(rates) => rates.at(blocks::cell_at(top_left, alike.trailing_zeros())),
+                None => even_rate.unwrap_or(1.0),
+            };
             while alike != 0 {
                 let cells = blocks::first_part(alike, fitting);
                 alike &= !cells;
@@ -147,58 +149,75 @@ fn split(sets: &mut Vec<u64>, inside: u64) {
     }
 }
 
+/// A zone whose neighbours are being visited. Its methods are inlined, so that each direction has constants of its own.
+struct Hub<'a, 'b, Visit> {
+    graph: &'a mut ZoneGraph<'b>,
+    own: Zone,
+    /// The offset of a block that the parent has already offered, with its corners.
+    behind: Option<i32>,
+    closed: &'a NodeSet,
+    visit: Visit,
+}
+
+impl<Visit: FnMut(u32, Point, f32)> Hub<'_, '_, Visit> {
+    /// Visits the zones across one side. `facing` moves cells to those that touch them there, and `along` is the
+    /// shift along that side. Returns the cells that are a straight step away.
+    #[inline(always)]
+    fn side(&mut self, offset: i32, along: u32, facing: impl Fn(u64) -> u64) -> u64 {
+        let (straight, edge) = (facing(self.own.cells), facing(self.own.fitting));
+        if straight == 0 || self.behind == Some(offset) {
+            return 0;
+        }
+        let fitting = self.block(offset, |fitting| {
+            let straight = straight & fitting;
+            (straight | straight << along | straight >> along) & edge
+        });
+        straight & fitting
+    }
+
+    /// Visits the zones that hold any of `cells`.
+    #[inline(always)]
+    fn cells(&mut self, offset: i32, cells: u64) {
+        if cells != 0 {
+            self.block(offset, |_| cells);
+        }
+    }
+
+    /// Visits the zones that hold a cell which `touched` picks from those that fit. Returns all that fit.
+    #[inline(always)]
+    fn block(&mut self, offset: i32, touched: impl Fn(u64) -> u64) -> u64 {
+        self.graph.for_each_in(
+            self.own.block.wrapping_add_signed(offset),
+            #[inline(always)]
+            |index, zone| {
+                if zone.cells & touched(zone.fitting) != 0 && !self.closed.contains(index) {
+                    (self.visit)(index, zone.centre(), self.own.cost_to(zone));
+                }
+            },
+        )
+    }
+}
+
 impl Graph for ZoneGraph<'_> {
     #[inline]
-    fn neighbours(&mut self, node: u32, parent: u32, mut visit: impl FnMut(u32, Point, f32)) {
-        let own = self.zones.zones[node as usize];
-        let row = self.zones.layout.per_row as i32;
-        // The cells of the four blocks beside this one that touch `cells`.
-        let beside =
-            |cells: u64| [cells << 56, cells >> 56, (cells & LEFT_COLUMN) << 7, (cells & RIGHT_COLUMN) >> 7];
-        let (mut touched, edges) = (beside(own.cells), beside(own.fitting));
+    fn neighbours(&mut self, node: u32, parent: u32, closed: &NodeSet, visit: impl FnMut(u32, Point, f32)) {
+        let (own, row) = (self.zones.zones[node as usize], self.zones.layout.per_row as i32);
         // Between two whole blocks, the side that was come in by and its corners are nearer to the parent.
         let is_alike = |zone: &&Zone| zone.cells & own.cells == u64::MAX && zone.rate == own.rate;
-        let behind = self.zones.zones.get(parent as usize).filter(is_alike).map(|zone| zone.block);
-        for (side, (offset, along)) in [(-row, 1), (row, 1), (-1, 8), (1, 8)].into_iter().enumerate() {
-            if behind == Some(own.block.wrapping_add_signed(offset)) {
-                touched[side] = 0;
-            }
-            let straight = touched[side];
-            if straight != 0 {
-                touched[side] &= self.for_each_in(
-                    own.block.wrapping_add_signed(offset),
-                    #[inline(always)]
-                    |index, zone| {
-                        let straight = straight & zone.fitting;
-                        if zone.cells & (straight | straight << along | straight >> along) & edges[side] != 0
-                        {
-                            visit(index, zone.centre(), own.cost_to(zone));
-                        }
-                    },
-                );
-            }
-        }
+        let parent = self.zones.zones.get(parent as usize).filter(is_alike);
+        let behind = parent.map(|zone| zone.block as i32 - own.block as i32);
+        let mut hub = Hub { graph: self, own, behind, closed, visit };
+        let above = hub.side(-row, 1, |cells| cells << 56);
+        let below = hub.side(row, 1, |cells| cells >> 56);
+        let left = hub.side(-1, 8, |cells| (cells & LEFT_COLUMN) << 7);
+        let right = hub.side(1, 8, |cells| (cells & RIGHT_COLUMN) >> 7);
         // A corner cell leads on diagonally if the cells beside it both fit.
-        let [above, below, left, right] = touched;
-        let further = [
-            (-row - 1, (above >> 56 & left >> 7 & 1) << 63),
-            (-row + 1, (above >> 63 & right & 1) << 56),
-            (row - 1, (below & left >> 63 & 1) << 7),
-            (row + 1, below >> 7 & right >> 56 & 1),
-            (0, blocks::grown(own.cells, own.fitting) & !own.cells),
-        ];
-        for (offset, touched) in further {
-            if touched != 0 {
-                self.for_each_in(
-                    own.block.wrapping_add_signed(offset),
-                    #[inline(always)]
-                    |index, zone| {
-                        if zone.cells & touched != 0 {
-                            visit(index, zone.centre(), own.cost_to(zone));
-                        }
-                    },
-                );
-            }
+        hub.cells(-row - 1, (above >> 56 & left >> 7 & 1) << 63);
+        hub.cells(-row + 1, (above >> 63 & right & 1) << 56);
+        hub.cells(row - 1, (below & left >> 63 & 1) << 7);
+        hub.cells(row + 1, below >> 7 & right >> 56 & 1);
+        if own.cells != own.fitting {
+            hub.cells(0, blocks::grown(own.cells, own.fitting) & !own.cells);
         }
     }
 }

@@ -57,8 +57,10 @@ pub(super) fn improve(mesh: &Mesh, walls: &Walls, start: &Site, points: &[Point]
     if length > LONGEST || length <= from.distance(goal) * TOLERANCE {
         return None;
     }
-    let roots = vec![Root { at: start.at, walked: 0.0, arrival: None }];
-    let (least_walked, queue, views) = Default::default();
+    let mut roots = Vec::with_capacity(16);
+    roots.push(Root { at: start.at, walked: 0.0, arrival: None });
+    let (least_walked, queue, views) =
+        (BTreeMap::new(), BinaryHeap::with_capacity(16), Vec::with_capacity(16));
     let mut sweep = Sweep { mesh, walls, goal, bound: length / TOLERANCE, roots, least_walked, queue, views };
     for edge in [0, 1, 2].map(|side| Edge::new(start.triangle, side)) {
         sweep.sight(0, edge);

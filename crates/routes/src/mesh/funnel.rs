@@ -28,18 +28,20 @@ pub(super) struct Span {
 
 pub(super) struct Funnel<T> {
     pub slots: Vec<(Point, T)>,
+    first_apex: usize,
 }
 
 impl<T: Copy + Default> Funnel<T> {
-    /// A funnel with room to move on `steps` times.
-    pub fn new(steps: usize) -> Self {
-        Self { slots: vec![Default::default(); 2 * steps + 3] }
+    /// A funnel with room for each end to move on so many times.
+    #[inline]
+    pub fn new(left_steps: usize, right_steps: usize) -> Self {
+        Self { slots: vec![Default::default(); left_steps + right_steps + 3], first_apex: left_steps + 1 }
     }
 
     /// Starts afresh. The source may lie on the edge, or at one of its ends.
     #[inline]
     pub fn open(&mut self, left_source_right: [(Point, T); 3]) -> Span {
-        let apex = self.slots.len() / 2;
+        let apex = self.first_apex;
         self.slots[apex - 1..=apex + 1].copy_from_slice(&left_source_right);
         Span { left: apex - 1, apex, right: apex + 1 }
     }
@@ -92,7 +94,8 @@ impl<T: Copy + Default> Funnel<T> {
 /// The first two posts are the left and right ends of the first edge crossed. Each later one replaces one end.
 pub(super) fn pull_taut(from: Point, posts: &[Post], to: Point, mut visit: impl FnMut(usize)) {
     let [left, right, later @ ..] = posts else { return };
-    let mut funnel = Funnel::new(later.len());
+    let left_steps = later.iter().filter(|post| post.hand == Hand::Left).count();
+    let mut funnel = Funnel::new(left_steps, later.len() - left_steps);
     let mut span = funnel.open([(left.corner.point(), 0), (from, 0), (right.corner.point(), 1)]);
     let mut settle = |funnel: &Funnel<u32>, mut slot: usize, last: usize| {
         while slot != last {

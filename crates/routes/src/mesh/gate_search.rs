@@ -10,7 +10,7 @@ use super::inflate::inflate;
 use super::patch::{Distances, Face, MOST_NODES_PER_DOOR, Patch};
 use super::spreader::Spreader;
 use super::{Mesh, Site, exact, least_squared_width};
-use crate::astar::{AStar, Budget, Graph, NO_NODE, Paused};
+use crate::astar::{AStar, Budget, Graph, Metric, NO_NODE, NodeSet, Paused};
 use crate::walls::Walls;
 
 /// How a search of the mesh ends.
@@ -92,7 +92,7 @@ impl GateSearch {
         if walls.is_clear(self.ends[0], self.ends[1], self.radius) {
             return Some(Outcome::Found(self.ends.to_vec()));
         }
-        let [Some(from), Some(to)] = self.ends.map(|end| mesh.site(walls, end)) else {
+        let (Some(from), Some(to)) = (mesh.site(walls, self.ends[0]), mesh.site(walls, self.ends[1])) else {
             return Some(Outcome::NoRoute);
         };
         let width = least_squared_width(self.radius);
@@ -109,7 +109,7 @@ impl GateSearch {
             let guided = Guided::new(mesh, table, &trip);
             Stage::Guided(trip, guided)
         } else {
-            let mut astar = AStar::new(from.at, to.at, trip.without_gates);
+            let mut astar = AStar::new([from.at, to.at], Metric::Straight, trip.without_gates);
             for (index, end) in trip.ends.iter().enumerate() {
                 end.for_each_node(mesh, |face, place, at, distance| {
                     astar.join(index, node_on(face, place), at, distance)
@@ -160,19 +160,17 @@ impl End {
 
 impl Trip {
     fn new(mesh: &Mesh, sites: [Site; 2], least_squared_width: u32) -> Self {
-        let patches = sites.map(|site| &mesh.patches[site.patch as usize]);
-        let mut spreader = Spreader::new(patches[0].tiles.len().max(patches[1].tiles.len()));
-        let ends = [0, 1].map(|end| {
-            let site = sites[end];
-            End {
-                site,
-                distances: spreader.spread(patches[end], site.at, site.tile, u8::MAX, least_squared_width),
-            }
-        });
+        let (first, last) = (&mesh.patches[sites[0].patch as usize], &mesh.patches[sites[1].patch as usize]);
+        let mut spreader = Spreader::new(first.tiles.len().max(last.tiles.len()));
+        let mut end = |site: Site| {
+            let patch = &mesh.patches[site.patch as usize];
+            End { site, distances: spreader.spread(patch, site.at, site.tile, u8::MAX, least_squared_width) }
+        };
+        let ends = [end(sites[0]), end(sites[1])];
         let mut trip = Self { ends, least_squared_width, without_gates: f32::INFINITY };
         if sites[0].patch == sites[1].patch {
-            let mut posts = Vec::new();
-            if patches[0].trace(patches[0].sides_between(sites[0].tile, sites[1].tile), &mut posts)
+            let mut posts = Vec::with_capacity(first.tiles.len() + 1);
+            if first.trace(first.sides_between(sites[0].tile, sites[1].tile), &mut posts)
                 >= least_squared_width
             {
                 trip.without_gates = length_round(sites[0].at, &trip.bends(&posts), sites[1].at) as f32;
@@ -303,9 +301,17 @@ struct Gates<'a> {
 }
 
 impl Graph for Gates<'_> {
-    fn neighbours(&mut self, node: u32, parent: u32, mut visit: impl FnMut(u32, Point, f32)) {
+    fn neighbours(
+        &mut self,
+        node: u32,
+        parent: u32,
+        closed: &NodeSet,
+        mut visit: impl FnMut(u32, Point, f32),
+    ) {
         for_each_step(self.mesh, node, parent, self.least_squared_width, |_, face, place, at, distance| {
-            visit(node_on(face, place), at, distance);
+            if !closed.contains(node_on(face, place)) {
+                visit(node_on(face, place), at, distance);
+            }
         });
     }
 }

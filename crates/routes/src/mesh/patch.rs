@@ -78,6 +78,11 @@ impl Door {
     pub fn nodes(&self) -> Range<usize> {
         usize::from(self.nodes.start)..usize::from(self.nodes.end)
     }
+
+    #[inline]
+    pub fn middle_node(&self) -> usize {
+        usize::from(self.nodes.start + self.nodes.end) / 2
+    }
 }
 
 /// Where a node is among the doors, and in the table of distances while there is one.
@@ -265,24 +270,24 @@ impl Patch {
     }
 
     /// Adds a post for each side crossed, and returns the square of the narrowest.
+    #[inline(always)]
     pub fn trace(&self, sides: impl Iterator<Item = (u8, usize)>, posts: &mut Vec<Post>) -> u32 {
-        let mut narrowest = u32::MAX;
-        let last_left = posts.iter().rfind(|post| post.hand == Hand::Left);
-        let mut last_left = last_left.map(|post| post.corner);
-        for (tile, side) in sides {
-            let [left, right] = self.tiles[usize::from(tile)].ends(side);
-            if last_left.is_none() {
-                posts.push(Post { corner: left, hand: Hand::Left });
-            }
-            let moves_left = last_left.is_some_and(|last| last != left);
-            posts.push(if moves_left {
-                Post { corner: left, hand: Hand::Left }
-            } else {
-                Post { corner: right, hand: Hand::Right }
-            });
-            last_left = Some(left);
-            narrowest = narrowest.min(left.squared_distance(right));
-        }
-        narrowest
+        let mut last_left = posts.iter().rfind(|post| post.hand == Hand::Left).map(|post| post.corner);
+        sides.fold(
+            u32::MAX,
+            #[inline(always)]
+            |narrowest, (tile, side)| {
+                let [left, right] = self.tiles[usize::from(tile)].ends(side);
+                if last_left.is_none() {
+                    posts.push(Post { corner: left, hand: Hand::Left });
+                }
+                posts.push(if last_left.replace(left).is_some_and(|last| last != left) {
+                    Post { corner: left, hand: Hand::Left }
+                } else {
+                    Post { corner: right, hand: Hand::Right }
+                });
+                narrowest.min(left.squared_distance(right))
+            },
+        )
     }
 }

@@ -19,7 +19,7 @@ impl Spreader {
     pub fn new(most_tiles: usize) -> Self {
         let distances = [f32::INFINITY; _];
         Self {
-            funnel: Funnel::new(most_tiles),
+            funnel: Funnel::new(most_tiles, most_tiles),
             saved: Vec::with_capacity(32),
             distances,
             wanted_doors: 0,
@@ -40,9 +40,9 @@ impl Spreader {
         let tile = &patch.tiles[usize::from(tile)];
         for side in 0..3 {
             if self.leads_on(tile, side) {
-                let [left, right] =
-                    tile.ends(side).map(|end| (end.point(), end.point().distance(from) as f32));
-                let span = self.funnel.open([left, (from, 0.0), right]);
+                let slot = |end: Point| (end, end.distance(from) as f32);
+                let [left, right] = tile.ends(side);
+                let span = self.funnel.open([slot(left.point()), (from, 0.0), slot(right.point())]);
                 self.cross(patch, tile, side, span);
             }
         }

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Mesh;
+use super::crossings::Crossings;
 use super::patch::Face;
 
 /// The table is left out if it would have more entries than this for each cell of the map, or more rows than that.
@@ -21,6 +22,7 @@ pub(super) struct Table {
     first_rows: Vec<u32>,
     rows: usize,
     distances: Vec<f32>,
+    pub crossings: Crossings,
 }
 
 /// A gate, and the neighbours that it had when it was taken out.
@@ -42,14 +44,19 @@ impl Table {
             return None;
         }
         let order = elimination_order(mesh);
-        let mut table =
-            Self { first_rows: vec![0; counts.len()], rows, distances: vec![f32::INFINITY; rows * rows] };
+        let mut table = Self {
+            first_rows: vec![0; counts.len()],
+            rows,
+            distances: vec![f32::INFINITY; rows * rows],
+            crossings: Crossings::default(),
+        };
         let mut next_row = rows;
         for step in &order {
             next_row -= counts[step.gate];
             table.first_rows[step.gate] = next_row as u32;
         }
         table.add_patches(mesh);
+        table.crossings = Crossings::new(mesh, rows);
         let rows_of = |table: &Self, gate: usize| table.first_row(gate)..table.first_row(gate) + counts[gate];
         let mut earlier_rows = Vec::with_capacity(order.len());
         for step in &order {

@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{End, Trip, for_each_step, node_on};
-use crate::astar::{Budget, NO_NODE, Paused, key_and_node, queue_entry};
+use crate::astar::{Budget, NO_NODE, Paused};
 use crate::mesh::Mesh;
+use crate::mesh::crossings::{Crossing, Step};
 use crate::mesh::patch::{Face, MOST_DOORS, Patch};
 use crate::mesh::table::{Table, least};
+use crate::queue::{key_and_node, queue_entry};
 
 /// The table's way does not suit this unit.
 pub(super) struct TooNarrow;
@@ -25,27 +27,40 @@ fn least_and_index(values: impl Iterator<Item = f32>) -> (f32, usize) {
     (value, index as usize)
 }
 
-/// The node by which `end` is nearest to the one whose row is `distances`, and how near.
+/// How far `end` is, by each node of its patch, from the node whose row is `distances`.
 #[inline]
-fn best_exit(patch: &Patch, end: &End, distances: &[f32]) -> (f32, usize) {
-    let exits = patch.stops.iter().zip(&end.distances);
-    least_and_index(exits.map(|(stop, &walk)| walk + distances[usize::from(stop.row)]))
+fn by_each_exit(patch: &Patch, end: &End, distances: &[f32]) -> impl Iterator<Item = f32> {
+    patch.stops.iter().zip(&end.distances).map(|(stop, &walk)| walk + distances[usize::from(stop.row)])
+}
+
+/// Reads one entry for each pair of doors. Nothing waits on these reads, so their cache misses overlap.
+fn fetch_entries(table: &Table, first: &Patch, last: &Patch) {
+    let mut bits = 0;
+    for door in &last.doors {
+        let distances = table.row(last.stops[door.middle_node()].row.into());
+        for exit in &first.doors {
+            bits ^= distances[usize::from(first.stops[exit.middle_node()].row)].to_bits();
+        }
+    }
+    std::hint::black_box(bits);
 }
 
 /// The length of the shortest way through any gate, and its nodes in the start's patch and in the goal's.
 fn best_exits(mesh: &Mesh, table: &Table, [from, to]: &[End; 2]) -> (f32, [usize; 2]) {
     let (first, last) = (from.patch(mesh), to.patch(mesh));
-    let mut best = (f32::INFINITY, [0, 0]);
-    let arrive = |node: usize, best: &mut (f32, [usize; 2])| {
-        let (arrival, exit) = best_exit(first, from, table.row(last.stops[node].row.into()));
+    fetch_entries(table, first, last);
+    let ways_to = |node: usize| by_each_exit(first, from, table.row(last.stops[node].row.into()));
+    let mut best = (f32::INFINITY, 0);
+    let arrive = |node: usize, best: &mut (f32, usize)| {
+        let arrival = ways_to(node).fold(f32::INFINITY, least);
         if arrival + to.distances[node] < best.0 {
-            *best = (arrival + to.distances[node], [exit, node]);
+            *best = (arrival + to.distances[node], node);
         }
         arrival
     };
     let mut middles = [(0, f32::INFINITY); MOST_DOORS];
     for (door, middle) in last.doors.iter().zip(&mut middles) {
-        let node = door.nodes().start + door.nodes().len() / 2;
+        let node = door.middle_node();
         if to.distances[node].is_finite() {
             *middle = (node, arrive(node, &mut best));
         }
@@ -58,7 +73,8 @@ fn best_exits(mesh: &Mesh, table: &Table, [from, to]: &[End; 2]) -> (f32, [usize
             arrive(node, &mut best);
         }
     }
-    best
+    let exit = if best.0.is_finite() { least_and_index(ways_to(best.1)).1 } else { 0 };
+    (best.0, [exit, best.1])
 }
 
 /// The faces of the shortest way, or `None` if no way through a gate beats the one through none.
@@ -67,39 +83,34 @@ pub(super) fn look_up(mesh: &Mesh, table: &Table, trip: &Trip) -> Result<Option<
     if length >= trip.without_gates {
         return Ok(None);
     }
-    let stop_and_face = |patch: &Patch, node: usize| {
-        (patch.stops[node], patch.doors[usize::from(patch.stops[node].door)].face)
-    };
-    let (mut here, mut face) = stop_and_face(trip.ends[0].patch(mesh), start);
-    let (last, last_face) = stop_and_face(trip.ends[1].patch(mesh), goal);
-    if here.row == last.row && face == last_face {
+    let mut here = Crossing::out_of(trip.ends[0].patch(mesh), start);
+    let last = Crossing::out_of(trip.ends[1].patch(mesh), goal).opposite();
+    if here == last.opposite() {
         return Ok(None);
     }
-    let to_goal = table.row(last.row.into());
+    let to_goal = table.row(last.row());
     let mut allowance = length * TOLERANCE - trip.ends[0].distances[start] - trip.ends[1].distances[goal];
     let mut faces = Vec::with_capacity(32);
-    while here.row != last.row && faces.len() < table.row_count() {
+    loop {
+        let (face, steps) = table.crossings.face_and_steps(here);
         faces.push(face);
-        let (patch, entrance) = mesh.door(face.opposite());
-        let steps = patch.distances_from(patch.doors[entrance].nodes().start + usize::from(here.place));
-        let ways = || {
-            steps.iter().zip(&patch.stops).map(|(step, stop)| (step + to_goal[usize::from(stop.row)], stop))
-        };
-        let (mut rest, mut next) = least_and_index(ways().map(|(rest, _)| rest));
-        let fits = |door: u8| patch.squared_width(entrance, door.into()) >= trip.least_squared_width;
-        if trip.least_squared_width > 1 && !fits(patch.stops[next].door) {
+        if here.row() == last.row() || faces.len() > table.row_count() {
+            return if here == last { Ok(Some(faces)) } else { Err(TooNarrow) };
+        }
+        let rest_by = |step: &Step| step.length + to_goal[step.exit.row()];
+        let fits = |step: &Step| u32::from(step.squared_width) >= trip.least_squared_width;
+        let (mut rest, mut next) = least_and_index(steps.iter().map(rest_by));
+        if trip.least_squared_width > 1 && !steps.get(next).is_some_and(fits) {
             (rest, next) = least_and_index(
-                ways().map(|(rest, stop)| if fits(stop.door) { rest } else { f32::INFINITY }),
+                steps.iter().map(|step| if fits(step) { rest_by(step) } else { f32::INFINITY }),
             );
         }
         if rest > allowance {
             return Err(TooNarrow);
         }
-        allowance -= steps[next];
-        (here, face) = stop_and_face(patch, next);
+        allowance -= steps[next].length;
+        here = steps[next].exit;
     }
-    faces.push(face);
-    if face == last_face.opposite() { Ok(Some(faces)) } else { Err(TooNarrow) }
 }
 
 #[derive(Clone, Copy, Debug)]
