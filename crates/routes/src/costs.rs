@@ -50,6 +50,7 @@ impl Layer {
 /// Each weight runs from 0 to 1,000,000.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Personality {
     /// The weight of time lost on slow ground: 1 finds the quickest route, and 0 the shortest.
     pub slow: f64,

@@ -53,7 +53,9 @@ fn personalities_weigh_fire_and_slow_ground() {
     assert_eq!(measure(&fire, Personality::DIRECT).under_fire, 7.0);
     assert_eq!(measure(&fire, Personality::CAUTIOUS).under_fire, 0.0);
     assert!(measure(&swamp, Personality::DIRECT).time < 30.0);
-    assert!((measure(&swamp, Personality { slow: 0.0, ..Personality::DIRECT }).time - 77.0).abs() < 1e-3);
+    let mut shortest = Personality::DIRECT;
+    shortest.slow = 0.0;
+    assert!((measure(&swamp, shortest).time - 77.0).abs() < 1e-3);
 }
 
 #[test]
@@ -143,7 +145,8 @@ fn bad_questions_get_clear_errors() {
     );
     assert_eq!(error(good().radius(2.0)), "the start (1, 1) is too near a wall for a unit of radius 2");
     assert_eq!(error(good().radius(-1.0)), "the radius must be a number from 0 to 1000000, not -1");
-    let reckless = Personality { fire: -1.0, ..Personality::DIRECT };
+    let mut reckless = Personality::DIRECT;
+    reckless.fire = -1.0;
     assert!(error(good().costs(&CostMap::new(21, 20), reckless)).contains("weight of fire"));
     assert!(error(good().costs(&CostMap::new(2, 2), Personality::DIRECT)).contains("2 by 2"));
     let layer = CostMap::new(1, 1).with(Layer::Seen, &Grid::filled(1, 1, f32::NAN));
