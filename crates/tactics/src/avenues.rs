@@ -71,7 +71,7 @@ impl fmt::Display for Avenue {
 }
 
 /// The most avenues that one call can be asked for.
-pub const MAX_AVENUES: usize = 32;
+const MAX_AVENUES: usize = 32;
 
 /// In ranking avenues, a cell in view counts as this many more, and so does a cell under fire.
 const SEEN_WEIGHT: f64 = 0.5;

@@ -22,7 +22,7 @@ use crate::islands::Islands;
 use crate::{Arms, Ground, Orders, ResolvedOrders};
 use align::{Comparison, Plan};
 pub use mirror::Mirror;
-pub use problem::{PROBLEM_VERSION, Problem};
+pub use problem::Problem;
 
 /// A kind of difference from a reference solution, gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

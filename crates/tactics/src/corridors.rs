@@ -43,7 +43,7 @@ impl Echelon {
     }
 
     /// The largest echelon that a passage of `width` cells admits.
-    pub fn carried_by(width: f64, spacing: f64) -> Self {
+    pub(crate) fn carried_by(width: f64, spacing: f64) -> Self {
         let fitting = Self::NAMED.into_iter().rfind(|(echelon, _)| echelon.frontage(spacing) <= width);
         fitting.map_or(Self::File, |(echelon, _)| echelon)
     }

@@ -16,7 +16,7 @@ use crate::error::{Result, TacticsError, check_range};
 pub use resolve::{ResolvedGroup, ResolvedOrders};
 
 /// The version of the orders format that this crate writes, and the newest that it reads.
-pub const ORDERS_VERSION: u32 = 1;
+const ORDERS_VERSION: u32 = 1;
 
 const MAX_GROUPS: usize = 64;
 const MAX_CONTINGENCIES: usize = 256;

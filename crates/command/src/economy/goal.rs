@@ -1,6 +1,6 @@
 //! What the economy is to bring about.
 
-use fieldcraft_game::{KindId, Rules, UpgradeId};
+use fieldcraft_game::{KindId, Rules};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
@@ -43,11 +43,6 @@ impl Goal {
     /// Also asks to own `total` of `kind`, counting those owned already.
     pub fn with_units(self, kind: KindId, total: u32) -> Self {
         self.with(Product::Kind(kind), total)
-    }
-
-    /// Also asks for an upgrade.
-    pub fn with_upgrade(self, upgrade: UpgradeId) -> Self {
-        self.with(Product::Upgrade(upgrade), 1)
     }
 
     /// Asks for the goal's mobile units to be brought to `point`.

@@ -14,7 +14,7 @@ use crate::orders::{check_version, parse_toml};
 use crate::{Arms, Orders, Setting};
 
 /// The version of the problem format that this crate writes, and the newest that it reads.
-pub const PROBLEM_VERSION: u32 = 1;
+const PROBLEM_VERSION: u32 = 1;
 
 const MAX_SIDE: f64 = 1024.0;
 const MAX_ENEMIES: f64 = 256.0;
