@@ -47,7 +47,7 @@ pub struct Orders {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Group {
-    /// A name that no other group has, whatever the letter case.
+    /// A name that is not blank and that no other group has, whatever the letter case.
     pub name: String,
     /// How many units it has.
     pub units: u32,
@@ -222,6 +222,10 @@ impl Orders {
             MAX_CONTINGENCIES as f64,
         )?;
         for (index, group) in self.groups.iter().enumerate() {
+            if group.name.trim().is_empty() {
+                let (number, all) = (index + 1, self.groups.len());
+                return Err(TacticsError::Invalid(format!("group {number} of {all} has an empty `name`")));
+            }
             let label = format!("group {:?}", group.name);
             if self.index_of(&group.name, &label)? != index {
                 return Err(TacticsError::Invalid(format!("two groups are named {:?}", group.name)));

@@ -88,6 +88,9 @@ fn errors_name_the_group_and_the_point() {
     assert!(message("version = 1", "version = 2").contains("version 2"));
     assert!(message("\"hold\"", "\"keep\"").starts_with("line 44: there is no task \"keep\""));
     assert!(message("\"trap\"", "\"Guns\"").starts_with("two groups are named"));
+    for blank in ["\"\"", "\" \\t\""] {
+        assert_eq!(message("\"trap\"", blank), "group 5 of 6 has an empty `name`");
+    }
 }
 
 #[test]
