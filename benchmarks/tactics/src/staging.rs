@@ -11,16 +11,23 @@ fn report(name: &str, errors: &[StagingError]) {
         let worst = errors.iter().copied().fold(0.0, f64::max);
         format!("{within} ({:.1}%, {worst:.1}%)", support::median(&errors))
     };
-    let [planned, retimed, looser, plain] =
-        [columns(|it| it.planned), columns(|it| it.retimed), columns(|it| it.looser), columns(|it| it.plain)];
-    println!("| {name} | {} | {planned} | {retimed} | {looser} | {plain} |", errors.len());
+    let measures: [fn(&StagingError) -> f64; 5] =
+        [|it| it.planned, |it| it.looser, |it| it.retimed, |it| it.hasty, |it| it.plain];
+    let delays: Vec<f64> = errors.iter().map(|group| 100.0 * (group.slowdown - 1.0)).collect();
+    let (median, worst) = (support::median(&delays), delays.iter().copied().fold(0.0, f64::max));
+    println!(
+        "| {name} | {} | {} | {median:.1}%, {worst:.0}% |",
+        errors.len(),
+        measures.map(columns).join(" | ")
+    );
 }
 
 pub fn run(run: &mut Run) {
     println!("Groups within 10% (median error, worst)\n");
     println!(
-        "| Maps | Groups | As planned | Retimed | Retimed, looser units | Baseline |\n|---|---|---|---|---|---|"
+        "| Maps | Groups | As planned | Looser units | Retimed | Hasty | Baseline | Slower than hasty |"
     );
+    println!("|---|---|---|---|---|---|---|---|");
     let mut all = Vec::new();
     for round in 0..run.trials(100) as i32 {
         let (k, dice) = (1 + round % 4, &mut run.dice);

@@ -63,6 +63,8 @@ class AttackGroup(Record):
     units: int
     staging: Point
     depart: float
+    interval: float
+    pass_time: float
     arrive: float
     concealed: bool
     points: list[Point]

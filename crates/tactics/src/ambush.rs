@@ -58,30 +58,76 @@ const APPROACH_SAMPLES: usize = 12;
 ///
 /// The way into a corridor is no funnel, since those who wait inside are as cramped as the enemy.
 pub fn ambushes(ground: &Ground, avenues: &[Avenue], force: &Force, range: f64) -> Result<Vec<Ambush>> {
+    best_ambushes(ground, avenues, force, range, usize::MAX)
+}
+
+/// The first `most` of [`ambushes`]. Posts are not sought at a chokepoint that could not be among them.
+pub(crate) fn best_ambushes(
+    ground: &Ground,
+    avenues: &[Avenue],
+    force: &Force,
+    range: f64,
+    most: usize,
+) -> Result<Vec<Ambush>> {
     check(force, range)?;
-    let mut ambushes = Vec::new();
-    let mut done = BTreeSet::new();
+    let (mut funnels, mut done) = (Vec::new(), BTreeSet::new());
     for avenue in avenues {
         let passed = avenue.chokepoints.iter().filter_map(|&id| ground.analysis.chokepoint(id));
-        for chokepoint in passed.filter(|at| !leads_into_corridor(ground, avenue, at) && done.insert(at.id)) {
-            let along = polyline::nearest(&avenue.points, chokepoint.centre.centre()).along;
-            let Some(mut ambush) = site(ground, chokepoint, &avenue.points, force, range) else { continue };
-            let around = avenues.iter().filter(|other| !other.chokepoints.contains(&chokepoint.id));
-            let detour = around.map(|other| other.time / avenue.time).reduce(f64::min);
-            ambush.score *= detour.map_or(1.0, |detour| (detour / 2.0).min(1.0));
-            ambush.score *= (2.0 * along / avenue.length).clamp(LEAST_FORWARD_WORTH, 1.0);
-            ambush.reason += &match detour {
-                None => " Every avenue passes here.".to_owned(),
-                Some(detour) if detour > 1.005 => {
-                    format!(" Going round takes {:.0}% longer.", 100.0 * (detour - 1.0))
-                }
-                Some(_) => " Another way is no slower.".to_owned(),
-            };
-            ambushes.push(ambush);
-        }
+        let fresh = passed.filter(|at| !leads_into_corridor(ground, avenue, at) && done.insert(at.id));
+        funnels.extend(fresh.map(|chokepoint| Funnel::new(chokepoint, avenue, avenues)));
     }
-    ambushes.sort_by(|a, b| b.score.total_cmp(&a.score));
-    Ok(ambushes)
+    let mut funnels: Vec<(usize, Funnel)> = funnels.into_iter().enumerate().collect();
+    let ceiling = |funnel: &Funnel| advantage(force.units as usize, funnel.chokepoint, force) * funnel.worth;
+    funnels.sort_by(|a, b| ceiling(&b.1).total_cmp(&ceiling(&a.1)));
+    let mut best: Vec<(usize, Ambush)> = Vec::new();
+    for (order, funnel) in funnels {
+        if best.len() == most && best.last().is_none_or(|(_, last)| last.score > ceiling(&funnel)) {
+            break;
+        }
+        let Some(ambush) = funnel.ambush(ground, force, range) else { continue };
+        let rank = best.partition_point(|(earlier, other)| (other.score, order) > (ambush.score, *earlier));
+        best.insert(rank, (order, ambush));
+        best.truncate(most);
+    }
+    Ok(best.into_iter().map(|(_, ambush)| ambush).collect())
+}
+
+/// A chokepoint on the enemy's way.
+struct Funnel<'a> {
+    chokepoint: &'a Chokepoint,
+    avenue: &'a Avenue,
+    /// How many times as long the best way round it takes.
+    detour: Option<f64>,
+    /// The share of its score that is left, given that detour and how soon the enemy gets there.
+    worth: f64,
+}
+
+impl<'a> Funnel<'a> {
+    fn new(chokepoint: &'a Chokepoint, avenue: &'a Avenue, avenues: &[Avenue]) -> Self {
+        let along = polyline::nearest(&avenue.points, chokepoint.centre.centre()).along;
+        let around = avenues.iter().filter(|other| !other.chokepoints.contains(&chokepoint.id));
+        let detour = around.map(|other| other.time / avenue.time).reduce(f64::min);
+        let worth = detour.map_or(1.0, |detour| (detour / 2.0).min(1.0))
+            * (2.0 * along / avenue.length).clamp(LEAST_FORWARD_WORTH, 1.0);
+        Self { chokepoint, avenue, detour, worth }
+    }
+
+    fn ambush(&self, ground: &Ground, force: &Force, range: f64) -> Option<Ambush> {
+        let mut ambush = site(ground, self.chokepoint, &self.avenue.points, force, range)?;
+        ambush.score *= self.worth;
+        ambush.reason += &match self.detour {
+            None => " Every avenue passes here.".to_owned(),
+            Some(detour) if detour > 1.005 => {
+                format!(" Going round takes {:.0}% longer.", 100.0 * (detour - 1.0))
+            }
+            Some(_) => " Another way is no slower.".to_owned(),
+        };
+        Some(ambush)
+    }
+}
+
+fn advantage(posts: usize, chokepoint: &Chokepoint, force: &Force) -> f64 {
+    posts as f64 / (chokepoint.width / force.spacing).max(1.0)
 }
 
 fn leads_into_corridor(ground: &Ground, avenue: &Avenue, chokepoint: &Chokepoint) -> bool {
@@ -141,7 +187,7 @@ fn site(
         posts = spaced(candidates.iter().copied(), force, |_| true);
     }
     let side = compass(posts.iter().fold(Point::default(), |sum, &post| sum + (post - mouth)));
-    let advantage = posts.len() as f64 / (chokepoint.width / force.spacing).max(1.0);
+    let advantage = advantage(posts.len(), chokepoint, force);
     let reason = format!(
         "{} to the {side}, {} the approach, can fire on a mouth that the enemy leaves {} abreast.",
         count(posts.len(), "post"),

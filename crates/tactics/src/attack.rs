@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, TacticsError, check_range};
 use crate::formation::spread;
-use crate::timetable::durations;
+use crate::timetable::{self, Timing};
 use crate::words::{compass, count};
 use crate::{Arms, Avenue, Ground, polyline};
 
@@ -42,8 +42,14 @@ pub struct AttackGroup {
     pub units: u32,
     /// Where it waits for the others.
     pub staging: Point,
-    /// When it sets out.
+    /// When its first unit sets out.
     pub depart: f64,
+    /// The time from one unit to the next, which keeps queues from building up on the way. 0 if all leave at once.
+    #[serde(default)]
+    pub interval: f64,
+    /// How long after `depart` its last unit passes the start. 0 if all leave at once.
+    #[serde(default)]
+    pub pass_time: f64,
     /// When its last unit is staged.
     pub arrive: f64,
     /// Whether `staging` is out of range and sight of the objective and of the known enemies.
@@ -54,11 +60,27 @@ pub struct AttackGroup {
     pub assault: Vec<Point>,
 }
 
+impl AttackGroup {
+    /// When the unit sets out that is at `place` in the order of march, counted from 0 at the head.
+    ///
+    /// `behind` is the time that it needs to draw level with the start, and is negative if it stands ahead.
+    pub fn sets_out(&self, place: u32, behind: f64) -> f64 {
+        if self.interval == 0.0 {
+            return self.depart;
+        }
+        let following = f64::from(self.units.saturating_sub(place).saturating_sub(1));
+        self.depart + (self.pass_time - following * self.interval - behind).max(0.0)
+    }
+}
+
 impl fmt::Display for AttackGroup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { avenue, staging, depart, arrive, .. } = self;
         let side = compass(*staging - polyline::end(&self.assault));
         write!(f, "Send {} along avenue {avenue} at time {depart:.0}, ", count(self.units as usize, "unit"))?;
+        if self.units > 1 && self.interval > 0.0 {
+            write!(f, "one every {:.2}, ", self.interval)?;
+        }
         write!(f, "to be staged by {arrive:.0} at {}, {side} of the objective", staging.cell())?;
         f.write_str(if self.concealed { "." } else { "; nowhere on the way is out of range and sight." })
     }
@@ -82,13 +104,40 @@ const MOST_DELAY: f64 = 2.0;
 
 /// Plans an attack by `force` along some of `avenues`, which must be best first, on a defender who has `arms`.
 ///
-/// With an `hour`, the groups are in position then, or as soon after it as they can be.
+/// With an `hour`, the groups are in position then, or as soon after it as they can be. The units of a group
+/// all set out at once and queue where the ground narrows, so the times are less sure than those of
+/// [`plan_staggered_attack`], above all where two groups share a passage.
 pub fn plan_attack(
     ground: &Ground,
     avenues: &[Avenue],
     force: &Force,
     arms: Arms,
     hour: Option<f64>,
+) -> Result<Attack> {
+    plan(ground, avenues, force, arms, hour, timetable::hasty)
+}
+
+/// As [`plan_attack`], with the same groups and routes, and a timetable that keeps queues short.
+///
+/// The units of a group [set out](AttackGroup::sets_out) one after another, no faster than its narrowest passage
+/// lets them through.
+pub fn plan_staggered_attack(
+    ground: &Ground,
+    avenues: &[Avenue],
+    force: &Force,
+    arms: Arms,
+    hour: Option<f64>,
+) -> Result<Attack> {
+    plan(ground, avenues, force, arms, hour, timetable::staggered)
+}
+
+fn plan(
+    ground: &Ground,
+    avenues: &[Avenue],
+    force: &Force,
+    arms: Arms,
+    hour: Option<f64>,
+    timings: impl Fn(&Ground, &[(&[Point], Force)]) -> Result<Vec<Timing>>,
 ) -> Result<Attack> {
     force.check()?;
     arms.check()?;
@@ -107,6 +156,8 @@ pub fn plan_attack(
             units,
             staging,
             depart: 0.0,
+            interval: 0.0,
+            pass_time: 0.0,
             arrive: 0.0,
             concealed,
             points,
@@ -115,7 +166,11 @@ pub fn plan_attack(
     }
     let columns: Vec<_> =
         groups.iter().map(|group| (&group.points[..], force.with_units(group.units))).collect();
-    let durations = durations(ground, &columns)?;
+    let timings = timings(ground, &columns)?;
+    for (group, timing) in groups.iter_mut().zip(&timings) {
+        (group.interval, group.pass_time) = (timing.interval, timing.pass_time);
+    }
+    let durations: Vec<f64> = timings.iter().map(|timing| timing.duration).collect();
     let reason = reason(avenues, &groups);
     Ok(Attack::timed(groups, &durations, hour, reason))
 }

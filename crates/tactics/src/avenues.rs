@@ -13,6 +13,7 @@ use std::fmt;
 
 use fieldcraft_raster::Point;
 use fieldcraft_routes::march::Force;
+use fieldcraft_routes::sight::Exposure;
 use fieldcraft_terrain::{ChokepointId, PlaceId};
 use serde::{Deserialize, Serialize};
 
@@ -228,7 +229,8 @@ impl Search<'_> {
     fn measure(&self, points: Vec<Point>) -> Result<Avenue> {
         let march = self.ground.march(&points, self.force)?;
         let (places, chokepoints) = self.ground.passed(&points);
-        let exposure = self.ground.layers.exposure(&points);
+        let is_opposed = self.ground.layers.enemies().next().is_some();
+        let exposure = if is_opposed { self.ground.layers.exposure(&points) } else { Exposure::default() };
         // The analysis measures a barrier of specks as one wide opening.
         let barriers = self.islands.all().iter().filter(|island| island.is_barrier_piece);
         let gaps = barriers.flat_map(|island| &island.gaps).filter(|&&gap| polyline::crosses(&points, gap));

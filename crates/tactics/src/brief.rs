@@ -6,6 +6,7 @@ use fieldcraft_raster::Point;
 use fieldcraft_routes::march::{Force, MAX_TIME};
 use serde::{Deserialize, Serialize};
 
+use crate::ambush::best_ambushes;
 use crate::error::{Result, check_range};
 use crate::words::count;
 use crate::{Ambush, Arms, Attack, Avenue, Ground, KeyTerrain, WeakSpot};
@@ -87,10 +88,9 @@ pub fn brief(
     arms.check()?;
     check_range("the hour", options.hour.unwrap_or(0.0), 0.0, MAX_TIME)?;
     let avenues = crate::avenues(ground, from, to, force, options.avenues)?;
-    let mut ambushes = crate::ambushes(ground, &avenues, force, arms.range)?;
-    ambushes.truncate(options.ambushes);
-    let attack =
-        (!avenues.is_empty()).then(|| crate::plan_attack(ground, &avenues, force, arms, options.hour));
+    let ambushes = best_ambushes(ground, &avenues, force, arms.range, options.ambushes)?;
+    let attack = (!avenues.is_empty())
+        .then(|| crate::plan_staggered_attack(ground, &avenues, force, arms, options.hour));
     Ok(Brief {
         from,
         to,

@@ -14,6 +14,10 @@ const TAPER: f64 = 0.4;
 /// The ground that a force covers along a route.
 pub(crate) struct Column {
     pub ranks: Vec<Rank>,
+    /// The most that one rank is from the next.
+    pub step: f64,
+    /// Its width on open ground.
+    pub full_width: f64,
 }
 
 /// A cross-section of a column.
@@ -43,7 +47,8 @@ impl Column {
     /// On open ground the force marches as wide as it is deep.
     pub fn new(ground: &Ground, route: &[Point], force: &Force) -> Self {
         let full_width = (f64::from(force.units).sqrt() - 1.0).max(0.0) * force.spacing;
-        let samples = polyline::samples(route, force.spacing.max(1.0));
+        let step = force.spacing.max(1.0);
+        let samples = polyline::samples(route, step);
         let rank = |(index, &(along, centre)): (usize, &(f64, Point))| {
             let behind = samples[index.saturating_sub(HEADING_REACH)].1;
             let heading = (samples[(index + HEADING_REACH).min(samples.len() - 1)].1 - behind).direction();
@@ -62,7 +67,7 @@ impl Column {
             ranks.reverse();
         }
         ranks.iter_mut().for_each(|rank| rank.width = full_width.min(rank.room[0] + rank.room[1]));
-        Self { ranks }
+        Self { ranks, step, full_width }
     }
 
     /// The line walked by the file that is `share` of the way from the left flank to the right.
@@ -74,6 +79,10 @@ impl Column {
 /// How far a unit of `radius` can step from `from` in `direction`, up to `most`.
 fn room(ground: &Ground, from: Point, direction: Point, most: f64, radius: f64) -> f64 {
     const STEP: f64 = 0.25;
+    let farthest = ((most + STEP) / STEP).floor() * STEP;
+    if ground.router.is_clear(from, from + direction * (farthest + radius), 0.0) {
+        return farthest;
+    }
     let steps = (1..).map(|steps| f64::from(steps) * STEP);
     let is_free =
         |&out: &f64| out <= most + STEP && ground.is_open((from + direction * (out + radius)).cell());

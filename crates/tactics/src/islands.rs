@@ -2,7 +2,7 @@
 //!
 //! Two routes with the same ends and different windings cannot be bent into each other.
 
-use fieldcraft_raster::{Cell, Connectivity, Point, Rect, label_components};
+use fieldcraft_raster::{Cell, DisjointSets, Point, Rect};
 use fieldcraft_terrain::Analysis;
 
 /// As in the terrain analysis, an obstacle with no side over this many times the scale is a speck.
@@ -95,29 +95,49 @@ impl Island {
     }
 }
 
-/// A top, a rightmost, a bottom and a leftmost cell of each obstacle.
+/// A top, a rightmost, a bottom and a leftmost cell of each obstacle. Working on runs spares labelling every cell.
 fn extremes_of_obstacles(analysis: &Analysis) -> Vec<[Cell; 4]> {
-    let obstacles = label_components(&analysis.passable().map(|open| !open), Connectivity::Eight);
-    let mut extremes: Vec<Option<[Cell; 4]>> = vec![None; obstacles.count];
+    let (mut runs, mut sets) = (Vec::<[Cell; 2]>::new(), DisjointSets::default());
+    let mut above = 0..0;
     for y in 0..analysis.height() {
-        let mut x = 0;
-        for run in obstacles.labels.row(y).chunk_by(|a, b| a == b) {
-            let (first, length) = (Cell::new(x, y as i32), run.len() as i32);
-            x += length;
-            let Some(index) = run[0].checked_sub(1) else { continue };
-            let (middle, last) = (first.offset(length / 2, 0), first.offset(length - 1, 0));
-            let [_, right, bottom, left] =
-                extremes[index as usize].get_or_insert([middle, last, middle, first]);
-            *bottom = middle;
-            if last.x > right.x {
-                *right = last;
+        let (row, row_start) = (analysis.passable().row(y), runs.len());
+        let mut start = end_of_run(row, 0, true);
+        while start < row.len() {
+            let end = end_of_run(row, start, false);
+            let [first, last] = [start, end - 1].map(|x| Cell::new(x as i32, y as i32));
+            above.start += runs[above.clone()].iter().take_while(|run| run[1].x + 1 < first.x).count();
+            let member = sets.add();
+            for touching in above.clone().take_while(|&other| runs[other][0].x <= last.x + 1) {
+                sets.join(member, touching as u32);
             }
-            if first.x < left.x {
-                *left = first;
-            }
+            runs.push([first, last]);
+            start = end_of_run(row, end, true);
+        }
+        above = row_start..runs.len();
+    }
+    let (obstacles, count) = sets.numbered();
+    let mut extremes: Vec<Option<[Cell; 4]>> = vec![None; count];
+    for ([first, last], obstacle) in runs.into_iter().zip(obstacles) {
+        let middle = first.offset((last.x + 1 - first.x) / 2, 0);
+        let [_, right, bottom, left] =
+            extremes[obstacle as usize].get_or_insert([middle, last, middle, first]);
+        *bottom = middle;
+        if last.x > right.x {
+            *right = last;
+        }
+        if first.x < left.x {
+            *left = first;
         }
     }
     extremes.into_iter().flatten().collect()
+}
+
+/// The first column from `start` on that does not hold `value`, or else the length of the row.
+fn end_of_run(row: &[bool], start: usize, value: bool) -> usize {
+    const STRIDE: usize = 8;
+    let strides = row[start..].chunks_exact(STRIDE).take_while(|&cells| cells == [value; STRIDE]).count();
+    let near = start + STRIDE * strides;
+    near + row[near..].iter().take_while(|&&cell| cell == value).count()
 }
 
 /// The windings that can be pieced together from some routes: out by one, back by a second, out by a third.

@@ -21,6 +21,7 @@ mod key_terrain;
 mod layout;
 mod orders;
 mod polyline;
+mod queues;
 mod rehearsal;
 mod retime;
 mod setting;
@@ -29,7 +30,7 @@ mod wall_off;
 mod words;
 
 pub use ambush::{Ambush, ambush_at, ambushes};
-pub use attack::{Attack, AttackGroup, plan_attack};
+pub use attack::{Attack, AttackGroup, plan_attack, plan_staggered_attack};
 pub use avenues::{Avenue, avenues};
 pub use brief::{Brief, BriefOptions, brief};
 pub use coach::{Critique, Fault, Finding, Mirror, Pairing, Problem, coach};

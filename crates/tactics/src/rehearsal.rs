@@ -7,7 +7,7 @@ use fieldcraft_routes::march::{Force, going};
 
 use crate::column::{Column, Rank};
 use crate::error::{Result, TacticsError, check_range};
-use crate::formation::gathered;
+use crate::formation::{StagingArea, extent, gathered};
 use crate::{Attack, AttackGroup, Ground, polyline};
 
 /// A unit moves this share of the spacing in a step, and half a cell at most.
@@ -30,6 +30,7 @@ const SHUFFLE: f64 = 0.1;
 
 struct Walker {
     group: usize,
+    sets_out: f64,
     /// Its place in the column, from 0 on the left flank to 1 on the right.
     file: f64,
     /// The index of the rank that it steers for.
@@ -51,9 +52,9 @@ struct Axis {
 
 /// When each group's last unit was really staged; `None` for a group that was not by twice the planned time.
 ///
-/// The units begin gathered round the start. Each follows its group's route in a file of its own, keeps the
-/// force's spacing from those ahead, avoids bodies and walls, and is staged
-/// once it is on the ground that its group needs to stand on.
+/// The units begin gathered round the start, and the timetable tells each only when to [set out](AttackGroup::sets_out).
+/// It then follows its group's route as fast as it can in a file of its own, keeps the force's spacing from those
+/// ahead, avoids bodies and walls, and is staged once it is on the ground that its group needs to stand on.
 pub fn rehearse(ground: &Ground, attack: &Attack, force: &Force) -> Result<Vec<Option<f64>>> {
     force.check()?;
     let tick = (STRIDE * force.spacing).min(0.5) / force.speed;
@@ -73,7 +74,7 @@ pub fn rehearse(ground: &Ground, attack: &Attack, force: &Force) -> Result<Vec<O
             agent.max_speed = force.speed * tick * going(ground.analysis, agent.position);
             if let Some(spot) = walker.spot {
                 agent.head_for(next_corner(agent, &way(ground, agent, spot).unwrap_or(vec![spot])));
-            } else if now >= group.depart {
+            } else if now >= walker.sets_out {
                 let aim = walker.steer(ground, agent, &axis.column, LOOK_AHEAD * force.spacing);
                 agent.head_for(aim);
                 if walker.rank >= axis.entrance && agent.position.distance(group.staging) <= axis.radius {
@@ -117,12 +118,9 @@ impl Axis {
     fn new(ground: &Ground, group: &AttackGroup, force: &Force) -> Self {
         let force = force.with_units(group.units);
         let column = Column::new(ground, &group.points, &force);
-        let mut spots = gathered(ground, group.staging, &force);
-        let radius =
-            spots.iter().map(|spot| spot.distance(group.staging)).fold(0.0, f64::max) + force.spacing;
-        let outside = column.ranks.iter().rposition(|rank| rank.centre.distance(group.staging) > radius);
-        let entrance = outside.map_or(0, |rank| rank + 1);
-        let way_in = column.ranks[outside.unwrap_or(0)].centre;
+        let StagingArea { mut spots, radius, entrance } =
+            StagingArea::new(ground, &column, group.staging, &force);
+        let way_in = column.ranks[entrance.saturating_sub(1)].centre;
         spots.sort_by(|a, b| a.distance(way_in).total_cmp(&b.distance(way_in)));
         Self { column, spots, entrance, radius }
     }
@@ -144,7 +142,7 @@ fn muster(
             spots.len()
         )));
     }
-    let reach = spots.iter().map(|spot| spot.distance(first.points[0])).fold(0.0, f64::max);
+    let reach = extent(&spots, first.points[0]);
     let mut by_departure: Vec<usize> = (0..attack.groups.len()).collect();
     by_departure.sort_by(|&a, &b| attack.groups[a].depart.total_cmp(&attack.groups[b].depart));
     let (mut agents, mut walkers) = (Vec::new(), Vec::new());
@@ -152,17 +150,21 @@ fn muster(
         let ranks = &axes[group].column.ranks;
         let leaving = &ranks[..ranks.partition_point(|rank| rank.along <= 2.0 * reach)];
         let way_out = leaving[leaving.len() - 1];
-        let walk = |from: Point, to: Point| {
-            ground.leg(from, to, 0.0).map_or(u64::MAX, |leg| polyline::length(&leg).to_bits())
-        };
-        spots.sort_by_cached_key(|&spot| walk(spot, way_out.centre));
-        let mut own: Vec<Point> = spots.drain(..attack.groups[group].units as usize).collect();
+        let walk =
+            |from: Point, to: Point| ground.leg(from, to, 0.0).map_or(f64::MAX, |leg| polyline::length(&leg));
+        spots.sort_by_cached_key(|&spot| walk(spot, way_out.centre).to_bits());
+        let orders = &attack.groups[group];
+        let mut own: Vec<(Point, u32)> = spots.drain(..orders.units as usize).zip(0..).collect();
         let right = leaving[leaving.len() / 2].right;
-        own.sort_by(|a, b| a.dot(right).total_cmp(&b.dot(right)));
-        for (index, &spot) in own.iter().enumerate() {
-            let rank = (0..leaving.len()).min_by_key(|&rank| walk(spot, leaving[rank].centre)).unwrap_or(0);
+        own.sort_by(|a, b| a.0.dot(right).total_cmp(&b.0.dot(right)));
+        for (index, &(spot, place)) in own.iter().enumerate() {
+            let nearest = |&rank: &usize| walk(spot, leaving[rank].centre).to_bits();
+            let rank = (0..leaving.len()).min_by_key(nearest).unwrap_or(0);
+            let behind = walk(spot, way_out.centre) - way_out.along;
+            let sets_out = orders.sets_out(place, behind / (force.speed * going(ground.analysis, spot)));
+            let file = (index as f64 + 0.5) / own.len() as f64;
             agents.push(Agent::new(spot, force.radius, 0.0));
-            walkers.push(Walker { group, file: (index as f64 + 0.5) / own.len() as f64, rank, spot: None });
+            walkers.push(Walker { group, sets_out, file, rank, spot: None });
         }
     }
     Ok((agents, walkers))

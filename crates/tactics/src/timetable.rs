@@ -1,106 +1,88 @@
-//! How long groups that are to arrive together each take: the walk of their files, and the longest queue.
+//! How long groups that start from one point, and are to be staged together, each take.
 //!
 //! The constants were fitted to rehearsals. Delays are in cells of walking until the last step.
 
 use fieldcraft_raster::Point;
-use fieldcraft_routes::march::{Force, going};
+use fieldcraft_routes::march::Force;
 
-use crate::column::{Column, Rank};
+use crate::Ground;
 use crate::error::Result;
-use crate::{Ground, polyline};
+use crate::formation::{extent, gathered};
+use crate::queues::Marcher;
 
-/// Units in single file pass a point this many spacings apart.
-const HEADWAY: f64 = 1.57;
+/// A staggered column is this many times as long as its longest queue would be, so that it keeps moving.
+const SLACK: f64 = 1.15;
 
-/// Each further spacing of width lets through this share of another file.
-const FILE_WORTH: f64 = 0.58;
+/// In depths of the gathered group: how much of a staggered column is there before anyone waits, and what its
+/// last unit loses in dodging the others.
+const READY_DEPTH: f64 = 0.6;
+const DODGING: f64 = 0.1;
 
-/// In depths of the gathered group: the delay of forming up, and how much of a queue gathering again hides.
+/// In depths of the gathered group: the delay of forming up in haste, and how much of a queue gathering again hides.
 const FORMING_UP: f64 = 0.47;
 const QUEUE_HIDDEN: f64 = 1.78;
 
 /// A group stands on its own side of the force, which starts it this share of the rest's depth ahead.
 const HEAD_START: f64 = 0.73;
 
-/// Another group in the same passage counts for this share of itself, less the more their times differ.
-const SHARING: f64 = 0.73;
+/// Another group that crowds into the same passage counts for this share of itself.
+const HASTY_SHARING: f64 = 0.73;
 
-/// Near either end part of a group never passes a given point. Its queue is at most this many times as long
-/// as the way to that end, and this share of the full queue.
-const END_QUEUE: [f64; 2] = [3.55, 0.1];
-
-struct Marcher<'a> {
-    force: &'a Force,
-    column: Column,
-    length: f64,
+/// One group's line of the timetable. The fields are as in [`AttackGroup`](crate::AttackGroup).
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Timing {
+    pub interval: f64,
+    pub pass_time: f64,
+    /// From when the first unit sets out until the last is staged.
+    pub duration: f64,
 }
 
-/// How long each force takes to get its tail to the end of its route, if all are to get there together.
-pub(crate) fn durations(ground: &Ground, groups: &[(&[Point], Force)]) -> Result<Vec<f64>> {
-    let marcher = |index: usize| {
-        let (route, force) = &groups[index];
-        Marcher { force, column: Column::new(ground, route, force), length: polyline::length(route) }
-    };
-    let marchers: Vec<Marcher> = (0..groups.len()).map(marcher).collect();
-    let all: f64 = groups.iter().map(|(_, force)| f64::from(force.units)).sum();
-    let duration = |(own, (route, force)): (&Marcher, &(&[Point], Force))| {
+/// The timings of groups whose units set out no faster than the narrowest passage, shared or not, lets them through.
+///
+/// Queues stay short, so it matters little who gets into a passage first, which no formula can tell.
+pub(crate) fn staggered(ground: &Ground, groups: &[(&[Point], Force)]) -> Result<Vec<Timing>> {
+    let Some((route, force)) = groups.first() else { return Ok(Vec::new()) };
+    let all = force.with_units(groups.iter().map(|(_, force)| force.units).sum());
+    let crowd_radius = extent(&gathered(ground, route[0], &all), route[0]);
+    let marchers: Vec<Marcher> = groups
+        .iter()
+        .map(|(route, force)| Marcher::new(ground, route, force).timed_at_entrance(ground))
+        .collect();
+    let timing = |own: &Marcher| {
         if own.length == 0.0 {
-            return Ok(0.0);
+            return Ok(Timing::default());
         }
-        let depth = |units: f64| force.spacing * units.sqrt();
-        let own_depth = depth(f64::from(force.units));
-        let queue = own.longest_queue(ground, &marchers) - QUEUE_HIDDEN * own_depth;
+        let units = f64::from(own.force.units);
+        let depth = own.force.spacing * units.sqrt();
+        let column = SLACK * own.longest_queue(ground, &marchers, 1.0);
+        let rear = crowd_radius * (units / f64::from(all.units)).sqrt();
+        let passing = (column - READY_DEPTH * depth).max(rear);
+        let pace = ground.march(own.route, own.force)?.head / own.length;
+        Ok(Timing {
+            interval: pace * column / units,
+            pass_time: pace * passing,
+            duration: pace * (passing + own.walk() + DODGING * depth),
+        })
+    };
+    marchers.iter().map(timing).collect()
+}
+
+/// The timings of groups whose units all set out at once, and queue where they must.
+pub(crate) fn hasty(ground: &Ground, groups: &[(&[Point], Force)]) -> Result<Vec<Timing>> {
+    let marchers: Vec<Marcher> =
+        groups.iter().map(|(route, force)| Marcher::new(ground, route, force)).collect();
+    let all: f64 = groups.iter().map(|(_, force)| f64::from(force.units)).sum();
+    let timing = |own: &Marcher| {
+        if own.length == 0.0 {
+            return Ok(Timing::default());
+        }
+        let depth = |units: f64| own.force.spacing * units.sqrt();
+        let own_depth = depth(f64::from(own.force.units));
+        let queue = own.longest_queue(ground, &marchers, HASTY_SHARING) - QUEUE_HIDDEN * own_depth;
         let delay = queue.max(FORMING_UP * own_depth) - HEAD_START * (depth(all) - own_depth);
         let walk = (own.walk() + delay).max(own.length / 2.0);
-        Ok(ground.march(route, force)?.head * walk / own.length)
+        let duration = ground.march(own.route, own.force)?.head * walk / own.length;
+        Ok(Timing { duration, ..Timing::default() })
     };
-    marchers.iter().zip(groups).map(duration).collect()
-}
-
-impl Marcher<'_> {
-    /// Half way between the length of the middle file and that of the longer flank.
-    fn walk(&self) -> f64 {
-        // Units look ahead, and so cut across the jitter from one rank to the next.
-        let length = |share: f64| {
-            let file = self.column.file(share);
-            polyline::length(
-                &file.iter().copied().step_by(3).chain([polyline::end(&file)]).collect::<Vec<_>>(),
-            )
-        };
-        (length(0.5) + length(0.0).max(length(1.0))) / 2.0
-    }
-
-    fn passing(&self, width: f64) -> f64 {
-        let Force { units, spacing, .. } = *self.force;
-        f64::from(units) * HEADWAY * spacing / (1.0 + FILE_WORTH * width / spacing)
-    }
-
-    fn longest_queue(&self, ground: &Ground, marchers: &[Marcher]) -> f64 {
-        let (mut strung_out, mut longest) = (0.0_f64, 0.0_f64);
-        for rank in &self.column.ranks {
-            let own = self.passing(rank.width);
-            strung_out = strung_out.max(own);
-            let to_go = self.length - rank.along;
-            let others = marchers.iter().filter(|&other| !std::ptr::eq(other, self));
-            let queue = own + others.map(|other| other.hindrance(rank, to_go, strung_out)).sum::<f64>();
-            let queue = queue.min(END_QUEUE[0] * rank.along.min(to_go) + END_QUEUE[1] * queue);
-            longest = longest.max(queue / going(ground.analysis, rank.centre));
-        }
-        longest
-    }
-
-    /// What it adds to the queue of another group, `strung_out` cells long, at a `rank` with `to_go` cells left.
-    fn hindrance(&self, rank: &Rank, to_go: f64, strung_out: f64) -> f64 {
-        let (ranks, level) = (&self.column.ranks, self.length - to_go);
-        let reach = SHARING * (strung_out + self.passing(rank.width));
-        let [first, end] =
-            [level - reach, level + reach].map(|along| ranks.partition_point(|own| own.along < along));
-        let off = |own: &Rank| (own.centre - rank.centre).dot(own.centre - rank.centre);
-        let Some(own) = ranks[first..end].iter().min_by(|a, b| off(a).total_cmp(&off(b))) else { return 0.0 };
-        if off(own).sqrt() > self.force.spacing + (own.width + rank.width) / 4.0 {
-            return 0.0;
-        }
-        let passing = self.passing(own.width.max(rank.width));
-        (SHARING * passing - passing * (own.along - level).abs() / (strung_out + passing)).max(0.0)
-    }
+    marchers.iter().map(timing).collect()
 }

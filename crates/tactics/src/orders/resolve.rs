@@ -11,7 +11,7 @@ use super::{Contingency, Orders, Task, sketch};
 use crate::attack::staging_distance;
 use crate::error::{Result, TacticsError};
 use crate::islands::Islands;
-use crate::timetable::durations;
+use crate::timetable::hasty;
 use crate::words::{count, listed};
 use crate::{Arms, Ground, ambush_at, polyline};
 
@@ -253,7 +253,7 @@ impl Resolver<'_> {
             contingency: contingency.map(|(index, _)| index),
             reachable,
             position: polyline::end(&points),
-            earliest: durations(self.ground, &[(&points, force)])?[0],
+            earliest: hasty(self.ground, &[(&points, force)])?[0].duration,
             points,
             onward,
             posts,

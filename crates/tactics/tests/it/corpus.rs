@@ -49,7 +49,7 @@ fn tactics_an_obstacle_parts_any_two_avenues() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn tactics_a_rehearsed_timetable_holds_within_a_tenth_for_nine_groups_in_ten() {
+fn tactics_each_group_is_staged_within_a_tenth_of_the_planned_time() {
     let (mut dice, mut errors) = (Dice::new(22), Vec::new());
     for field in dao_and_broodwar() {
         for units in [12, 30] {
@@ -58,11 +58,13 @@ fn tactics_a_rehearsed_timetable_holds_within_a_tenth_for_nine_groups_in_ten() {
         }
     }
     let misses = |error: fn(&StagingError) -> f64| errors.iter().filter(|&group| error(group) > 0.1).count();
-    // Groups that end their march in one narrow passage cannot all be the last through it.
-    assert!(10 * misses(|it| it.retimed) <= errors.len(), "{errors:?}");
-    assert!(errors.iter().all(|error| error.retimed < 0.15), "{errors:?}");
-    assert!(misses(|it| it.looser) < misses(|it| it.planned), "{errors:?}");
-    assert!(misses(|it| it.planned) < misses(|it| it.plain), "{errors:?}");
+    assert_eq!(
+        [misses(|it| it.planned), misses(|it| it.looser), misses(|it| it.retimed)],
+        [0; 3],
+        "{errors:?}"
+    );
+    assert!(misses(|it| it.hasty) < misses(|it| it.plain), "{errors:?}");
+    assert!(errors.iter().all(|group| group.slowdown < 1.25), "{errors:?}");
 }
 
 #[test]

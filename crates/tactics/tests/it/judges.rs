@@ -2,7 +2,7 @@
 
 use fieldcraft_raster::{Connectivity, Grid, Point, Rect, label_components, polygon_cells};
 use fieldcraft_routes::Route;
-use fieldcraft_tactics::{AttackGroup, avenues, plan_attack, rehearse, retime};
+use fieldcraft_tactics::{Attack, Force, avenues, plan_attack, plan_staggered_attack, rehearse, retime};
 
 use crate::fixtures::{Field, arms, force};
 
@@ -30,33 +30,47 @@ pub fn separations(ways: &[Vec<Point>], sizes: &Grid<i32>) -> Vec<i32> {
 #[derive(Clone, Copy, Debug)]
 pub struct StagingError {
     pub planned: f64,
-    pub retimed: f64,
-    /// Retimed, and walked by units that keep 5% more room than those that `retime` learned from.
+    /// The same plan, walked by units that keep 10% more room than it allows for.
     pub looser: f64,
-    /// The forecast is the length over the speed.
+    pub retimed: f64,
+    pub hasty: f64,
+    /// The units leave at once, and the forecast is the length over the speed.
     pub plain: f64,
+    /// Not an error: how many times as long as in haste the whole attack took to stage.
+    pub slowdown: f64,
 }
 
-/// Plans an attack and walks it, before and after `retime`.
+/// Plans an attack in each way, and walks it.
 pub fn staging_errors(field: &Field, from: Point, to: Point, units: u32) -> Vec<StagingError> {
     let (ground, force) = (field.ground(), force(units));
     let ways = avenues(&ground, from, to, &force, 5).expect("good input");
-    let planned = plan_attack(&ground, &ways, &force, arms(), None).expect("an avenue");
+    let planned = plan_staggered_attack(&ground, &ways, &force, arms(), None).expect("an avenue");
+    let hasty = plan_attack(&ground, &ways, &force, arms(), None).expect("an avenue");
     let retimed = retime(&ground, &planned, &force, None).expect("room to stand");
     let mut looser = force;
-    looser.spacing *= 1.05;
-    let [first, second, third] = [(&planned, force), (&retimed, force), (&retimed, looser)]
-        .map(|(attack, force)| rehearse(&ground, attack, &force).expect("room to stand"));
-    let off = |group: &AttackGroup, staged: Option<f64>, forecast: f64| {
-        ((staged.unwrap_or(f64::INFINITY) - group.depart) / forecast - 1.0).abs()
+    looser.spacing *= 1.1;
+    let walk = |attack: &Attack, force: &Force| -> Vec<f64> {
+        let staged = rehearse(&ground, attack, force).expect("room to stand");
+        staged.into_iter().map(|time| time.unwrap_or(f64::INFINITY)).collect()
     };
+    let (as_planned, loosely, in_haste) =
+        (walk(&planned, &force), walk(&planned, &looser), walk(&hasty, &force));
+    let as_retimed = if retimed == planned { as_planned.clone() } else { walk(&retimed, &force) };
+    let last = |staged: &[f64]| staged.iter().copied().fold(0.0, f64::max);
     let error = |index: usize| {
-        let [before, after] = [&planned, &retimed].map(|attack| &attack.groups[index]);
+        let off = |attack: &Attack, staged: &[f64]| {
+            let group = &attack.groups[index];
+            (staged[index] - group.arrive).abs() / (group.arrive - group.depart)
+        };
+        let group = &hasty.groups[index];
+        let plain = Route::through(group.points.clone(), 0.0).length / force.speed;
         StagingError {
-            retimed: off(after, second[index], after.arrive - after.depart),
-            looser: off(after, third[index], after.arrive - after.depart),
-            planned: off(before, first[index], before.arrive - before.depart),
-            plain: off(before, first[index], Route::through(before.points.clone(), 0.0).length / force.speed),
+            planned: off(&planned, &as_planned),
+            looser: off(&planned, &loosely),
+            retimed: off(&retimed, &as_retimed),
+            hasty: off(&hasty, &in_haste),
+            plain: ((in_haste[index] - group.depart) / plain - 1.0).abs(),
+            slowdown: last(&as_planned) / last(&in_haste),
         }
     };
     (0..planned.groups.len()).map(error).collect()

@@ -104,8 +104,13 @@ pub fn attack(args: &Attack) -> anyhow::Result<Exit> {
     if avenues.is_empty() {
         return no_way(mission, &ground);
     }
-    let mut attack =
-        tactics::plan_attack(&ground, &avenues, &force, mission.situation.threats.arms(), args.hour)?;
+    let mut attack = tactics::plan_staggered_attack(
+        &ground,
+        &avenues,
+        &force,
+        mission.situation.threats.arms(),
+        args.hour,
+    )?;
     if args.rehearse {
         attack = tactics::retime(&ground, &attack, &force, args.hour)?;
     }
