@@ -44,7 +44,7 @@ pub struct Args {
     game: GameArgs,
 }
 
-fn positive(text: &str) -> Result<f64, &'static str> {
+pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|number| (1e-3..=1e6).contains(number))

@@ -4,11 +4,13 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Context;
 use fieldcraft::harness::microrts::{DEFAULT_PORT, GameReport, News, Server};
 use fieldcraft::harness::players::PlayerSpec;
 
+use super::host::positive;
 use crate::{Exit, output};
 
 /// Play the microRTS engine: listen on 127.0.0.1 and play one game per connection until stopped
@@ -27,6 +29,9 @@ pub struct Args {
     /// Write each game to this folder as game-N.replay, numbered after those that are there
     #[arg(long, value_name = "FOLDER")]
     replays: Option<PathBuf>,
+    /// Hang up on an engine that is silent for this long
+    #[arg(long, default_value = "600", value_parser = positive, value_name = "SECONDS")]
+    patience: f64,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
@@ -36,6 +41,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let server = Server::bind((Ipv4Addr::LOCALHOST, args.port), player)
         .with_context(|| format!("cannot listen on {}:{}", Ipv4Addr::LOCALHOST, args.port))?
+        .with_patience(Duration::from_secs_f64(args.patience))
         .recording(args.replays.is_some());
     output::note(format_args!("listening on {}", server.address()?));
     server.serve(|news| match news {

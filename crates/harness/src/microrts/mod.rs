@@ -20,7 +20,7 @@ use crate::players::PlayerSpec;
 pub const DEFAULT_PORT: u16 = 9898;
 /// The most engines that are served at once.
 const MAX_CONNECTIONS: usize = 32;
-/// How long an engine may be silent. Its window can be paused.
+/// How long an engine may be silent, unless the server is told otherwise. Its window can be paused.
 const PATIENCE: Duration = Duration::from_secs(600);
 /// The pause after a failure to accept, which would otherwise repeat at once.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
@@ -50,17 +50,24 @@ pub struct Server {
     listener: TcpListener,
     player: PlayerSpec,
     records: bool,
+    patience: Duration,
 }
 
 impl Server {
     /// Listens on `address`, to play every game as `player`.
     pub fn bind(address: impl ToSocketAddrs, player: PlayerSpec) -> io::Result<Self> {
-        Ok(Self { listener: TcpListener::bind(address)?, player, records: false })
+        Ok(Self { listener: TcpListener::bind(address)?, player, records: false, patience: PATIENCE })
     }
 
     /// Whether each [`GameReport`] is to hold a replay.
     pub fn recording(self, records: bool) -> Self {
         Self { records, ..self }
+    }
+
+    /// Hangs up on an engine that is silent, or takes no answer, for this long. The default is ten minutes.
+    pub fn with_patience(self, patience: Duration) -> Self {
+        // A socket refuses a time of zero.
+        Self { patience: patience.max(Duration::from_millis(1)), ..self }
     }
 
     /// Where it listens.
@@ -81,6 +88,7 @@ impl Server {
                     thread::Builder::new().spawn_scoped(scope, move || {
                         self.attend(&stream, tell)
                             .unwrap_or_else(|fault| tell(News::Fault(fault.to_string())));
+                        // Before the engine can see that it is hung up on, so that it may call again at once.
                         drop(seat);
                     })
                 });
@@ -94,8 +102,8 @@ impl Server {
 
     fn attend(&self, stream: &TcpStream, tell: &dyn Fn(News)) -> io::Result<()> {
         stream.set_nodelay(true)?;
-        stream.set_read_timeout(Some(PATIENCE))?;
-        stream.set_write_timeout(Some(PATIENCE))?;
-        Session::new(&self.player, self.records, tell).run(BufReader::with_capacity(1 << 16, stream), stream)
+        stream.set_read_timeout(Some(self.patience))?;
+        stream.set_write_timeout(Some(self.patience))?;
+        Session::new(self, tell).run(BufReader::with_capacity(1 << 16, stream), stream)
     }
 }

@@ -1,28 +1,27 @@
 //! One connection: reads requests, answers each with one line, and tells where games begin and end.
 
 use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use fieldcraft_microrts::{ACKNOWLEDGEMENT, Conversation, Event, GREETING, Turn};
 
 use super::game::{Ending, Game};
-use super::{News, PATIENCE};
-use crate::players::PlayerSpec;
+use super::{News, Server};
 
 /// A state of the engine's largest map, crowded with units, is under a tenth of this.
 const MAX_LINE_BYTES: u64 = 4 << 20;
 
 pub(super) struct Session<'a> {
-    player: &'a PlayerSpec,
-    records: bool,
+    server: &'a Server,
     tell: &'a dyn Fn(News),
     conversation: Conversation,
     game: Option<Game>,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(player: &'a PlayerSpec, records: bool, tell: &'a dyn Fn(News)) -> Self {
-        Self { player, records, tell, conversation: Conversation::default(), game: None }
+    pub fn new(server: &'a Server, tell: &'a dyn Fn(News)) -> Self {
+        Self { server, tell, conversation: Conversation::default(), game: None }
     }
 
     pub fn run(mut self, reader: impl BufRead, writer: impl Write) -> io::Result<()> {
@@ -36,7 +35,7 @@ impl<'a> Session<'a> {
         send(GREETING)?;
         for number in 1u64.. {
             let at_line = |error: io::Error| io::Error::other(format!("line {number}: {error}"));
-            let Some(line) = read_line(&mut reader).map_err(at_line)? else {
+            let Some(line) = read_line(&mut reader, self.server.patience).map_err(at_line)? else {
                 return match self.game {
                     Some(_) => Err(at_line(io::Error::other("the engine hung up in the middle of a game"))),
                     None => Ok(()),
@@ -66,7 +65,9 @@ impl<'a> Session<'a> {
         }
         let game = match &mut self.game {
             Some(game) => game,
-            vacant => vacant.insert(Game::new(&turn, self.player, self.records).map_err(io::Error::other)?),
+            vacant => vacant.insert(
+                Game::new(&turn, &self.server.player, self.server.records).map_err(io::Error::other)?,
+            ),
         };
         let reply = game.play(turn);
         game.note_reply_time(clock.elapsed());
@@ -81,7 +82,7 @@ impl<'a> Session<'a> {
 }
 
 /// The next line, or `None` once the engine has hung up.
-fn read_line(reader: &mut impl BufRead) -> io::Result<Option<String>> {
+fn read_line(reader: &mut impl BufRead, patience: Duration) -> io::Result<Option<String>> {
     let mut line = String::new();
     match reader.take(MAX_LINE_BYTES + 1).read_line(&mut line) {
         Ok(0) => Ok(None),
@@ -90,7 +91,7 @@ fn read_line(reader: &mut impl BufRead) -> io::Result<Option<String>> {
         }
         Ok(_) => Ok(Some(line)),
         Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-            Err(io::Error::other(format!("the engine has been silent for {} s", PATIENCE.as_secs())))
+            Err(io::Error::other(format!("the engine has been silent for {} s", patience.as_secs_f64())))
         }
         Err(error) => Err(error),
     }
