@@ -121,22 +121,43 @@ story("terrain: places and the route follow the brush, undo takes it back, and e
   assert.match(readFileSync(await user.download("SVG"), "utf8"), /^<svg/);
 });
 
-story("terrain: the strip redrawn after a stroke looks as a whole redraw does", async (user) => {
+story("terrain: the part redrawn after a stroke looks as a whole redraw does", async (user) => {
   const pixels = () =>
     user.page.locator("#ground").evaluateHandle((/** @type {HTMLCanvasElement} */ canvas) => {
       return canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
     });
+  const assertUnchangedBy = async (/** @type {() => Promise<void>} */ act) => {
+    const patched = await pixels();
+    await act();
+    const differing = await user.page.evaluate(
+      ([one, other]) => one.filter((value, index) => Math.abs(value - other[index]) > 4).length / one.length,
+      [patched, await pixels()],
+    );
+    assert.ok(differing < 1e-4, String(differing));
+  };
+  await user.press("Slow ground");
+  await user.drag([20, 60], [26, 62]);
   await user.press("Wall");
-  await user.drag([30, 40], [40, 44]);
+  await user.drag([0, 40], [50, 44]);
   await user.drag([100, 0], [104, 3]);
-  const patched = await pixels();
+  await assertUnchangedBy(() => user.set("Places", false).then(() => user.set("Places", true)));
+  // Redo sends the whole map. It also numbers the places afresh, which changes their tints.
   await user.set("Places", false);
-  await user.set("Places", true);
-  const differing = await user.page.evaluate(
-    ([one, other]) => one.filter((value, index) => Math.abs(value - other[index]) > 24).length / one.length,
-    [patched, await pixels()],
-  );
-  assert.ok(differing < 1e-4, String(differing));
+  await user.drag([120, 74], [127, 79]);
+  await assertUnchangedBy(() => user.press("Undo").then(() => user.press("Redo")));
+});
+
+story("terrain: paint shows while its result is on its way, and no longer", async (user) => {
+  const wetPaint = () => user.page.locator("#wet-paint").getAttribute("d");
+  await user.press("Wall");
+  /** @type {Promise<import("playwright-core").Route>} */
+  const held = new Promise((hold) => user.page.route("**/call", hold, { times: 1 }));
+  await user.page.mouse.click(...(await user.pixelsOf([[30, 40]]))[0]);
+  const call = await held;
+  assert.match(String(await wetPaint()), /^M\d/);
+  await call.continue();
+  await user.settle();
+  assert.equal(await wetPaint(), "");
 });
 
 story("terrain: opens each format, and paints over a plain picture", async (user) => {

@@ -3,7 +3,7 @@
 import { button, byId, element, fill } from "./dom.js";
 import { drawBackdrop } from "./draw/backdrop.js";
 import { Pen } from "./draw/pen.js";
-import { clamp } from "./geometry.js";
+import { clamp, grown } from "./geometry.js";
 import { listenForGestures } from "./gestures.js";
 import { redraw } from "./status.js";
 import { View } from "./view.js";
@@ -22,10 +22,8 @@ export class Board {
   #ground = /** @type {HTMLCanvasElement} */ (byId("ground"));
   #marks = /** @type {HTMLCanvasElement} */ (byId("marks"));
   #cells = [1, 1];
-  /** @type {unknown[]} all but the land that the ground canvas was last drawn from */
+  /** @type {unknown[]} what the ground canvas was last drawn from */
   #groundInputs = [];
-  /** @type {Land | undefined} */
-  #groundLand;
   /** @type {Pen["keys"]} */
   #groundKeys = new Map();
   #legendNames = "";
@@ -95,24 +93,26 @@ export class Board {
 
   /** Draws only what has changed. @param {Backdrop | undefined} backdrop @param {number[]} pixels @param {number[]} frame */
   #paintGround(backdrop, pixels, frame) {
-    const [{ land, ...layers }, old] = [backdrop ?? { land: undefined }, this.#groundLand];
-    const inputs = [...frame, ...Object.entries(layers).flat()];
+    const inputs = [...frame, ...Object.entries(backdrop ?? {}).flat()];
     const isSame =
       inputs.length === this.#groundInputs.length &&
       inputs.every((input, index) => input === this.#groundInputs[index]);
-    if (isSame && land === old) return;
-    const { strip, part } = isSame && land && old ? this.#changedStrip(land, old) : {};
-    const pen = new Pen(this.#ground, pixels, this.view, strip);
-    if (backdrop) drawBackdrop(pen, backdrop, part);
-    [this.#groundInputs, this.#groundLand, this.#groundKeys] = [inputs, land, pen.keys];
+    if (isSame && !backdrop?.land.stale[2]) return;
+    const { clip, part } = isSame && backdrop ? this.#stalePart(backdrop.land) : {};
+    const pen = new Pen(this.#ground, pixels, this.view, clip);
+    if (backdrop) {
+      drawBackdrop(pen, backdrop, part);
+      backdrop.land.stale = [0, 0, 0, 0];
+    }
+    [this.#groundInputs, this.#groundKeys] = [inputs, pen.keys];
   }
 
-  /** The heights in pixels between which the two differ, and enough land to draw there. @param {Land} land @param {Land} old */
-  #changedStrip(land, old) {
-    const [first, end] = land.rowsChangedSince(old);
+  /** The corners in pixels of what must be drawn again, and enough land to draw there. @param {Land} land */
+  #stalePart(land) {
     const margin = 1 + Math.ceil(BLEED_PIXELS / (this.view.scale * land.step));
-    const strip = [first - margin, end + margin].map((row) => this.view.toScreen([0, row * land.step - 0.5])[1]);
-    return { strip, part: land.strip(first - 2 * margin, end + 2 * margin) };
+    const [x, y, width, height] = grown(land.stale, margin).map((samples) => samples * land.step);
+    const clip = [0, 1].map((share) => this.view.toScreen([x + share * width - 0.5, y + share * height - 0.5]));
+    return { clip, part: land.part(grown(land.stale, 2 * margin)) };
   }
 
   /** @param {Pen["keys"]} keys */

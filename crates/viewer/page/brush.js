@@ -1,8 +1,8 @@
 // Paints terrain. A stroke is sent in stretches as it is drawn, and is undone as one.
 
-import { box, element, select } from "./dom.js";
-import { INK, faded } from "./draw/palette.js";
+import { box, byId, element, select } from "./dom.js";
 import { coalesced } from "./status.js";
+import { View } from "./view.js";
 
 /** Each tool, and the kind of ground that it leaves. */
 export const PAINTS = new Map([
@@ -27,6 +27,7 @@ export class Brush {
   #slowKind = select(SLOW_KINDS, () => {});
   /** @type {{points: Point[], radius: number, kind: string, continues: boolean}[]} stretches whose result has not come */
   #unsent = [];
+  #view = new View();
   controls = box("row", this.#size, this.#slowKind);
 
   /** @param {import("./table.js").Table} table */
@@ -51,27 +52,42 @@ export class Brush {
     let stretch = { points: [at], radius, kind, continues: false };
     let previous = at;
     this.#unsent.push(stretch);
+    this.#showWetPaint();
     this.#send();
     const move = (/** @type {Point} */ to) => {
       if (this.#unsent.indexOf(stretch) < 1 || stretch.points.length >= MOST_POINTS_A_CALL) {
         this.#unsent.push((stretch = { points: [previous], radius, kind, continues: true }));
       }
       stretch.points.push((previous = to));
+      this.#showWetPaint();
       this.#send();
     };
-    return { move, end() {} };
+    return { move, end() {}, showsItself: true };
   }
 
   #send = coalesced(async () => {
     if (this.#unsent.length === 0) return;
-    await this.table.change("paint", this.#unsent[0]).finally(() => this.#unsent.shift());
+    const stroke = { ...this.#unsent[0], since: this.table.terrain.revision };
+    await this.table.change("paint", stroke).finally(() => this.#unsent.shift());
     if (this.#unsent.length > 0) this.#send();
   });
 
-  /** Shows the paint that is still on its way. @param {Pen} pen */
-  draw(pen) {
-    for (const { points, radius } of this.#unsent) {
-      pen.line([points[0], ...points], { stroke: faded(INK, 0.3), width: 2 * radius * pen.view.scale });
-    }
+  /** Follows the view, and takes away the paint whose result is now drawn. @param {Pen} pen */
+  draw({ view }) {
+    this.#view = view;
+    this.#showWetPaint();
+  }
+
+  /** The paint that is still on its way lies over the canvases, so that a move of the brush redraws neither. */
+  #showWetPaint() {
+    const onScreen = (/** @type {Point} */ at) => this.#view.toScreen(at);
+    const lines = this.#unsent.map(({ points }) => `M${[points[0], ...points].map(onScreen).join(" ")}`);
+    byId("wet-paint").setAttribute("d", lines.join(""));
+    byId("wet-paint").setAttribute("stroke-width", String(2 * this.#size.valueAsNumber * this.#view.scale));
+  }
+
+  /** Hides the paint that is on its way. */
+  leave() {
+    byId("wet-paint").removeAttribute("d");
   }
 }

@@ -60,3 +60,14 @@ export const extent = ([x, y, width, height]) => [
   [x + (width - 1) / 2, y + (height - 1) / 2],
   [width, height],
 ];
+
+/** @param {number[]} rect `[left, top, width, height]` @param {number} margin */
+export const grown = (rect, margin) => rect.map((value, index) => (index < 2 ? value - margin : value + 2 * margin));
+
+/** The least rectangle that holds both. An empty one is nowhere. @param {number[]} one @param {number[]} other */
+export function union(one, other) {
+  if (!one[2] || !other[2]) return one[2] ? one : other;
+  const corner = [0, 1].map((axis) => Math.min(one[axis], other[axis]));
+  const end = (/** @type {number} */ axis) => Math.max(one[axis] + one[axis + 2], other[axis] + other[axis + 2]);
+  return [...corner, ...corner.map((start, axis) => end(axis) - start)];
+}

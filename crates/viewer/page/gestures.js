@@ -29,7 +29,7 @@ export function listenForGestures(surface, board) {
     drag?.cancel?.();
     pressed = event.button === 0 && pointers.size === 1 ? pixel : undefined;
     drag = pressed && board.tab?.press?.(board.cellAt(pixel), 1 / board.view.scale, event.shiftKey);
-    redraw();
+    if (!drag?.showsItself) redraw();
   };
   surface.onpointermove = (event) => {
     const [from, to] = [pointers.get(event.pointerId), pixelOf(event)];
@@ -40,15 +40,15 @@ export function listenForGestures(surface, board) {
     if (drag) drag.move(board.cellAt(to));
     else board.view.pan(to.map((value, axis) => (value - from[axis]) / pointers.size));
     if (other) board.view.zoom(distance(to, other) / (distance(from, other) || 1), between(to, other, 0.5));
-    redraw();
+    if (!drag?.showsItself) redraw();
   };
   surface.onpointerup = surface.onpointercancel = (event) => {
     pointers.delete(event.pointerId);
     if (event.type === "pointercancel") drag?.cancel?.();
     else if (drag) drag.end();
     else if (pressed) board.tab?.click?.(board.cellAt(pressed), 1 / board.view.scale);
+    if (!drag?.showsItself) redraw();
     drag = pressed = undefined;
-    redraw();
   };
   surface.onwheel = (event) => {
     event.preventDefault();

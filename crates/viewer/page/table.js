@@ -39,7 +39,8 @@ export class Table extends EventTarget {
   /** @param {Packet<Terrain>} packet */
   #take(packet) {
     this.terrain = packet.body;
-    this.land = new Land(packet);
+    if (packet.body.window) this.land.patch(packet);
+    else this.land = new Land(packet);
   }
 
   /** Two places worth going between: the map's start locations, or else far-apart places that are joined. */

@@ -6,12 +6,14 @@ type Pen = import("./draw/pen.js").Pen;
 type Land = import("./draw/land.js").Land;
 
 interface Drag {
+  /** Whether it shows its own progress, so that the board need not be drawn again at each move. */
+  showsItself?: boolean;
   move(at: Point): void;
   end(): void;
   cancel?(): void;
 }
 
-/** What is drawn under a tab's marks. It is drawn again only when a field changes. */
+/** What is drawn under a tab's marks. It is drawn again only when a field changes or the land is patched. */
 interface Backdrop {
   land: Land;
   overlay?: boolean;
@@ -61,6 +63,7 @@ interface Place {
   kind: string;
   area: number;
   centre: Point;
+  bounds: number[];
   clearance: number;
   neighbours: number[];
   chokepoints: number[];
@@ -92,6 +95,9 @@ interface Terrain {
   notes: string[];
   undo: number;
   redo: number;
+  revision: number;
+  /** If it is given, the planes hold only this part of the map, and the rest is as it was. */
+  window?: number[];
   land: LandFacts;
   analysis: Analysis;
   tints: [number, number[]][];

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use fieldcraft::formats::{ReadOptions, bundled, parse_map};
 use fieldcraft::game::Tick;
 use fieldcraft::harness::replay::Replay;
@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::battle::{Battle, Scenario};
-use crate::packet::{Blobs, pack, unpack};
+use crate::packet::{Blobs, MAX_TEXT_BYTES, pack, unpack};
+use crate::sent::Sent;
 use crate::study::Study;
 use crate::table::{Stroke, Table};
 use crate::{Opening, coach, planes};
@@ -81,6 +82,7 @@ enum Call {
 
 struct Seat {
     table: Table,
+    sent: Sent,
     battle: Option<Battle>,
 }
 
@@ -114,7 +116,7 @@ impl Tables {
             Some((_, seat)) => seat,
             None if is_new => {
                 let table = Table::new(&self.opening.map, self.opening.analysis.clone());
-                Arc::new(Mutex::new(Seat { table, battle: None }))
+                Arc::new(Mutex::new(Seat { table, sent: Sent::default(), battle: None }))
             }
             None => return Err(anyhow!("the server no longer holds this page's map: reload the page")),
         };
@@ -128,22 +130,22 @@ impl Tables {
 
 impl Seat {
     fn answer(&mut self, call: Call, blobs: &Blobs, opening: &Opening) -> anyhow::Result<Vec<u8>> {
-        let Self { table, battle } = self;
+        let Self { table, sent, battle } = self;
         const NO_BATTLE: &str = "no battle has begun";
         match call {
             Call::Start => Ok(choices(opening)),
-            Call::Terrain => Ok(table.describe()),
+            Call::Terrain => Ok(table.describe(sent, None)),
             Call::Open { file, options } => {
                 *table = table.reopened(&parse_map(file, blobs, &options)?)?;
                 *battle = None;
-                Ok(table.describe())
+                Ok(table.describe(sent, None))
             }
-            Call::Settings { profile, method } => {
-                table.reanalyse(&profile_named(&profile, opening)?, method).map(|()| table.describe())
-            }
-            Call::Paint(stroke) => table.paint(&stroke).map(|()| table.describe()),
-            Call::Undo => table.undo().map(|()| table.describe()),
-            Call::Redo => table.redo().map(|()| table.describe()),
+            Call::Settings { profile, method } => table
+                .reanalyse(&profile_named(&profile, opening)?, method)
+                .map(|()| table.describe(sent, None)),
+            Call::Paint(stroke) => table.paint(&stroke).map(|()| table.describe(sent, stroke.since)),
+            Call::Undo => table.undo().map(|()| table.describe(sent, None)),
+            Call::Redo => table.redo().map(|()| table.describe(sent, None)),
             Call::Export { extension } => table.export(&extension).map(download),
             Call::Study(study) => study.answer(&mut table.field),
             Call::ReadOrders => read_upload(blobs, read_orders).map(|orders| reply(&orders)),
@@ -192,6 +194,7 @@ fn read_upload<T>(blobs: &Blobs, read: impl FnOnce(&[u8]) -> anyhow::Result<T>) 
 }
 
 fn read_orders(bytes: &[u8]) -> anyhow::Result<Orders> {
+    ensure!(bytes.len() <= MAX_TEXT_BYTES, "orders may be at most {} MiB", MAX_TEXT_BYTES >> 20);
     let text = std::str::from_utf8(bytes)?.trim_start_matches('\u{feff}');
     let orders = if text.trim_start().starts_with('{') {
         serde_json::from_str(text)?

@@ -4,6 +4,7 @@ use anyhow::Context;
 use fieldcraft::tactics::{Orders, Problem, ResolvedOrders};
 use serde_json::json;
 
+use crate::packet::pack;
 use crate::planes::{self, Sampler};
 
 pub fn names() -> Vec<String> {
@@ -25,7 +26,9 @@ pub fn describe(name: &str) -> anyhow::Result<Vec<u8>> {
     let fire =
         Sampler::of(ground.analysis().map()).plane(|cell| [u8::from(ground.layers().under_fire(cell))]);
     problem.references.clear();
-    Ok(planes::terrain(ground.analysis(), json!({"problem": problem}), vec![("fire", fire)]))
+    let (facts, mut planes) = planes::terrain(ground.analysis(), json!({"problem": problem}));
+    planes.push(("fire", fire));
+    Ok(pack(&facts, &planes))
 }
 
 /// How `orders` are understood on the problem's map.

@@ -18,7 +18,7 @@ pub struct Head {
     pub path: String,
     pub host: Option<String>,
     pub origin: Option<String>,
-    length: u64,
+    pub length: u64,
 }
 
 pub struct Response {
@@ -39,6 +39,16 @@ impl Response {
 
 fn bad_request(reason: impl ToString) -> Response {
     Response::refusal("400 Bad Request", reason.to_string())
+}
+
+fn unread(error: io::Error) -> Response {
+    match error.kind() {
+        io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock => {
+            let reason = format!("a request must arrive within {} seconds", PATIENCE.as_secs());
+            Response::refusal("408 Request Timeout", reason)
+        }
+        _ => bad_request(error),
+    }
 }
 
 pub struct Connection {
@@ -64,7 +74,7 @@ impl Connection {
     pub fn read_head(&mut self) -> Result<Head, Response> {
         let mut chunk = [0; 4096];
         while self.early.len() <= MAX_HEAD_BYTES {
-            match self.read(&mut chunk).map_err(bad_request)? {
+            match self.read(&mut chunk).map_err(unread)? {
                 0 => return Err(bad_request("the request is cut short")),
                 count => self.early.extend_from_slice(&chunk[..count]),
             }
@@ -82,7 +92,7 @@ impl Connection {
             return Err(Response::refusal("413 Content Too Large", reason));
         }
         let (early, mut body) = (std::mem::take(&mut self.early), Vec::new());
-        early.chain(self).take(head.length).read_to_end(&mut body).map_err(bad_request)?;
+        early.chain(self).take(head.length).read_to_end(&mut body).map_err(unread)?;
         if body.len() as u64 == head.length { Ok(body) } else { Err(bad_request("the body is cut short")) }
     }
 

@@ -11,6 +11,7 @@ mod http;
 mod packet;
 mod page;
 mod planes;
+mod sent;
 mod server;
 mod study;
 mod table;

@@ -5,9 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+/// The most text that is parsed, as a call's JSON or as uploaded orders. Parsing takes many times its size.
+pub const MAX_TEXT_BYTES: usize = 4 << 20;
 
 pub type Blobs<'a> = BTreeMap<String, &'a [u8]>;
 
@@ -30,6 +33,7 @@ pub fn unpack<Body: DeserializeOwned>(bytes: &[u8]) -> anyhow::Result<(Body, Blo
     const CUT: &str = "the call is cut short";
     let (length, rest) = bytes.split_first_chunk().context(CUT)?;
     let (json, mut rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize).context(CUT)?;
+    ensure!(json.len() <= MAX_TEXT_BYTES, "a call may be at most {} MiB, files aside", MAX_TEXT_BYTES >> 20);
     let envelope: Envelope<Body, String> = serde_json::from_slice(json)?;
     let mut blobs = Blobs::new();
     for (name, length) in envelope.blobs {

@@ -10,6 +10,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::{Map, Value, json};
 
+use crate::packet::pack;
 use crate::planes;
 
 macro_rules! modules {
@@ -92,12 +93,14 @@ pub fn standalone_page(
     brief: &Brief,
     replay: &Replay,
 ) -> String {
-    let briefing =
-        planes::terrain(analysis, json!({"name": title, "story": story, "brief": brief}), Vec::new());
+    let (facts, planes) = planes::terrain(analysis, json!({"name": title, "story": story, "brief": brief}));
     let imports: Map<String, Value> =
         MODULES.iter().map(|&(path, source)| (bare_name(path), data_url(source).into())).collect();
     let scripts = [
-        format!(r#"<script type="text/plain" id="briefing-data">{}</script>"#, squeezed(&briefing)),
+        format!(
+            r#"<script type="text/plain" id="briefing-data">{}</script>"#,
+            squeezed(&pack(&facts, &planes))
+        ),
         format!(
             r#"<script type="text/plain" id="replay-data">{}</script>"#,
             squeezed(&planes::replay(replay, Some(analysis)))

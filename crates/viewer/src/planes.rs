@@ -28,8 +28,16 @@ impl Sampler {
         Self { width, height, step: width.max(height).div_ceil(LONGEST_PLANE).max(1) }
     }
 
+    pub fn columns(self) -> usize {
+        self.width.div_ceil(self.step)
+    }
+
+    pub fn rows(self) -> usize {
+        self.height.div_ceil(self.step)
+    }
+
     pub fn plane<const BYTES: usize>(self, value: impl Fn(Cell) -> [u8; BYTES]) -> Vec<u8> {
-        let mut values = Vec::with_capacity(self.width.div_ceil(self.step) * self.height.div_ceil(self.step));
+        let mut values = Vec::with_capacity(self.columns() * self.rows());
         for y in (0..self.height as i32).step_by(self.step) {
             values.extend((0..self.width as i32).step_by(self.step).map(|x| value(Cell::new(x, y))));
         }
@@ -59,8 +67,8 @@ fn land(map: &Map, going: &Grid<Going>) -> (Value, Planes) {
     (facts, planes)
 }
 
-/// The land and its analysis, with `extra` fields and planes. `places` holds each cell's place id plus 1, or 0.
-pub fn terrain(analysis: &Analysis, mut extra: Value, extra_planes: Planes) -> Vec<u8> {
+/// The land and its analysis, with `extra` fields. `places` holds each cell's place id plus 1, or 0.
+pub fn terrain(analysis: &Analysis, mut extra: Value) -> (Value, Planes) {
     let map = analysis.map();
     let (land, mut planes) = land(map, &analysis.trafficability().going);
     let id_at = |cell| analysis.place_at(cell).map_or(0, |id| id.0 + 1).to_le_bytes();
@@ -70,8 +78,7 @@ pub fn terrain(analysis: &Analysis, mut extra: Value, extra_planes: Planes) -> V
     extra["tints"] =
         pictures::place_tints(analysis).into_iter().map(|(id, tint)| json!([id, tint.rgba()])).collect();
     extra["objects"] = map.objects().map(|(_, object)| json!(object)).collect();
-    planes.extend(extra_planes);
-    pack(&extra, &planes)
+    (extra, planes)
 }
 
 /// A replay and its land, which is that of `played_on` if the sizes agree.

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -11,19 +11,28 @@ use crate::http::{Connection, Head, Response};
 use crate::{Opening, page};
 
 const MAX_CONNECTIONS: usize = 64;
+/// Calls longer than this take turns, so that many at once need little more memory than one.
+const LARGE_CALL_BYTES: u64 = 1 << 20;
 
 /// The map table's server.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
-    tables: Arc<Tables>,
+    shared: Arc<Shared>,
+}
+
+/// What every connection's thread holds.
+struct Shared {
+    tables: Tables,
+    large_call: Mutex<()>,
 }
 
 impl Server {
     /// Listens on `port` of 127.0.0.1, or on any free port if that is 0.
     pub fn bind(port: u16, opening: Opening) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        Ok(Self { address: listener.local_addr()?, listener, tables: Arc::new(Tables::new(opening)) })
+        let shared = Arc::new(Shared { tables: Tables::new(opening), large_call: Mutex::default() });
+        Ok(Self { address: listener.local_addr()?, listener, shared })
     }
 
     /// Where it listens.
@@ -34,8 +43,8 @@ impl Server {
     /// Serves until the process ends.
     pub fn run(self) -> ! {
         loop {
-            // Each connection's thread holds a share of the tables, so the shares count the connections.
-            let has_room = Arc::strong_count(&self.tables) <= MAX_CONNECTIONS;
+            // Each connection's thread holds one share, so the shares count the connections.
+            let has_room = Arc::strong_count(&self.shared) <= MAX_CONNECTIONS;
             if !has_room || self.accept().is_err() {
                 thread::sleep(Duration::from_millis(20));
             }
@@ -44,18 +53,18 @@ impl Server {
 
     fn accept(&self) -> io::Result<()> {
         let (stream, _) = self.listener.accept()?;
-        let tables = Arc::clone(&self.tables);
-        thread::Builder::new().spawn(move || serve(stream, &tables)).map(drop)
+        let shared = Arc::clone(&self.shared);
+        thread::Builder::new().spawn(move || serve(stream, &shared)).map(drop)
     }
 }
 
-fn serve(stream: TcpStream, tables: &Tables) -> io::Result<()> {
+fn serve(stream: TcpStream, shared: &Shared) -> io::Result<()> {
     let mut connection = Connection::new(stream);
-    let (Ok(response) | Err(response)) = answer(&mut connection, tables);
+    let (Ok(response) | Err(response)) = answer(&mut connection, shared);
     connection.respond(&response)
 }
 
-fn answer(connection: &mut Connection, tables: &Tables) -> Result<Response, Response> {
+fn answer(connection: &mut Connection, shared: &Shared) -> Result<Response, Response> {
     let head = connection.read_head()?;
     if !is_from_own_page(&head) {
         return Err(Response::refusal(
@@ -66,7 +75,8 @@ fn answer(connection: &mut Connection, tables: &Tables) -> Result<Response, Resp
     let missing = || Response::refusal("404 Not Found", "there is no such page");
     match (head.method.as_str(), head.path.as_str()) {
         ("POST", "/call") => {
-            Ok(Response::ok("application/octet-stream", tables.answer(&connection.read_body(&head)?)))
+            let _turn = (head.length > LARGE_CALL_BYTES).then(|| shared.large_call.lock());
+            Ok(Response::ok("application/octet-stream", shared.tables.answer(&connection.read_body(&head)?)))
         }
         ("GET", path) => {
             page::file(path).map(|(content_type, text)| Response::ok(content_type, text)).ok_or_else(missing)

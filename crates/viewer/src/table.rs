@@ -1,16 +1,17 @@
 //! One open page's map, with its edits and their history.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use anyhow::{Context, bail, ensure};
 use fieldcraft::formats::{LoadedMap, Report, Tiling, movingai, pictures};
 use fieldcraft::raster::{Frame, Rect, line_cells};
 use fieldcraft::terrain::{Analysis, Edit, Map, Method, Profile, Settings, Shape};
-use fieldcraft::{Battlefield, Cell, Point};
+use fieldcraft::{Battlefield, Cell, Grid, Point};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::planes;
+use crate::planes::{self, Sampler};
+use crate::sent::Sent;
 
 /// Undo goes back at most this many strokes, and holds at most this many cells.
 const MOST_UNDO_STEPS: usize = 200;
@@ -38,6 +39,8 @@ pub struct Stroke {
     kind: String,
     /// Whether it carries on from the last stretch, and so is undone with it.
     continues: bool,
+    /// The revision of the terrain that the page holds.
+    pub since: Option<u64>,
 }
 
 impl Table {
@@ -60,15 +63,17 @@ impl Table {
 
     /// A table for `loaded`, with this one's profile and method.
     pub fn reopened(&self, loaded: &LoadedMap) -> anyhow::Result<Self> {
-        let settings = settings(self.analysis().method(), None);
+        let settings = settings(self.analysis().settings().method, None);
         Ok(Self::new(loaded, Analysis::new(loaded.map.clone(), self.analysis().profile(), &settings)?))
     }
 
-    pub fn describe(&self) -> Vec<u8> {
+    /// The map and its analysis, or what has changed of them `since` a revision that was `sent`.
+    pub fn describe(&self, sent: &mut Sent, since: Option<u64>) -> Vec<u8> {
         let Self { name, starts, notes, past, future, .. } = self;
         let extra =
             json!({"name": name, "starts": starts, "notes": notes, "undo": past.len(), "redo": future.len()});
-        planes::terrain(self.analysis(), extra, Vec::new())
+        let (facts, planes) = planes::terrain(self.analysis(), extra);
+        sent.pack(facts, planes, Sampler::of(self.analysis().map()), since)
     }
 
     pub fn reanalyse(&mut self, profile: &Profile, method: Method) -> anyhow::Result<()> {
@@ -102,7 +107,7 @@ impl Table {
 
     /// Edits keep the scale, so their undoing must too.
     fn restore(&mut self, map: Map) -> anyhow::Result<()> {
-        let settings = settings(self.analysis().method(), Some(self.analysis().scale()));
+        let settings = settings(self.analysis().settings().method, Some(self.analysis().scale()));
         self.field = Battlefield::new(Analysis::new(map, self.analysis().profile(), &settings)?);
         Ok(())
     }
@@ -149,14 +154,21 @@ impl Stroke {
             tip.iter().copied().filter(|cell| cell.centre().length() > self.radius - 1.5).collect();
         let within = |point: &Point| bounds.grown(1).contains(point.cell());
         ensure!(self.points.iter().all(within), "the stroke leaves the map");
-        let mut cells = BTreeSet::new();
+        let area = Rect::around(self.points.iter().map(|point| point.cell())).grown(reach + 1);
+        let mut painted = Grid::filled(area.width as usize, area.height as usize, false);
         for (index, &from) in self.points.iter().enumerate() {
             let path = line_cells(from, *self.points.get(index + 1).unwrap_or(&from), bounds.grown(reach));
             for (step, at) in path.into_iter().enumerate() {
                 let dab = if step == 0 { &tip } else { &rim };
-                cells.extend(dab.iter().map(|offset| at.offset(offset.x, offset.y)));
+                for offset in dab {
+                    painted[at.offset(offset.x - area.x, offset.y - area.y)] = true;
+                }
             }
         }
-        Ok(cells.into_iter().collect())
+        Ok(area
+            .cells()
+            .zip(painted.values())
+            .filter_map(|(cell, &is_painted)| is_painted.then_some(cell))
+            .collect())
     }
 }

@@ -20,7 +20,7 @@ const CLEARANCE = Array.from({ length: 256 }, (_, cells) =>
   cells ? packed([0, 84, 150, Math.min(200, 12 + 24 * Math.floor(cells / 4))]) : 0,
 );
 
-/** @param {Pen} pen @param {Backdrop} backdrop @param {Land} [part] the strip of the land that the pen keeps to */
+/** @param {Pen} pen @param {Backdrop} backdrop @param {Land} [part] the part of the land that the pen keeps to */
 export function drawBackdrop(pen, { land, overlay, places, picture, clearance, sight, fire }, part = land) {
   if (picture) drawImage(pen, picture, [land.width, land.height], true);
   pen.context.globalAlpha = picture ? 0.45 : 1;
@@ -35,14 +35,21 @@ export function drawBackdrop(pen, { land, overlay, places, picture, clearance, s
     drawPlane(pen, land, paletteImage(clearance, CLEARANCE, land.columns));
     keyArea(pen, "Clearance: a band each 4 cells", { fill: "#00549670" });
   }
+  /** @type {(name: string, going: number, lines: string) => void} */
+  const hatch = (name, going, lines) => {
+    if (!land.planes.going.includes(going)) return;
+    const [fill, path] = [pattern(pen, lines, HATCHING), part.area(going)];
+    if (path) pen.paint(onScreen(pen, part, path), { fill });
+    keyArea(pen, name, { fill });
+  };
   /** @type {(name: string, path: Path2D | undefined, fill: CanvasPattern) => void} */
   const shade = (name, path, fill) => {
     if (!path) return;
     pen.paint(onScreen(pen, land, path), { fill });
     keyArea(pen, name, { fill });
   };
-  if (overlay) shade("Restricted", land.area(Going.RESTRICTED), pattern(pen, PATTERNS.rising, HATCHING));
-  shade("Severely restricted", land.area(Going.SEVERE), pattern(pen, PATTERNS.crossed, HATCHING));
+  if (overlay) hatch("Restricted", Going.RESTRICTED, PATTERNS.rising);
+  hatch("Severely restricted", Going.SEVERE, PATTERNS.crossed);
   if (sight) {
     shade(
       "Seen by the enemy",
@@ -71,12 +78,12 @@ export function keyArea(pen, name, style) {
 /** @param {Pen} pen @param {Land} land @param {CanvasImageSource} image */
 function drawPlane(pen, land, image) {
   const cells = [land.columns * land.step, land.rows * land.step];
-  drawImage(pen, image, cells, pen.view.scale * land.step < 2, land.top * land.step);
+  drawImage(pen, image, cells, pen.view.scale * land.step < 2, land.corner);
 }
 
-/** Stretches `image` over so many cells from the map's west edge, `top` cells down. @param {Pen} pen @param {CanvasImageSource} image @param {number[]} cells @param {boolean} isSmooth */
-export function drawImage({ context, view }, image, cells, isSmooth, top = 0) {
-  const [x, y] = view.toScreen([-0.5, top - 0.5]);
+/** Stretches `image` over so many cells from `corner`. @param {Pen} pen @param {CanvasImageSource} image @param {number[]} cells @param {boolean} isSmooth */
+export function drawImage({ context, view }, image, cells, isSmooth, corner = [-0.5, -0.5]) {
+  const [x, y] = view.toScreen(corner);
   context.imageSmoothingEnabled = isSmooth;
   context.drawImage(image, x, y, cells[0] * view.scale, cells[1] * view.scale);
 }
@@ -84,7 +91,7 @@ export function drawImage({ context, view }, image, cells, isSmooth, top = 0) {
 /** @param {Pen} pen @param {Land} land @param {Path2D} path in samples */
 function onScreen({ view }, land, path) {
   const [placed, scale] = [new Path2D(), view.scale * land.step];
-  placed.addPath(path, new DOMMatrix([scale, 0, 0, scale, ...view.toScreen([-0.5, land.top * land.step - 0.5])]));
+  placed.addPath(path, new DOMMatrix([scale, 0, 0, scale, ...view.toScreen(land.corner)]));
   return placed;
 }
 

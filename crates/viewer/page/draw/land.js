@@ -1,4 +1,8 @@
 // A map's cells as the server sent them, and the images and outlines made from them when first needed.
+//
+// A window is `[left, top, columns, rows]`, in samples.
+
+import { clamp, grown, union } from "../geometry.js";
 
 /** The values of the `going` plane. */
 export const Going = { UNRESTRICTED: 0, RESTRICTED: 1, SEVERE: 2, SHUT: 3 };
@@ -6,8 +10,10 @@ export const Going = { UNRESTRICTED: 0, RESTRICTED: 1, SEVERE: 2, SHUT: 3 };
 export class Land {
   /** @type {Map<string, any>} */
   #made = new Map();
-  /** The row of the map that the first row of the planes is. */
-  top = 0;
+  /** Where on the map the planes begin. */
+  corner = [-0.5, -0.5];
+  /** The window that patches have changed since the land was last drawn. */
+  stale = [0, 0, 0, 0];
 
   /** @param {Packet<{land: LandFacts, tints?: [number, number[]][]}>} packet */
   constructor({ body, blobs }) {
@@ -52,28 +58,52 @@ export class Land {
     });
   }
 
-  /** The first row that looks different in `old`, which has the same size, and the row after the last. @param {Land} old */
-  rowsChangedSince(old) {
-    const [colours, oldColours] = [this, old].map((land) => new Uint32Array(land.planes.colours.buffer));
-    const [going, oldGoing, palette, oldPalette] = [this.planes.going, old.planes.going, this.#palette, old.#palette];
-    const isSame = (/** @type {number} */ index) =>
-      colours[index] === oldColours[index] &&
-      going[index] === oldGoing[index] &&
-      palette[this.places[index]] === oldPalette[old.places[index]];
-    let [first, end] = [0, colours.length];
-    while (first < end && isSame(first)) first++;
-    while (first < end && isSame(end - 1)) end--;
-    return [Math.floor(first / this.columns), Math.ceil(end / this.columns)];
+  /** Takes in an answer that holds only the `window` of the planes that has changed. @param {Packet<Terrain>} packet */
+  patch({ body, blobs }) {
+    const [window, oldPalette] = [body.window ?? [0, 0, 0, 0], this.#palette];
+    for (const [name, part] of Object.entries(blobs)) {
+      const plane = this.planes[name];
+      this.#forEachRow(plane, window, (row, at) => row.set(part.subarray(at, at + row.length)));
+    }
+    [this.kinds, this.tints] = [body.land.kinds, body.tints];
+    this.#made.clear();
+    const retinted = body.analysis.places.filter(({ id }) => this.#palette[id + 1] !== oldPalette[id + 1]);
+    const windows = retinted.map(({ bounds }) =>
+      grown(
+        bounds.map((cells) => Math.floor(cells / this.step)),
+        1,
+      ),
+    );
+    this.stale = [window, ...windows].reduce(union, this.stale);
   }
 
-  /** The land of some rows alone. @param {number} from @param {number} to */
-  strip(from, to) {
-    const [top, bottom] = [Math.max(0, from), Math.min(this.rows, to)];
-    const cut = (/** @type {Uint8Array} */ plane) =>
-      plane.slice((top * plane.length) / this.rows, (bottom * plane.length) / this.rows);
+  /** The land of a window alone. @param {number[]} window */
+  part([x, y, width, height]) {
+    const [left, top] = [clamp(x, 0, this.columns - 1), clamp(y, 0, this.rows - 1)];
+    const [columns, rows] = [clamp(x + width, 1, this.columns) - left, clamp(y + height, 1, this.rows) - top];
+    const cut = (/** @type {Uint8Array} */ plane) => {
+      const part = new Uint8Array(columns * rows * this.#bytesASample(plane));
+      this.#forEachRow(plane, [left, top, columns, rows], (row, at) => part.set(row, at));
+      return part;
+    };
     const blobs = Object.fromEntries(Object.entries(this.planes).map(([name, plane]) => [name, cut(plane)]));
-    const land = { width: this.width, height: (bottom - top) * this.step, step: this.step, kinds: this.kinds };
-    return Object.assign(new Land({ body: { land, tints: this.tints }, blobs }), { top });
+    const land = { width: columns * this.step, height: rows * this.step, step: this.step, kinds: this.kinds };
+    const corner = [left, top].map((samples) => samples * this.step - 0.5);
+    return Object.assign(new Land({ body: { land, tints: this.tints }, blobs }), { corner });
+  }
+
+  /** @param {Uint8Array} plane */
+  #bytesASample(plane) {
+    return plane.length / (this.columns * this.rows);
+  }
+
+  /** Visits each row of a window, with the count of its bytes that came before. @param {Uint8Array} plane @param {number[]} window @param {(row: Uint8Array, at: number) => void} visit */
+  #forEachRow(plane, [left, top, columns, rows], visit) {
+    const bytes = this.#bytesASample(plane);
+    for (let row = 0; row < rows; row++) {
+      const start = ((top + row) * this.columns + left) * bytes;
+      visit(plane.subarray(start, start + columns * bytes), row * columns * bytes);
+    }
   }
 
   get kindsPresent() {

@@ -33,18 +33,19 @@ export class Pen {
   #taken = [];
   /** @type {Point[][]} the arrows, which labels keep off if they can */
   #lines = [];
+  #fontSize = 0;
 
-  /** Clears `canvas`, or the `strip` between two heights in pixels, and then keeps to it. @param {HTMLCanvasElement} canvas @param {number[]} size @param {import("../view.js").View} view @param {number[]} [strip] */
-  constructor(canvas, size, view, strip) {
+  /** Clears `canvas`, or the `clip` between two corners in pixels, and then keeps to it. @param {HTMLCanvasElement} canvas @param {number[]} size @param {import("../view.js").View} view @param {Point[]} [clip] */
+  constructor(canvas, size, view, clip) {
     const [width, height] = size.map((side) => Math.round(side * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    if (strip) {
-      const [top, bottom] = strip.map((y) => Math.round(y * devicePixelRatio));
+    if (clip) {
+      const [left, top, right, bottom] = clip.flat().map((value) => Math.round(value * devicePixelRatio));
       this.context.restore();
       this.context.save();
-      this.context.clip(new Path2D(`M0 ${top}H${width}V${bottom}H0Z`));
-      this.context.clearRect(0, 0, width, height);
+      this.context.clip(new Path2D(`M${left} ${top}H${right}V${bottom}H${left}Z`));
+      this.context.clearRect(left, top, right - left, bottom - top);
     } else {
       this.context.reset();
       this.context.save();
@@ -119,14 +120,15 @@ export class Pen {
     this.#taken.push([...this.view.toScreen(at), reach, reach]);
   }
 
+  /** Setting a font is slow, even to what it is already. @param {number} size */
+  #withFont(size) {
+    if (size !== this.#fontSize) [this.#fontSize, this.context.font] = [size, `600 ${size}px ${FONT}`];
+    return this.context;
+  }
+
   /** Writes on `pixel` at once. @param {Point} pixel @param {string} words @param {string} colour @param {number} size */
   write([x, y], words, colour, size, hasHalo = false) {
-    const context = Object.assign(this.context, {
-      font: `600 ${size}px ${FONT}`,
-      fillStyle: colour,
-      strokeStyle: PAPER,
-      lineWidth: 3,
-    });
+    const context = Object.assign(this.#withFont(size), { fillStyle: colour, strokeStyle: PAPER, lineWidth: 3 });
     context.setLineDash([]);
     if (hasHalo) context.strokeText(words, x, y);
     context.fillText(words, x, y);
@@ -144,16 +146,16 @@ export class Pen {
     this.#labels.sort((one, other) => Number(one.style.minor ?? false) - Number(other.style.minor ?? false));
     for (const { pixel, words, style } of this.#labels) {
       const { colour = INK, minor, size = minor ? 11 : 12, gap = 0 } = style;
-      const half = [
-        Object.assign(this.context, { font: `600 ${size}px ${FONT}` }).measureText(words).width / 2 + 2,
-        size / 2 + 1,
-      ];
+      const half = [this.#withFont(size).measureText(words).width / 2 + 2, size / 2 + 1];
       const sides = gap ? LABEL_SIDES : this.#lines.length > 0 ? [[0, 0], ...LABEL_SIDES] : [[0, 0]];
       const spots = sides.map((side) =>
         pixel.map((value, axis) => value + side[axis] * ((gap || LINE_GAP) + half[axis])),
       );
-      const clear = spots.filter((each) => this.#isClear(each, half));
-      const spot = clear.find((each) => this.#isOffLines(each, half)) ?? clear[0] ?? (minor ? undefined : spots[0]);
+      const isClear = (/** @type {Point} */ each) => this.#isClear(each, half);
+      const spot =
+        spots.find((each) => isClear(each) && this.#isOffLines(each, half)) ??
+        spots.find(isClear) ??
+        (minor ? undefined : spots[0]);
       if (!spot) continue;
       this.#taken.push([...spot, ...half]);
       this.write(spot, words, colour, size, true);
@@ -169,7 +171,8 @@ export class Pen {
   /** @param {Point} spot @param {number[]} half */
   #isClear(spot, half) {
     const overlaps = (/** @type {number[]} */ other) =>
-      spot.every((value, axis) => Math.abs(value - other[axis]) < half[axis] + other[axis + 2] - 0.1);
+      Math.abs(spot[0] - other[0]) < half[0] + other[2] - 0.1 &&
+      Math.abs(spot[1] - other[1]) < half[1] + other[3] - 0.1;
     return (
       spot.every((value, axis) => value >= half[axis] && value <= this.size[axis] - half[axis]) &&
       !this.#taken.some(overlaps)

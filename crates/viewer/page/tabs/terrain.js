@@ -89,6 +89,7 @@ export class TerrainTab {
 
   leave() {
     this.situation.wants = {};
+    this.brush.leave();
   }
 
   hint() {

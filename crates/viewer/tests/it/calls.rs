@@ -12,10 +12,18 @@ fn packet(table: &str, call: &Value) -> Vec<u8> {
 }
 
 fn ask(address: SocketAddr, table: &str, call: Value) -> Value {
+    ask_for_planes(address, table, call).0
+}
+
+fn ask_for_planes(address: SocketAddr, table: &str, call: Value) -> (Value, Vec<Vec<u8>>) {
     let (status, answer) = exchange(address, &post(&packet(table, &call)));
     assert_eq!(status, 200);
     let (length, rest) = answer.split_first_chunk().unwrap();
-    serde_json::from_slice::<Value>(&rest[..u32::from_le_bytes(*length) as usize]).unwrap()["body"].take()
+    let (json, mut rest) = rest.split_at(u32::from_le_bytes(*length) as usize);
+    let mut envelope: Value = serde_json::from_slice(json).unwrap();
+    let blobs: Vec<(String, usize)> = serde_json::from_value(envelope["blobs"].take()).unwrap();
+    let planes = blobs.iter().map(|&(_, length)| rest.split_off(..length).unwrap().to_vec()).collect();
+    (envelope["body"].take(), planes)
 }
 
 fn started() -> SocketAddr {
@@ -67,6 +75,38 @@ fn each_page_paints_on_its_own_map() {
     assert_eq!(ask(address, "a", wall())["analysis"]["components"], 2);
     assert_eq!(ask(address, "b", json!({"name": "terrain"}))["analysis"]["components"], 1);
     assert!(ask(address, "c", wall())["error"].is_string());
+}
+
+#[test]
+fn the_windows_sent_after_strokes_add_up_to_the_whole_map() {
+    let address = started();
+    let (mut shown, mut planes) = ask_for_planes(address, "a", json!({"name": "terrain"}));
+    let mut random = Pcg64::seed_from_u64(3);
+    let mut below = |end: u32| random.next_u32() % end;
+    let (width, height, strokes, mut samples_sent) = (128, 80, 60, 0);
+    for kind in ["wall", "ground", "swamp"].into_iter().cycle().take(strokes) {
+        let mut stroke = wall();
+        let (x, y) = (below(128), below(80));
+        stroke["points"] = json!([[x, y], [(x + below(9)).min(127), y.saturating_sub(below(9))]]);
+        (stroke["kind"], stroke["since"]) = (json!(kind), shown["revision"].take());
+        let (patch, parts) = ask_for_planes(address, "a", stroke);
+        let [left, top, columns, rows]: [usize; 4] = serde_json::from_value(patch["window"].clone()).unwrap();
+        samples_sent += columns * rows;
+        for (plane, part) in planes.iter_mut().zip(parts) {
+            let bytes = plane.len() / (width * height);
+            for (y, row) in (top..).zip(part.chunks((columns * bytes).max(1))) {
+                plane[(y * width + left) * bytes..][..row.len()].copy_from_slice(row);
+            }
+        }
+        let whole;
+        (shown, whole) = ask_for_planes(address, "a", json!({"name": "terrain"}));
+        assert!(planes == whole, "after {}", patch["revision"]);
+    }
+    assert!(samples_sent < strokes * width * height / 4, "{samples_sent}");
+
+    let mut behind = wall();
+    behind["since"] = json!(1);
+    assert!(ask(address, "a", behind)["window"].is_null());
 }
 
 /// A panic would drop the connection, which `exchange` reports.
