@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::MapError;
 
 /// The largest file that a reader accepts: 256 MiB.
-pub const MAX_FILE_BYTES: usize = 256 << 20;
+const MAX_FILE_BYTES: usize = 256 << 20;
 
 /// A source of files. A map may need several: tilesets, a legend, heights.
 pub trait Files {

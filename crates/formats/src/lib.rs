@@ -38,9 +38,9 @@ mod tiled;
 mod tiling;
 
 pub use error::MapError;
-pub use files::{Disk, Files, MAX_FILE_BYTES};
+pub use files::{Disk, Files};
 pub use options::ReadOptions;
 pub use read::{LoadedMap, parse_map, read_map};
 pub use report::Report;
-pub use scenarios::{MAX_SCENARIOS, Scenario, parse_scenarios, read_scenarios};
+pub use scenarios::{Scenario, parse_scenarios, read_scenarios};
 pub use tiling::Tiling;

@@ -9,7 +9,7 @@ use crate::files::Source;
 use crate::{Disk, MapError};
 
 /// The most scenarios that one file may hold.
-pub const MAX_SCENARIOS: usize = 1_000_000;
+const MAX_SCENARIOS: usize = 1_000_000;
 
 /// One query of a scenario file.
 #[derive(Clone, Copy, Debug, PartialEq)]

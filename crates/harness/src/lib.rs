@@ -10,3 +10,5 @@ pub mod net;
 pub mod players;
 pub mod replay;
 pub mod tournament;
+
+pub use archive::ArchiveError;

@@ -68,11 +68,6 @@ impl Frame {
         cells * self.cell_size
     }
 
-    /// A length in world units, in cells.
-    pub fn length_to_cells(&self, length: f64) -> f64 {
-        length / self.cell_size
-    }
-
     /// Whether the world's y runs against the map's.
     pub fn y_up(&self) -> bool {
         self.y_up

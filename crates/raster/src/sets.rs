@@ -1,4 +1,4 @@
-//! Union-find, shared with the terrain crate.
+//! Union-find, shared with fieldcraft's other crates but no part of the public API.
 
 /// A partition of `0..len`. Each set is named by its least member, whatever the order of joining.
 #[derive(Clone, Debug, Default)]

@@ -19,6 +19,7 @@ use half_planes::HalfPlane;
 
 /// A disc that moves. Lengths are in cells, and velocities in cells a step.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Agent {
     /// Its centre.
     pub position: Point,

@@ -10,7 +10,7 @@ use crate::error::{check_finite, check_range};
 use crate::walls::Walls;
 
 /// The most links that one router holds.
-pub const MAX_LINKS: usize = 1024;
+pub(crate) const MAX_LINKS: usize = 1024;
 
 /// A way from one point to another that is not walked. A unit can use it while it fits at both ends.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -40,6 +40,7 @@ pub enum MarchError {
 
 impl MarchError {
     /// Passes a `value` from `least` to `most`, and refuses any other under its `name`.
+    #[doc(hidden)]
     pub fn check(name: &'static str, value: f64, least: f64, most: f64) -> Result<(), Self> {
         if (least..=most).contains(&value) {
             Ok(())

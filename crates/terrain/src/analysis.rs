@@ -174,11 +174,6 @@ impl Analysis {
         Settings { scale: Some(self.scale()), ..self.cutter.settings }
     }
 
-    /// The method that divided the ground.
-    pub fn method(&self) -> Method {
-        self.cutter.settings.method
-    }
-
     /// The clearance of typical ground, in cells. Edits leave it as it is.
     pub fn scale(&self) -> f64 {
         self.field.scale()
@@ -274,7 +269,7 @@ impl Serialize for Analysis {
         let mut fields = serializer.serialize_map(None)?;
         fields.serialize_entry("width", &self.width())?;
         fields.serialize_entry("height", &self.height())?;
-        fields.serialize_entry("method", &self.method())?;
+        fields.serialize_entry("method", &self.settings().method)?;
         fields.serialize_entry("profile", &self.profile.name)?;
         fields.serialize_entry("scale", &self.scale())?;
         fields.serialize_entry("components", &self.components())?;

@@ -126,7 +126,7 @@ impl Scene {
     }
 
     /// Writes small `text` on or near `at`, or leaves it out where the picture is crowded.
-    pub fn minor_label(&mut self, at: Point, text: impl Into<String>, colour: Colour) {
+    pub(crate) fn minor_label(&mut self, at: Point, text: impl Into<String>, colour: Colour) {
         self.labels.push(Label { at, text: text.into(), colour, minor: true });
     }
 

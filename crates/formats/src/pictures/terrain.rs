@@ -46,7 +46,10 @@ pub fn places(analysis: &Analysis) -> Scene {
     draw_chokepoints(&mut scene, analysis);
     draw_sites(&mut scene, analysis);
     let (width, height, profile) = (analysis.width(), analysis.height(), &analysis.profile().name);
-    scene.note(format!("{width} × {height} cells. Profile: {profile}. Method: {}.", analysis.method()));
+    scene.note(format!(
+        "{width} × {height} cells. Profile: {profile}. Method: {}.",
+        analysis.settings().method
+    ));
     scene
 }
 

@@ -32,7 +32,7 @@ pub enum Baseline {
 
 impl Baseline {
     /// Every baseline.
-    pub const ALL: [Self; 4] = [Self::Rush, Self::Turtle, Self::Kite, Self::Idle];
+    pub const ALL: &[Self] = &[Self::Rush, Self::Turtle, Self::Kite, Self::Idle];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -46,7 +46,7 @@ impl Baseline {
 
     /// The baseline called `name`, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|baseline| baseline.name().eq_ignore_ascii_case(name))
+        Self::ALL.iter().copied().find(|baseline| baseline.name().eq_ignore_ascii_case(name))
     }
 
     /// This baseline as the player of one game.

@@ -101,7 +101,7 @@ impl<D: Driver> Pilot<D> {
     }
 
     /// As [`steps`](Self::steps), where a player made by [`PlayerSpec::external`] takes its orders from `decide`.
-    pub fn steps_with(
+    pub(crate) fn steps_with(
         &mut self,
         observation: &mut Observation,
         decide: impl FnOnce(&Observation) -> Vec<Order>,

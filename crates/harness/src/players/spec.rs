@@ -53,7 +53,7 @@ pub enum SpecError {
 }
 
 fn built_in_names() -> Vec<&'static str> {
-    Doctrine::built_in_names().chain(Baseline::ALL.map(Baseline::name)).collect()
+    Doctrine::built_in_names().chain(Baseline::ALL.iter().map(|baseline| baseline.name())).collect()
 }
 
 fn fault(player: &str, cause: impl ToString) -> SpecError {

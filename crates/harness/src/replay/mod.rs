@@ -12,8 +12,7 @@ use fieldcraft_game::{Activity, Ground, KindId, PlayerId, Rules, TeamId, Tick, U
 use fieldcraft_raster::{Grid, Point};
 use serde::{Deserialize, Serialize};
 
-pub use crate::archive::ArchiveError as ReplayError;
-use crate::archive::Format;
+use crate::archive::{ArchiveError, Format};
 pub use recorder::Recorder;
 pub use track::{Path, Track};
 
@@ -168,7 +167,7 @@ impl Replay {
     }
 
     /// Opens a replay file of this or any earlier version.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ArchiveError> {
         let replay: Self = FORMAT.unpack(bytes)?;
         replay.check().map_err(|cause| FORMAT.damaged(cause))?;
         Ok(replay)

@@ -2,9 +2,10 @@ use std::io::{Read, Write};
 
 use fieldcraft_arena::Setup;
 use fieldcraft_game::{PlayerId, TeamId, UnitId};
+use fieldcraft_harness::ArchiveError;
 use fieldcraft_harness::explain::{Question, explain};
 use fieldcraft_harness::matches::Match;
-use fieldcraft_harness::replay::{Replay, ReplayError};
+use fieldcraft_harness::replay::Replay;
 
 use crate::games::{mutated, players, skirmish};
 
@@ -91,9 +92,9 @@ fn a_tick_is_explained_by_desires_plan_and_decisions() {
 #[test]
 fn other_files_are_refused_by_name() {
     let newer = packed(r#"{"format":"fieldcraft-replay","version":2,"content":[]}"#);
-    assert!(matches!(Replay::from_bytes(&newer), Err(ReplayError::TooNew { found: 2, .. })));
+    assert!(matches!(Replay::from_bytes(&newer), Err(ArchiveError::TooNew { found: 2, .. })));
     for bytes in [&b""[..], b"{}", &SAMPLE[..SAMPLE.len() / 2], &packed(&"[".repeat(100_000))] {
-        assert!(matches!(Replay::from_bytes(bytes), Err(ReplayError::Damaged { .. })));
+        assert!(matches!(Replay::from_bytes(bytes), Err(ArchiveError::Damaged { .. })));
     }
 }
 

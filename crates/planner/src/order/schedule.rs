@@ -9,11 +9,19 @@ use super::PartialOrder;
 
 /// What one step takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Job {
     /// In any unit of time. A negative duration or NaN counts as zero.
     pub duration: f64,
     /// The resource that the step occupies while it runs, as an index into the capacities.
     pub resource: Option<usize>,
+}
+
+impl Job {
+    /// A step that takes `duration`, and occupies `resource` if there is one.
+    pub fn new(duration: f64, resource: Option<usize>) -> Self {
+        Self { duration, resource }
+    }
 }
 
 /// When each step runs, in the unit of the durations, from time zero.
@@ -45,7 +53,7 @@ impl Time {
 impl PartialOrder {
     /// Starts each step as soon as its predecessors have ended. No schedule of this order ends sooner.
     pub fn schedule(&self, mut duration: impl FnMut(usize) -> f64) -> Schedule {
-        self.schedule_with(|step| Job { duration: duration(step), resource: None }, &[])
+        self.schedule_with(|step| Job::new(duration(step), None), &[])
     }
 
     /// As [`schedule`](Self::schedule), but at most `capacities[r]` steps occupy resource `r` at once, as a

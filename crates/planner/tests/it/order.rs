@@ -112,7 +112,7 @@ fn steps_start_as_soon_as_their_predecessors_end() {
 #[test]
 fn one_barracks_trains_one_marine_at_a_time() {
     let order = camp_order("(build) (gather) (gather) (train) (train)");
-    let job = |step| Job { duration: 10.0, resource: (step >= 3).then_some(0) };
+    let job = |step| Job::new(10.0, (step >= 3).then_some(0));
     assert_eq!(order.schedule_with(job, &[1]).starts[3..], [10.0, 20.0]);
     assert_eq!(order.schedule_with(job, &[2]).starts[3..], [10.0, 10.0]);
 }
