@@ -26,7 +26,9 @@ def prose(page: Path) -> str:
 
 
 def anchors(page: Path) -> set[str]:
-    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in HEADING.findall(prose(page))}
+    return {
+        re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in HEADING.findall(prose(page))
+    }
 
 
 def broken_links(page: Path) -> list[str]:
@@ -45,7 +47,9 @@ def script(page: Path) -> str:
             parts.append(code)
         elif language == "sh server":
             commands = (line.split("#")[0] for line in code.splitlines())
-            parts += [f"status=0; timeout 3 {command} || status=$?; [ $status = 124 ]\n" for command in commands]
+            parts += [
+                f"status=0; timeout 3 {command} || status=$?; [ $status = 124 ]\n" for command in commands
+            ]
     return "".join(parts)
 
 
@@ -53,7 +57,13 @@ def failed_commands(page: Path, folder: Path) -> list[str]:
     environment = os.environ | {"PATH": f"{ROOT / 'target/debug'}{os.pathsep}{os.environ['PATH']}"}
     command = ["bash", "-xc", f"{PRELUDE}{script(page)}wait"]
     run = subprocess.run(
-        command, cwd=folder, env=environment, capture_output=True, text=True, timeout=PAGE_SECONDS, check=False
+        command,
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=PAGE_SECONDS,
+        check=False,
     )
     return [f"a command failed:\n{run.stderr[-2000:]}"] if run.returncode else []
 

@@ -53,7 +53,9 @@ def with_single_types(domain_text: str, problem_text: str) -> tuple[str, str]:
     if not shared:
         return domain_text, problem_text
     parents = {kind: parent for kind, parent in typed(section(domain, ":types")[1:]) if kind in shared}
-    section(domain, ":predicates").extend([f"is-{kind}", "?x", "-", parent] for kind, parent in parents.items())
+    section(domain, ":predicates").extend(
+        [f"is-{kind}", "?x", "-", parent] for kind, parent in parents.items()
+    )
     section(problem, ":init").extend([f"is-{kind}", name] for name, kind in objects if kind in parents)
     single = {name: parents.get(kind, kind) for name, kind in objects}
     section(problem, ":objects")[1:] = [word for name, kind in single.items() for word in (name, "-", kind)]
