@@ -64,8 +64,18 @@ def orders(groups: int = 1, points: int = 1, contingencies: int = 0) -> str:
     return f"version = 1\nstart = [14, 40]\n{repeated(group, groups, '')}{contingency * contingencies}"
 
 
-def rules(old: str, new: str, kinds: int = 0) -> str:
+def problem(side: int = 80, enemies: int = 0) -> str:
+    """The funnel's problem on open ground, with so many more enemies that there are `enemies`."""
+    before, _, after = Path("the-funnel.toml").read_text().rsplit('"""', 2)
+    more = "{ at = [52, 21], sight = 12, range = 8 }," * (enemies - 3)
+    rows = ("." * side + "\n") * side
+    return f'{before.replace("enemies = [", "enemies = [" + more)}"""\n{rows}"""{after}'
+
+
+def rules(old: str, new: str, kinds: int = 0, upgrades: int = 0) -> str:
+    upgrade = '[[upgrades]]\nname = "u#"\ncost = 1\ntime = 1\nresearched_by = "academy"\napplies_to = []\n'
     spare = repeated('[[kinds]]\nname = "k#"\nsize = { radius = 1 }\n', kinds, "")
+    spare += repeated(upgrade, upgrades, "")
     return Path("rules.toml").read_text().replace(old, new, 1) + spare
 
 

@@ -14,6 +14,7 @@ MIB = 1 << 20
 #: Only for what waits without working. The cap on CPU time does not depend on the machine's load.
 PATIENCE_SECONDS = 600
 
+Address = tuple[str, int]
 Run = subprocess.CompletedProcess[str]
 
 
@@ -49,10 +50,10 @@ def fault(ran: Run) -> str | None:
 
 
 @contextlib.contextmanager
-def server(line: str, mib: int = 512) -> Iterator[tuple[subprocess.Popen[str], tuple[str, int]]]:
+def server(line: str, mib: int = 512, seconds: int = 10) -> Iterator[tuple[subprocess.Popen[str], Address]]:
     """A command that listens on a free port of loopback, and its address."""
     with subprocess.Popen(
-        capped(f"{line} --port 0", mib), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        capped(f"{line} --port 0", mib, seconds), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as process:
         try:
             assert process.stdout

@@ -13,6 +13,7 @@ from makers import (
     orders,
     plannable,
     png,
+    problem,
     repeated,
     rules,
     tile_bomb,
@@ -40,6 +41,9 @@ PLAN, ORDERS, RULES = "plan big goal.pddl", "orders three-passes big", f"{SOLO} 
 SCENARIO = "0 rooms.map 5 3 0 0 1 0 1\n"
 ONE_OBJECT = '<objectgroup name="a"><object x="1" y="1" width="2" height="2"/></objectgroup>'
 FOUR = "?a ?b ?c ?d"
+WASTEFUL = f"(and (done) (p {FOUR}))"
+LAYOUT, WALL = "tactics layout three-passes", "tactics wall three-passes --chokepoint 0"
+COACH, PROBLEM = "coach three-passes big", "coach big attempt.toml"
 TRIALS = {
     "most cells": Trial("analyze big", 0, "8192", lambda: png(8192, 8192, 8192), mib=2048, seconds=60),
     "too many cells": Trial("analyze big", 2, "8193", lambda: png(8193, 8192, 1), mib=32),
@@ -61,6 +65,7 @@ TRIALS = {
     "nested JSON": Trial("analyze rooms.map --obstacles big", 2, "big", lambda: '{"a":[' * 99999),
     "nested TOML": Trial("analyze river --profile big", 2, "big", lambda: "a = " + "[" * 99999),
     "endless map": Trial("analyze /dev/zero", 2, "256 MiB", mib=768),
+    "most scenarios": Trial("route rooms.map --scenarios big", 0, "", lambda: SCENARIO * 1_000_000, 768, 30),
     "too many scenarios": Trial(
         "route rooms.map --scenarios big", 2, "1000000", lambda: SCENARIO * 1_000_001
     ),
@@ -71,6 +76,33 @@ TRIALS = {
     "most links": Trial(f"route {MISSION} {'--link 14,40:20,40 ' * 1024}", 0, ""),
     "too many links": Trial(f"route {MISSION} {'--link 14,40:20,40 ' * 1025}", 2, "1024"),
     "too many avenues": Trial(f"brief {MISSION} --avenues 33", 2, "32"),
+    "most avenues": Trial(f"brief {MISSION} --avenues 32", 0, "Avenue"),
+    "largest radius": Trial(f"route {MISSION} --radius 1000000", 2, "too near a wall"),
+    "too large a radius": Trial(f"route {MISSION} --radius 1000001", 2, "1000000"),
+    "largest weight": Trial(f"route {MISSION} --enemy 64,40 --personality cautious:fire=1000000", 0, ""),
+    "too large a weight": Trial(f"route {MISSION} --personality cautious:fire=1000001", 2, "1000000"),
+    "dearest link": Trial(f"route {MISSION} --link 14,40:20,40:1000000", 0, ""),
+    "too dear a link": Trial(f"route {MISSION} --link 14,40:20,40:1000001", 2, "1000000"),
+    "most units": Trial(f"brief {MISSION} --units 100000", 0, ""),
+    "too many units": Trial(f"brief {MISSION} --units 100001", 2, "100000"),
+    "too long a rehearsal": Trial(f"tactics attack {MISSION} --units 100000 --spacing 0.1 --rehearse", 2, "20000000"),
+    "widest band": Trial(f"tactics follow {MISSION} --far 100", 0, ""),
+    "too wide a band": Trial(f"tactics follow {MISSION} --far 101", 2, "100"),
+    "most cities": Trial(f"{LAYOUT} --cities 256 --radius 2", 0, ""),
+    "too many cities": Trial(f"{LAYOUT} --cities 257", 2, "256"),
+    "largest city": Trial(f"{LAYOUT} --radius 200", 0, ""),
+    "too large a city": Trial(f"{LAYOUT} --radius 201", 2, "200"),
+    "most footprints": Trial(f"{WALL} {repeated('--building 2x1#', 7)} --building 1x1", 0, ""),
+    "too many footprints": Trial(f"{WALL} {repeated('--building 2x1#', 9)}", 2, "8"),
+    "largest footprint": Trial(f"{WALL} --building 32x32 --building 1x1", 0, ""),
+    "too large a footprint": Trial(f"{WALL} --building 33x1", 2, "32"),
+    "largest orders": Trial(ORDERS, 0, "g0", lambda: orders().ljust(4 * MIB)),
+    "too large orders": Trial(ORDERS, 2, "4 MiB", lambda: orders().ljust(4 * MIB + 1)),
+    "most references": Trial(f"{COACH} {'--reference big ' * 16}", 0, "", orders),
+    "too many references": Trial(f"{COACH} {'--reference big ' * 17}", 2, "16", orders),
+    "largest problem": Trial(PROBLEM, 0, "", lambda: problem(side=1024, enemies=256)),
+    "too large a problem": Trial(PROBLEM, 2, "1024", lambda: problem(side=1025)),
+    "too crowded a problem": Trial(PROBLEM, 2, "256", lambda: problem(enemies=257)),
     "most groups": Trial(ORDERS, 0, "g63", lambda: orders(groups=64, contingencies=256)),
     "too many groups": Trial(ORDERS, 2, "64", lambda: orders(groups=65)),
     "too many contingencies": Trial(ORDERS, 2, "256", lambda: orders(contingencies=257)),
@@ -85,17 +117,31 @@ TRIALS = {
     "too many types": Trial(PLAN, 2, "1024", lambda: plannable(types=repeated("t#", 1025))),
     "too many parameters": Trial(PLAN, 2, "64", lambda: plannable(parameters=repeated("?p#", 65))),
     "expansion": Trial(PLAN, 2, "4000000", lambda: plannable(precondition=f"(forall ({FOUR}) (p {FOUR}))")),
-    "ground actions": Trial(
-        PLAN, 3, "", lambda: plannable("", FOUR, effect=f"(and (done) (p {FOUR}))"), mib=1536, seconds=30
+    "ground actions": Trial(PLAN, 3, "", lambda: plannable("", FOUR, effect=WASTEFUL), mib=1536, seconds=30),
+    "planner's memory": Trial(
+        f"{PLAN} --memory-limit 16", 3, "memory", lambda: plannable("", FOUR, effect=WASTEFUL), mib=64
+    ),
+    "endless planner": Trial(f"{PLAN} --external 'yes {{domain}} {{problem}}'", 2, "32 MiB", plannable),
+    "stalled planner": Trial(
+        f"{PLAN} --time-limit 0.2 --external 'tail -f {{domain}} {{problem}}'", 3, "in 0.2 s", plannable
     ),
     "most players": Trial(f"play --game 4 --ticks 2 {'--player rush ' * 8}", 0, "after 2 ticks"),
     "too many players": Trial(f"play --game 4 {'--player rush ' * 9}", 2, "8"),
     "largest arena": Trial(f"{SOLO} --map big", 0, "after 2", lambda: png(2048, 2048, 2048), 1024, 30),
     "too large an arena": Trial(f"{SOLO} --map big", 2, "2048", lambda: png(2049, 64, 64)),
     "too many objects": Trial(RULES, 2, "20000", lambda: rules("worker = 20", "worker = 20001")),
+    "most ticks": Trial(
+        "play --game 1 --ticks 1000000 --player idle --rules big",
+        0,
+        "after 1000000",
+        lambda: rules("worker = 20", "worker = 1"),
+        seconds=60,
+    ),
     "too many ticks": Trial("play --game 1 --ticks 1000001 --player idle", 2, "1000000"),
     "most kinds": Trial(RULES, 0, "after 2 ticks", lambda: rules("", "", kinds=245)),
     "too many kinds": Trial(RULES, 2, "256", lambda: rules("", "", kinds=246)),
+    "most upgrades": Trial(RULES, 0, "after 2 ticks", lambda: rules("", "", upgrades=253)),
+    "too many upgrades": Trial(RULES, 2, "256", lambda: rules("", "", upgrades=254)),
     "longest sight": Trial(f"{RULES} --cover", 0, "after 2", lambda: rules("sight = 80", "sight = 512")),
     "too long a sight": Trial(RULES, 2, "512", lambda: rules("sight = 80", "sight = 513")),
     "endless rules": Trial(f"{SOLO} --rules /dev/zero", 2, "MiB"),
