@@ -33,6 +33,8 @@ pub(crate) struct Rank {
     room: [f64; 2],
     /// The width between the outermost files.
     pub width: f64,
+    /// How much of that width carries traffic.
+    pub usable: f64,
 }
 
 impl Rank {
@@ -54,7 +56,7 @@ impl Column {
             let heading = (samples[(index + HEADING_REACH).min(samples.len() - 1)].1 - behind).direction();
             let right = Point::new(-heading.y, heading.x);
             let room = [-1.0, 1.0].map(|side| room(ground, centre, right * side, full_width, force.radius));
-            Rank { along, centre, right, room, width: 0.0 }
+            Rank { along, centre, right, room, width: 0.0, usable: 0.0 }
         };
         let mut ranks: Vec<Rank> = samples.iter().enumerate().map(rank).collect();
         for _ in 0..2 {
@@ -66,7 +68,10 @@ impl Column {
             }
             ranks.reverse();
         }
-        ranks.iter_mut().for_each(|rank| rank.width = full_width.min(rank.room[0] + rank.room[1]));
+        for rank in &mut ranks {
+            rank.width = full_width.min(rank.room[0] + rank.room[1]);
+            rank.usable = rank.width;
+        }
         Self { ranks, step, full_width }
     }
 

@@ -18,8 +18,21 @@ const HEADWAY: f64 = 1.57;
 const FILE_WORTH: f64 = 0.58;
 
 /// Near either end part of a group never passes a given point. Its queue is at most this many times as long
-/// as the way to that end, and this share of the full queue.
-const END_QUEUE: [f64; 2] = [3.55, 0.1];
+/// as the way to that end, plus [`Crowding::at_ends`].
+const END_QUEUE: f64 = 3.55;
+
+/// A turn is measured over this many ranks either side, and a right angle takes this share of the width.
+const TURN_REACH: usize = 4;
+const PINCH: f64 = 0.7;
+
+/// How much of a possible queue is reckoned with.
+#[derive(Clone, Copy)]
+pub(crate) struct Crowding {
+    /// Another group in the same passage counts for this share of itself, less the more their times differ.
+    pub sharing: f64,
+    /// The share of the full queue that forms even at an end of the route.
+    pub at_ends: f64,
+}
 
 /// One group on its route.
 pub(crate) struct Marcher<'a> {
@@ -47,6 +60,20 @@ impl<'a> Marcher<'a> {
         Self { timed_ranks: last + 1, timed_length: self.column.ranks[last].along, ..self }
     }
 
+    /// The same, with less width where it turns, since units cut a corner and so crowd into its inner files.
+    pub fn pinched_at_turns(mut self) -> Self {
+        let ranks = &mut self.column.ranks;
+        for index in 0..ranks.len() {
+            let [behind, here, ahead] =
+                [index.saturating_sub(TURN_REACH), index, (index + TURN_REACH).min(ranks.len() - 1)]
+                    .map(|at| ranks[at].centre);
+            let (before, after) = ((here - behind).direction(), (ahead - here).direction());
+            let turn = if behind == here || ahead == here { 0.0 } else { 1.0 - before.dot(after) };
+            ranks[index].usable *= (1.0 - PINCH * turn).max(0.0);
+        }
+        self
+    }
+
     /// Half way between the length of the middle file and that of the longer flank.
     pub fn walk(&self) -> f64 {
         // Units look ahead, and so cut across the jitter from one rank to the next.
@@ -59,18 +86,18 @@ impl<'a> Marcher<'a> {
         (length(0.5) + length(0.0).max(length(1.0))) / 2.0
     }
 
-    /// Another of `marchers` in the same passage counts for `sharing` of itself, less the more their times differ.
-    pub fn longest_queue(&self, ground: &Ground, marchers: &[Marcher], sharing: f64) -> f64 {
+    /// Its longest queue, where the other `marchers` may be in its way.
+    pub fn longest_queue(&self, ground: &Ground, marchers: &[Marcher], crowding: Crowding) -> f64 {
         let (mut strung_out, mut longest) = (0.0_f64, 0.0_f64);
         for rank in &self.column.ranks {
-            let own = self.passing(rank.width);
+            let own = self.passing(rank.usable);
             strung_out = strung_out.max(own);
             let to_go = self.timed_length - rank.along;
             let others = marchers.iter().filter(|&other| !std::ptr::eq(other, self));
-            let queue =
-                own + others.map(|other| other.hindrance(rank, to_go, strung_out, sharing)).sum::<f64>();
+            let queue = own
+                + others.map(|other| other.hindrance(rank, to_go, strung_out, crowding.sharing)).sum::<f64>();
             let to_an_end = rank.along.min(self.length - rank.along);
-            let queue = queue.min(END_QUEUE[0] * to_an_end + END_QUEUE[1] * queue);
+            let queue = queue.min(END_QUEUE * to_an_end + crowding.at_ends * queue);
             longest = longest.max(queue / going(ground.analysis, rank.centre));
         }
         longest
@@ -84,11 +111,11 @@ impl<'a> Marcher<'a> {
     /// What it adds to the queue of another group, `strung_out` cells long, at a `rank` with `to_go` cells left.
     fn hindrance(&self, rank: &Rank, to_go: f64, strung_out: f64, sharing: f64) -> f64 {
         let (ranks, level) = (&self.column.ranks, self.timed_length - to_go);
-        let reach = sharing * (strung_out + self.passing(rank.width));
+        let reach = sharing * (strung_out + self.passing(rank.usable));
         let [first, end] =
             [level - reach, level + reach].map(|along| ranks.partition_point(|own| own.along < along));
         let Some(own) = self.rank_beside(rank, first..end) else { return 0.0 };
-        let passing = self.passing(own.width.max(rank.width));
+        let passing = self.passing(own.usable.max(rank.usable));
         (sharing * passing - passing * (own.along - level).abs() / (strung_out + passing)).max(0.0)
     }
 

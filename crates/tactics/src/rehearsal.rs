@@ -28,11 +28,15 @@ const CLOSEST: f64 = 0.7;
 /// The share of its speed at which it then shuffles on, so that no ring of units waits on each other for ever.
 const SHUFFLE: f64 = 0.1;
 
+/// A group's way out is the point of its route this many radii of the gathered force from the start. A farther
+/// one might be round a loop, and as near to the wrong side of the force.
+const WAY_OUT: f64 = 1.2;
+
 struct Walker {
     group: usize,
     sets_out: f64,
-    /// Its place in the column, from 0 on the left flank to 1 on the right.
-    file: f64,
+    /// Its place in the column, from 0 on the left flank to 1 on the right. `None` once its file has ended.
+    file: Option<f64>,
     /// The index of the rank that it steers for.
     rank: usize,
     /// Where it is to stand, once it is staged.
@@ -148,7 +152,7 @@ fn muster(
     let (mut agents, mut walkers) = (Vec::new(), Vec::new());
     for group in by_departure {
         let ranks = &axes[group].column.ranks;
-        let leaving = &ranks[..ranks.partition_point(|rank| rank.along <= 2.0 * reach)];
+        let leaving = &ranks[..ranks.partition_point(|rank| rank.along <= WAY_OUT * reach)];
         let way_out = leaving[leaving.len() - 1];
         let walk =
             |from: Point, to: Point| ground.leg(from, to, 0.0).map_or(f64::MAX, |leg| polyline::length(&leg));
@@ -162,7 +166,7 @@ fn muster(
             let rank = (0..leaving.len()).min_by_key(nearest).unwrap_or(0);
             let behind = walk(spot, way_out.centre) - way_out.along;
             let sets_out = orders.sets_out(place, behind / (force.speed * going(ground.analysis, spot)));
-            let file = (index as f64 + 0.5) / own.len() as f64;
+            let file = Some((index as f64 + 0.5) / own.len() as f64);
             agents.push(Agent::new(spot, force.radius, 0.0));
             walkers.push(Walker { group, sets_out, file, rank, spot: None });
         }
@@ -173,13 +177,19 @@ fn muster(
 impl Walker {
     /// The point to walk straight at, on the way to a point of its file about `look_ahead` farther on.
     fn steer(&mut self, ground: &Ground, agent: &Agent, column: &Column, look_ahead: f64) -> Point {
+        let file = self.file;
         let way_to = |rank: &Rank| {
-            way(ground, agent, rank.file(self.file)).or_else(|| way(ground, agent, rank.centre))
+            way(ground, agent, file.map_or(rank.centre, |file| rank.file(file)))
+                .or_else(|| way(ground, agent, rank.centre))
         };
         let mut ahead = way_to(&column.ranks[self.rank]).unwrap_or(vec![agent.position]);
         if polyline::length(&ahead) < look_ahead && self.rank + 1 < column.ranks.len() {
             self.rank += 1;
             ahead = way_to(&column.ranks[self.rank]).unwrap_or(ahead);
+        }
+        // The flank of a wide column may end outside its standing room.
+        if self.rank + 1 == column.ranks.len() && polyline::length(&ahead) < agent.radius + agent.max_speed {
+            self.file = None;
         }
         next_corner(agent, &ahead)
     }

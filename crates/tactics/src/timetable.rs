@@ -8,7 +8,7 @@ use fieldcraft_routes::march::Force;
 use crate::Ground;
 use crate::error::Result;
 use crate::formation::{extent, gathered};
-use crate::queues::Marcher;
+use crate::queues::{Crowding, Marcher};
 
 /// A staggered column is this many times as long as its longest queue would be, so that it keeps moving.
 const SLACK: f64 = 1.15;
@@ -25,8 +25,9 @@ const QUEUE_HIDDEN: f64 = 1.78;
 /// A group stands on its own side of the force, which starts it this share of the rest's depth ahead.
 const HEAD_START: f64 = 0.73;
 
-/// Another group that crowds into the same passage counts for this share of itself.
-const HASTY_SHARING: f64 = 0.73;
+/// A hasty timetable forecasts the likely queues. A staggered one has to prevent the worst.
+const LIKELY: Crowding = Crowding { sharing: 0.73, at_ends: 0.1 };
+const AT_WORST: Crowding = Crowding { sharing: 1.0, at_ends: 0.4 };
 
 /// One group's line of the timetable. The fields are as in [`AttackGroup`](crate::AttackGroup).
 #[derive(Clone, Copy, Default)]
@@ -46,7 +47,7 @@ pub(crate) fn staggered(ground: &Ground, groups: &[(&[Point], Force)]) -> Result
     let crowd_radius = extent(&gathered(ground, route[0], &all), route[0]);
     let marchers: Vec<Marcher> = groups
         .iter()
-        .map(|(route, force)| Marcher::new(ground, route, force).timed_at_entrance(ground))
+        .map(|(route, force)| Marcher::new(ground, route, force).timed_at_entrance(ground).pinched_at_turns())
         .collect();
     let timing = |own: &Marcher| {
         if own.length == 0.0 {
@@ -54,7 +55,7 @@ pub(crate) fn staggered(ground: &Ground, groups: &[(&[Point], Force)]) -> Result
         }
         let units = f64::from(own.force.units);
         let depth = own.force.spacing * units.sqrt();
-        let column = SLACK * own.longest_queue(ground, &marchers, 1.0);
+        let column = SLACK * own.longest_queue(ground, &marchers, AT_WORST);
         let rear = crowd_radius * (units / f64::from(all.units)).sqrt();
         let passing = (column - READY_DEPTH * depth).max(rear);
         let pace = ground.march(own.route, own.force)?.head / own.length;
@@ -78,7 +79,7 @@ pub(crate) fn hasty(ground: &Ground, groups: &[(&[Point], Force)]) -> Result<Vec
         }
         let depth = |units: f64| own.force.spacing * units.sqrt();
         let own_depth = depth(f64::from(own.force.units));
-        let queue = own.longest_queue(ground, &marchers, HASTY_SHARING) - QUEUE_HIDDEN * own_depth;
+        let queue = own.longest_queue(ground, &marchers, LIKELY) - QUEUE_HIDDEN * own_depth;
         let delay = queue.max(FORMING_UP * own_depth) - HEAD_START * (depth(all) - own_depth);
         let walk = (own.walk() + delay).max(own.length / 2.0);
         let duration = ground.march(own.route, own.force)?.head * walk / own.length;

@@ -1,6 +1,8 @@
-use fieldcraft_tactics::{Attack, avenues, plan_attack, rehearse, retime};
+use fieldcraft_raster::{Grid, Point};
+use fieldcraft_tactics::{Attack, avenues, plan_attack, plan_staggered_attack, rehearse, retime};
 
 use crate::fixtures::*;
+use crate::judges::staging_errors;
 
 fn attack(field: &Field, units: u32, hour: Option<f64>) -> Attack {
     let ways = avenues(&field.ground(), at(10, 40), at(85, 40), &force(units), 5).unwrap();
@@ -54,7 +56,7 @@ fn walked_with_avoidance_each_group_is_staged_within_a_tenth_of_its_time() {
         let field = Field::new(&ridge(140, 80, dice.roll(2..12), &passes));
         let units = dice.roll(8..48) as u32;
         let ways = avenues(&field.ground(), at(12, 40), at(128, 40), &force(units), 5).unwrap();
-        let attack = plan_attack(&field.ground(), &ways, &force(units), arms(), None).unwrap();
+        let attack = plan_staggered_attack(&field.ground(), &ways, &force(units), arms(), None).unwrap();
         for (group, staged) in
             attack.groups.iter().zip(rehearse(&field.ground(), &attack, &force(units)).unwrap())
         {
@@ -75,4 +77,30 @@ fn rehearsing_mends_a_timetable_made_for_units_half_as_fast_again() {
         assert!((staged.unwrap() - mended.time).abs() <= 0.03 * (group.arrive - group.depart), "{group}");
     }
     assert_eq!(retime(&field.ground(), &hasty, &slow, Some(900.0)).unwrap().time, 900.0);
+}
+
+/// The worst error of any group in a walk of the staggered plan, as a share of its march.
+fn worst_error(field: &Field, from: Point, to: Point, units: u32) -> f64 {
+    staging_errors(field, from, to, units).iter().map(|group| group.planned).fold(0.0, f64::max)
+}
+
+#[test]
+fn a_hairpin_in_the_open_counts_as_a_narrow_passage() {
+    let field = Field::new(&Grid::from_fn(100, 90, |cell| cell.x != 50 || cell.y < 30));
+    let error = worst_error(&field, at(38, 75), at(62, 85), 60);
+    assert!(error <= 0.1, "{error}");
+}
+
+#[test]
+fn a_staggered_plan_differs_only_in_its_times_and_lets_units_out_in_order() {
+    let field = three_passes();
+    let ways = avenues(&field.ground(), at(10, 40), at(85, 40), &force(48), 5).unwrap();
+    let staggered = plan_staggered_attack(&field.ground(), &ways, &force(48), arms(), None).unwrap();
+    for (group, at_once) in staggered.groups.iter().zip(attack(&field, 48, None).groups) {
+        assert_eq!((group.units, &group.points), (at_once.units, &at_once.points));
+        assert_eq!(at_once.sets_out(at_once.units - 1, 0.0), at_once.depart);
+        let times: Vec<f64> = (0..group.units).map(|place| group.sets_out(place, 0.0)).collect();
+        assert!(times.is_sorted() && group.pass_time > 0.0, "{times:?}");
+        assert_eq!([times[0], times[times.len() - 1]], [group.depart, group.depart + group.pass_time]);
+    }
 }

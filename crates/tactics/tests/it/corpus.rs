@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use fieldcraft_raster::Grid;
 use fieldcraft_tactics::{TourRule, avenues, tour};
 
-use crate::fixtures::{Dice, Field, force};
+use crate::fixtures::{Dice, Field, at, force};
 use crate::judges::{StagingError, obstacle_sizes, separations, staging_errors};
 use crate::walks::{Conduct, trial};
 
@@ -56,6 +56,14 @@ fn tactics_each_group_is_staged_within_a_tenth_of_the_planned_time() {
             let route = dice.journey(&field, None, 80.0, 0.4).unwrap();
             errors.extend(staging_errors(&field, route.points[0], route.end(), units));
         }
+    }
+    // A start in a looping corridor, a hairpin shared by three groups, and a start behind a corner.
+    for (map, from, to, units) in [
+        ("movingai/dao/lak303d.map", at(188, 115), at(96, 179), 36),
+        ("movingai/dao/orz100d.map", at(228, 191), at(298, 263), 48),
+        ("broodwar/Benzene/walk.map", at(426, 144), at(449, 49), 36),
+    ] {
+        errors.extend(staging_errors(&field(map), from, to, units));
     }
     let misses = |error: fn(&StagingError) -> f64| errors.iter().filter(|&group| error(group) > 0.1).count();
     assert_eq!(
