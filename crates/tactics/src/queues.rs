@@ -32,6 +32,8 @@ pub(crate) struct Crowding {
     pub sharing: f64,
     /// The share of the full queue that forms even at an end of the route.
     pub at_ends: f64,
+    /// How long the column is already when it sets out.
+    pub strung_out: f64,
 }
 
 /// One group on its route.
@@ -88,7 +90,7 @@ impl<'a> Marcher<'a> {
 
     /// Its longest queue, where the other `marchers` may be in its way.
     pub fn longest_queue(&self, ground: &Ground, marchers: &[Marcher], crowding: Crowding) -> f64 {
-        let (mut strung_out, mut longest) = (0.0_f64, 0.0_f64);
+        let (mut strung_out, mut longest) = (crowding.strung_out, 0.0_f64);
         for rank in &self.column.ranks {
             let own = self.passing(rank.usable);
             strung_out = strung_out.max(own);

@@ -13,10 +13,12 @@ use crate::queues::{Crowding, Marcher};
 /// A staggered column is this many times as long as its longest queue would be, so that it keeps moving.
 const SLACK: f64 = 1.15;
 
-/// In depths of the gathered group: how much of a staggered column is there before anyone waits, and what its
-/// last unit loses in dodging the others.
+/// A column that is drawn out meets groups that it would have missed, and so does one that is held up. Room is left
+/// for those that are due in a passage within this many of its lengths.
+const DRIFT: f64 = 3.0;
+
+/// In depths of the gathered group: how much of a staggered column is there before anyone waits.
 const READY_DEPTH: f64 = 0.6;
-const DODGING: f64 = 0.1;
 
 /// In depths of the gathered group: the delay of forming up in haste, and how much of a queue gathering again hides.
 const FORMING_UP: f64 = 0.47;
@@ -26,8 +28,8 @@ const QUEUE_HIDDEN: f64 = 1.78;
 const HEAD_START: f64 = 0.73;
 
 /// A hasty timetable forecasts the likely queues. A staggered one has to prevent the worst.
-const LIKELY: Crowding = Crowding { sharing: 0.73, at_ends: 0.1 };
-const AT_WORST: Crowding = Crowding { sharing: 1.0, at_ends: 0.4 };
+const LIKELY: Crowding = Crowding { sharing: 0.73, at_ends: 0.1, strung_out: 0.0 };
+const AT_WORST: Crowding = Crowding { sharing: 1.0, at_ends: 0.4, strung_out: 0.0 };
 
 /// One group's line of the timetable. The fields are as in [`AttackGroup`](crate::AttackGroup).
 #[derive(Clone, Copy, Default)]
@@ -55,14 +57,16 @@ pub(crate) fn staggered(ground: &Ground, groups: &[(&[Point], Force)]) -> Result
         }
         let units = f64::from(own.force.units);
         let depth = own.force.spacing * units.sqrt();
-        let column = SLACK * own.longest_queue(ground, &marchers, AT_WORST);
+        let column_for =
+            |strung_out| SLACK * own.longest_queue(ground, &marchers, Crowding { strung_out, ..AT_WORST });
+        let column = column_for(DRIFT * column_for(0.0));
         let rear = crowd_radius * (units / f64::from(all.units)).sqrt();
         let passing = (column - READY_DEPTH * depth).max(rear);
         let pace = ground.march(own.route, own.force)?.head / own.length;
         Ok(Timing {
             interval: pace * column / units,
             pass_time: pace * passing,
-            duration: pace * (passing + own.walk() + DODGING * depth),
+            duration: pace * (passing + own.walk()),
         })
     };
     marchers.iter().map(timing).collect()
