@@ -8,6 +8,8 @@ import { RING, TRIANGLE, drawAxis, drawBadge, drawKeyed } from "./symbols.js";
 
 /** A place narrower than this many pixels goes unnamed until the map is zoomed. */
 const LEAST_NAMED_PIXELS = 22;
+/** Chokepoints in the background go unnumbered below this many pixels a cell. */
+const LEAST_NUMBERED_SCALE = 2;
 
 /** From wall face to wall face. @param {Chokepoint} chokepoint */
 export function gapOf({ ends: [one, other] }) {
@@ -20,6 +22,7 @@ export function drawChokepoints(pen, analysis, isFaint = false) {
   const style = isFaint ? { stroke: GREY, width: 2, dash: [0.1, 4] } : { stroke: CHOKEPOINT, width: 3, cased: true };
   for (const chokepoint of analysis.chokepoints) {
     drawKeyed(pen, isFaint ? "Chokepoint " : "Chokepoint", gapOf(chokepoint), style);
+    if (isFaint && pen.view.scale < LEAST_NUMBERED_SCALE) continue;
     pen.label(chokepoint.centre, String(chokepoint.id), { colour: style.stroke, minor: true, gap: 4 });
   }
 }

@@ -23,6 +23,8 @@ const LABEL_SIDES = [
   [1, -1],
   [-1, 1],
 ];
+/** A label that must be written may also stand a line or two farther off. */
+const FAR_LABEL_SIDES = [...LABEL_SIDES, ...[2, -2, 3, -3].map((lines) => [0, lines])];
 
 export class Pen {
   /** @type {Map<string, (sample: Pen) => void>} */
@@ -147,7 +149,8 @@ export class Pen {
     for (const { pixel, words, style } of this.#labels) {
       const { colour = INK, minor, size = minor ? 11 : 12, gap = 0 } = style;
       const half = [this.#withFont(size).measureText(words).width / 2 + 2, size / 2 + 1];
-      const sides = gap ? LABEL_SIDES : this.#lines.length > 0 ? [[0, 0], ...LABEL_SIDES] : [[0, 0]];
+      const beside = minor ? LABEL_SIDES : FAR_LABEL_SIDES;
+      const sides = gap ? beside : this.#lines.length > 0 ? [[0, 0], ...LABEL_SIDES] : [[0, 0]];
       const spots = sides.map((side) =>
         pixel.map((value, axis) => value + side[axis] * ((gap || LINE_GAP) + half[axis])),
       );

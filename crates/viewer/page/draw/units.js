@@ -33,11 +33,18 @@ export function drawUnits(pen, units, kinds, sides) {
     const radius = Math.max(LEAST_RADIUS, 0.9 * radiusOf(kind) * pen.view.scale);
     if (unit.owner === null) {
       if (kind.deposit) pen.symbol(unit.position, CRYSTAL, { fill: SKY, stroke: INK, width: 0.7 }, radius);
-      else pen.symbol(unit.position, SHAPES[0], { fill: faded(GREY, 0.35) }, 0.7 * radius);
+      else drawNeutral(pen, unit, kind, 0.7 * radius);
     } else {
       drawOwned(pen, unit, kind, unit.owner, radius);
     }
   }
+}
+
+/** @param {Pen} pen @param {Unit} unit @param {Kind} kind @param {number} radius in pixels */
+function drawNeutral(pen, { position }, kind, radius) {
+  const style = { fill: faded(GREY, 0.35) };
+  pen.symbol(position, SHAPES[0], style, radius);
+  pen.key(`Neutral ${spaced(kind.name)}`, (sample) => sample.symbol([0, 0], SHAPES[0], style, 3));
 }
 
 /** @param {number} side */

@@ -124,13 +124,13 @@ export function drawReading(pen, { groups }, isLabelled) {
     pen.arrow(onward, style);
     pen.key("Assault", (sample) => sample.line(SAMPLE_LINE, style));
   });
-  for (const [index, { position, objective, task, arrive, missed_hour: missed, reachable }] of groups.entries()) {
+  for (const [index, { name, position, objective, task, arrive, missed_hour: missed, reachable }] of groups.entries()) {
     drawObjective(pen, objective);
     pen.symbol(position, RING, { fill: PAPER, stroke: series(index), width: 2.5 }, 0.7);
     pen.key("In position", (sample) =>
       sample.symbol([0, 0], RING, { fill: PAPER, stroke: series(0), width: 2.5 }, 0.7),
     );
     const words = reachable ? `${task} at ${Math.round(arrive)}${missed === null ? "" : " ✕ late"}` : "✕ no way";
-    if (isLabelled) pen.label(position, words, { colour: series(index), gap: 10 });
+    if (isLabelled) pen.label(position, `${name.slice(0, 24)}: ${words}`, { colour: series(index), gap: 10 });
   }
 }
