@@ -27,12 +27,6 @@ fn kind_of(symbol: u8) -> u8 {
 /// Reads the file at `path`. True is passable.
 pub fn passable(path: impl AsRef<Path>) -> Result<Grid<bool>, MapError> {
     let source = Source::open(&Disk, path.as_ref())?;
-    parse_passable(&source.name, &source.bytes)
-}
-
-/// Reads `bytes`, which errors call `name`. True is passable.
-pub fn parse_passable(name: &str, bytes: &[u8]) -> Result<Grid<bool>, MapError> {
-    let source = Source { name: name.to_owned(), bytes: bytes.into() };
     Ok(kinds(&source)?.map(|&kind| kind < PASSABLE_KINDS))
 }
 

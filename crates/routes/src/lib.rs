@@ -34,7 +34,6 @@ pub use costs::{CostMap, Layer, Measures, Personality};
 pub use error::RouteError;
 pub use flow::FlowField;
 pub use itinerary::Itinerary;
-use links::MAX_LINKS;
 pub use links::{Link, LinkId};
 pub use query::{Options, Query};
 pub use route::{Jump, Route};

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::error::check_finite;
 use crate::lattice::Lattice;
 use crate::links::Links;
+use crate::links::MAX_LINKS;
 use crate::mesh::Mesh;
 use crate::saved::Saved;
 use crate::walls::Walls;
-use crate::{Link, LinkId, MAX_LINKS, Options, Query, Route, RouteError, Search};
+use crate::{Link, LinkId, Options, Query, Route, RouteError, Search};
 
 /// Finds routes on one map, for units of any size.
 ///

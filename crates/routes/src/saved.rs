@@ -3,9 +3,10 @@
 use fieldcraft_raster::{Cell, Grid};
 use serde::{Deserialize, Serialize};
 
+use crate::Router;
 use crate::links::Links;
+use crate::links::MAX_LINKS;
 use crate::router::check_size;
-use crate::{MAX_LINKS, Router};
 
 const VERSION: u32 = 1;
 

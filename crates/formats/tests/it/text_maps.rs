@@ -5,7 +5,7 @@ use fieldcraft_raster::Point;
 use fieldcraft_terrain::{Analysis, ObjectKind, Profile, Settings};
 use serde_json::json;
 
-use crate::{assert_refused, drawn, options, read, read_sample, sample_text, samples};
+use crate::{Folder, assert_refused, drawn, options, read, read_sample, sample_text, samples};
 
 const ROOMS: &str = "..#.t/.s..w/..#..";
 
@@ -27,10 +27,13 @@ fn a_moving_ai_map_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn a_written_map_reads_back() {
-    let passable = movingai::parse_passable("rooms", sample_text("rooms.map").as_bytes()).unwrap();
+    let passable =
+        movingai::passable(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/rooms.map")).unwrap();
     let written = movingai::write(&passable);
     assert!(written.ends_with("map\n..@.@\n....@\n..@..\n"));
-    assert_eq!(movingai::parse_passable("again", written.as_bytes()).unwrap(), passable);
+    let files = Folder::from([("again.map".to_owned(), written.into_bytes())]);
+    let again = parse_map("again.map", &files, &options(json!({}))).unwrap().map;
+    assert_eq!(again.kinds().map(|&kind| again.kind_names()[usize::from(kind)] == "ground"), passable);
 }
 
 #[test]
