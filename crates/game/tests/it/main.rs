@@ -1,6 +1,6 @@
 //! The seam's arithmetic, checks and stored form.
 
-use fieldcraft_game::{Footprint, Observation, Order, Rules, Start};
+use fieldcraft_game::{Footprint, Kind, Observation, Order, Rules, Start};
 use fieldcraft_raster::Point;
 use serde_json::{Value, json};
 
@@ -39,6 +39,19 @@ fn a_fault_in_the_rules_names_its_kind() {
         let error = serde_json::from_value::<Rules>(rules).unwrap().check().unwrap_err();
         assert_eq!(error.to_string(), format!("kind \"serf\": {cause}"));
     }
+}
+
+#[test]
+fn rules_reach_their_limits_and_no_further() {
+    let check = |kinds: usize, sight: f64| {
+        let mut rules: Rules = serde_json::from_value(part("start")["rules"].take()).unwrap();
+        rules.kinds.extend((2..kinds).map(|number| Kind::new(format!("kind {number}"))));
+        rules.kinds[1].sight = sight;
+        rules.check().map_err(|error| error.to_string())
+    };
+    assert_eq!(check(4096, 65_536.0), Ok(()));
+    assert!(check(4097, 1.0).unwrap_err().contains("4096"));
+    assert!(check(2, 65_537.0).unwrap_err().contains("65536"));
 }
 
 #[test]

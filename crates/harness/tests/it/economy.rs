@@ -107,6 +107,15 @@ fn a_force_of_two_hundred_is_planned_and_raised() {
 }
 
 #[test]
+fn a_goal_holds_five_thousand_units_and_no_more() {
+    let mut camp = Camp::new(200, 5000);
+    let too_many = camp.marines(5001);
+    assert!(camp.general().pursue(too_many).unwrap_err().to_string().contains("5000"));
+    camp.pursue(camp.marines(5000));
+    camp.run_until(2500, |camp| camp.count("marine") > 0);
+}
+
+#[test]
 fn the_plan_survives_a_killed_builder_a_lost_barracks_and_a_spent_mine() {
     let mut camp = Camp::new(400, 1500);
     camp.pursue(camp.marines(12).in_fewest_steps());
