@@ -3,7 +3,7 @@
 import { drawEnemy, drawObjective, drawStart, GRASP } from "./draw/symbols.js";
 import { between, distance, nearest } from "./geometry.js";
 import { call } from "./server.js";
-import { coalesced, redraw } from "./status.js";
+import { coalesced, holdFrameFor, redraw } from "./status.js";
 
 const BRIEFED_UNITS = 20;
 
@@ -28,7 +28,7 @@ export class Situation extends EventTarget {
     this.personality = personality;
     this.#reset();
     table.addEventListener("open", () => this.#reset());
-    table.addEventListener("change", () => this.ask());
+    table.addEventListener("change", () => holdFrameFor(this.ask()));
   }
 
   /** Starts with one enemy in the way, so that caution has something to show. */

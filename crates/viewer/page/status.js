@@ -2,8 +2,12 @@
 
 import { box, button, byId, fill, text } from "./dom.js";
 
+const LONGEST_HOLD_MS = 40;
+
 let [pending, isFrameDue] = [0, false];
 let paint = () => {};
+/** @type {Promise<unknown>} what the next frame waits for */
+let hold = Promise.resolve();
 
 /** @param {number} change */
 function countWork(change) {
@@ -16,15 +20,22 @@ export function paintWith(painter) {
   paint = painter;
 }
 
+/** Keeps the next frame back a moment for `answer`, so that one frame can show it and what led to it. @param {Promise<unknown>} answer */
+export function holdFrameFor(answer) {
+  hold = Promise.race([answer, new Promise((done) => setTimeout(done, LONGEST_HOLD_MS))]);
+}
+
 export function redraw() {
   if (isFrameDue) return;
   isFrameDue = true;
   countWork(1);
-  requestAnimationFrame(() => {
-    isFrameDue = false;
-    paint();
-    countWork(-1);
-  });
+  hold.then(() => requestAnimationFrame(drawFrame));
+}
+
+function drawFrame() {
+  isFrameDue = false;
+  paint();
+  countWork(-1);
 }
 
 export function dismissNotice() {
