@@ -7,11 +7,12 @@ use crate::{Run, maps};
 
 pub fn run(run: &mut Run) {
     println!("| Map | Travel | Nearest frontier | Saving |\n|---|---|---|---|");
-    for family in ["dao", "broodwar"] {
+    // One branch left behind can double a walk in the Dragon Age maps, so they need more starts.
+    for (family, starts) in [("dao", 12), ("broodwar", 3)] {
         let mut ratios = Vec::new();
         for (name, passable) in maps(family) {
             let (field, mut walked) = (Field::new(&passable), [0.0; 2]);
-            let (starts, apart) = (run.trials(3), passable.width().min(passable.height()) as f64 / 2.0);
+            let (starts, apart) = (run.trials(starts), passable.width().min(passable.height()) as f64 / 2.0);
             for _ in 0..starts {
                 let from = run.dice.journey(&field, None, apart, 0.0).expect("a mainland").points[0];
                 for (total, rule) in walked.iter_mut().zip([TourRule::BestLookout, TourRule::NearestFrontier])

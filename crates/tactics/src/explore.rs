@@ -4,7 +4,7 @@
 
 mod tour;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 
 use fieldcraft_raster::{Cell, Grid, Point, Rect, line_cells};
@@ -45,10 +45,17 @@ impl fmt::Display for Lookout {
 const LOOKOUT_SPACING: f64 = 0.25;
 
 /// A frontier is taken to hide at most this many times its length squared, so a niche is not worth a walk.
-const AREA_BEHIND_EDGE: f64 = 1.0;
+const AREA_BEHIND_EDGE: f64 = 2.0;
 
-/// Lookouts that show this share of the sight squared are all worth having, so the nearest is taken.
-const AMPLE_GAIN: f64 = 0.1;
+/// Fog that is shut in, as behind a pillar, is counted cell by cell up to this share of the sight squared.
+const LARGEST_POCKET: f64 = 0.3;
+
+/// Such a pocket counts for this share of its cells, since some are wall and more will be seen in passing.
+const POCKET_WORTH: f64 = 0.5;
+
+/// Lookouts that show this share of the sight times the breadth of the ground are all worth having, so the nearest
+/// is taken. A gap that would be a scrap on a plain is a door among corridors.
+const AMPLE_GAIN: f64 = 0.2;
 
 /// Any lookout costs this share of the sight besides the walk to it.
 const TURNING_COST: f64 = 0.1;
@@ -57,10 +64,8 @@ const TURNING_COST: f64 = 0.1;
 /// outskirts that are left behind cost a journey back.
 const OUTSKIRTS_FIRST: f64 = 0.4;
 
-/// The lookout may lie this many times the sight from the spot of the frontier that it is to clear.
-const STAND_OFF: f64 = 1.1;
-
-/// Among those the view counts far more than the walk, to which this many times the sight is added.
+/// Among the lookouts on one piece of frontier the view counts far more than the walk, to which this many times
+/// the sight is added.
 const PATIENCE: f64 = 10.0;
 
 /// Picks the next lookout for a scout at `from` who sees `sight` cells. `None` once nothing it can reach is left.
@@ -78,7 +83,8 @@ pub fn next_lookout(
     if passable.bounds() != explored.bounds() {
         return Err(TacticsError::Invalid("the explored cells and the map differ in size".to_owned()));
     }
-    let chart = Chart { passable, explored, view: SightMap::new(passable), sight };
+    let breadth = breadth(passable, explored, sight).min(sight);
+    let chart = Chart { passable, explored, view: SightMap::new(passable), sight, breadth };
     let price = |cell| chart.is_walkable(cell).then_some(1.0);
     let mut flood = Flood::new(passable.bounds(), [from.cell()], price);
     let found = chart.choose(from.cell(), &mut flood);
@@ -95,6 +101,8 @@ struct Chart<'a> {
     explored: &'a Grid<bool>,
     view: SightMap,
     sight: f64,
+    /// How far it usually is from wall to wall, up to the sight.
+    breadth: f64,
 }
 
 /// A cell of the frontier.
@@ -109,7 +117,8 @@ struct Spot {
 #[derive(Clone, Copy, PartialEq)]
 struct Edge {
     first: Cell,
-    length: usize,
+    /// How many cells it is thought to hide.
+    area: f64,
 }
 
 impl Chart<'_> {
@@ -137,8 +146,8 @@ impl Chart<'_> {
         let heart = heart_of(self.passable.bounds(), |cell| self.is_fog(cell));
         let mut best: Option<(f64, Spot)> = None;
         for (cell, walk) in walks {
-            let bound = worth(f64::INFINITY, walk * (1.0 - OUTSKIRTS_FIRST), self.sight);
-            if best.is_some_and(|(score, spot)| score >= bound && walk > spot.walk + STAND_OFF * self.sight) {
+            let bound = self.worth(f64::INFINITY, walk * (1.0 - OUTSKIRTS_FIRST));
+            if best.is_some_and(|(score, spot)| score >= bound && walk > spot.walk + self.breadth) {
                 break;
             }
             if !self.is_frontier(cell) {
@@ -148,11 +157,11 @@ impl Chart<'_> {
             spots.push(spot);
             let cost =
                 walk - OUTSKIRTS_FIRST * (cell.centre().distance(heart) - from.centre().distance(heart));
-            let is_better = |gain: f64| best.is_none_or(|(score, _)| worth(gain, cost, self.sight) > score);
-            if is_better(spot.edge.likely_area()) && weighed.insert(self.block_of(cell)) {
-                let gain = spot.edge.likely_area().min(self.fog_seen_from(cell));
+            let is_better = |gain: f64| best.is_none_or(|(score, _)| self.worth(gain, cost) > score);
+            if is_better(spot.edge.area) && weighed.insert((spot.edge.first, self.block_of(cell))) {
+                let gain = spot.edge.area.min(self.fog_seen_from(cell));
                 if is_better(gain) {
-                    best = Some((worth(gain, cost, self.sight), spot));
+                    best = Some((self.worth(gain, cost), spot));
                 }
             }
         }
@@ -162,8 +171,7 @@ impl Chart<'_> {
     /// The nearest frontier lies along a wall or explored ground, where half the view is wasted. This stands off.
     fn widest_view_near(&self, target: Spot, spots: &[Spot]) -> (Cell, f64) {
         let is_near = |spot: &&Spot| {
-            spot.edge == target.edge
-                && spot.cell.centre().distance(target.cell.centre()) <= STAND_OFF * self.sight
+            spot.edge == target.edge && spot.cell.centre().distance(target.cell.centre()) <= self.breadth
         };
         let mut weighed = BTreeSet::from([self.block_of(target.cell)]);
         let others = spots.iter().filter(is_near).filter(|spot| weighed.insert(self.block_of(spot.cell)));
@@ -172,7 +180,11 @@ impl Chart<'_> {
         let views = others.map(|spot| (spot, self.fog_seen_from(spot.cell)));
         let (spot, gain) =
             views.fold(first, |best, next| if rate(&next) > rate(&best) { next } else { best });
-        (spot.cell, gain.min(spot.edge.likely_area()))
+        (spot.cell, gain.min(spot.edge.area))
+    }
+
+    fn worth(&self, gain: f64, distance: f64) -> f64 {
+        gain.min(AMPLE_GAIN * self.sight * self.breadth) / (distance + TURNING_COST * self.sight)
     }
 
     fn block_of(&self, cell: Cell) -> Cell {
@@ -184,22 +196,44 @@ impl Chart<'_> {
         if let Some(&edge) = edges.get(&first) {
             return edge;
         }
-        let (mut cells, mut edge) = (vec![first], Edge { first, length: 0 });
+        let (mut cells, mut edge, mut done) = (vec![first], Edge { first, area: 0.0 }, 0);
         edges.insert(first, edge);
-        while let Some(&cell) = cells.get(edge.length) {
-            edge.length += 1;
+        while let Some(&cell) = cells.get(done) {
+            done += 1;
             let around = cell.neighbours8().into_iter();
             cells.extend(around.filter(|&next| self.is_frontier(next) && edges.insert(next, edge).is_none()));
         }
+        edge.area = self.area_behind(&cells);
         edges.extend(cells.into_iter().map(|cell| (cell, edge)));
         edge
     }
+
+    /// A guess from the length of the `edge`, unless the fog behind it is a pocket that holds less.
+    fn area_behind(&self, edge: &[Cell]) -> f64 {
+        let guess = AREA_BEHIND_EDGE * edge.len() as f64 * edge.len() as f64;
+        let most = (guess / POCKET_WORTH).min(LARGEST_POCKET * self.sight * self.sight);
+        let (mut fog, mut rim) = (BTreeSet::new(), VecDeque::from(edge.to_vec()));
+        while let Some(cell) = rim.pop_front() {
+            rim.extend(cell.neighbours4().into_iter().filter(|&next| self.is_fog(next) && fog.insert(next)));
+            if fog.len() as f64 > most {
+                return guess;
+            }
+        }
+        POCKET_WORTH * fog.len() as f64
+    }
 }
 
-impl Edge {
-    fn likely_area(self) -> f64 {
-        AREA_BEHIND_EDGE * self.length as f64 * self.length as f64
+/// The mean length of a stretch of explored ground from wall to wall, in a sample of the rows.
+fn breadth(passable: &Grid<bool>, explored: &Grid<bool>, sight: f64) -> f64 {
+    let (mut ground, mut faces) = (0, 0);
+    for y in (0..passable.height()).step_by((passable.height() / 64).max(1)) {
+        let (open, seen) = (passable.row(y), explored.row(y));
+        ground += open.iter().zip(seen).filter(|&(&open, &seen)| open & seen).count();
+        let pairs = open.iter().zip(&open[1..]).zip(seen.iter().zip(&seen[1..]));
+        faces += pairs.filter(|&((left, right), (&one, &other))| (left != right) & one & other).count();
     }
+    // One stretch as long as the sight stands in for what is not yet known.
+    (ground as f64 + sight) / (faces as f64 / 2.0 + 1.0)
 }
 
 /// The middle of the fog, from a sample of the cells.
@@ -210,10 +244,6 @@ fn heart_of(bounds: Rect, is_fog: impl Fn(Cell) -> bool) -> Point {
     let (sum, count) =
         fog.fold((Point::default(), 0.0), |(sum, count), cell| (sum + cell.centre(), count + 1.0));
     sum * (1.0 / f64::max(count, 1.0))
-}
-
-fn worth(gain: f64, distance: f64, sight: f64) -> f64 {
-    gain.min(AMPLE_GAIN * sight * sight) / (distance + TURNING_COST * sight)
 }
 
 /// Whether every cell that the straight line between two points touches, even at a corner, `is_walkable`.

@@ -50,8 +50,12 @@ impl fmt::Display for Tour {
     }
 }
 
-/// A scout keeps to its choice of lookout for at least this share of its sight.
+/// A scout keeps to its choice of lookout for this share of its sight, while it sees anything new.
 const COMMITMENT: f64 = 0.2;
+
+/// It sees nothing new if this many steps running each show fewer cells than this share of its sight.
+const BARREN_STEPS: u32 = 2;
+const BARREN_GAIN: f64 = 0.1;
 
 /// Walks a scout from `from` until it has seen `share` (0 to 1) of the ground it can reach. Walls block its sight.
 pub fn tour(passable: &Grid<bool>, from: Point, sight: f64, share: f64, rule: TourRule) -> Result<Tour> {
@@ -79,11 +83,12 @@ pub fn tour(passable: &Grid<bool>, from: Point, sight: f64, share: f64, rule: To
         } else {
             way.insert(0, here);
         }
-        let goal = polyline::end(&way).cell();
+        let (goal, mut barren) = (polyline::end(&way).cell(), 0);
         for (walked, point) in polyline::samples(&way, 1.0).into_iter().skip(1) {
             points.push(point);
-            scout.look(point);
-            if scout.share() >= share || (walked >= commitment && !scout.is_frontier(goal)) {
+            barren = if f64::from(scout.look(point)) < BARREN_GAIN * sight { barren + 1 } else { 0 };
+            let may_turn = walked >= commitment || barren >= BARREN_STEPS;
+            if scout.share() >= share || (may_turn && !scout.is_frontier(goal)) {
                 break;
             }
         }
@@ -124,7 +129,9 @@ impl Scout {
         self.seen_count as f64 / self.reachable_count as f64
     }
 
-    fn look(&mut self, from: Point) {
+    /// Returns how many open cells came into view.
+    fn look(&mut self, from: Point) -> u32 {
+        let mut gain = 0;
         self.truth.for_each_visible(from, self.sight, |cell| {
             let is_new = !std::mem::replace(&mut self.explored[cell], true);
             if is_new {
@@ -133,6 +140,7 @@ impl Scout {
             }
             // The face of a wall shows with the ground before it, though its centre may be hidden by the next.
             if is_new && self.believed[cell] {
+                gain += 1;
                 for wall in cell.neighbours4() {
                     if self.truth.transparent().get(wall) == Some(&false) {
                         (self.explored[wall], self.believed[wall]) = (true, false);
@@ -140,6 +148,7 @@ impl Scout {
                 }
             }
         });
+        gain
     }
 
     fn is_frontier(&self, cell: Cell) -> bool {

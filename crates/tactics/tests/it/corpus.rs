@@ -91,8 +91,8 @@ fn tactics_the_follower_is_never_stuck_and_a_tenth_as_long_in_view() {
 #[ignore = "needs the corpus"]
 fn tactics_exploring_saves_15_percent_on_the_nearest_frontier() {
     let (mut dice, mut walked) = (Dice::new(24), [0.0; 2]);
-    for field in dao() {
-        let from = dice.journey(&field, None, 40.0, 0.0).unwrap().points[0];
+    for field in dao().iter().flat_map(|field| [field; 4]) {
+        let from = dice.journey(field, None, 40.0, 0.0).unwrap().points[0];
         for (total, rule) in walked.iter_mut().zip([TourRule::BestLookout, TourRule::NearestFrontier]) {
             let tour = tour(field.router.passable(), from, 30.0, 0.95, rule).unwrap();
             assert!(tour.share >= 0.95);

@@ -30,6 +30,14 @@ fn a_wide_unknown_is_preferred_to_a_nearer_scrap() {
 }
 
 #[test]
+fn a_door_is_preferred_to_a_nearer_sliver_of_fog_with_a_longer_edge() {
+    let passable = Grid::from_fn(60, 40, |cell| cell.x != 40 || (18..22).contains(&cell.y));
+    let explored =
+        Grid::from_fn(60, 40, |cell| cell.x <= 40 && !(cell.x == 15 && (18..23).contains(&cell.y)));
+    assert_eq!(next_lookout(&passable, &explored, at(25, 20), 20.0).unwrap().unwrap().at.x, 40.0);
+}
+
+#[test]
 fn a_scout_beside_a_wall_makes_for_the_open() {
     let passable = Grid::filled(80, 60, true);
     let explored = Grid::from_fn(80, 60, |cell| cell.x < 30);
