@@ -15,7 +15,7 @@ const SLACK: f64 = 1.15;
 
 /// A column that is drawn out meets groups that it would have missed, and so does one that is held up. Room is left
 /// for those that are due in a passage within this many of its lengths.
-const DRIFT: f64 = 3.0;
+const DRIFT: f64 = 2.0;
 
 /// In depths of the gathered group: how much of a staggered column is there before anyone waits.
 const READY_DEPTH: f64 = 0.6;
@@ -29,7 +29,7 @@ const HEAD_START: f64 = 0.73;
 
 /// A hasty timetable forecasts the likely queues. A staggered one has to prevent the worst.
 const LIKELY: Crowding = Crowding { sharing: 0.73, at_ends: 0.1, strung_out: 0.0 };
-const AT_WORST: Crowding = Crowding { sharing: 1.0, at_ends: 0.4, strung_out: 0.0 };
+const AT_WORST: Crowding = Crowding { sharing: 1.0, at_ends: 0.5, strung_out: 0.0 };
 
 /// One group's line of the timetable. The fields are as in [`AttackGroup`](crate::AttackGroup).
 #[derive(Clone, Copy, Default)]

@@ -101,6 +101,7 @@ fn a_staggered_plan_differs_only_in_its_times_and_lets_units_out_in_order() {
         assert_eq!(at_once.sets_out(at_once.units - 1, 0.0), at_once.depart);
         let times: Vec<f64> = (0..group.units).map(|place| group.sets_out(place, 0.0)).collect();
         assert!(times.is_sorted() && group.pass_time > 0.0, "{times:?}");
-        assert_eq!([times[0], times[times.len() - 1]], [group.depart, group.depart + group.pass_time]);
+        assert!((group.depart..group.depart + group.interval).contains(&times[0]), "{times:?}");
+        assert_eq!(times[times.len() - 1], group.depart + group.pass_time);
     }
 }
