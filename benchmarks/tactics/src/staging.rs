@@ -25,7 +25,7 @@ fn report(name: &str, errors: &[StagingError]) {
 pub fn run(run: &mut Run) {
     println!("Groups within 10% (median error, worst)\n");
     println!(
-        "| Maps | Groups | As planned | Looser units | Retimed | Hasty | Baseline | Slower than hasty |"
+        "| Maps | Groups | As planned | Looser units | Retimed | All at once | Baseline | Price of staggering |"
     );
     println!("|---|---|---|---|---|---|---|---|");
     let mut all = Vec::new();
