@@ -32,6 +32,9 @@ const SHUFFLE: f64 = 0.1;
 /// one might be round a loop, and as near to the wrong side of the force.
 const WAY_OUT: f64 = 1.2;
 
+/// A staged unit makes way for one on the march, whose priority is 1, since groups may stage on the same ground.
+const STANDING_PRIORITY: f64 = 0.1;
+
 struct Walker {
     group: usize,
     sets_out: f64,
@@ -83,6 +86,7 @@ pub fn rehearse(ground: &Ground, attack: &Attack, force: &Force) -> Result<Vec<O
                 agent.head_for(aim);
                 if walker.rank >= axis.entrance && agent.position.distance(group.staging) <= axis.radius {
                     walker.spot = axis.spots.pop().or(Some(group.staging));
+                    agent.priority = STANDING_PRIORITY;
                     staged[walker.group] = now;
                 }
             }

@@ -40,7 +40,7 @@ pub struct StagingError {
     pub slowdown: f64,
 }
 
-/// Plans an attack in each way, and walks it.
+/// Plans an attack in each way, and walks it. A group that is staged where it starts has no march to judge.
 pub fn staging_errors(field: &Field, from: Point, to: Point, units: u32) -> Vec<StagingError> {
     let (ground, force) = (field.ground(), force(units));
     let ways = avenues(&ground, from, to, &force, 5).expect("good input");
@@ -73,5 +73,6 @@ pub fn staging_errors(field: &Field, from: Point, to: Point, units: u32) -> Vec<
             slowdown: last(&as_planned) / last(&in_haste),
         }
     };
-    (0..planned.groups.len()).map(error).collect()
+    let marches = |&index: &usize| planned.groups[index].arrive > planned.groups[index].depart;
+    (0..planned.groups.len()).filter(marches).map(error).collect()
 }
