@@ -114,9 +114,14 @@ impl Memory {
             return true;
         }
         let (kind, at) = (rules.kind(sighting.unit.kind), sighting.unit.position);
+        // An engine that reports no velocity may move a unit a whole cell at once.
+        let Unit { mode, velocity, .. } = sighting.unit;
+        let is_tracked =
+            just_vanished && kind.is_mobile() && (kind.speed_in(mode) == 0.0 || velocity != Point::default());
+        let doubt = if is_tracked { kind.speed_in(mode) - kind.footprint.radius() } else { 2.0 * kind.speed };
         let in_plain_view = eyes.iter().any(|&(eye, sight)| {
             let edge = at.towards(eye, kind.footprint.radius() + 1.0);
-            eye.distance(at) <= sight - 2.0 * kind.speed
+            eye.distance(at) <= sight - doubt
                 && (!rules.walls_block_sight || survey.router().is_clear(eye, edge, 0.0))
         });
         sighting.moved_on = in_plain_view;

@@ -115,6 +115,11 @@ impl<'a> Situation<'a> {
             .or_else(|| nearest(self.home, positions(Kind::is_mobile), |&at| at))
     }
 
+    /// Where an enemy who has not been found is likeliest to live.
+    pub fn opposite_home(&self) -> Point {
+        self.map_centre() * 2.0 - self.home
+    }
+
     /// The middle of the map.
     pub fn map_centre(&self) -> Point {
         self.survey.ground().bounds().centre()

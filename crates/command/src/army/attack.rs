@@ -3,7 +3,7 @@
 use fieldcraft_game::{Aim, Tick, Unit, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::bands::{Band, SKIRMISH_REACH, is_on_their_ground};
+use super::bands::{Band, SKIRMISH_REACH, is_on_their_ground, reach_of};
 use super::contact::Contact;
 use super::defence::Defence;
 use super::raid::{Raid, Verdict};
@@ -27,6 +27,9 @@ const ENDLESS_PATIENCE: f64 = 3.0;
 const RACE_SHARE: f64 = 0.7;
 /// A band worth less than this share of the reserve does not keep it at home.
 const INVADER_SHARE: f64 = 0.2;
+/// A set piece is a fight at long range with no replacements. It needs this many times the usual odds to attack in
+/// one, since a column that walks up to a waiting line fights with its head alone.
+const SET_PIECE_CAUTION: f64 = 1.5;
 /// The level of the urge to attack when the odds are just good enough.
 const JUST_ENOUGH: f64 = 0.6;
 
@@ -38,8 +41,8 @@ pub(super) struct Offensive {
     /// The odds that an attack needs now; 0 in the last push.
     needed: f64,
     fighters: usize,
-    /// When a unit last joined the army.
-    grew: Tick,
+    /// When a unit last joined the army or, in a set piece, when the enemy last came to it.
+    stirred: Tick,
     newest: Option<UnitId>,
     /// When the last raid ended.
     ended: Option<Tick>,
@@ -49,7 +52,7 @@ impl Offensive {
     /// Notes that `unit` has joined the reserve, which is growth unless it has served before.
     pub fn note_recruit(&mut self, unit: &Unit, tick: Tick) {
         if Some(unit.id) > self.newest {
-            (self.newest, self.grew) = (Some(unit.id), tick);
+            (self.newest, self.stirred) = (Some(unit.id), tick);
         }
     }
 
@@ -58,13 +61,18 @@ impl Offensive {
             staff.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
         army.extend(self.raid.iter().flat_map(|raid| raid.members(situation, staff)));
         self.fighters = army.len();
-        self.needed = self.odds_needed(situation, defence.holds_funnel());
+        let has_long_reach = |unit: &&Unit| reach_of(situation.kind(unit), None) >= SKIRMISH_REACH;
+        let is_set_piece = !super::can_grow(situation) && army.iter().any(has_long_reach);
+        if is_set_piece && self.raid.is_none() && army.iter().any(|unit| unit.cooldown > 0) {
+            self.stirred = situation.tick;
+        }
+        self.needed = self.odds_needed(situation, defence.holds_funnel(), is_set_piece);
         let target = Squad::new(army, situation)
             .and_then(|army| targets::choose(situation, &army, bands, self.needed));
         self.odds = target.map(|target| target.odds);
     }
 
-    fn odds_needed(&self, situation: &Situation, holds_funnel: bool) -> f64 {
+    fn odds_needed(&self, situation: &Situation, holds_funnel: bool, is_set_piece: bool) -> f64 {
         let settings = &situation.doctrine.army;
         let share = if super::can_grow(situation) {
             settings.last_push_share
@@ -73,19 +81,21 @@ impl Offensive {
         };
         let is_late = match situation.rules.time_limit {
             Some(limit) => f64::from(situation.tick) > share * f64::from(limit),
-            None => situation.has_passed(ENDLESS_PATIENCE * settings.patience_beats, self.grew),
+            None => situation.has_passed(ENDLESS_PATIENCE * settings.patience_beats, self.stirred),
         };
         if is_late {
             0.0
         } else if self.has_stalled(situation) && !holds_funnel && !bides_time(situation) {
             settings.stalemate_odds
+        } else if is_set_piece {
+            SET_PIECE_CAUTION * settings.attack_odds
         } else {
             settings.attack_odds
         }
     }
 
     fn has_stalled(&self, situation: &Situation) -> bool {
-        situation.has_passed(situation.doctrine.army.patience_beats, self.grew)
+        situation.has_passed(situation.doctrine.army.patience_beats, self.stirred)
     }
 
     pub fn urge(&self, situation: &Situation) -> Urge {
@@ -190,7 +200,14 @@ fn is_losing_race(situation: &Situation, raid: &Raid, bands: &[Band], staff: &St
     let Some(ours) = Squad::new(raid.members(situation, staff), situation) else { return false };
     let is_pinned = |contact: Contact| contact.firing && contact.odds < situation.doctrine.army.rout_odds;
     let raiders: Vec<&Band> = Threat::all(situation, bands).iter().map(|threat| threat.band).collect();
-    !Contact::of(situation, &ours, bands).is_some_and(is_pinned)
+    let walk = |to| situation.survey.distance(ours.centre, to);
+    // With long weapons, raiders who have had time to form a line are not worth a longer walk than the target.
+    let is_too_far = ours.reach >= SKIRMISH_REACH
+        && situation
+            .enemy_home()
+            .is_some_and(|target| raiders.iter().all(|band| walk(band.centre) >= walk(target)));
+    !is_too_far
+        && !Contact::of(situation, &ours, bands).is_some_and(is_pinned)
         && would_lose_race(situation, &ours, &raiders, RACE_SHARE)
 }
 
@@ -213,5 +230,5 @@ fn awaits_invaders(situation: &Situation, reserve: &Squad, bands: &[Band]) -> bo
             && band.worth >= least_worth
             && (band.is_closing_on(reserve.centre) || !is_on_their_ground(situation, band.centre))
     };
-    reserve.reach >= SKIRMISH_REACH && bides_time(situation) && bands.iter().any(invades)
+    reserve.reach >= SKIRMISH_REACH && !super::can_grow(situation) && bands.iter().any(invades)
 }

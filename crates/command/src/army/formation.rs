@@ -2,7 +2,8 @@
 //!
 //! The line grows outwards from an anchor over ground that can be walked, so it bends round the enemy in the open,
 //! and deepens where walls leave no room. Short-ranged kinds stand in front, unless both sides have guns that dig in:
-//! then the guns do, so that the enemy's cannot shell anything without coming into their range.
+//! then the guns do, so that the enemy's cannot shell anything without coming into their range. They stand in a
+//! straight line, since guns cannot go to the help of a wing that sticks out.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -12,7 +13,7 @@ use fieldcraft_raster::{Cell, Grid, Point, Rect};
 use super::bands::{fight_scale, reach_of};
 use super::squad::{ELBOW_ROOM, Squad};
 use super::ways::distance_to;
-use crate::situation::{Situation, nearest};
+use crate::situation::{Situation, centre_of, nearest};
 
 /// The most enemy positions that a line is fitted to.
 const MOST_MARKS: usize = 24;
@@ -22,7 +23,9 @@ const LONGEST_WING: f64 = 28.0;
 /// The share of the ground that posts can be counted on to fill.
 const PACKING: f64 = 0.5;
 /// How far behind a line of guns the others stand, in fights' widths.
-const SHELTER_SCALES: f64 = 0.6;
+const SHELTER_SCALES: f64 = 0.75;
+/// How many times more readily than others guns stand in a second rank, so that more of them reach one point.
+const GUN_DEPTH: f64 = 1.5;
 
 /// What a line is to be fitted to.
 pub(super) struct Front<'a> {
@@ -67,6 +70,10 @@ pub(super) fn lay_out(situation: &Situation, squad: &Squad, front: &Front) -> BT
     let shortest = kinds.last().map_or(0.0, |(kind, _)| reach_of(kind, None));
 
     let is_gun_line = apart > 0.0 && kinds.iter().any(|(kind, _)| !kind.modes.is_empty());
+    if is_gun_line {
+        straighten(&mut spots, front);
+    }
+    let line_depth = settings.line_depth * if is_gun_line { GUN_DEPTH } else { 1.0 };
     let mut posts = BTreeMap::new();
     for (kind, mut units) in kinds {
         let rank = match kind.modes.is_empty() {
@@ -74,7 +81,7 @@ pub(super) fn lay_out(situation: &Situation, squad: &Squad, front: &Front) -> BT
             true => SHELTER_SCALES * fight_scale(situation),
             false => 0.0,
         };
-        let cost = |spot: &Spot| (spot.depth - rank).abs() + settings.line_depth * spot.walk;
+        let cost = |spot: &Spot| (spot.depth - rank).abs() + line_depth * spot.walk;
         spots.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
         let chosen =
             front.chosen.iter().copied().filter(|at| at.distance(focus) <= reach_of(kind, None) + 1.0);
@@ -89,6 +96,16 @@ pub(super) fn lay_out(situation: &Situation, squad: &Squad, front: &Front) -> BT
         posts.extend(units.iter().map(|unit| unit.id).zip(taken));
     }
     posts
+}
+
+/// Measures depth from a straight line through the anchor, square to the enemy.
+fn straighten(spots: &mut [Spot], front: &Front) {
+    let enemy = centre_of(front.marks.iter().copied()).unwrap_or(front.anchor);
+    let back = (front.anchor - enemy).direction();
+    for spot in spots {
+        let offset = spot.at - front.anchor;
+        spot.depth = offset.dot(back) + (spot.walk - offset.length());
+    }
 }
 
 /// A number that grows with the angle from `axis` to `offset`, from -2 to 2.

@@ -139,6 +139,7 @@ impl Raid {
         let least_odds = HYSTERESIS * self.accepted_odds.min(needed);
         let verdict = match &contact {
             _ if !situation.doctrine.supervisor => Verdict::Continue,
+            _ if firing && squad.stands_fast(situation) => Verdict::Continue,
             Some(contact) if firing => self.judge_fight(situation, contact, least_odds),
             _ => self.judge_way(situation, &squad, bands, least_odds, staff),
         };

@@ -162,7 +162,7 @@ pub(super) fn stalest_sector(situation: &Situation, from: Point, avoided: &[Poin
     let router = situation.survey.router();
     let start = router.nearest_fit(from, 0.0)?;
     let diagonal = 2.0 * situation.map_centre().length();
-    let far_side = situation.enemy_home().is_none().then(|| situation.map_centre() * 2.0 - situation.home);
+    let far_side = situation.enemy_home().is_none().then(|| situation.opposite_home());
     let berth = super::bands::fight_scale(situation);
     let is_open =
         |at: Point| situation.survey.ground().get(at.cell()).is_some_and(|ground| *ground != Ground::Wall);

@@ -66,10 +66,9 @@ impl Default for ArmySettings {
             withdraw_beats: 0.2,
             help_beats: 4.0,
             rout_odds: 3.0,
-
             forming_beats: 2.5,
             line_depth: 0.12,
-            splash_spacing: 1.3,
+            splash_spacing: 0.75,
             outgunned_ratio: 1.1,
             fallback_beats: 0.5,
             leash_share: 0.6,

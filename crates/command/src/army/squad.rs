@@ -94,6 +94,11 @@ impl<'a> Squad<'a> {
             && self.share_near(self.centre, self.extent) < TOGETHER_SHARE
     }
 
+    /// Whether it has guns that dig in and can expect help. Such a squad is lost if it packs up under fire.
+    pub fn stands_fast(&self, situation: &Situation) -> bool {
+        super::can_grow(situation) && self.members.iter().any(|unit| !situation.kind(unit).modes.is_empty())
+    }
+
     /// The radius of the ground that it covers when it stands in a crowd.
     pub fn crowd_radius(&self) -> f64 {
         1.5 * self.radius * (self.members.len() as f64).sqrt()

@@ -40,8 +40,6 @@ pub(super) struct Agenda {
     pub last_progress: Tick,
     /// In order of planned start, which is also their claim on the stock.
     steps: Vec<Step>,
-    /// Whether gatherers have the first claim, whenever they were planned to start.
-    gatherers_first: bool,
 }
 
 impl Agenda {
@@ -59,7 +57,6 @@ impl Agenda {
             number,
             adopted: now,
             last_progress: now,
-            gatherers_first: timed.iter().any(|timed| timed.has_first_claim),
             steps: timed.into_iter().zip(predecessors).map(step).collect(),
         }
     }
@@ -70,8 +67,10 @@ impl Agenda {
             |step: &Step| PlannedStep { label: step.work.label(rules), start: step.start, end: step.end };
         let finish = self.steps.iter().map(|step| step.end).max().unwrap_or(situation.tick);
         let investments = self.steps.iter().filter(|step| step.is_investment).count();
+        let for_speed =
+            if investments > 0 { format!(", {investments} of them for speed") } else { String::new() };
         let what = format!(
-            "Plans {} for {} by tick {finish}, {investments} of them for speed",
+            "Plans {} for {} by tick {finish}{for_speed}",
             counted(self.steps.len(), "step"),
             goal.describe(rules)
         );
@@ -105,18 +104,17 @@ impl Agenda {
         staff: &mut Staff,
     ) {
         let mut refused: Vec<Product> = Vec::new();
-        let gatherer = situation.roles.gatherer.map(Product::Kind).filter(|_| self.gatherers_first);
-        let is_for = |step: &Step, product| step.state == State::Waiting && step.work.product() == product;
-        if let Some(gatherer) = gatherer.filter(|_| self.steps.iter().any(|step| is_for(step, gatherer))) {
-            ledger.keep_making(situation, gatherer);
-        }
-        let (first, rest): (Vec<usize>, Vec<usize>) = (0..self.steps.len())
-            .partition(|&index| gatherer.is_some() && is_for(&self.steps[index], gatherer));
-        for index in first.into_iter().chain(rest) {
+        for index in 0..self.steps.len() {
             let step = &self.steps[index];
             if step.state != State::Waiting
                 || step.work.product().is_some_and(|product| refused.contains(&product))
                 || step.after.iter().any(|&earlier| self.steps[earlier].state != State::Done)
+            {
+                continue;
+            }
+            if step.is_investment
+                && situation.doctrine.supervisor
+                && has_idle_maker(situation, step.work, jobs)
             {
                 continue;
             }
@@ -141,4 +139,12 @@ impl Agenda {
             self.last_progress = situation.tick;
         }
     }
+}
+
+/// Whether `work` is one more of a building that stands idle already, which shows that income is less than planned.
+fn has_idle_maker(situation: &Situation, work: Work, jobs: &Jobs) -> bool {
+    let mut makers = situation.own_where(|kind| kind.is_building() && !kind.depot);
+    makers.any(|maker| {
+        work.product() == Some(Product::Kind(maker.kind)) && jobs.iter().all(|job| job.unit != maker.id)
+    })
 }

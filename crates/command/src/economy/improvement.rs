@@ -9,8 +9,10 @@ use crate::situation::{Situation, least};
 
 /// A special mode serves in only part of a unit's fights.
 const MODE_USE_SHARE: f64 = 0.5;
+/// An improvement also serves the units still to come, which makes this many for each that there is.
+const EXPECTED_GROWTH: f64 = 3.0;
 
-/// What adds most to the present army for its cost, prerequisites included, with that ratio.
+/// What adds most to the army for its cost, prerequisites included, with that ratio.
 pub(super) fn best(situation: &Situation, jobs: &Jobs) -> Option<(Product, f64)> {
     let rules = situation.rules;
     let has = |product| jobs.with_owned(situation, product) > 0;
@@ -50,5 +52,5 @@ fn share_gained(weapon: &Weapon, damage: f64, range: f64) -> f64 {
 
 fn worth_gained(situation: &Situation, id: KindId, share: impl Fn(&Weapon) -> f64) -> f64 {
     let kind = situation.rules.kind(id);
-    kind.weapon.as_ref().map_or(0.0, share) * worth(kind) * situation.count(id) as f64
+    kind.weapon.as_ref().map_or(0.0, share) * worth(kind) * situation.count(id) as f64 * EXPECTED_GROWTH
 }

@@ -126,9 +126,10 @@ impl Income {
         self.mines.iter().zip(rates).map(|(mine, rate)| mine.amount.min(rate * ticks)).sum()
     }
 
-    /// The gatherers that are worth having at deposits no more than `walk` ticks from a depot.
-    pub fn wanted_within(&self, walk: f64) -> f64 {
-        self.mines.iter().filter(|mine| mine.walk <= walk).map(|mine| mine.useful_seats).sum()
+    /// The ticks in which the present gatherers would empty the mines no more than `walk` ticks from a depot.
+    pub fn life_within(&self, walk: f64) -> f64 {
+        let near = self.mines.iter().filter(|mine| mine.walk <= walk);
+        near.map(|mine| mine.amount).sum::<f64>() / self.total_rate(self.gatherers).max(f64::MIN_POSITIVE)
     }
 
     /// What is left of `resource` in the mines.

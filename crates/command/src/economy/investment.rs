@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use fieldcraft_game::{KindId, Rules, Tick};
 use fieldcraft_raster::Point;
 
-use super::boom::Boom;
 use super::jobs::Jobs;
 use super::needs::Books;
 use super::opening::arms_spending;
@@ -31,8 +30,6 @@ pub(super) struct Timed {
     pub end: Tick,
     /// Added for speed, where the goal does not need it.
     pub is_investment: bool,
-    /// A gatherer of a boom, which is paid for before all else.
-    pub has_first_claim: bool,
 }
 
 /// What a goal is for.
@@ -94,24 +91,16 @@ pub(super) fn hasten(
         settings,
         horizon: is_at_war.then(|| f64::from(situation.ticks(settings.horizon_beats))),
     };
-    let boom = Boom::judge(situation, books).filter(|_| purpose == Purpose::War);
     let needed = needed_lines(situation, &works);
-    let with_depot = |field: Option<Point>| {
-        let depot = depot_line(situation, field.filter(|_| is_at_war && goal.site.is_none())?)?;
-        Some([depot].into_iter().chain(needed.clone()).collect::<Vec<_>>())
-    };
-    let choices = match boom {
-        Some(boom) => vec![(with_depot(boom.field).unwrap_or(needed), &PRIORITIES[..1])],
-        None => {
-            let expanding =
-                with_depot(books.field_to_invest_in(situation)).map(|lines| (lines, &PRIORITIES[..2]));
-            [(needed, &PRIORITIES[..])].into_iter().chain(expanding).collect()
-        }
-    };
+    let field = books.field_to_invest_in(situation).filter(|_| is_at_war && goal.site.is_none());
+    let expanding = field
+        .and_then(|field| depot_line(situation, field))
+        .map(|depot| ([depot].into_iter().chain(needed.clone()).collect(), &PRIORITIES[..2]));
+    let choices = [(needed, &PRIORITIES[..])].into_iter().chain(expanding);
     let mut tried = Vec::new();
     for (mut lines, priorities) in choices {
         if !goal.fewest_steps {
-            lines.extend(investments(situation, books, jobs, &lines, is_at_war, boom));
+            lines.extend(investments(situation, books, jobs, &lines, is_at_war));
         }
         // Gatherers that are to fight wait only for soldiers that can be trained at once.
         let is_allowed = |order: &&[Class; 4]| match books.opening.militia_crew {
@@ -125,7 +114,7 @@ pub(super) fn hasten(
         }
     }
     let best = least(tried.into_iter(), |(delay, _)| *delay).map(|(_, lines)| lines).unwrap_or_default();
-    let mut timed = judge.lay_out(&best, boom.is_some());
+    let mut timed = judge.lay_out(&best);
     add_moves(situation, &works, &mut timed);
     timed
 }
@@ -180,7 +169,6 @@ fn investments(
     jobs: &Jobs,
     needed: &[Line],
     is_at_war: bool,
-    boom: Option<Boom>,
 ) -> Vec<Line> {
     let rules = situation.rules;
     let planned = |product| {
@@ -200,10 +188,10 @@ fn investments(
     let expands = |depot| expected(Product::Kind(depot)) > situation.count(depot) as u32;
     let income = books.prospect.as_ref().filter(|_| situation.roles.depot.is_some_and(expands));
     let gatherers = situation.roles.gatherer.map(Product::Kind).and_then(|gatherer| {
-        let wanted = boom.map_or(income.unwrap_or(&books.income).wanted as u32, |boom| boom.gatherers);
+        let wanted = income.unwrap_or(&books.income).wanted as u32;
         let vacant = wanted.saturating_sub(expected(gatherer));
         let whole_grains = vacant - vacant % situation.doctrine.economy.grain_units.max(1);
-        line(gatherer, Class::Gatherers, whole_grains, if boom.is_some() { whole_grains } else { 0 }..=vacant)
+        line(gatherer, Class::Gatherers, whole_grains, 0..=vacant)
     });
     let trained = needed.iter().filter(|line| line.class == Class::Units);
     let mut makers: Vec<_> = trained.flat_map(|line| line.batch.product.makers(rules)).copied().collect();
@@ -307,21 +295,14 @@ impl Judge<'_> {
             + NEVER * f64::from(unstarted)
     }
 
-    fn lay_out(&self, lines: &[Line], is_boom: bool) -> Vec<Timed> {
+    fn lay_out(&self, lines: &[Line]) -> Vec<Timed> {
         let batches: Vec<Batch> = lines.iter().map(|line| line.batch).collect();
         let mut works: Vec<_> = lines.iter().map(|line| line.works.iter().copied()).collect();
         let mut timed = Vec::new();
         self.timeline.clone().run(&batches, |index, start, end| {
             let extra = Work::Make { product: batches[index].product, near: lines[index].near };
             let needed = works[index].next();
-            let has_first_claim = is_boom && lines[index].class == Class::Gatherers;
-            timed.push(Timed {
-                work: needed.unwrap_or(extra),
-                start,
-                end,
-                is_investment: needed.is_none(),
-                has_first_claim,
-            });
+            timed.push(Timed { work: needed.unwrap_or(extra), start, end, is_investment: needed.is_none() });
         });
         timed
     }
@@ -334,6 +315,6 @@ fn add_moves(situation: &Situation, works: &[Work], timed: &mut Vec<Timed>) {
         let made = timed.iter().filter(|earlier| earlier.work.product() == Some(Product::Kind(kind)));
         let start = made.map(|earlier| earlier.end).max().unwrap_or(0);
         let end = start.saturating_add((from.distance(to) / situation.rules.kind(kind).speed) as Tick);
-        timed.push(Timed { work, start, end, is_investment: false, has_first_claim: false });
+        timed.push(Timed { work, start, end, is_investment: false });
     }
 }

@@ -26,8 +26,6 @@ pub(super) struct Ledger<'a> {
     free: Vec<f64>,
     /// What comes in each tick.
     rates: Vec<f64>,
-    /// The part of that which steady production will take.
-    spoken_for: Vec<f64>,
     war_chest: WarChest,
     /// Points near which no site could be found.
     full: Vec<Point>,
@@ -46,8 +44,7 @@ impl<'a> Ledger<'a> {
                 .cost(rules)
                 .for_each(|(resource, amount)| free[resource] += amount.min(rates[resource] * walk));
         }
-        let spoken_for = vec![0.0; rates.len()];
-        Self { rules, bad_sites, free, rates, spoken_for, war_chest: WarChest::default(), full: Vec::new() }
+        Self { rules, bad_sites, free, rates, war_chest: WarChest::default(), full: Vec::new() }
     }
 
     pub fn keeping(self, war_chest: WarChest) -> Self {
@@ -68,16 +65,6 @@ impl<'a> Ledger<'a> {
     /// The points near which a building was wanted but no site was found.
     pub fn close(self) -> Vec<Point> {
         self.full
-    }
-
-    /// Sets aside the income that keeps every maker of `product` at work, so that a builder who sets out early
-    /// does not count on it.
-    pub fn keep_making(&mut self, situation: &Situation, product: Product) {
-        let makers: usize = product.makers(self.rules).iter().map(|&maker| situation.count(maker)).sum();
-        let pieces_per_tick = makers as f64 / f64::from(product.time(self.rules).max(1));
-        for (resource, amount) in product.cost(self.rules) {
-            self.spoken_for[resource] += amount * pieces_per_tick;
-        }
     }
 
     /// Whether `product` could be paid for `times` over from what is free now.
@@ -142,10 +129,9 @@ impl<'a> Ledger<'a> {
     }
 
     fn covers(&self, product: Product, wait: Tick) -> bool {
-        product.cost(self.rules).all(|(resource, amount)| {
-            let spare_rate = (self.rates[resource] - self.spoken_for[resource]).max(0.0);
-            self.free[resource] + spare_rate * f64::from(wait) >= amount
-        })
+        product
+            .cost(self.rules)
+            .all(|(resource, amount)| self.free[resource] + self.rates[resource] * f64::from(wait) >= amount)
     }
 
     /// Holds back the part of a cost that will not come in within `wait` ticks.

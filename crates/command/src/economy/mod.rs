@@ -6,7 +6,6 @@
 //! plan when the world departs from the old one. With no plan, `greedy` keeps the makers busy.
 
 mod agenda;
-mod boom;
 mod breach;
 mod expansion;
 mod gather;
@@ -136,8 +135,8 @@ impl Economy {
         };
         let cause = match &self.method {
             Method::Planning(..) | Method::Handed(..) => None,
-            _ if wants != self.wants => Some(Cause::routine("its goals have changed")),
             Method::Undecided => Some(Cause::routine("it has no plan")),
+            _ if wants != self.wants => Some(Cause::routine("its goals have changed")),
             Method::Greedy { since, .. } => {
                 situation.has_passed(GREEDY_BEATS, *since).then(|| Cause::routine("it has no plan"))
             }

@@ -19,6 +19,10 @@ use crate::situation::Situation;
 const MAX_NEW_UNITS: u32 = 150;
 /// The share of what is left in the mines that a goal may count on.
 const RESERVES_SHARE: f64 = 0.8;
+/// A crew of this size pays for an army from one field, so a second is only more ground to defend until it is needed.
+const LARGE_CREW: usize = 12;
+/// A deposit is in the field of a depot that is this short a walk away.
+const NEAR_BEATS: f64 = 0.5;
 
 /// Figures that are dear to work out, kept until something changes or a beat has passed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -98,7 +102,16 @@ impl Books {
     pub fn field_to_invest_in(&self, situation: &Situation) -> Option<Point> {
         let cost = worth(situation.rules.kind(situation.roles.depot?));
         let needed = situation.doctrine.economy.expansion_guard_share * cost;
-        self.field.filter(|_| situation.doctrine.desires.expand > 0.0 && army_lead(situation) >= needed)
+        let is_wanted =
+            situation.doctrine.desires.expand > 0.0 && self.must_move_on(situation) != Some(false);
+        self.field.filter(|_| is_wanted && army_lead(situation) >= needed)
+    }
+
+    /// For a large crew, whether its mines will soon be spent.
+    fn must_move_on(&self, situation: &Situation) -> Option<bool> {
+        let notice = f64::from(situation.ticks(situation.doctrine.economy.expansion_notice_beats));
+        (self.income.gatherers.min(self.crew_limit()) >= LARGE_CREW)
+            .then(|| self.income.life_within(NEAR_BEATS * situation.roles.beat) < notice)
     }
 
     /// The most gatherers that gather; any others fight.
@@ -154,6 +167,16 @@ impl Books {
             let can_wait = situation.rules.aim != Aim::Gather && self.income.wanted > 1;
             let level = if can_wait { (0.6 * army_lead(situation) / cost).min(1.0) } else { 1.0 };
             return Urge::new(level, format!("no deposit is near a depot, and there is a field at {cell}"));
+        }
+        match self.must_move_on(situation) {
+            Some(true) => {
+                return Urge::new(
+                    1.0,
+                    format!("the mines will soon be spent, and there is a field at {cell}"),
+                );
+            }
+            Some(false) => return Urge::new(0.0, "the mines will last"),
+            None => {}
         }
         let means = ((army_worth(situation) + stock(situation)) / cost).min(1.0);
         Urge::new(0.7 * filled.min(1.2) * means, format!("{seats}, and there is a field at {cell}"))

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use fieldcraft_game::{Footprint, Ground, Kind, KindId, Tick};
+use fieldcraft_game::{Footprint, Ground, Kind, KindId, Tick, Unit};
 use fieldcraft_raster::{Cell, Grid, Point, Rect};
 use serde::{Deserialize, Serialize};
 
@@ -53,10 +53,19 @@ impl BadSites {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
     Free,
-    /// Walkable, but gatherers pass here or it has not been seen.
+    /// Walkable, but gatherers pass here, a unit that will not make way stands here, or it has not been seen.
     KeepClear,
     Wall,
     Occupied,
+}
+
+/// What may cut into the belt round a site.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Neighbours {
+    /// The tip of a wall, too short for a unit to be shut in behind it.
+    Spur,
+    Walls,
+    Any,
 }
 
 pub(super) fn site_for(
@@ -94,14 +103,14 @@ pub(super) fn site_for(
     sites.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
 
     let start = router.nearest_fit(near, 0.0)?;
-    let is_good = |cell: Cell, may_adjoin: bool| {
+    let is_good = |cell: Cell, neighbours: Neighbours| {
         let (plot, at) = (cells_under(building.footprint, cell), cell.centre());
         corners(plot).into_iter().chain(plot.cells()).all(|cell| land.get(cell) == Some(&Use::Free))
-            && leaves_way_round(&land, plot, belt, may_adjoin)
+            && leaves_way_round(&land, plot, belt, neighbours)
             && !bad_sites.any_within(at, building.footprint.radius())
             && router.connected(start, at)
     };
-    let first_good = |may_adjoin| sites.iter().map(|&(_, cell)| cell).find(|&cell| is_good(cell, may_adjoin));
+    let first_good = |neighbours| sites.iter().map(|&(_, cell)| cell).find(|&cell| is_good(cell, neighbours));
     let squeezed_in = || {
         let fits =
             |&cell: &Cell| situation.survey.ground()[cell] == Ground::Open && land[cell] != Use::Occupied;
@@ -113,7 +122,15 @@ pub(super) fn site_for(
         })
     };
     let is_one_cell = belt == 1 && cells_under(building.footprint, near.cell()).cells().count() == 1;
-    let roomy = first_good(false).or_else(|| first_good(true));
+    // Wide units that appear between their maker and a wall can be shut in.
+    let makes_wide_units = belt > 1
+        && situation
+            .roles
+            .soldiers
+            .iter()
+            .any(|&soldier| situation.rules.kind(soldier).made_by.contains(&kind));
+    let choices = [Neighbours::Spur, Neighbours::Walls, Neighbours::Any];
+    let roomy = choices.into_iter().skip(usize::from(!makes_wide_units)).find_map(first_good);
     let is_sheltered =
         |cell: &Cell| !is_one_cell || cell.centre().distance(enemy) >= near.distance(enemy) - 1.0;
     roomy.filter(is_sheltered).or_else(|| is_one_cell.then(squeezed_in)?).or(roomy).map(Cell::centre)
@@ -141,6 +158,13 @@ fn land_use(situation: &Situation, jobs: &Jobs, for_depot: bool) -> Grid<Use> {
             }
         }
     }
+    for unit in obstacles(situation) {
+        for cell in Rect::of_cell(unit.position.cell()).grown(1).intersection(bounds).cells() {
+            if land[cell] == Use::Free {
+                land[cell] = Use::KeepClear;
+            }
+        }
+    }
     let mut occupy = |footprint: Footprint, at: Point| {
         let half = footprint.half_size() - Point::new(0.01, 0.01);
         let (first, last) = ((at - half).cell(), (at + half).cell());
@@ -160,6 +184,20 @@ fn land_use(situation: &Situation, jobs: &Jobs, for_depot: bool) -> Grid<Use> {
         }
     }
     land
+}
+
+/// The units in sight that will not make way for a builder: neutral ones, and those that are dug in.
+fn obstacles<'a>(situation: &Situation<'a>) -> impl Iterator<Item = &'a Unit> {
+    situation.observation.units.iter().filter(|unit| {
+        let kind = situation.kind(unit);
+        kind.is_mobile() && (unit.owner.is_none() || kind.speed_in(unit.mode) == 0.0)
+    })
+}
+
+/// Whether such a unit is on the plot of a `kind` at `site`. The next site then avoids it, and nothing more.
+pub(super) fn is_stood_on(situation: &Situation, kind: KindId, site: Point) -> bool {
+    let plot = cells_under(situation.rules.kind(kind).footprint, site.cell()).grown(1);
+    obstacles(situation).any(|unit| plot.contains(unit.position.cell()))
 }
 
 /// Whether a building on `site` has two doors or more, between which a unit can still walk within `window`.
@@ -183,8 +221,8 @@ fn corners(plot: Rect) -> [Cell; 4] {
     [Cell::new(plot.x, plot.y), Cell::new(right, plot.y), Cell::new(right, bottom), Cell::new(plot.x, bottom)]
 }
 
-/// Whether the belt round `plot` is open but for one stretch, which only `may_adjoin` lets be a building.
-fn leaves_way_round(land: &Grid<Use>, plot: Rect, belt: i32, may_adjoin: bool) -> bool {
+/// Whether the belt round `plot` is open but for one stretch of `neighbours`.
+fn leaves_way_round(land: &Grid<Use>, plot: Rect, belt: i32, neighbours: Neighbours) -> bool {
     let (left, top, right, bottom) = (plot.x - belt, plot.y - belt, plot.right(), plot.bottom());
     let mut lap = vec![Rect::new(left, top, belt, belt)];
     lap.extend((plot.x..right).map(|x| Rect::new(x, top, 1, belt)));
@@ -196,7 +234,8 @@ fn leaves_way_round(land: &Grid<Use>, plot: Rect, belt: i32, may_adjoin: bool) -
     lap.extend((plot.y..bottom).rev().map(|y| Rect::new(left, y, belt, 1)));
 
     let use_of = |cell| land.get(cell).copied().unwrap_or(Use::Wall);
-    if !may_adjoin && lap.iter().flat_map(|slot| slot.cells()).any(|cell| use_of(cell) == Use::Occupied) {
+    let has_building = || lap.iter().flat_map(|slot| slot.cells()).any(|cell| use_of(cell) == Use::Occupied);
+    if neighbours != Neighbours::Any && has_building() {
         return false;
     }
     let closed: Vec<bool> = lap
@@ -205,7 +244,8 @@ fn leaves_way_round(land: &Grid<Use>, plot: Rect, belt: i32, may_adjoin: bool) -
         .collect();
     let stretches =
         (0..closed.len()).filter(|&slot| closed[slot] && !closed[(slot + 1) % closed.len()]).count();
-    stretches <= 1 && 2 * closed.iter().filter(|&&closed| closed).count() <= closed.len()
+    let longest = if neighbours == Neighbours::Spur { belt as usize + 1 } else { closed.len() / 2 };
+    stretches <= 1 && closed.iter().filter(|&&closed| closed).count() <= longest
 }
 
 #[cfg(test)]
@@ -218,6 +258,18 @@ mod tests {
         let symbols = Grid::from_vec(rows[0].len(), rows.len(), rows.concat()).unwrap();
         let land = symbols.map(|&symbol| if symbol == b'B' { Use::Occupied } else { Use::Free });
         has_detour(&land, symbols.cells().find(|&cell| symbols[cell] == b'S').unwrap(), land.bounds())
+    }
+
+    #[test]
+    fn a_maker_of_wide_units_may_stand_by_the_tip_of_a_wall_and_not_along_it() {
+        let plot = Rect::new(6, 6, 9, 7);
+        let allows = |wall: Rect, neighbours| {
+            let land = Grid::from_fn(24, 24, |cell| if wall.contains(cell) { Use::Wall } else { Use::Free });
+            leaves_way_round(&land, plot, 2, neighbours)
+        };
+        let (along, tip) = (Rect::new(0, 4, 24, 1), Rect::new(9, 0, 2, 5));
+        assert!(allows(along, Neighbours::Walls) && !allows(along, Neighbours::Spur));
+        assert!(allows(tip, Neighbours::Spur));
     }
 
     #[test]

@@ -31,14 +31,8 @@ pub(crate) struct EconomySettings {
     pub foresight: f64,
     /// A depot is built ahead of need only if our army leads theirs by this share of its cost.
     pub expansion_guard_share: f64,
-    /// If a depot takes this long to train the gatherers for its deposits, plans put growth before soldiers.
-    pub boom_beats: f64,
-    /// Such plans build depots ahead of need until there are this many.
-    pub boom_depots: u32,
-    /// They do so only at a field that is no further from us than this share of its distance from the enemy.
-    pub boom_distance_share: f64,
-    /// They train gatherers ahead for this share of the places at the next field.
-    pub boom_ahead_share: f64,
+    /// A large crew gets a new depot once the deposits near the old ones will be spent within this time.
+    pub expansion_notice_beats: f64,
     /// The share of the useful gatherers that are trained.
     pub effort: f64,
     /// A deposit gets no more gatherers than would empty it in this time.
@@ -69,10 +63,7 @@ impl Default for EconomySettings {
             haste: 1.0,
             foresight: 1.0,
             expansion_guard_share: 0.3,
-            boom_beats: 16.0,
-            boom_depots: 2,
-            boom_distance_share: 0.7,
-            boom_ahead_share: 0.5,
+            expansion_notice_beats: 16.0,
             effort: 1.0,
             deposit_life_beats: 24.0,
             crowding_share: 0.2,

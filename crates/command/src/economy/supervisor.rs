@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::agenda::Agenda;
 use super::jobs::{Ended, Jobs, Setback};
-use super::placement::BadSites;
+use super::placement::{BadSites, is_stood_on};
+use super::product::Product;
 use crate::roles::is_gatherer;
 use crate::situation::Situation;
 use crate::staff::Staff;
@@ -90,8 +91,13 @@ impl Supervisor {
                     Setback::Refused(failure) => failure.to_string(),
                 };
                 let is_hopeless = failures.is_some_and(|count| count > situation.doctrine.economy.retries);
-                let is_site_at_fault =
-                    !matches!(setback, Setback::Refused(Failure::CannotPay | Failure::NotAllowed));
+                let is_site_at_fault = match (setback, job.work.product().zip(job.site)) {
+                    (Setback::Refused(Failure::CannotPay | Failure::NotAllowed), _) => false,
+                    (Setback::Refused(Failure::SiteBlocked), Some((Product::Kind(kind), site))) => {
+                        !is_stood_on(situation, kind, site)
+                    }
+                    _ => true,
+                };
                 if let Some(site) =
                     job.site.filter(|_| is_hopeless || (situation.doctrine.supervisor && is_site_at_fault))
                 {

@@ -143,6 +143,18 @@ fn the_plan_survives_a_killed_builder_a_lost_barracks_and_a_spent_mine() {
 }
 
 #[test]
+fn a_large_crew_gets_its_second_depot_when_its_mines_run_low_and_not_before() {
+    let sides = players(&["fieldcraft:army.blind_attack_units=999", "idle"]);
+    let mut camp = Camp(Match::new(&Setup::new(3, 2), &sides).unwrap());
+    camp.run_until(3000, |camp| camp.all("control_centre").len() == 2);
+    let home = camp.all("control_centre")[0].position;
+    let patches = camp.all("minerals").into_iter().filter(|patch| patch.position.distance(home) < 20.0);
+    let left: u32 = patches.map(|patch| patch.amount).sum();
+    assert!((1500..4500).contains(&left), "{left} of 9000 were left");
+    assert!(camp.count("tank") >= 6, "{:#?}", camp.story());
+}
+
+#[test]
 fn two_steps_never_spend_the_same_minerals() {
     // With nothing to gather, 650 pays for the barracks or the centre but not for both.
     let mut camp = Camp::new(650, 0);

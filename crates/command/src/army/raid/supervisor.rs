@@ -139,10 +139,8 @@ impl Raid {
             help_is_coming || can_grow(situation) || staff.held_by(Owner::Reserve).next().is_some();
         let is_chased = is_near && enemy.is_closing_on(squad.centre) && odds < 1.0;
         let patience = situation.doctrine.army.help_beats * if help_is_coming { 3.0 } else { 1.0 };
-        if !could_get_help
-            || is_chased
-            || self.halt.as_ref().is_some_and(|(_, since)| situation.has_passed(patience, *since))
-        {
+        let is_overdue = self.halt.as_ref().is_some_and(|(_, since)| situation.has_passed(patience, *since));
+        if (!could_get_help || is_chased || is_overdue) && !squad.stands_fast(situation) {
             return Verdict::Withdraw(format!(
                 "the odds ahead are {odds:.1} to 1, and no help can come in time"
             ));

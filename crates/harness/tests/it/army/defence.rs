@@ -35,3 +35,24 @@ fn the_supervisor_takes_gatherers_away_from_tanks_and_nobody_sends_them_to_fight
     let [saved, left] = [&supervised, &plain].map(|battle| count(battle, BLUE, "worker"));
     assert!(saved >= left + 4, "{saved} against {left}\n{}", supervised.journal());
 }
+
+#[test]
+fn a_dug_in_gun_that_vanishes_at_the_edge_of_sight_is_known_to_be_dead() {
+    // The gap from the depot to the tank is 13.75 cells, and the depot sees 14.
+    let troops = [
+        (BLUE, 1, "control_centre", [20.0, 20.0]),
+        (RED, 1, "tank", [38.5, 20.0]),
+        (RED, 1, "mechanisation_bay", [90.0, 20.0]),
+    ];
+    let mut battle = Battle::new(&setup(3, (100, 40), |_| false, &troops), "fieldcraft");
+    let desires = |battle: &Battle| {
+        battle.0.journal(BLUE).iter().rfind(|note| note.topic == "desire").unwrap().what.clone()
+    };
+    battle.order_red(|_| Task::SwitchMode { mode: Some(0) });
+    battle.play_to(100);
+    assert!(desires(&battle).contains("guns 1,"), "{}", desires(&battle));
+    let gun = battle.tanks(RED)[0].id;
+    battle.0.arena_mut().remove(gun);
+    battle.play_to(500);
+    assert!(desires(&battle).contains("guns 0.7,"), "{}", desires(&battle));
+}
