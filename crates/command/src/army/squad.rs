@@ -14,7 +14,7 @@ use crate::staff::{Owner, Staff};
 pub(super) const ELBOW_ROOM: f64 = 1.1;
 
 const GATHERED_SHARE: f64 = 0.7;
-const TOGETHER_SHARE: f64 = 0.85;
+const TOGETHER_SHARE: f64 = 0.95;
 
 /// Gives each new squad a number of its own. Squad 0 is the militia.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -18,7 +18,7 @@ const SKIRMISH_SHARE: f64 = 0.12;
 /// The share of the enemy's fire that must be landing on the squad.
 const FELT_SHARE: f64 = 0.4;
 /// A squad falls back by about this share of its reach, and not again for this many times as long as it took.
-const FALLBACK_REACHES: f64 = 0.8;
+const FALLBACK_REACHES: f64 = 0.5;
 const FALLBACK_PERIOD: f64 = 4.0;
 
 impl Drill {

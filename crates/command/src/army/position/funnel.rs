@@ -34,11 +34,12 @@ pub(super) fn funnel(
 ) -> Option<Position> {
     let (survey, force, home) = (situation.survey, squad.marching(), ward.building.position);
     let reach = squad.members.iter().map(|unit| reach_of(situation.kind(unit), None)).fold(0.0, f64::max);
+    let is_together = squad.is_gathered() && !squad.is_scattered(situation);
     let suits = |gate: &&Chokepoint| {
         let mouth = gate.centre.centre();
         let is_manned = present.is_some_and(|present| present.is_at(mouth));
-        // A long line takes time to form.
-        let forming = if reach >= SKIRMISH_REACH { reach } else { 0.0 };
+        // A long line that stands already loses time in forming again.
+        let forming = if reach >= SKIRMISH_REACH && is_together { reach } else { 0.0 };
         let head_start = if is_manned { 1.5 * reach } else { -forming };
         gate.width <= reach + 2.0
             && (is_manned || ward.enemy.distance(squad.centre) >= LEAST_WARNING * forming)

@@ -20,6 +20,7 @@ const HASTE: f64 = 0.1;
 const SHELTER: f64 = 0.3;
 /// The building that is covered already is kept unless it is this many fights' widths later to reach.
 const LOYALTY: f64 = 1.5;
+const DUEL_LOYALTY: f64 = 0.6;
 /// What a cell of room for its line counts for to a squad with long reach, against a cell of being late.
 const ROOM: f64 = 5.0;
 /// The most buildings that are weighed as the one to cover.
@@ -70,17 +71,22 @@ impl<'a> Guard<'a> {
 
     /// The building to stand by, which is the `covered` one unless another is clearly better.
     pub fn best(&self, covered: Option<UnitId>) -> Option<&Ward<'a>> {
-        let loyalty = LOYALTY * fight_scale(self.situation);
+        let scales = if self.is_even_duel() { DUEL_LOYALTY } else { LOYALTY };
+        let loyalty = scales * fight_scale(self.situation);
         least(self.wards.iter(), |ward| {
             self.cost(ward, if covered == Some(ward.building.id) { loyalty } else { 0.0 })
         })
     }
 
+    /// Whether it faces an even fight at long range, which goes to the side that is together and has room for its line.
+    fn is_even_duel(&self) -> bool {
+        self.squad.reach >= SKIRMISH_REACH && !self.has_edge && self.situation.doctrine.terrain
+    }
+
     fn cost(&self, ward: &Ward, loyalty: f64) -> f64 {
         let Self { situation, squad, .. } = *self;
         let (at, late) = (ward.building.position, lateness(situation, squad, ward) - loyalty);
-        if squad.reach >= SKIRMISH_REACH && !self.has_edge && situation.doctrine.terrain {
-            // An even fight at long range goes to the side that is together and has room for its line.
+        if self.is_even_duel() {
             let risk = match squad.is_gathered() {
                 true => late.max(0.0) - loyalty,
                 false => self.interception(at) + (walk_of_most(situation, squad, at) - loyalty) / 2.0,
