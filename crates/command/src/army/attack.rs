@@ -3,7 +3,7 @@
 use fieldcraft_game::{Aim, Tick, Unit, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::bands::{Band, SKIRMISH_REACH, is_on_their_ground, reach_of};
+use super::bands::{Band, SKIRMISH_REACH, is_on_their_ground};
 use super::contact::Contact;
 use super::defence::Defence;
 use super::raid::{Raid, Verdict};
@@ -27,8 +27,8 @@ const ENDLESS_PATIENCE: f64 = 3.0;
 const RACE_SHARE: f64 = 0.7;
 /// A band worth less than this share of the reserve does not keep it at home.
 const INVADER_SHARE: f64 = 0.2;
-/// A set piece is a fight at long range with no replacements. It needs this many times the usual odds to attack in
-/// one, since a column that walks up to a waiting line fights with its head alone.
+/// An attack in a set piece needs this many times the usual odds, since a column that walks up to a waiting line
+/// fights with its head alone.
 const SET_PIECE_CAUTION: f64 = 1.5;
 /// The level of the urge to attack when the odds are just good enough.
 const JUST_ENOUGH: f64 = 0.6;
@@ -61,8 +61,7 @@ impl Offensive {
             staff.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
         army.extend(self.raid.iter().flat_map(|raid| raid.members(situation, staff)));
         self.fighters = army.len();
-        let has_long_reach = |unit: &&Unit| reach_of(situation.kind(unit), None) >= SKIRMISH_REACH;
-        let is_set_piece = !super::can_grow(situation) && army.iter().any(has_long_reach);
+        let is_set_piece = super::is_set_piece(situation, &army);
         if is_set_piece && self.raid.is_none() && army.iter().any(|unit| unit.cooldown > 0) {
             self.stirred = situation.tick;
         }

@@ -149,7 +149,7 @@ impl Defence {
             Some(position)
                 if position.ward.is_some()
                     && reserve.is_scattered(situation)
-                    && !self.drill.is_manned(&reserve, reserve.reach) =>
+                    && !self.drill.is_manned(&reserve, reserve.reach / 2.0) =>
             {
                 self.drill.rally(situation, &reserve, position, staff)
             }

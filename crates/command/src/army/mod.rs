@@ -29,7 +29,7 @@ use fieldcraft_tactics::{Orders, TacticsError};
 use serde::{Deserialize, Serialize};
 
 use self::attack::Offensive;
-use self::bands::Band;
+use self::bands::{Band, SKIRMISH_REACH, reach_of};
 use self::defence::Defence;
 use self::directive::Directive;
 use self::scouting::Scouting;
@@ -121,6 +121,11 @@ impl Army {
             motivations.jolt(Desire::Guns, 0.3);
         }
     }
+}
+
+/// Whether `units` face a set piece: a fight at long range, with no replacements.
+fn is_set_piece(situation: &Situation, units: &[&Unit]) -> bool {
+    !can_grow(situation) && units.iter().any(|unit| reach_of(situation.kind(unit), None) >= SKIRMISH_REACH)
 }
 
 /// Whether we own anything that can make more units.

@@ -21,8 +21,24 @@ use crate::staff::{Owner, Staff};
 const REVIEW_BEATS: f64 = 0.3;
 /// The most groups whose way back is looked over at once.
 const MOST_GROUPS: usize = 6;
-/// Enemies within this many fights' widths of the reserve are its business, and cut nobody off.
-const RESERVE_SCALES: f64 = 2.5;
+
+/// When a group counts as cut off.
+struct Wariness {
+    /// Enemies within this many fights' widths of the reserve are its business, and cut nobody off.
+    reserve_scales: f64,
+    /// A band bars the way if it is this many fights' widths nearer to the reserve than the group is.
+    lead_scales: f64,
+    /// And if it could fire on the way after a walk of this share of its reach.
+    slack_share: f64,
+    /// A group goes through at this many times the odds of an attack.
+    caution: f64,
+}
+
+const USUAL: Wariness =
+    Wariness { reserve_scales: 2.5, lead_scales: 1.0, slack_share: 1.0 / 3.0, caution: 1.0 };
+/// With long weapons, a column is shot to pieces from beside or behind too.
+const IN_SET_PIECE: Wariness =
+    Wariness { reserve_scales: 1.0, lead_scales: -3.0, slack_share: 1.25, caution: 1.6 };
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Outposts {
@@ -87,7 +103,8 @@ impl Outposts {
 
 /// The band that keeps `squad` from walking to `reserve`, if one does.
 fn barring<'a>(situation: &Situation, squad: &Squad, reserve: Point, bands: &'a [Band]) -> Option<&'a Band> {
-    let near = RESERVE_SCALES * fight_scale(situation);
+    let wariness = if super::is_set_piece(situation, &squad.members) { IN_SET_PIECE } else { USUAL };
+    let near = wariness.reserve_scales * fight_scale(situation);
     if squad.centre.distance(reserve) <= near || bands.is_empty() {
         return None;
     }
@@ -96,8 +113,12 @@ fn barring<'a>(situation: &Situation, squad: &Squad, reserve: Point, bands: &'a 
     let opposed =
         Opposition::on(situation, &squad.force(situation).packed(), &samples.collect::<Vec<_>>(), bands);
     let is_ahead = |band: &&Band| {
-        situation.survey.distance(band.centre, reserve) < way.length - fight_scale(situation)
-            && band.covers(&way.points, band.reach / 3.0)
+        situation.survey.distance(band.centre, reserve)
+            < way.length - wariness.lead_scales * fight_scale(situation)
+            && band.covers(&way.points, wariness.slack_share * band.reach)
     };
-    opposed.strongest.filter(is_ahead).filter(|_| opposed.odds < situation.doctrine.army.attack_odds)
+    opposed
+        .strongest
+        .filter(is_ahead)
+        .filter(|_| opposed.odds < wariness.caution * situation.doctrine.army.attack_odds)
 }
