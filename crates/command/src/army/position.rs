@@ -63,8 +63,11 @@ impl Position {
         let mut funnels = affordable.filter_map(|ward| funnel(situation, squad, ward, present));
         // A line that moves from one funnel to another is caught on the way.
         let manned = present.filter(|present| present.funnel && squad.reach >= SKIRMISH_REACH);
-        let kept = manned.and_then(|manned| funnels.clone().find(|funnel| manned.is_at(funnel.focus)));
-        kept.or_else(|| funnels.next()).unwrap_or_else(|| {
+        let first = funnels.next();
+        let kept = manned.and_then(|manned| {
+            first.iter().cloned().chain(funnels).find(|funnel| manned.is_at(funnel.focus))
+        });
+        kept.or(first).unwrap_or_else(|| {
             let (enemy, ward) = (ward.enemy, ward.building);
             let road = Route::through(ways::shortest(situation, ward.position, enemy, squad.radius), 0.0);
             let clear = situation.kind(ward).footprint.radius() + squad.crowd_radius() / 2.0 + 2.0;

@@ -143,6 +143,11 @@ fn land_use(situation: &Situation, jobs: &Jobs, for_depot: bool) -> Grid<Use> {
         _ => Use::KeepClear,
     });
     let bounds = land.bounds();
+    let mut keep_clear = |cell: Cell| {
+        if land[cell] == Use::Free {
+            land[cell] = Use::KeepClear;
+        }
+    };
     let near_enough =
         situation.roles.gatherer.map_or(0.0, |id| situation.rules.kind(id).speed * situation.roles.beat);
     for depot in situation.own_where(|kind| kind.depot).filter(|_| !for_depot) {
@@ -152,18 +157,12 @@ fn land_use(situation: &Situation, jobs: &Jobs, for_depot: bool) -> Grid<Use> {
             .filter(|deposit| deposit.position.distance(depot.position) <= near_enough)
         {
             for cell in fieldcraft_raster::line_cells(depot.position, deposit.position, bounds) {
-                if land[cell] == Use::Free {
-                    land[cell] = Use::KeepClear;
-                }
+                keep_clear(cell);
             }
         }
     }
     for unit in obstacles(situation) {
-        for cell in Rect::of_cell(unit.position.cell()).grown(1).intersection(bounds).cells() {
-            if land[cell] == Use::Free {
-                land[cell] = Use::KeepClear;
-            }
-        }
+        Rect::of_cell(unit.position.cell()).grown(1).intersection(bounds).cells().for_each(&mut keep_clear);
     }
     let mut occupy = |footprint: Footprint, at: Point| {
         let half = footprint.half_size() - Point::new(0.01, 0.01);

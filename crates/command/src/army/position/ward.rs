@@ -119,7 +119,7 @@ impl<'a> Guard<'a> {
     }
 
     /// The buildings that the squad may stand by instead of the `best`, for the sake of a funnel.
-    pub fn alternatives(&self, best: &Ward) -> impl Iterator<Item = &Ward<'a>> + Clone {
+    pub fn alternatives(&self, best: &Ward) -> impl Iterator<Item = &Ward<'a>> {
         let can_spare = if self.has_edge { 0.0 } else { self.situation.doctrine.army.forfeit_share };
         let is_free = self.squad.is_gathered() && !self.is_beset;
         let forfeits = if is_free { 0.0..=best.forfeit.max(can_spare) } else { best.forfeit..=best.forfeit };
