@@ -37,7 +37,7 @@ pub mod wire;
 
 pub use arena::Arena;
 pub use combat::Shot;
-pub use outcome::Outcome;
+pub use fieldcraft_game::Outcome;
 pub use rule_book::RuleBook;
 pub use setup::{MAX_PLAYERS, Piece, Setup, SetupError};
 pub use steps::{Reason, Refusal};

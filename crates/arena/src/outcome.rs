@@ -1,6 +1,6 @@
 //! Scores, and the end of the game.
 
-use fieldcraft_game::{PlayerId, TeamId};
+use fieldcraft_game::{Outcome, PlayerId, TeamId};
 use serde::{Deserialize, Serialize};
 
 use crate::MAX_PLAYERS;
@@ -8,16 +8,6 @@ use crate::arena::World;
 use crate::objects::Object;
 use crate::rule_book::Score;
 use crate::steps::price;
-
-/// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The team that won; `None` for a draw, or if there was only one.
-    pub winner: Option<TeamId>,
-    /// Whether it ended because a side was wiped out, and not at the time limit.
-    pub conquest: bool,
-}
 
 /// What a side has on the map. It is out when it no longer has the best sort that it ever had.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -79,7 +69,7 @@ impl World {
         let mut left = entrants.clone().filter(|&team| tallies[team].presence == tallies[team].best_presence);
         let is_contest = entrants.count() > 1;
         if is_contest && left.clone().count() <= 1 {
-            return Some(Outcome { winner: left.next().map(TeamId), conquest: true });
+            return Some(Outcome::by_conquest(left.next().map(TeamId)));
         }
         if Some(self.tick) < self.rules.time_limit {
             return None;
@@ -94,10 +84,7 @@ impl World {
         };
         let best = left.clone().map(rank).max();
         let leaders: Vec<usize> = left.filter(|&team| Some(rank(team)) == best).collect();
-        Some(Outcome {
-            winner: (is_contest && leaders.len() == 1).then(|| TeamId(leaders[0])),
-            conquest: false,
-        })
+        Some(Outcome::at_time_limit((is_contest && leaders.len() == 1).then(|| TeamId(leaders[0]))))
     }
 
     fn tallies(&mut self) -> [Tally; MAX_PLAYERS] {

@@ -7,12 +7,14 @@
 //! Lengths are in cells and times in ticks. Every range, sight and reach is a gap between two footprints'
 //! edges, so a weapon that hits only a neighbour has range 0. This crate knows no engine and no AI.
 
+mod engine;
 mod ids;
 mod observation;
 mod order;
 mod rules;
 mod step;
 
+pub use engine::{Engine, Outcome, Overview, Scoreboard, Setting};
 pub use ids::{KindId, PlayerId, TeamId, Tick, UnitId, UpgradeId};
 pub use observation::{Activity, Ground, Observation, Start, Unit};
 pub use order::{Failure, Order, Report, Stance, Status, Task};
