@@ -23,6 +23,7 @@ macro_rules! id {
 
 id! {
     /// Names one unit, building or deposit for a whole game. Never reused, so a stale id finds nothing.
+    /// It stays the same when the unit changes kind or owner.
     UnitId(u64)
 }
 id! {
@@ -32,6 +33,10 @@ id! {
 id! {
     /// An index into [`Rules::upgrades`](crate::Rules::upgrades).
     UpgradeId(usize)
+}
+id! {
+    /// An index into [`Rules::classes`](crate::Rules::classes).
+    ClassId(usize)
 }
 id! {
     /// An index into [`Start::teams`](crate::Start::teams).

@@ -15,14 +15,23 @@ mod rules;
 mod step;
 
 pub use engine::{Engine, Outcome, Overview, Scoreboard, Setting};
-pub use ids::{KindId, PlayerId, TeamId, Tick, UnitId, UpgradeId};
-pub use observation::{Activity, Ground, Observation, Start, Unit};
+pub use ids::{ClassId, KindId, PlayerId, TeamId, Tick, UnitId, UpgradeId};
+pub use observation::{Activity, Observation, Population, Skills, Start, Unit};
 pub use order::{Failure, Order, Report, Stance, Status, Task};
-pub use rules::{Aim, Deposit, Footprint, Gathering, Kind, Mode, Rules, RulesError, Upgrade, Weapon};
+pub use rules::{
+    Ability, Aim, ArmourRule, Bonus, CapturePoints, Change, Deposit, Footprint, Garrison, GatherRate,
+    Gathering, Ground, GroundSpeed, Holdings, Kind, Limit, MakerFate, Mode, Movement, Need, Repair, Rules,
+    RulesError, Scaling, Site, Spacing, Stat, Terrain, Territory, Upgrade, Weapon,
+};
 pub use step::{Action, Step};
 
 /// Anything that plays one side of one game.
 pub trait Player {
     /// Takes one tick's observation and gives the orders that change. Units not named keep their order.
     fn decide(&mut self, observation: &Observation) -> Vec<Order>;
+}
+
+/// What a game does not have is not written, so that a small game stays a few lines.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -44,7 +44,7 @@ pub enum Task {
         /// The deposit, which must have been seen or disclosed.
         deposit: UnitId,
     },
-    /// Walk to a site and put up a building. Done when it stands.
+    /// Walk to a site and put up a building. Done when it stands, or once begun if that frees the builder.
     Build {
         /// What to build.
         kind: KindId,
@@ -55,6 +55,13 @@ pub enum Task {
     Train {
         /// What to make.
         kind: KindId,
+    },
+    /// Make several units, as a batch or through the maker's queue. Done when the last appears.
+    TrainMany {
+        /// What to make.
+        kind: KindId,
+        /// How many, up to [`Rules::most_in_one_order`](crate::Rules::most_in_one_order).
+        count: u32,
     },
     /// Research an upgrade. Done when it applies.
     Research {
@@ -78,6 +85,28 @@ pub enum Task {
         /// An index into [`Kind::modes`](crate::Kind::modes), or `None` for the ordinary mode.
         mode: Option<usize>,
     },
+    /// Work on a building site or mend a damaged friend. Done when it is whole.
+    Repair {
+        /// What to work on.
+        target: UnitId,
+    },
+    /// Follow a friend and heal it. Done when it is whole.
+    Heal {
+        /// Whom to heal.
+        target: UnitId,
+    },
+    /// Take an enemy's capture points. Done when it changes hands.
+    Capture {
+        /// What to take.
+        target: UnitId,
+    },
+    /// Go into a friendly building or transport. Done once inside.
+    Garrison {
+        /// What to enter.
+        host: UnitId,
+    },
+    /// Come out of a garrison. Done once outside. A unit inside takes no other order.
+    Ungarrison,
     /// Drop the present order. An idle unit still fires at what is in range and makes way for friends.
     Stop,
 }
@@ -96,6 +125,7 @@ pub enum Stance {
 
 /// How one unit's latest order stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Report {
     /// Whose order.
@@ -141,6 +171,8 @@ pub enum Failure {
     TargetLost,
     /// The stock has long been too small. A short lack is waited out.
     CannotPay,
+    /// The population has long been full, or the host or deposit is.
+    NoRoom,
     /// The rules do not let this unit do that now.
     NotAllowed,
 }
@@ -153,6 +185,7 @@ impl fmt::Display for Failure {
             Self::SiteBlocked => "the site is blocked",
             Self::TargetLost => "the target is lost",
             Self::CannotPay => "the stock is too small",
+            Self::NoRoom => "there is no room",
             Self::NotAllowed => "the rules do not allow it",
         })
     }

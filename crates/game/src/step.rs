@@ -66,6 +66,35 @@ pub enum Action {
         /// Where, if the engine does not choose.
         at: Option<Point>,
     },
+    /// Train several units.
+    ProduceMany {
+        /// What to make.
+        kind: KindId,
+        /// How many.
+        count: u32,
+    },
+    /// Work on a building site, or mend a friend.
+    Repair {
+        /// Which.
+        target: UnitId,
+    },
+    /// Heal a friend.
+    Heal {
+        /// Whom.
+        target: UnitId,
+    },
+    /// Take an enemy's capture points.
+    Capture {
+        /// Whose.
+        target: UnitId,
+    },
+    /// Go into a garrison.
+    Enter {
+        /// Whose.
+        host: UnitId,
+    },
+    /// Come out of a garrison.
+    Leave,
     /// Research an upgrade.
     Research {
         /// Which.

@@ -1,5 +1,7 @@
 //! The seam's arithmetic, checks and stored form.
 
+mod town;
+
 use fieldcraft_game::{Footprint, Kind, Observation, Order, Rules, Start};
 use fieldcraft_raster::Point;
 use serde_json::{Value, json};
