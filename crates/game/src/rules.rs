@@ -66,6 +66,10 @@ pub struct Rules {
     /// The sorts of ground that are neither open nor wall, such as marsh or water.
     #[serde(skip_serializing_if = "is_default")]
     pub terrains: Vec<Terrain>,
+    /// Whether a walker is blocked only by enemies and by what never moves. It walks through friends and wildlife,
+    /// they are moved off a new building site, and friends left standing on each other drift apart.
+    #[serde(skip_serializing_if = "is_default")]
+    pub friends_pass: bool,
 }
 
 impl Rules {
