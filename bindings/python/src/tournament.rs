@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use fieldcraft::harness::tournament::{GameRecord, Log, Standings, Tournament};
+use fieldcraft::harness::tournament::{GameRecord, Job, Log, Standings, Tournament};
 use pyo3::prelude::*;
 
 use crate::convert::{Answer, Result, answer, parse, told};
@@ -56,11 +56,11 @@ impl Results {
     }
 
     fn find<'py>(&self, py: Python<'py>, job: &str) -> Answer<'py> {
-        answer(py, &self.0.find(&parse("job", job)?).map(|record| told(record.result)))
+        answer(py, &self.0.find(&parse::<Job>("job", job)?).map(|record| told(record.result)))
     }
 
     fn add(&mut self, job: &str, record: &str) -> Result<()> {
-        Ok(self.0.add(&parse("job", job)?, &parse("record", record)?)?)
+        Ok(self.0.add(&parse::<Job>("job", job)?, &parse("record", record)?)?)
     }
 }
 

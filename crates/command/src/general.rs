@@ -10,7 +10,7 @@ use crate::roles::Roles;
 use crate::situation::Situation;
 use crate::survey::Survey;
 use crate::theatre::{self, Theatre};
-use crate::{Doctrine, Entry, Form, Goal, PlanningError, Problem};
+use crate::{Doctrine, Entry, Form, Goal, PlanningError, Problem, StartError, check_start};
 
 /// How often places and routes catch up with newly seen ground and spent deposits.
 const REDRAW_BEATS: f64 = 2.0;
@@ -29,6 +29,7 @@ pub struct General {
 /// What commanders read but do not change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Knowledge {
+    #[serde(deserialize_with = "crate::deserialize_start")]
     start: Start,
     doctrine: Doctrine,
     roles: Roles,
@@ -50,15 +51,16 @@ impl Knowledge {
 }
 
 impl General {
-    /// A general for the game that `start` describes. Rules from outside should first pass `Rules::check`.
-    pub fn new(start: Start, doctrine: Doctrine) -> Self {
+    /// A general for the game that `start` describes, or what is wrong with that start.
+    pub fn new(start: Start, doctrine: Doctrine) -> Result<Self, StartError> {
+        check_start(&start)?;
         let (roles, memory) = (Roles::new(&start.rules), Memory::new(&start));
         let survey = Survey::new(start.ground.clone());
-        Self {
+        Ok(Self {
             knowledge: Knowledge { start, doctrine, roles, survey, memory },
             theatres: vec![Theatre::default()],
             next_thought: 0,
-        }
+        })
     }
 
     /// Sets the economy to work on `goal`, in place of what the general's desires ask, until it is reached.
@@ -92,7 +94,8 @@ impl General {
         self.theatres[0].army.give_orders(orders, &self.knowledge.survey, &self.knowledge.start.rules)
     }
 
-    /// The journal's entries since the last call.
+    /// The journal's entries since the last call. Of over 20,000 that wait to be taken, the older half makes way
+    /// for one entry that [counts them](crate::Detail::Dropped).
     pub fn take_journal(&mut self) -> Vec<Entry> {
         let mut entries: Vec<Entry> =
             self.theatres.iter_mut().flat_map(|it| it.staff.take_journal()).collect();

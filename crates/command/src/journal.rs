@@ -108,6 +108,8 @@ pub enum Detail {
     },
     /// The way that a squad or scout was sent.
     Route(Vec<Point>),
+    /// How many entries are gone from this point of the journal, because nobody took them.
+    Dropped(u64),
 }
 
 /// One bar of a plan's chart.

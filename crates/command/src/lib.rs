@@ -8,6 +8,7 @@
 //! on a name, or knows whether the engine moves units over cells or as circles.
 
 mod army;
+mod checks;
 mod doctrine;
 mod economy;
 mod forecast;
@@ -21,6 +22,9 @@ mod staff;
 mod survey;
 mod theatre;
 
+#[doc(hidden)]
+pub use checks::deserialize_start;
+pub use checks::{StartError, check_observation, check_start};
 pub use doctrine::{Doctrine, DoctrineError};
 pub use economy::{Form, Goal, PlanningError, Problem};
 pub use general::General;

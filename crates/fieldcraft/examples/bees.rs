@@ -19,7 +19,6 @@ kinds = [
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let rules: Rules = toml::from_str(RULES)?;
-    rules.check()?;
     let mut world = Observation::default();
     world.stock = vec![8];
     let (bees, wasps) = (Some(PlayerId(0)), Some(PlayerId(1)));
@@ -28,7 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         spawn(&rules, &mut world, KindId(kind), owner, Point::new(x, 10.0));
     }
     let start = Start::new(rules.clone(), Grid::from_fn(48, 20, |_| Ground::Open), PlayerId(0), 2);
-    let mut general = General::new(start, Doctrine::default());
+    let mut general = General::new(start, Doctrine::default())?;
 
     let mut tasks = BTreeMap::new();
     while world.unit(nest).is_some() && world.tick < 2000 {

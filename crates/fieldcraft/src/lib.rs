@@ -18,8 +18,9 @@
 //! | `tactics` | `tactics`, with `routes` | Avenues, ambushes, massed attacks, orders, the coach |
 //! | `planner` | `planner` | PDDL models, plans, validation and schedules |
 //! | `formats` | `formats` | Map readers and pictures |
-//! | `ai` | `game`, `command`, `drive`, with `tactics` and `planner` | The opponent, for your own engine |
-//! | `harness` | `arena`, `microrts`, `harness`, with `ai` | Built-in games, matches, replays and servers |
+//! | `ai` | `game`, `command`, `drive`, with `tactics` and `planner` | The AI and its drivers |
+//! | `opponent` | `opponent`, with `ai` | What a game ships: checked input, saves, replays and `explain`. No arena, socket or server |
+//! | `harness` | `arena`, `microrts`, `harness`, with `opponent` | Built-in games, baselines, matches, tournaments and servers |
 
 #[cfg(feature = "tactics")]
 mod battlefield;
@@ -28,6 +29,8 @@ mod battlefield;
 pub use battlefield::Battlefield;
 #[cfg(feature = "formats")]
 pub use fieldcraft_formats as formats;
+#[cfg(feature = "opponent")]
+pub use fieldcraft_opponent as opponent;
 #[cfg(feature = "planner")]
 pub use fieldcraft_planner as planner;
 pub use fieldcraft_raster::{self as raster, Cell, Grid, Point};

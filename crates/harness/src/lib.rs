@@ -1,14 +1,12 @@
-//! Where the pure core meets the world: assembled players, matches, replays, sockets, clocks and processes.
+//! Where the pure core meets the world: baselines, matches and tournaments on any engine, sockets, clocks and
+//! processes.
 
-mod archive;
 pub mod baselines;
-pub mod explain;
 pub mod external;
 pub mod matches;
 pub mod microrts;
 pub mod net;
 pub mod players;
-pub mod replay;
 pub mod tournament;
 
-pub use archive::ArchiveError;
+pub use fieldcraft_opponent::{ArchiveError, explain, replay};

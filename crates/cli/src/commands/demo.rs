@@ -130,7 +130,11 @@ fn told(note: &Note) -> String {
 
 fn ending(result: &MatchResult, replay: &Replay) -> String {
     let lost = |player| {
-        replay.units.iter().filter(|life| life.owner == Some(player) && !life.exists.at(replay.ticks)).count()
+        replay
+            .units
+            .iter()
+            .filter(|life| life.identity_at(replay.ticks).1 == Some(player) && !life.exists.at(replay.ticks))
+            .count()
     };
     let verdict = match result.winner {
         Some(team) => format!(

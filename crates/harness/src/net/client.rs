@@ -6,10 +6,11 @@ use std::net::{TcpStream, ToSocketAddrs};
 use fieldcraft_arena::wire::{ClientMessage, HostMessage, PROTOCOL};
 use fieldcraft_drive::ContinuousDriver;
 use fieldcraft_game::{PlayerId, TeamId, Tick};
+use fieldcraft_opponent::Inspector;
 use serde::Serialize;
 
 use super::{printable, receive, send};
-use crate::players::{Inspector, Pilot, PlayerSpec, SpecError};
+use crate::players::{OpponentError, Pilot, PlayerSpec, SpecError};
 
 /// Enough for the start of a game on the largest map.
 const MAX_MESSAGE_BYTES: u64 = 128 << 20;
@@ -61,12 +62,13 @@ pub fn join(address: impl ToSocketAddrs, player: &PlayerSpec) -> Result<Ending, 
     let HostMessage::Start { protocol: PROTOCOL, start, .. } = next()? else {
         return Err(JoinError::Protocol(format!("it did not send a start in protocol {PROTOCOL}")));
     };
-    let mut inspector = Inspector::new((*start).clone()).map_err(JoinError::Protocol)?;
+    let unsound = |error: OpponentError| JoinError::Protocol(printable(&error.to_string(), 1000));
+    let mut inspector = Inspector::new((*start).clone()).map_err(unsound)?;
     let mut pilot = Pilot::new(player.brain(&start)?, ContinuousDriver::new(&start));
     loop {
         match next()? {
             HostMessage::Observation { mut observation, .. } => {
-                inspector.admit(&observation).map_err(JoinError::Protocol)?;
+                inspector.admit(&mut observation).map_err(unsound)?;
                 let steps = pilot.steps(&mut observation);
                 pilot.brain_mut().take_journal();
                 // If the host has hung up, its last message is still there to be read.

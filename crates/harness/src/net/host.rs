@@ -162,7 +162,7 @@ impl<F: FnMut(Event)> Table<'_, F> {
         };
         let start = Box::new(self.game.arena().start(player));
         connection.send(HostMessage::Start { protocol: PROTOCOL, ticks_per_second, start });
-        self.game.rename(player, name.clone());
+        self.game.seat_client(player, name.clone());
         let (steps, revealed, refused) = Default::default();
         self.clients.push(Client {
             player,
@@ -189,10 +189,13 @@ impl<F: FnMut(Event)> Table<'_, F> {
                     while self.take_news(due) {}
                 }
             }
-            let mut steps = vec![Vec::new(); self.game.arena().teams().len()];
-            self.clients.iter_mut().for_each(|client| steps[client.player.0] = mem::take(&mut client.steps));
-            let mut refusals = self.game.play_tick(steps, |_, _| Vec::new());
-            self.clients.iter_mut().for_each(|client| client.refused.append(&mut refusals[client.player.0]));
+            for client in &mut self.clients {
+                self.game.give_steps(client.player, mem::take(&mut client.steps));
+            }
+            self.game.step();
+            for client in &mut self.clients {
+                client.refused.append(&mut self.game.take_refusals(client.player));
+            }
         }
     }
 
@@ -253,6 +256,7 @@ impl<F: FnMut(Event)> Table<'_, F> {
     fn drop_client(&mut self, index: usize, cause: String) {
         let client = &mut self.clients[index];
         (client.is_dropped, client.asked) = (true, None);
+        self.game.drop_client(client.player, cause.clone());
         (self.on_event)(Event::Dropped(client.player, self.game.arena().tick(), cause));
     }
 

@@ -4,13 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use fieldcraft_command::{Doctrine, General};
+use fieldcraft_command::{Doctrine, General, StartError, check_start};
 use fieldcraft_game::Start;
+use fieldcraft_opponent::{BrainSource, OpponentError};
 use fieldcraft_tactics::Orders;
 use serde::{Deserialize, Serialize};
 
-use super::{Brain, Mind};
-use crate::baselines::Baseline;
+use super::Brain;
+use crate::baselines::{Baseline, BaselinePlayer};
 
 const MAX_DOCTRINE_BYTES: u64 = 1 << 20;
 
@@ -20,6 +21,9 @@ pub struct PlayerSpec {
     name: String,
     source: Source,
     orders: Option<Orders>,
+    /// What tells an external player's code from any other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    code: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,6 +34,7 @@ enum Source {
     Baseline(Baseline),
     External,
     Remote,
+    Native,
 }
 
 /// Why a player cannot be made.
@@ -50,6 +55,9 @@ pub enum SpecError {
     /// A person's orders cannot be taken.
     #[error("bad orders: {0}")]
     Orders(String),
+    /// The game's start is at fault.
+    #[error(transparent)]
+    Start(#[from] StartError),
 }
 
 fn built_in_names() -> Vec<&'static str> {
@@ -63,6 +71,11 @@ fn fault(player: &str, cause: impl ToString) -> SpecError {
 impl PlayerSpec {
     /// Reads `NAME` or `NAME:key=value,key=value`, where `NAME` is built in or the path of a doctrine file.
     pub fn parse(text: &str) -> Result<Self, SpecError> {
+        let path = text.trim();
+        // A file's own name may look as if it ended in overrides.
+        if path.contains(':') && Path::new(path).is_file() {
+            return Ok(Self::with_doctrine(path, &read_doctrine(path)?));
+        }
         Self::parse_with(text, read_doctrine)
     }
 
@@ -108,8 +121,19 @@ impl PlayerSpec {
         Self::new("remote", Source::Remote)
     }
 
+    /// A side that the engine's own AI plays. The engine is not asked what it sees, and is sent no orders for it.
+    pub fn native(name: &str) -> Self {
+        Self::new(name, Source::Native)
+    }
+
     fn new(name: &str, source: Source) -> Self {
-        Self { name: name.into(), source, orders: None }
+        Self { name: name.into(), source, orders: None, code: None }
+    }
+
+    /// This player, with a `digest` of whatever decides its play and is not in the running program, such as a
+    /// script or weights. A [`Log`](crate::tournament::Log) reuses its games only while that stays the same.
+    pub fn with_code(self, digest: &str) -> Self {
+        Self { code: Some(digest.into()), ..self }
     }
 
     /// This player, carrying out a person's `orders` from the first tick.
@@ -125,24 +149,43 @@ impl PlayerSpec {
         &self.name
     }
 
-    pub(crate) fn is_remote(&self) -> bool {
-        matches!(self.source, Source::Remote)
+    /// Whether it was made by [`native`](Self::native).
+    pub fn is_native(&self) -> bool {
+        matches!(self.source, Source::Native)
+    }
+
+    /// Whether its orders are given in this process.
+    pub(crate) fn is_local(&self) -> bool {
+        !matches!(self.source, Source::Remote | Source::Native)
     }
 
     /// A brain for the game that `start` describes.
     pub fn brain(&self, start: &Start) -> Result<Brain, SpecError> {
-        let mut brain = Brain(match &self.source {
+        match &self.source {
             Source::Doctrine(text) => {
                 let doctrine = Doctrine::from_toml(text).map_err(|error| fault(&self.name, error))?;
-                Mind::General(Box::new(General::new(start.clone(), doctrine)))
+                let mut general = General::new(start.clone(), doctrine)?;
+                if let Some(orders) = &self.orders {
+                    general
+                        .give_orders(orders.clone())
+                        .map_err(|error| SpecError::Orders(error.to_string()))?;
+                }
+                Ok(general.into())
             }
-            Source::Baseline(baseline) => Mind::Baseline(Box::new(baseline.player(start))),
-            Source::External | Source::Remote => Mind::External,
-        });
-        if let Some(orders) = &self.orders {
-            brain.give_orders(orders.clone())?;
+            Source::Baseline(baseline) => {
+                check_start(start)?;
+                Ok(Brain::scripted(baseline.player(start)))
+            }
+            Source::External | Source::Remote | Source::Native => Ok(Brain::external()),
         }
-        Ok(brain)
+    }
+}
+
+impl BrainSource for PlayerSpec {
+    type Script = BaselinePlayer;
+
+    fn make_brain(&self, start: &Start) -> Result<Brain, OpponentError> {
+        self.brain(start).map_err(|error| OpponentError::Player(error.to_string()))
     }
 }
 

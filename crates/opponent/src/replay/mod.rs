@@ -3,20 +3,22 @@
 //! A [`Recorder`] takes states and makes a [`Replay`], which embeds its rules and needs no simulation to open.
 //! Each unit has its own [`Track`]s of changes, so any tick's [`Frame`] is a few binary searches away.
 
+mod census;
+mod note;
 mod recorder;
 mod track;
-
-use std::fmt;
 
 use fieldcraft_game::{Activity, Ground, KindId, PlayerId, Rules, TeamId, Tick, Unit, UnitId};
 use fieldcraft_raster::{Grid, Point};
 use serde::{Deserialize, Serialize};
 
 use crate::archive::{ArchiveError, Format};
+use census::Census;
+pub use note::{Figures, Note};
 pub use recorder::Recorder;
 pub use track::{Path, Track};
 
-const FORMAT: Format = Format { name: "fieldcraft-replay", noun: "replay", version: 1 };
+const FORMAT: Format = Format::of_record("fieldcraft-replay", "replay");
 
 /// A whole recorded game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,36 +60,9 @@ pub struct Side {
     pub explored: Option<Grid<Option<Tick>>>,
     /// Its decisions, in order of tick.
     pub journal: Vec<Note>,
-}
-
-/// One decision in a player's journal.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Note {
-    /// When it was made.
-    pub tick: Tick,
-    /// What it is about, such as `goal`, `plan` or `squad`.
-    pub topic: String,
-    /// The units that it concerns.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub units: Vec<UnitId>,
-    /// What was decided.
-    pub what: String,
-    /// The reason.
-    pub why: String,
-    /// The place that it concerns.
+    /// The tick at which it lost its connection and stopped playing, if it did.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub at: Option<Point>,
-    /// Figures to draw, such as desires or a plan's steps. Plain JSON, so a replay outlives the AI's own types.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub detail: Option<serde_json::Value>,
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:>6}  {:<10}  {}", self.tick, self.topic, self.what)?;
-        if self.why.is_empty() { Ok(()) } else { write!(f, ", because {}", self.why) }
-    }
+    pub dropped: Option<Tick>,
 }
 
 /// The history of one unit. A track that has no entry yet stands at 0, false or `None`.
@@ -96,10 +71,13 @@ impl fmt::Display for Note {
 pub struct Life {
     /// Its id.
     pub id: UnitId,
-    /// What it is.
+    /// What it was at first.
     pub kind: KindId,
-    /// Whose it is.
+    /// Whose it was at first.
     pub owner: Option<PlayerId>,
+    /// Its kind and owner whenever they are not the first ones.
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub becomes: Track<Option<(KindId, Option<PlayerId>)>>,
     /// Whether it is in the recorded state.
     pub exists: Track<bool>,
     /// Where it is.
@@ -121,13 +99,18 @@ pub struct Life {
 }
 
 impl Life {
+    /// What it is at `tick`, and whose.
+    pub fn identity_at(&self, tick: Tick) -> (KindId, Option<PlayerId>) {
+        self.becomes.at(tick).unwrap_or((self.kind, self.owner))
+    }
+
     /// The unit at `tick`, if it exists then. Cooldowns are not recorded.
     pub fn at(&self, tick: Tick) -> Option<Unit> {
         if !self.exists.at(tick) {
             return None;
         }
-        let mut unit =
-            Unit::new(self.id, self.kind, self.owner, self.path.at(tick), self.hit_points.at(tick));
+        let (kind, owner) = self.identity_at(tick);
+        let mut unit = Unit::new(self.id, kind, owner, self.path.at(tick), self.hit_points.at(tick));
         unit.velocity = unit.position - self.path.at(tick.saturating_sub(1));
         unit.amount = self.amount.at(tick);
         unit.mode = self.mode.at(tick);
@@ -135,6 +118,10 @@ impl Life {
         unit.absent = self.absent.at(tick);
         unit.activity = self.activity.at(tick);
         Some(unit)
+    }
+
+    fn identities(&self) -> impl Iterator<Item = (KindId, Option<PlayerId>)> {
+        self.becomes.changes().iter().filter_map(|change| change.1).chain([(self.kind, self.owner)])
     }
 
     fn is_seen_by(&self, player: PlayerId, tick: Tick) -> bool {
@@ -161,6 +148,9 @@ pub struct Frame {
 }
 
 impl Replay {
+    /// The largest replay file that the command and the Python package read.
+    pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
     /// The replay as a file: versioned JSON, gzipped.
     pub fn to_bytes(&self) -> Vec<u8> {
         FORMAT.pack(self)
@@ -168,7 +158,9 @@ impl Replay {
 
     /// Opens a replay file of this or any earlier version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ArchiveError> {
-        let replay: Self = FORMAT.unpack(bytes)?;
+        let archive = FORMAT.open(bytes)?;
+        archive.content::<Census>()?.check().map_err(|cause| FORMAT.damaged(cause))?;
+        let replay: Self = archive.content()?;
         replay.check().map_err(|cause| FORMAT.damaged(cause))?;
         Ok(replay)
     }
@@ -212,13 +204,22 @@ impl Replay {
         if !self.units.is_sorted_by(|a, b| a.id < b.id) {
             return Err("its units are out of order".into());
         }
-        let is_unknown = |life: &&Life| {
-            life.kind.0 >= self.rules.kinds.len()
-                || life.owner.is_some_and(|owner| owner.0 >= self.sides.len())
-        };
-        self.units
-            .iter()
-            .find(is_unknown)
-            .map_or(Ok(()), |life| Err(format!("unit {} has an unknown kind or owner", life.id)))
+        if !self.shots.is_sorted_by_key(|shot| shot.0)
+            || !self.sides.iter().all(|side| side.journal.is_sorted_by_key(|note| note.tick))
+        {
+            return Err("its shots or decisions are out of order".into());
+        }
+        self.units.iter().try_for_each(|life| self.check_life(life))
+    }
+
+    fn check_life(&self, life: &Life) -> Result<(), String> {
+        if life.identities().all(|(kind, owner)| self.can_hold(kind, owner)) {
+            return Ok(());
+        }
+        Err(format!("unit {} has an unknown kind or owner", life.id))
+    }
+
+    fn can_hold(&self, kind: KindId, owner: Option<PlayerId>) -> bool {
+        kind.0 < self.rules.kinds.len() && owner.is_none_or(|owner| owner.0 < self.sides.len())
     }
 }

@@ -1,8 +1,12 @@
 //! Values over time, stored only where they change.
 
+use std::fmt;
+use std::marker::PhantomData;
+
 use fieldcraft_game::Tick;
 use fieldcraft_raster::Point;
-use serde::{Deserialize, Serialize};
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// Path coordinates are whole numbers of this many to a cell.
 const STEPS_PER_CELL: f64 = 64.0;
@@ -10,8 +14,38 @@ const STEPS_PER_CELL: f64 = 64.0;
 const TOLERANCE: f64 = 3.5;
 
 /// A value that changes in jumps. It serialises as `[[tick, value], ...]`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Track<T>(Vec<(Tick, T)>);
+
+impl<'de, T: Deserialize<'de> + PartialEq> Deserialize<'de> for Track<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Changes(PhantomData))
+    }
+}
+
+/// Reads a track entry by entry, so that only changes take memory.
+struct Changes<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de> + PartialEq> Visitor<'de> for Changes<T> {
+    type Value = Track<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of [tick, value]")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<Track<T>, A::Error> {
+        let mut changes: Vec<(Tick, T)> = Vec::new();
+        while let Some((tick, value)) = entries.next_element()? {
+            match changes.last() {
+                Some(last) if tick <= last.0 => return Err(de::Error::custom("a track's ticks must rise")),
+                Some(last) if value == last.1 => {}
+                _ => changes.push((tick, value)),
+            }
+        }
+        changes.shrink_to_fit();
+        Ok(Track(changes))
+    }
+}
 
 impl<T: Clone + Default + PartialEq> Track<T> {
     /// The value at `tick`, which is the default before the first change.
@@ -23,6 +57,11 @@ impl<T: Clone + Default + PartialEq> Track<T> {
     /// Each change, in order of tick.
     pub fn changes(&self) -> &[(Tick, T)] {
         &self.0
+    }
+
+    /// Whether it has its default value throughout.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Sets the value from `tick` on, replacing one set for the same tick.
@@ -58,9 +97,21 @@ impl Path {
         }
     }
 
-    /// Adds a sample, by stretching the last leg if `leeway` allows.
-    pub(super) fn extend(&mut self, tick: Tick, at: Point, leeway: &mut Leeway) {
-        let key = (tick, (at.x * STEPS_PER_CELL).round() as i32, (at.y * STEPS_PER_CELL).round() as i32);
+    /// Adds a sample, where the one before was taken at `previous`. Standing still adds nothing until it ends.
+    pub(super) fn extend(&mut self, previous: Tick, tick: Tick, at: Point, leeway: &mut Leeway) {
+        let [x, y] = [at.x, at.y].map(|value| (value * STEPS_PER_CELL).round() as i32);
+        if let Some(&(_, last_x, last_y)) = self.0.last() {
+            if (x, y) == (last_x, last_y) {
+                return;
+            }
+            self.add((previous, last_x, last_y), leeway);
+        }
+        self.add((tick, x, y), leeway);
+    }
+
+    /// Adds a key, by stretching the last leg if `leeway` allows.
+    fn add(&mut self, key: (Tick, i32, i32), leeway: &mut Leeway) {
+        let tick = key.0;
         if self.0.last().is_some_and(|last| last.0 >= tick) {
             return;
         }

@@ -117,14 +117,14 @@ pub fn explain(replay: &Replay, question: &Question) -> Result<Explanation, Ques
         let journal = &side.journal[..side.journal.partition_point(|note| note.tick <= tick)];
         let account = account(player, &side.name, journal, question);
         let is_concerned =
-            life.is_none_or(|life| life.owner == Some(player) || !account.decisions.is_empty());
+            life.is_none_or(|life| life.identity_at(tick).1 == Some(player) || !account.decisions.is_empty());
         if question.player.map_or(is_concerned, |asked| asked == player) {
             players.push(account);
         }
     }
     let unit = life.map(|life| Subject {
         id: life.id,
-        kind: replay.rules.kind(life.kind).name.clone(),
+        kind: replay.rules.kind(life.identity_at(tick).0).name.clone(),
         state: life.at(tick),
     });
     Ok(Explanation { tick, unit, players })
@@ -169,7 +169,7 @@ fn account(player: PlayerId, name: &str, journal: &[Note], question: &Question) 
 }
 
 fn detail(note: &Note) -> Option<Detail> {
-    Detail::deserialize(note.detail.as_ref()?).ok()
+    note.detail.as_ref()?.parse()
 }
 
 fn desires(journal: &[Note]) -> Vec<(String, f64)> {
