@@ -1,18 +1,26 @@
 //! One game in progress: its state, its tick, and what players and scenarios may ask of it.
 
 use fieldcraft_game::{
-    Action, Footprint, Ground, KindId, Observation, PlayerId, Rules, Start, TeamId, Tick, Unit, UnitId,
+    Action, Aim, Ground, Kind, KindId, Observation, PlayerId, Rules, Start, TeamId, Tick, Unit, UnitId,
     UpgradeId,
 };
 use fieldcraft_raster::{Grid, Point};
 use serde::{Deserialize, Serialize};
 
+use crate::combat::Missile;
+use crate::gathering::ENDLESS;
+use crate::generate::Relief;
 use crate::objects::{Object, Objects, Stepped};
 use crate::outcome::Presence;
 use crate::rule_book::Score;
 use crate::setup::MAX_TICKS;
-use crate::sight::Explored;
-use crate::{MAX_PLAYERS, Outcome, RuleBook, Setup, SetupError, Shot, Terrain, generate};
+use crate::sight::{Explored, Lookout};
+use crate::stock::Stock;
+use crate::territory::Borders;
+use crate::{Blueprint, MAX_PLAYERS, Outcome, RuleBook, Setup, SetupError, Shot, Terrain, generate};
+
+/// The pace of a game whose rules do not say.
+const TICKS_PER_SECOND: u32 = 8;
 
 /// A game in progress. It can be cloned, or saved with serde and resumed to the same end.
 ///
@@ -38,13 +46,22 @@ pub(crate) struct World {
     pub shots: Vec<Shot>,
     pub bound: Option<u64>,
     pub outcome: Option<Outcome>,
+    #[serde(default)]
+    pub missiles: Vec<Missile>,
+    #[serde(default)]
+    pub borders: Borders,
+    /// The rules as each player's upgrades have left them.
+    #[serde(skip)]
+    pub upgraded: Vec<Rules>,
+    #[serde(skip)]
+    pub lookout: Lookout,
 }
 
 /// What belongs to one player.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Side {
     pub team: TeamId,
-    pub stock: u32,
+    pub stock: Stock,
     pub upgrades: Vec<UpgradeId>,
     pub score: u64,
     pub last_scored: Tick,
@@ -57,18 +74,17 @@ pub(crate) struct Side {
 impl Arena {
     /// The game that `setup` describes, at tick 0.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
-        let book = setup.rule_book.clone().unwrap_or_default();
-        let mut world = World::empty(setup, &book)?;
-        match &setup.pieces {
-            None => world.deploy(book.game(setup.game)?, book.tiles_per_sheep)?,
-            Some(pieces) => {
-                for piece in pieces {
-                    world.place(&piece.kind, piece.owner, piece.at, piece.count)?;
-                }
-            }
+        let mut world = match Blueprint::of(setup)? {
+            Some(blueprint) => World::of_blueprint(setup, &blueprint)?,
+            None => World::of_book(setup, &setup.rule_book.clone().unwrap_or_default())?,
+        };
+        for piece in setup.pieces.iter().flatten() {
+            world.place(&piece.kind, piece.owner, piece.at, piece.count)?;
         }
         world.update_sight();
-        world.bound = world.gathering_bound();
+        if !setup.has_blueprint() {
+            world.bound = world.gathering_bound();
+        }
         Ok(Self(world))
     }
 
@@ -91,9 +107,9 @@ impl Arena {
         let side = &world.sides[player.0];
         let mut observation = Observation::default();
         observation.tick = world.tick;
-        observation.stock = vec![side.stock];
+        observation.stock.clone_from(&side.stock.amounts);
         observation.upgrades.clone_from(&side.upgrades);
-        observation.units.reserve(world.objects.list.len());
+        observation.units.reserve(world.objects.list.len().min(512));
         for object in world.objects.list.iter().filter(|object| world.shows(object, player)) {
             let mut unit = object.unit.clone();
             if world.team_of(object) == Some(side.team) {
@@ -108,6 +124,10 @@ impl Arena {
             observation.revealed =
                 explored.news.iter().map(|&cell| (cell, world.terrain.ground_at(cell))).collect();
         }
+        observation.territory = world.borders.news(side.team);
+        if world.rules.population_cap.is_some() || world.rules.kinds.iter().any(|kind| kind.housing > 0) {
+            observation.population = world.holdings(player).population(world.rules_of(player));
+        }
         observation
     }
 
@@ -118,15 +138,20 @@ impl Arena {
             return;
         }
         world.explored.iter_mut().for_each(|explored| explored.news.clear());
+        world.borders.forget_news();
         world.move_all();
+        world.carry_guests();
         world.fire();
-        world.mine();
+        world.recover();
+        world.tend();
+        world.gather();
         world.unload();
+        world.earn_income();
         world.produce();
-        for object in &mut world.objects.list {
+        world.objects.change_actors(|object| {
             object.unit.cooldown = object.unit.cooldown.saturating_sub(1);
-            object.stepped = Stepped::default();
-        }
+            (object.stepped, object.appeared) = (Stepped::default(), None);
+        });
         world.tick += 1;
         world.update_sight();
         world.outcome = world.judge();
@@ -172,13 +197,18 @@ impl Arena {
         self.0.objects.get(id).map(|object| &object.unit)
     }
 
-    /// The minerals that `player` can spend.
+    /// What `player` can spend of the first resource, which in games 1 to 4 is the only one.
     pub fn stock(&self, player: PlayerId) -> u32 {
-        self.0.sides[player.0].stock
+        self.stocks(player)[0]
+    }
+
+    /// What `player` can spend of each resource.
+    pub fn stocks(&self, player: PlayerId) -> &[u32] {
+        &self.0.sides[player.0].stock.amounts
     }
 
     /// Each player's score: minerals unloaded in game 1, buildings destroyed in game 2, the cost of what it
-    /// destroyed in game 3, and units destroyed in game 4.
+    /// destroyed in games 3 and 5, and units destroyed in game 4.
     pub fn scores(&self) -> Vec<u64> {
         self.0.sides.iter().map(|side| side.score).collect()
     }
@@ -231,47 +261,108 @@ impl Arena {
         true
     }
 
-    /// Sets the minerals that `player` can spend.
+    /// Sets what `player` can spend of every resource.
     pub fn set_stock(&mut self, player: PlayerId, amount: u32) {
-        self.0.sides[player.0].stock = amount;
+        self.0.sides[player.0].stock = Stock::new(vec![amount; self.0.rules.resources.len()]);
     }
 }
 
 impl World {
-    fn empty(setup: &Setup, book: &RuleBook) -> Result<Self, SetupError> {
+    /// A game of a rule book, with its own start unless the setup has pieces.
+    fn of_book(setup: &Setup, book: &RuleBook) -> Result<Self, SetupError> {
         let game = book.game(setup.game)?;
-        let mut rules = book.rules(game, setup.cover)?;
+        let rules = book.rules(game, setup.cover)?;
+        let [width, height] = game.tiles.map(|tiles| usize::from(tiles) * 2);
+        let terrain = match &setup.terrain {
+            Some(terrain) => terrain.clone(),
+            None => check_size(width, height).map(|()| {
+                generate::terrain(game.tiles, game.hills.then_some(Relief::PLAIN), &[], setup.seed)
+            })?,
+        };
+        let mut world = Self::empty(setup, rules, terrain, &[game.stock])?;
+        (world.score, world.ticks_per_second) = (game.score, book.ticks_per_second);
+        world.sheep_turn_time = book.sheep_turn_time;
+        world.patch_holds = game.patch_holds.unwrap_or(ENDLESS).max(1);
+        if setup.pieces.is_none() {
+            world.deploy(game, book.tiles_per_sheep)?;
+        }
+        Ok(world)
+    }
+
+    /// A game with nothing on the map. What the setup says overrides the rest.
+    pub fn empty(
+        setup: &Setup,
+        mut rules: Rules,
+        terrain: Terrain,
+        stock: &[u32],
+    ) -> Result<Self, SetupError> {
         rules.fog = setup.fog.unwrap_or(rules.fog);
         rules.time_limit = setup.time_limit.or(rules.time_limit);
         check_time_limit(&rules)?;
         check_teams(&setup.teams)?;
-        let generated_size = game.tiles.map(|tiles| usize::from(tiles) * 2);
-        let [width, height] =
-            setup.terrain.as_ref().map_or(generated_size, |map| [map.width(), map.height()]);
+        let (width, height) = (terrain.width(), terrain.height());
         check_size(width, height)?;
-        let terrain =
-            setup.terrain.clone().unwrap_or_else(|| generate::terrain(game.tiles, game.hills, setup.seed));
-        let stock = setup.stock.unwrap_or(game.stock);
-        let mut objects = Objects::default();
-        objects.index(width, height);
-        let teams_in_fog = setup.teams.iter().filter(|_| rules.fog).map(|team| team.0 + 1).max().unwrap_or(0);
-        Ok(Self {
-            rules,
-            score: game.score,
-            ticks_per_second: book.ticks_per_second,
-            sheep_turn_time: book.sheep_turn_time,
-            patch_holds: game.patch_holds.unwrap_or(u32::MAX).max(1),
+        if terrain.terrains_used() > rules.terrains.len() {
+            let cause = format!(
+                "the map has {} terrains, but the rules have {}",
+                terrain.terrains_used(),
+                rules.terrains.len()
+            );
+            return Err(SetupError::OutOfRange(cause));
+        }
+        let amount = |resource: usize| setup.stock.or(stock.get(resource).copied()).unwrap_or(0);
+        let stock = Stock::new((0..rules.resources.len()).map(amount).collect());
+        let teams = setup.teams.iter().map(|team| team.0 + 1).max().unwrap_or(0);
+        let upgrades: Vec<UpgradeId> = rules.all_upgrades().map(|(id, _)| id).collect();
+        let has_territory =
+            rules.kinds.iter().chain(&rules.upgraded(&upgrades).kinds).any(|it| it.territory > 0.0);
+        let ticks_per_second =
+            rules.ticks_per_second.map_or(TICKS_PER_SECOND, |pace| (pace.round() as u32).max(1));
+        let mut world = Self {
+            score: if rules.aim == Aim::Gather { Score::Minerals } else { Score::Cost },
+            ticks_per_second,
+            sheep_turn_time: ticks_per_second.saturating_mul(2),
+            patch_holds: ENDLESS,
             seed: setup.seed,
-            terrain,
             tick: 0,
-            sides: setup.teams.iter().map(|&team| Side { team, stock, ..Side::default() }).collect(),
+            sides: setup
+                .teams
+                .iter()
+                .map(|&team| Side { team, stock: stock.clone(), ..Side::default() })
+                .collect(),
             neutrals_made: 0,
-            objects,
-            explored: vec![Explored::new(width, height); teams_in_fog],
+            objects: Objects::default(),
+            explored: vec![Explored::new(width, height); if rules.fog { teams } else { 0 }],
             shots: Vec::new(),
             bound: None,
             outcome: None,
-        })
+            missiles: Vec::new(),
+            borders: Borders::new(&terrain, if has_territory { teams } else { 0 }),
+            upgraded: Vec::new(),
+            lookout: Lookout::default(),
+            rules,
+            terrain,
+        };
+        world.derive();
+        Ok(world)
+    }
+
+    /// Works out all that is not saved.
+    pub fn derive(&mut self) {
+        self.objects.index(&self.rules, self.terrain.width(), self.terrain.height());
+        self.upgraded = self.sides.iter().map(|side| self.rules.upgraded(&side.upgrades)).collect();
+        self.survey_borders();
+    }
+
+    #[inline]
+    pub fn rules_of(&self, player: PlayerId) -> &Rules {
+        &self.upgraded[player.0]
+    }
+
+    /// The numbers of `object`, with its owner's upgrades.
+    #[inline]
+    pub fn kind_of(&self, object: &Object) -> &Kind {
+        object.unit.owner.map_or(&self.rules, |owner| self.rules_of(owner)).kind(object.unit.kind)
     }
 
     #[inline]
@@ -282,16 +373,8 @@ impl World {
     /// Whether `player` is told of `object`.
     #[inline]
     pub fn shows(&self, object: &Object, player: PlayerId) -> bool {
-        if object.unit.absent {
-            return object.unit.owner == Some(player);
-        }
-        !self.rules.fog || object.seen_by & (1 << self.sides[player.0].team.0) != 0
-    }
-
-    /// Whether `footprint` at `at` is at least `margin` from every hill and object.
-    pub fn is_free(&self, footprint: Footprint, at: Point, margin: f64) -> bool {
-        self.terrain.has_room(footprint, at, margin)
-            && !self.objects.any_within(footprint, at, margin, |_| true)
+        let is_in_sight = !self.rules.fog || object.seen_by & (1 << self.sides[player.0].team.0) != 0;
+        object.unit.owner == Some(player) || (is_in_sight && !object.unit.absent)
     }
 
     /// Adds an object on a free spot. Each owner has its own series of ids, which so tell nothing of the others.
@@ -300,23 +383,18 @@ impl World {
         let made = owner.map_or(&mut self.neutrals_made, |owner| &mut self.sides[owner.0].objects_made);
         let id = UnitId(u64::from(*made) * series + owner.map_or(series - 1, |owner| owner.0 as u64));
         *made += 1;
-        let rules = self.rules.kind(kind);
-        let mut unit = Unit::new(id, kind, owner, at, rules.hit_points);
-        unit.amount = if rules.deposit.is_some() { self.patch_holds } else { 0 };
-        let footprint = rules.footprint;
-        self.objects.insert(Object {
-            unit,
-            footprint,
-            aim: None,
-            builder: None,
-            seen_by: 0,
-            stepped: Stepped::default(),
-        });
+        let rules = owner.map_or(&self.rules, |owner| self.rules_of(owner));
+        let mut object = Object::new(id, kind, rules.kind(kind), owner, at);
+        if owner.is_none() && object.unit.amount == ENDLESS {
+            object.unit.amount = self.patch_holds;
+        }
+        self.objects.insert(object);
         id
     }
 
-    /// Takes an object out of the game. The worker in a site is let out, and a site goes with its worker.
+    /// Takes an object out of the game. Those inside are let out, and a site goes with its worker.
     pub fn destroy(&mut self, id: UnitId) -> Option<Object> {
+        self.turn_out_guests(id);
         let object = self.objects.remove(id)?;
         if let Some(index) = object.builder.and_then(|builder| self.objects.index_of(builder)) {
             self.objects.put_on_map(index, object.unit.position);

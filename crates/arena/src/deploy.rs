@@ -44,22 +44,24 @@ impl World {
         if let Some(owner) = owner.filter(|owner| owner.0 >= self.sides.len()) {
             return Err(SetupError::Players(format!("the game has no player {owner}")));
         }
-        if owner.is_some() && self.rules.kind(kind).deposit.is_some() {
+        if owner.is_some()
+            && self.rules.kind(kind).deposit.is_some()
+            && self.rules.kind(kind).made_by.is_empty()
+        {
             return Err(SetupError::Players(format!("{name} cannot have an owner")));
         }
         if !self.terrain.contains(at) {
             return Err(SetupError::OutOfRange(format!("{name} at {at} is off the map")));
         }
         self.check_count(count as usize)?;
-        let footprint = self.rules.kind(kind).footprint;
         let mut ids = Vec::new();
-        if count > 0 && self.is_free(footprint, snapped(at), 0.0) {
+        if count > 0 && self.is_free(kind, snapped(at), 0.0) {
             ids.push(self.spawn(kind, owner, snapped(at)));
         }
         if ids.len() < count as usize {
             let mut spots = Flood::new(&self.terrain, at.cell()).map(Cell::centre);
             while ids.len() < count as usize
-                && let Some(spot) = spots.find(|&spot| self.is_free(footprint, spot, UNIT_MARGIN))
+                && let Some(spot) = spots.find(|&spot| self.is_free(kind, spot, UNIT_MARGIN))
             {
                 ids.push(self.spawn(kind, owner, spot));
             }
@@ -93,7 +95,7 @@ impl World {
         self.rules.kind_named(name).ok_or_else(|| SetupError::NoSuchKind(name.into()))
     }
 
-    fn check_count(&self, more: usize) -> Result<(), SetupError> {
+    pub fn check_count(&self, more: usize) -> Result<(), SetupError> {
         if more <= MAX_OBJECTS.saturating_sub(self.objects.list.len()) {
             return Ok(());
         }
@@ -299,7 +301,7 @@ impl<'a> Deployer<'a> {
     /// While starts are mirrored the whole map is, so a free spot's image is free too unless the two meet.
     fn fits(&self, kind: KindId, at: Point, margin: f64) -> bool {
         let footprint = self.world.rules.kind(kind).footprint;
-        self.world.is_free(footprint, at, margin)
+        self.world.is_free(kind, at, margin)
             && (!self.is_mirrored || footprint.gap(at, footprint, self.mirror(at)) >= margin)
     }
 

@@ -1,4 +1,4 @@
-//! The open cells that can be walked to from a spot, nearest first.
+//! The cells that can be walked to from a spot, nearest first.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -6,7 +6,6 @@ use std::collections::BinaryHeap;
 use fieldcraft_raster::{Cell, Grid};
 
 use crate::Terrain;
-use crate::terrain::Shape;
 
 pub(crate) struct Flood {
     centre: Cell,
@@ -17,12 +16,12 @@ pub(crate) struct Flood {
 impl Flood {
     /// Starts from the open cell nearest `centre`.
     pub fn new(terrain: &Terrain, centre: Cell) -> Self {
-        let unreached = terrain.shapes.map(|&shape| shape == Shape::Open);
+        let unreached = Grid::from_fn(terrain.width(), terrain.height(), |cell| !terrain.is_wall(cell));
         let mut flood = Self { centre, unreached, edge: BinaryHeap::new() };
         let nearest_open = || {
-            terrain.shapes.cells().filter(|&cell| terrain.is_open(cell)).min_by_key(|&cell| flood.rank(cell))
+            terrain.shapes.cells().filter(|&cell| !terrain.is_wall(cell)).min_by_key(|&cell| flood.rank(cell))
         };
-        if let Some(first) = terrain.is_open(centre).then_some(centre).or_else(nearest_open) {
+        if let Some(first) = (!terrain.is_wall(centre)).then_some(centre).or_else(nearest_open) {
             flood.reach(first);
         }
         flood

@@ -10,7 +10,7 @@ use fieldcraft_raster::{Cell, Grid, Point};
 use crate::dice::{Dice, Purpose};
 use crate::terrain::{Shape, Terrain};
 
-const TILES_PER_VALLEY: usize = 330;
+const TILES_PER_VALLEY: f64 = 330.0;
 /// How far ridges wander from straight, and the length of their bends, in tiles.
 const WARP: f64 = 2.5;
 const WAVELENGTH: f64 = 9.0;
@@ -21,25 +21,56 @@ const PASS: (f64, f64) = (1.0, 1.6);
 const FLARE: f64 = 0.3;
 const PASS_HALF_LENGTH: f64 = 5.0;
 /// A ridge of fewer tiles has no room for a pass.
-const SHORTEST_BREACHED_RIDGE: usize = 26;
+const SHORTEST_BREACHED_RIDGE: f64 = 26.0;
 /// The share of open tiles that may be cut off, and so filled in, before a draft is thrown away.
 const MOST_CUT_OFF: f64 = 0.03;
 const DRAFTS: u64 = 64;
 
-/// The map of `tiles` for `seed`, at two cells to a tile.
-pub(crate) fn terrain(tiles: [u16; 2], has_hills: bool, seed: u64) -> Terrain {
+/// The size of the landforms, as multiples of those in games 1 to 3.
+#[derive(Clone, Copy)]
+pub(crate) struct Relief {
+    /// The distance across a valley.
+    pub valley: f64,
+    /// The thickness of ridges and the length of their bends.
+    pub ridge: f64,
+    /// The width of passes.
+    pub pass: f64,
+}
+
+impl Relief {
+    pub const PLAIN: Self = Self { valley: 1.0, ridge: 1.0, pass: 1.0 };
+}
+
+/// The map of `tiles` for `seed`, at two cells to a tile. No hill is within a radius of a point of `clearings`.
+pub(crate) fn terrain(
+    tiles: [u16; 2],
+    relief: Option<Relief>,
+    clearings: &[(Point, f64)],
+    seed: u64,
+) -> Terrain {
     let (width, height) = (usize::from(tiles[0]), usize::from(tiles[1]));
     let dice = Dice::new(seed, Purpose::Hills);
-    let drafts = if has_hills { DRAFTS } else { 0 };
-    let hills = (0..drafts).find_map(|attempt| connected(draft(width, height, dice.about(attempt))));
+    let cleared = |mut hills: Grid<bool>| {
+        for tile in hills.cells() {
+            let middle = tile.centre() * 2.0 + Point::new(0.5, 0.5);
+            if clearings.iter().any(|&(centre, radius)| middle.distance(centre) <= radius) {
+                mark(&mut hills, tile, false);
+            }
+        }
+        hills
+    };
+    let hills = relief.and_then(|relief| {
+        (0..DRAFTS).find_map(|attempt| connected(cleared(draft(width, height, relief, dice.about(attempt)))))
+    });
     let hills = hills.unwrap_or_else(|| Grid::filled(width, height, false));
     Terrain { shapes: Grid::from_fn(width * 2, height * 2, |cell| cell_shape(&hills, cell)) }
 }
 
-fn draft(width: usize, height: usize, mut dice: Dice) -> Grid<bool> {
+fn draft(width: usize, height: usize, relief: Relief, mut dice: Dice) -> Grid<bool> {
     let far_corner = Point::new(width as f64 - 1.0, height as f64 - 1.0);
-    let sites = sites(far_corner, (width * height / TILES_PER_VALLEY).div_ceil(2).clamp(2, 64), &mut dice);
-    let ridges = ridges(width, height, &sites, dice);
+    let valleys = ((width * height) as f64 / (TILES_PER_VALLEY * relief.valley * relief.valley)) as usize;
+    let sites = sites(far_corner, valleys.div_ceil(2).clamp(2, 64), &mut dice);
+    let ridges = ridges(width, height, &sites, relief.ridge, dice);
     let mut hills = Grid::filled(width, height, false);
     let mut passes = Vec::new();
     for (&(a, b), ridge) in &ridges {
@@ -52,19 +83,20 @@ fn draft(width: usize, height: usize, mut dice: Dice) -> Grid<bool> {
             continue;
         }
         ridge.iter().for_each(|&tile| mark(&mut hills, tile, true));
-        if fate < 88 && ridge.len() >= SHORTEST_BREACHED_RIDGE {
+        if fate < 88 && ridge.len() as f64 >= SHORTEST_BREACHED_RIDGE * relief.ridge * relief.pass {
             let across = (sites[b] - sites[a]).direction();
             let mut along = ridge.clone();
             along.sort_by(|p, q| across.cross(p.centre()).total_cmp(&across.cross(q.centre())));
             let neck = along[(along.len() as f64 * dice.between(0.35, 0.65)) as usize].centre();
-            passes.push((neck, across, dice.between(PASS.0, PASS.1)));
+            passes.push((neck, across, dice.between(PASS.0, PASS.1) * relief.pass));
         }
     }
     for tile in hills.cells() {
         let is_in_pass = |&(neck, across, half_width): &(Point, Point, f64)| {
             let offset = tile.centre() - neck;
             let from_neck = across.dot(offset).abs();
-            from_neck <= PASS_HALF_LENGTH && across.cross(offset).abs() <= half_width + FLARE * from_neck
+            from_neck <= PASS_HALF_LENGTH * relief.ridge
+                && across.cross(offset).abs() <= half_width + FLARE * from_neck
         };
         if passes.iter().any(is_in_pass) {
             mark(&mut hills, tile, false);
@@ -97,21 +129,28 @@ fn sites(far_corner: Point, pairs: usize, dice: &mut Dice) -> Vec<Point> {
 }
 
 /// The tiles near the border of each two neighbouring valleys.
-fn ridges(width: usize, height: usize, sites: &[Point], dice: Dice) -> BTreeMap<(usize, usize), Vec<Cell>> {
+fn ridges(
+    width: usize,
+    height: usize,
+    sites: &[Point],
+    scale: f64,
+    dice: Dice,
+) -> BTreeMap<(usize, usize), Vec<Cell>> {
     let far_corner = Point::new(width as f64 - 1.0, height as f64 - 1.0);
     let mut ridges = BTreeMap::<_, Vec<Cell>>::new();
     for tile in Grid::filled(width, height, ()).cells() {
-        let noises =
-            |layer| [tile.centre(), far_corner - tile.centre()].map(|at| noise(dice.about(layer), at));
+        let noises = |layer| {
+            [tile.centre(), far_corner - tile.centre()].map(|at| noise(dice.about(layer), at * (1.0 / scale)))
+        };
         let ([x, mirror_x], [y, mirror_y], [thick, mirror_thick]) = (noises(0), noises(1), noises(2));
-        let at = tile.centre() + Point::new(x - mirror_x, y - mirror_y) * WARP;
+        let at = tile.centre() + Point::new(x - mirror_x, y - mirror_y) * (WARP * scale);
         let squared = |site: usize| (sites[site] - at).dot(sites[site] - at);
         let home = (0..sites.len()).min_by(|&a, &b| squared(a).total_cmp(&squared(b))).unwrap_or(0);
         let to_border =
             |other: usize| (squared(other) - squared(home)) / (2.0 * sites[other].distance(sites[home]));
         let others = (0..sites.len()).filter(|&other| other != home);
         let neighbour = others.min_by(|&a, &b| to_border(a).total_cmp(&to_border(b))).unwrap_or(0);
-        if to_border(neighbour) < RIDGE.0 + (RIDGE.1 - RIDGE.0) * (thick + mirror_thick) / 2.0 {
+        if to_border(neighbour) < scale * (RIDGE.0 + (RIDGE.1 - RIDGE.0) * (thick + mirror_thick) / 2.0) {
             ridges.entry((home.min(neighbour), home.max(neighbour))).or_default().push(tile);
         }
     }
@@ -119,7 +158,7 @@ fn ridges(width: usize, height: usize, sites: &[Point], dice: Dice) -> BTreeMap<
 }
 
 /// Smooth noise from 0 to 1.
-fn noise(dice: Dice, at: Point) -> f64 {
+pub(crate) fn noise(dice: Dice, at: Point) -> f64 {
     let at = at * (1.0 / WAVELENGTH);
     let (x, y) = (at.x as u64, at.y as u64);
     let value = |x: u64, y: u64| dice.about(x << 32 | y).between(0.0, 1.0);

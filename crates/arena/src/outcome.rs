@@ -1,13 +1,12 @@
 //! Scores, and the end of the game.
 
-use fieldcraft_game::{Outcome, PlayerId, TeamId};
+use fieldcraft_game::{Aim, Outcome, PlayerId, TeamId};
 use serde::{Deserialize, Serialize};
 
 use crate::MAX_PLAYERS;
 use crate::arena::World;
 use crate::objects::Object;
 use crate::rule_book::Score;
-use crate::steps::price;
 
 /// What a side has on the map. It is out when it no longer has the best sort that it ever had.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -15,8 +14,9 @@ pub(crate) enum Presence {
     #[default]
     Nothing,
     Units,
-    /// Only in games that are won by destroying buildings.
-    Buildings,
+    /// Only in games that are won by destroying buildings, or a class.
+    #[serde(alias = "Buildings")]
+    Vital,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,9 +33,9 @@ impl World {
     pub fn score_kill(&mut self, dead: &Object, killer: PlayerId) {
         let kind = self.kind_of(dead);
         let points = match self.score {
-            _ if dead.unit.unfinished => return,
+            _ if dead.unit.unfinished || dead.unit.owner.is_none() => return,
             Score::Buildings if kind.is_building() => 1,
-            Score::Cost => price(&kind.cost).into(),
+            Score::Cost => kind.cost.iter().copied().map(u64::from).sum(),
             Score::Units => 1,
             Score::Buildings | Score::Minerals => return,
         };
@@ -52,11 +52,13 @@ impl World {
     }
 
     pub fn presence_of(&self, object: &Object) -> Presence {
-        let buildings_matter = matches!(self.score, Score::Buildings | Score::Cost);
-        if object.unit.unfinished {
+        let (aim, kind) = (self.rules.aim, self.kind_of(object));
+        if object.unit.unfinished || object.is_carcass() {
             Presence::Nothing
-        } else if buildings_matter && self.kind_of(object).is_building() {
-            Presence::Buildings
+        } else if matches!(aim, Aim::DestroyBuildings | Aim::DestroyClass(_)) && aim.is_vital(kind) {
+            Presence::Vital
+        } else if kind.deposit.is_some() {
+            Presence::Nothing
         } else {
             Presence::Units
         }
@@ -89,7 +91,7 @@ impl World {
 
     fn tallies(&mut self) -> [Tally; MAX_PLAYERS] {
         let mut tallies = [Tally::default(); MAX_PLAYERS];
-        for object in &self.objects.list {
+        for (_, object) in self.objects.actors() {
             if let Some(team) = self.team_of(object) {
                 let tally = &mut tallies[team.0];
                 tally.presence = tally.presence.max(self.presence_of(object));

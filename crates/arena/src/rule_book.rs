@@ -12,7 +12,7 @@ use crate::SetupError;
 const VERSION: u32 = 1;
 const POINTS_PER_CELL: f64 = 8.0;
 /// The greatest size, speed, sight or range in cells. It bounds the work that one unit causes in a tick.
-const MAX_LENGTH: f64 = 64.0;
+pub(crate) const MAX_LENGTH: f64 = 64.0;
 const MAX_KINDS: usize = 256;
 
 /// Every figure of every game: units, upgrades, maps and starts.
@@ -268,30 +268,49 @@ fn weapon(entry: WeaponEntry) -> Weapon {
 /// Checks what the simulation assumes of `rules`, beyond what any engine does.
 pub(crate) fn check(rules: &Rules) -> Result<(), String> {
     rules.check().map_err(|error| error.to_string())?;
-    rules
-        .kinds
-        .iter()
-        .try_for_each(|kind| check_kind(kind).map_err(|cause| format!("kind {:?}: {cause}", kind.name)))
+    if rules.resources.is_empty() || rules.kinds.len().max(rules.upgrades.len()) > MAX_KINDS {
+        return Err(format!("there must be a resource, and {MAX_KINDS} or fewer kinds and upgrades"));
+    }
+    let upgrades: Vec<UpgradeId> = rules.all_upgrades().map(|(id, _)| id).collect();
+    let at_fault = |kind: &Kind, when, cause| format!("kind {:?}{when}: {cause}", kind.name);
+    rules.all_kinds().try_for_each(|(id, kind)| {
+        check_kind(rules, kind).map_err(|cause| at_fault(kind, "", cause))?;
+        let mut upgraded = rules.upgraded_kind(id, &upgrades);
+        // Range costs nothing, and version 1 rules may raise it past the limit.
+        upgraded.weapon.clone_from(&kind.weapon);
+        upgraded
+            .modes
+            .iter_mut()
+            .zip(&kind.modes)
+            .for_each(|(mode, old)| mode.weapon.clone_from(&old.weapon));
+        check_kind(rules, &upgraded).map_err(|cause| at_fault(kind, ", once upgraded", cause))
+    })
 }
 
-fn check_kind(kind: &Kind) -> Result<(), &'static str> {
+fn check_kind(rules: &Rules, kind: &Kind) -> Result<(), &'static str> {
     let half = kind.footprint.half_size();
-    let weapons = kind.weapon.iter().chain(kind.modes.iter().flat_map(|mode| &mode.weapon));
-    let mut lengths = [half.x, half.y, kind.speed, kind.sight, kind.reach]
+    let weapons = kind.weapons_in(None).chain(kind.modes.iter().flat_map(|mode| &mode.weapon));
+    let shares =
+        rules.terrains.iter().map(|it| it.speed).chain(kind.movement.speeds.iter().map(|it| it.speed));
+    let top_speed = kind.speed * shares.fold(1.0, f64::max);
+    let mut lengths = [half.x, half.y, top_speed, kind.sight, kind.reach]
         .into_iter()
         .chain(kind.modes.iter().map(|mode| mode.speed))
         .chain(weapons.flat_map(|weapon| [weapon.range, weapon.splash]));
     if lengths.any(|length| length > MAX_LENGTH) {
-        Err("a size, speed, sight or range is over 512 points")
+        Err("a size, speed, sight or range is over 512 points, or 64 cells")
     } else if half.x <= 0.0 || half.y <= 0.0 {
         Err("its size is 0")
     } else if kind.is_mobile() && !matches!(kind.footprint, Footprint::Circle { .. }) {
         Err("what moves must be round")
     } else if !kind.is_mobile() && kind.modes.iter().any(|mode| mode.speed > 0.0) {
         Err("a mode cannot make a building move")
-    } else if kind.gathering.as_ref().is_some_and(|mining| mining.load == 0 || mining.load_time < mining.load)
-    {
-        Err("load and time_per_mineral must be 1 or more")
+    } else if kind.gathering.as_ref().is_some_and(|it| {
+        (it.load == 0 && !it.straight_to_stock) || (it.load_time == 0 && it.rates.is_empty())
+    }) {
+        Err("its load, and the time to gather it, must be 1 or more")
+    } else if kind.gathering.is_some() && kind.deposit.is_some() {
+        Err("a deposit cannot gather")
     } else {
         Ok(())
     }

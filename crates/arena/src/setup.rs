@@ -4,7 +4,7 @@ use fieldcraft_game::{PlayerId, TeamId, Tick};
 use fieldcraft_raster::{Grid, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::{RuleBook, Terrain};
+use crate::{Blueprint, RuleBook, Terrain};
 
 /// The most players in one game.
 pub const MAX_PLAYERS: usize = 8;
@@ -16,7 +16,7 @@ pub(crate) const MAX_TICKS: Tick = 1_000_000;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Setup {
-    /// 1 gathering, 2 tank battle, 3 the full game, 4 field battle.
+    /// 1 gathering, 2 tank battle, 3 the full game, 4 field battle, 5 an ordinary RTS.
     pub game: u8,
     /// Decides the map, the start and every roll.
     pub seed: u64,
@@ -29,7 +29,7 @@ pub struct Setup {
     pub terrain: Option<Terrain>,
     /// What stands on the map, in place of the game's own bases, mines and sheep.
     pub pieces: Option<Vec<Piece>>,
-    /// Each player's minerals at the start, in place of the game's.
+    /// What each player has of every resource at the start, in place of the game's.
     pub stock: Option<u32>,
     /// The last tick, in place of the game's.
     pub time_limit: Option<Tick>,
@@ -37,6 +37,9 @@ pub struct Setup {
     pub fog: Option<bool>,
     /// The rules, in place of the built-in ones.
     pub rule_book: Option<RuleBook>,
+    /// The rules, start and map of game 5, in place of the built-in ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub blueprint: Option<Box<Blueprint>>,
 }
 
 impl Setup {
@@ -53,7 +56,13 @@ impl Setup {
             time_limit: None,
             fog: None,
             rule_book: None,
+            blueprint: None,
         }
+    }
+
+    /// Whether a [`Blueprint`] describes the game. A rule book may have a fifth game of its own.
+    pub(crate) fn has_blueprint(&self) -> bool {
+        self.game == Blueprint::GAME && self.rule_book.is_none()
     }
 
     /// The rules of `game` on `passable`, with nothing on it yet.

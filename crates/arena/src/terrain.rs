@@ -1,4 +1,4 @@
-//! The hills, cell by cell, and the exact tests of what they block.
+//! The ground, cell by cell, and the exact tests of what they block.
 
 use fieldcraft_game::{Footprint, Ground};
 use fieldcraft_raster::{Cell, Grid, Point};
@@ -13,7 +13,12 @@ pub(crate) enum Shape {
     NorthEast,
     SouthEast,
     SouthWest,
+    /// An index into the rules' terrains.
+    Special(u8),
 }
+
+/// How many of the rules' terrains a map can hold: one for each small letter.
+pub(crate) const MAX_TERRAINS: usize = 26;
 
 const SYMBOLS: [(char, Shape); 6] = [
     ('.', Shape::Open),
@@ -25,10 +30,31 @@ const SYMBOLS: [(char, Shape); 6] = [
 ];
 
 impl Shape {
+    #[inline]
+    fn ground(self) -> Ground {
+        match self {
+            Self::Open => Ground::Open,
+            Self::Special(index) => Ground::Terrain(index),
+            _ => Ground::Wall,
+        }
+    }
+
+    fn symbol(self) -> char {
+        match self {
+            Self::Special(index) => char::from(b'a' + index),
+            _ => SYMBOLS.iter().find(|(_, shape)| *shape == self).map_or('#', |(symbol, _)| *symbol),
+        }
+    }
+
+    fn of_symbol(symbol: char) -> Option<Self> {
+        let listed = SYMBOLS.iter().find(|(known, _)| *known == symbol).map(|(_, shape)| *shape);
+        listed.or_else(|| symbol.is_ascii_lowercase().then(|| Self::Special(symbol as u8 - b'a')))
+    }
+
     /// For a half, the diagonal from its centre into the hill.
     pub fn uphill(self) -> Option<Point> {
         match self {
-            Self::Open | Self::Hill => None,
+            Self::Open | Self::Hill | Self::Special(_) => None,
             Self::NorthWest => Some(Point::new(-1.0, -1.0)),
             Self::NorthEast => Some(Point::new(1.0, -1.0)),
             Self::SouthEast => Some(Point::new(1.0, 1.0)),
@@ -43,7 +69,7 @@ impl Shape {
 
     fn half_turned(self) -> Self {
         match self {
-            Self::Open | Self::Hill => self,
+            Self::Open | Self::Hill | Self::Special(_) => self,
             Self::NorthWest => Self::SouthEast,
             Self::NorthEast => Self::SouthWest,
             Self::SouthEast => Self::NorthWest,
@@ -63,7 +89,8 @@ impl Shape {
 }
 
 /// A map of open ground and hills. It serialises as rows of text: `.` is open, `#` is hill, and `F`, `7`, `J`
-/// and `L` are cells whose north-west, north-east, south-east and south-west halves are hill.
+/// and `L` are cells whose north-west, north-east, south-east and south-west halves are hill. The letters `a`
+/// to `z` are the rules' terrains, in order.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<String>", into = "Vec<String>")]
 pub struct Terrain {
@@ -103,7 +130,24 @@ impl Terrain {
     }
 
     pub(crate) fn ground_at(&self, cell: Cell) -> Ground {
-        if self.is_open(cell) { Ground::Open } else { Ground::Wall }
+        self.shape(cell).ground()
+    }
+
+    #[inline]
+    pub(crate) fn ground_under(&self, point: Point) -> Ground {
+        self.shape(cell_of(point)).ground()
+    }
+
+    #[inline]
+    pub(crate) fn is_wall(&self, cell: Cell) -> bool {
+        self.shape(cell).ground() == Ground::Wall
+    }
+
+    /// How many terrains the rules must have for this map.
+    pub(crate) fn terrains_used(&self) -> usize {
+        let count =
+            |shape: &Shape| if let Shape::Special(index) = shape { usize::from(*index) + 1 } else { 0 };
+        self.shapes.values().iter().map(count).max().unwrap_or(0)
     }
 
     pub(crate) fn width(&self) -> usize {
@@ -135,36 +179,65 @@ impl Terrain {
         shapes.iter().zip(shapes.iter().rev()).all(|(&shape, opposite)| shape == opposite.half_turned())
     }
 
-    /// Whether a disc that stands free at `from` can slide to `to`.
-    pub(crate) fn allows_sweep(&self, from: Point, to: Point, radius: f64) -> bool {
+    /// Whether a disc that stands free at `from` can slide to `to`, on the map and off the ground that `bars` it.
+    #[inline]
+    pub(crate) fn allows_sweep(
+        &self,
+        from: Point,
+        to: Point,
+        radius: f64,
+        bars: impl Fn(Ground) -> bool,
+    ) -> bool {
         let (low, high) = swept_bounds(from, to, radius);
-        self.all_hills(low, high, |shape, centre| !sweep_hits(from, to, radius, &shape.outline(centre)))
+        self.all_barriers(low, high, bars, |shape, centre| {
+            !sweep_hits(from, to, radius, &shape.outline(centre))
+        })
     }
 
-    /// Whether `footprint` at `at`, grown by `margin`, is on the map and clear of hills.
-    pub(crate) fn has_room(&self, footprint: Footprint, at: Point, margin: f64) -> bool {
-        if !self.contains(at) || self.shape(at.cell()).covers(at - at.cell().centre()) {
+    /// Whether `footprint` at `at`, grown by `margin`, is on the map and clear of the ground that `bars` it.
+    pub(crate) fn has_room(
+        &self,
+        footprint: Footprint,
+        at: Point,
+        margin: f64,
+        bars: impl Fn(Ground) -> bool,
+    ) -> bool {
+        let is_inside = |shape: Shape, centre: Point| shape.covers(at - centre);
+        if !self.contains(at) || !self.all_barriers(at, at, &bars, |shape, centre| !is_inside(shape, centre))
+        {
             return false;
         }
         if let Footprint::Circle { radius } = footprint {
-            return self.allows_sweep(at, at, radius + margin);
+            return self.allows_sweep(at, at, radius + margin, bars);
         }
         let half = footprint.half_size() + Point::new(margin, margin);
-        self.all_hills(at - half, at + half, |shape, centre| {
+        self.all_barriers(at - half, at + half, bars, |shape, centre| {
             let offset = at - centre;
             let only_touches = offset.x.abs() >= half.x + 0.5 || offset.y.abs() >= half.y + 0.5;
             only_touches || shape.uphill().is_some_and(|uphill| uphill.dot(offset) + half.x + half.y <= 0.0)
         })
     }
 
+    /// Asks about each barred cell in a box, as a whole or half hill.
     #[inline]
-    fn all_hills(&self, low: Point, high: Point, is_harmless: impl Fn(Shape, Point) -> bool) -> bool {
-        let (first, last) = (cell_of(low), cell_of(high));
+    fn all_barriers(
+        &self,
+        low: Point,
+        high: Point,
+        bars: impl Fn(Ground) -> bool,
+        is_harmless: impl Fn(Shape, Point) -> bool,
+    ) -> bool {
+        let (first, last, bars_open) = (cell_of(low), cell_of(high), bars(Ground::Open));
         for y in first.y..=last.y {
             for x in first.x..=last.x {
                 let cell = Cell::new(x, y);
-                let shape = self.shape(cell);
-                if shape != Shape::Open && !is_harmless(shape, cell.centre()) {
+                let barrier = match self.shapes.get(cell) {
+                    Some(Shape::Open) if !bars_open => continue,
+                    Some(shape) if !bars(shape.ground()) => continue,
+                    Some(&half) if half.uphill().is_some() && !bars_open => half,
+                    _ => Shape::Hill,
+                };
+                if !is_harmless(barrier, cell.centre()) {
                     return false;
                 }
             }
@@ -250,7 +323,7 @@ pub(crate) fn sweep_hits(from: Point, to: Point, radius: f64, outline: &[Point; 
 
 impl From<Terrain> for Vec<String> {
     fn from(terrain: Terrain) -> Self {
-        let row = |shapes: &[Shape]| shapes.iter().map(|&shape| SYMBOLS[shape as usize].0).collect();
+        let row = |shapes: &[Shape]| shapes.iter().map(|shape| shape.symbol()).collect();
         terrain.shapes.values().chunks(terrain.width().max(1)).map(row).collect()
     }
 }
@@ -268,12 +341,8 @@ impl TryFrom<Vec<String>> for Terrain {
                 ));
             }
             for symbol in row.chars() {
-                let known = SYMBOLS.iter().find(|(known, _)| *known == symbol);
-                shapes.push(
-                    known
-                        .ok_or_else(|| format!("row {y} of the terrain has the unknown symbol {symbol:?}"))?
-                        .1,
-                );
+                let unknown = || format!("row {y} of the terrain has the unknown symbol {symbol:?}");
+                shapes.push(Shape::of_symbol(symbol).ok_or_else(unknown)?);
             }
         }
         Ok(Self { shapes: Grid::from_vec(width, rows.len(), shapes).map_err(|error| error.to_string())? })

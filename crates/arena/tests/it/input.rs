@@ -28,7 +28,7 @@ fn bad_setups_and_points_are_refused() {
     let piece =
         |owner, x, count| Some(vec![Piece::new("tank", Some(PlayerId(owner)), Point::new(x, 1.0), count)]);
     let faults: [&dyn Fn(&mut Setup); 8] = [
-        &|setup| setup.game = 5,
+        &|setup| setup.game = 6,
         &|setup| setup.teams.clear(),
         &|setup| setup.teams[0] = TeamId(99),
         &|setup| setup.time_limit = Some(0),

@@ -6,6 +6,7 @@ mod fog;
 mod games;
 mod input;
 mod movement;
+mod town;
 
 use fieldcraft_arena::{Arena, Reason, Setup};
 use fieldcraft_game::{Action, KindId, PlayerId, Step, Tick, Unit, UnitId, UpgradeId};

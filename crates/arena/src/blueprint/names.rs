@@ -1,0 +1,100 @@
+//! Lets a file name a kind, upgrade, class, resource, damage type or terrain where the seam has its index.
+
+use std::ops::Range;
+
+use toml::de::{DeTable, DeValue};
+
+/// The lists of `[rules]` whose entries have names.
+const LISTS: [&str; 6] = ["kinds", "upgrades", "classes", "resources", "damage_types", "terrains"];
+
+/// `text` with each name that stands for an index replaced by it. Lines keep their numbers, for later messages.
+pub(super) fn numbered(text: &str) -> Result<String, String> {
+    let root = DeValue::Table(DeTable::parse(text).map_err(|error| error.to_string())?.into_inner());
+    let names = LISTS.map(|list| {
+        let entries = field(&root, "rules").and_then(|rules| field(rules, list)).and_then(DeValue::as_array);
+        let entries = entries.into_iter().flatten().map(toml::Spanned::get_ref);
+        entries.map(|entry| field(entry, "name").unwrap_or(entry).as_str().unwrap_or("")).collect()
+    });
+    let mut finder = Finder { text, names, edits: Vec::new() };
+    finder.visit(&root, 0..0, &mut Vec::new(), None)?;
+    finder.edits.sort_by_key(|(span, _)| span.start);
+    let (mut numbered, mut copied) = (String::new(), 0);
+    for (span, index) in finder.edits {
+        numbered.push_str(&text[copied..span.start]);
+        numbered.push_str(&index.to_string());
+        copied = span.end;
+    }
+    Ok(numbered + &text[copied..])
+}
+
+fn field<'a, 'i>(value: &'a DeValue<'i>, key: &str) -> Option<&'a DeValue<'i>> {
+    value.as_table()?.get(key).map(toml::Spanned::get_ref)
+}
+
+/// The list that the value at `path` indexes. `stat` is that of the change that it is in.
+fn list_at(path: &[&str], stat: Option<&str>) -> Option<&'static str> {
+    Some(match path {
+        ["rules", _] | [.., "name"] => return None,
+        ["rules", "upgrades", "needs"] | [.., "upgrade" | "without"] => "upgrades",
+        [.., "kind" | "kinds" | "made_by" | "needs" | "by" | "on" | "deposit"]
+        | [.., "researched_by" | "also_researched_by" | "applies_to"] => "kinds",
+        [
+            ..,
+            "class" | "classes" | "targets" | "spares" | "against" | "admits" | "gunners" | "destroy_class",
+        ] => "classes",
+        [.., "resource" | "depot_for"] => "resources",
+        [.., "terrain"] => "terrains",
+        [.., "only"] => match stat? {
+            "cost" | "income" => "resources",
+            "armour" | "damage" => "damage_types",
+            _ => "kinds",
+        },
+        _ => return None,
+    })
+}
+
+struct Finder<'a> {
+    text: &'a str,
+    names: [Vec<&'a str>; LISTS.len()],
+    edits: Vec<(Range<usize>, usize)>,
+}
+
+impl<'a> Finder<'a> {
+    fn visit(
+        &mut self,
+        value: &'a DeValue<'a>,
+        span: Range<usize>,
+        path: &mut Vec<&'a str>,
+        stat: Option<&'a str>,
+    ) -> Result<(), String> {
+        match value {
+            DeValue::Table(table) => {
+                let stat = field(value, "stat").and_then(DeValue::as_str);
+                for (key, inner) in table {
+                    path.push(key.get_ref());
+                    self.visit(inner.get_ref(), inner.span(), path, stat)?;
+                    path.pop();
+                }
+            }
+            DeValue::Array(items) => {
+                items.iter().try_for_each(|item| self.visit(item.get_ref(), item.span(), path, stat))?;
+            }
+            DeValue::String(name) => {
+                let Some(list) = list_at(path, stat) else { return Ok(()) };
+                let names =
+                    LISTS.iter().zip(&self.names).filter(|(it, _)| **it == list).flat_map(|(_, it)| it);
+                let mut found = names.enumerate().filter(|(_, it)| it.eq_ignore_ascii_case(name));
+                match (found.next(), found.next()) {
+                    (Some((index, _)), None) => self.edits.push((span, index)),
+                    (first, _) => {
+                        let line = self.text[..span.start].matches('\n').count() + 1;
+                        let how_many = if first.is_some() { "more than one" } else { "none" };
+                        return Err(format!("line {line}: {how_many} of the {list} is called {name:?}"));
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
