@@ -113,7 +113,7 @@ impl Engine for ArenaEngine {
 
     fn overview(&mut self) -> Result<Overview<'_>, Infallible> {
         let arena = &self.arena;
-        let stocks = self.players().map(|player| vec![arena.stock(player)]).collect();
+        let stocks = self.players().map(|player| arena.stocks(player).to_vec()).collect();
         let mut overview = Overview::new(arena.tick(), arena.units(), stocks);
         overview.shots = arena.shots().iter().map(|shot| (shot.shooter, shot.at)).collect();
         if arena.rules().fog {
