@@ -135,8 +135,8 @@ pub(crate) unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Outcome<&'a
 
 /// As [`text`].
 pub(crate) unsafe fn json<T: DeserializeOwned>(name: &str, pointer: *const c_char) -> Outcome<T> {
-    let text = unsafe { text(name, pointer) }?.trim_start_matches('\u{feff}');
-    serde_json::from_str(text).map_err(|error| format!("{name}: {error}").into())
+    let text = fieldcraft::text::decode(unsafe { text(name, pointer) }?.as_bytes())?;
+    fieldcraft::text::from_json(&text).map_err(|error| format!("{name}: {error}").into())
 }
 
 /// This release, such as "0.1.0".

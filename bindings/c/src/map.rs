@@ -72,7 +72,8 @@ impl Options {
                 let names: Vec<_> = Profile::built_in_names().collect();
                 format!("the profile {name:?} is not one of {}", names.join(", "))
             })?,
-            other => serde_json::from_value(other).map_err(|error| format!("profile: {error}"))?,
+            other => serde::Deserialize::deserialize(fieldcraft::text::Lenient::new(other))
+                .map_err(|error| format!("profile: {error}"))?,
         };
         Ok(Box::new(FcMap { field: Battlefield::new(Analysis::new(map, &profile, &self.settings)?) }))
     }

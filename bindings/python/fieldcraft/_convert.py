@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._errors import FieldcraftError
+from ._native import decode
 from ._record import Record
 
 #: `(x, y)` in cells, with y down and whole numbers at cell centres.
@@ -72,8 +73,8 @@ def read_bytes(path: PathLike) -> bytes:
     return content
 
 
-def read_text(source: TextOrFile) -> str:
-    return source if isinstance(source, str) else read_bytes(source).decode("utf-8-sig", "replace")
+def read_text(source: TextOrFile, comment: str | None = None) -> str:
+    return source if isinstance(source, str) else decode(os.fspath(source), read_bytes(source), comment)
 
 
 def write_whole(path: PathLike, content: bytes) -> None:

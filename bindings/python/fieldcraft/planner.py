@@ -80,4 +80,4 @@ def _source(role: str, source: Plan | TextOrFile) -> tuple[str, str]:
         return role, str(source)
     if isinstance(source, str) and ("(" in source or "\n" in source or not source):
         return role, source
-    return os.fspath(source), read_text(Path(source))
+    return os.fspath(source), read_text(Path(source), comment=";")

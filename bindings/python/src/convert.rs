@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use fieldcraft::formats::draw::Scene;
-use fieldcraft::{Grid, terrain};
+use fieldcraft::{Grid, terrain, text};
 use pyo3::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -30,11 +30,20 @@ impl From<Fault> for PyErr {
 
 /// Reads the argument `name`. A fault is placed by field, since the user never saw the JSON.
 pub fn parse<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
+    let mut parser = serde_json::Deserializer::from_str(json);
+    serde_path_to_error::deserialize(text::Lenient::new(&mut parser)).map_err(|error| {
         let (cause, path) = (error.inner().to_string(), error.path().to_string());
         let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
         Fault(if path == "." { format!("{name}: {cause}") } else { format!("{name}, at {path}: {cause}") })
     })
+}
+
+/// The text of the file `name`. Any bytes may follow a `comment` mark on its line.
+#[pyfunction]
+pub fn decode(name: &str, bytes: &[u8], comment: Option<char>) -> Result<String> {
+    text::decode_commented(bytes, comment)
+        .map(String::from)
+        .map_err(|error| Fault(format!("{name}: {error}")))
 }
 
 pub fn answer<'py>(py: Python<'py>, value: &impl Serialize) -> Answer<'py> {

@@ -84,7 +84,8 @@ fn read_profile(path: &str) -> Result<Profile> {
         let names = Profile::built_in_names().collect::<Vec<_>>().join(", ");
         Fault(format!("the profile {path} is not one of {names}, and cannot be read as a file: {error}"))
     })?;
-    Profile::from_toml(&String::from_utf8_lossy(&bytes)).map_err(|error| Fault(format!("{path}: {error}")))
+    Profile::from_toml(&crate::convert::decode(path, &bytes, None)?)
+        .map_err(|error| Fault(format!("{path}: {error}")))
 }
 
 impl Field {

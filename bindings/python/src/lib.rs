@@ -15,7 +15,7 @@ mod tournament;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::convert::Picture;
+    use crate::convert::{Picture, decode};
     #[pymodule_export]
     use crate::field::Field;
     #[pymodule_export]

@@ -142,7 +142,8 @@ impl RuleBook {
 
     /// Reads a rules file.
     pub fn from_toml(text: &str) -> Result<Self, SetupError> {
-        let book: Self = toml::from_str(text).map_err(|error| SetupError::Rules(error.to_string()))?;
+        let book: Self =
+            fieldcraft_text::from_toml(text).map_err(|error| SetupError::Rules(error.to_string()))?;
         for game in &book.games {
             book.rules(game, true)?;
         }

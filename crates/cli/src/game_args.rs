@@ -121,8 +121,8 @@ pub fn read_orders(path: &Path) -> anyhow::Result<Orders> {
 }
 
 fn read_text(path: &Path) -> anyhow::Result<String> {
-    String::from_utf8(read_file(path, MAX_TEXT_BYTES)?)
-        .with_context(|| format!("{} is not UTF-8", path.display()))
+    let bytes = read_file(path, MAX_TEXT_BYTES)?;
+    Ok(fieldcraft::text::decode(&bytes).with_context(|| path.display().to_string())?.into_owned())
 }
 
 pub fn read_file(path: &Path, most_bytes: u64) -> anyhow::Result<Vec<u8>> {

@@ -139,8 +139,8 @@ impl MapFlags {
             let names: Vec<_> = Profile::built_in_names().collect();
             format!("the profile {name} is not one of {}, and cannot be read as a file", names.join(", "))
         })?;
-        let text = std::str::from_utf8(&bytes).with_context(|| name.clone())?;
-        Profile::from_toml(text).with_context(|| name.clone())
+        let text = fieldcraft::text::decode(&bytes).with_context(|| name.clone())?;
+        Profile::from_toml(&text).with_context(|| name.clone())
     }
 
     pub fn settings(&self) -> Settings {

@@ -5,7 +5,6 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use encoding_rs::UTF_8;
 use fieldcraft::planner::{Model, Plan, Source, Valid};
 
 #[derive(clap::Args)]
@@ -50,7 +49,8 @@ impl Text {
             "{name} is larger than {} MiB",
             Source::MAX_BYTES >> 20
         );
-        Ok(Self { name, content: UTF_8.decode(&bytes).0.into_owned() })
+        let content = fieldcraft::text::decode_commented(&bytes, Some(';')).with_context(|| name.clone())?;
+        Ok(Self { name, content: content.into_owned() })
     }
 
     fn source(&self) -> Source<'_> {

@@ -114,11 +114,8 @@ impl Doctrine {
         if text.len() > MAX_BYTES {
             return Err(DoctrineError::Malformed { line: 1, cause: "a doctrine is at most 1 MiB".into() });
         }
-        let doctrine: Self = toml::from_str(text).map_err(|error| {
-            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start.min(text.len()))];
-            let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-            DoctrineError::Malformed { line, cause: error.message().into() }
-        })?;
+        let doctrine: Self = fieldcraft_text::from_toml(text)
+            .map_err(|error| DoctrineError::Malformed { line: error.line, cause: error.cause })?;
         doctrine.checked()
     }
 

@@ -39,6 +39,7 @@ pub use fieldcraft_routes as routes;
 #[cfg(feature = "tactics")]
 pub use fieldcraft_tactics as tactics;
 pub use fieldcraft_terrain as terrain;
+pub use fieldcraft_text as text;
 #[cfg(feature = "harness")]
 pub use {fieldcraft_arena as arena, fieldcraft_harness as harness, fieldcraft_microrts as microrts};
 #[cfg(feature = "ai")]

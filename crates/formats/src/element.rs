@@ -3,15 +3,17 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use fieldcraft_text::line_at;
+
 use crate::MapError;
 use crate::error::quoted;
-use crate::files::Source;
+use crate::files::Text;
 
 /// How deep elements may nest.
 pub const DEEPEST: usize = 64;
 
 pub struct Element<'a> {
-    pub source: &'a Source<'a>,
+    pub source: &'a Text<'a>,
     /// Bytes from the start of the source.
     pub offset: usize,
     pub tag: String,
@@ -21,22 +23,22 @@ pub struct Element<'a> {
 }
 
 impl<'a> Element<'a> {
-    pub fn new(source: &'a Source<'a>, offset: usize, tag: &str) -> Self {
+    pub fn new(source: &'a Text<'a>, offset: usize, tag: &str) -> Self {
         let tag = tag.to_owned();
         Self { source, offset, tag, attributes: Vec::new(), children: Vec::new(), text: String::new() }
     }
 
-    pub fn from_xml(source: &'a Source<'a>) -> Result<Self, MapError> {
-        let text = source.text()?.trim_start();
-        let skipped = source.bytes.len() - text.len();
+    pub fn from_xml(source: &'a Text<'a>) -> Result<Self, MapError> {
+        let text = source.content.trim_start();
+        let skipped = source.content.len() - text.len();
         // Tiled once wrote a DOCTYPE. Nothing is fetched for it, and entities cannot multiply far.
         let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
         let document = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
             let line = match error {
                 roxmltree::Error::UnexpectedEndOfStream | roxmltree::Error::UnclosedRootNode => {
-                    source.line_of(source.bytes.len())
+                    line_at(&source.content, source.content.len())
                 }
-                _ => source.line_of(skipped) - 1 + error.pos().row as usize,
+                _ => line_at(&source.content, skipped) - 1 + error.pos().row as usize,
             };
             source.fault_at(line, format_args!("bad XML: {error}"))
         })?;
@@ -44,7 +46,7 @@ impl<'a> Element<'a> {
     }
 
     fn from_node(
-        source: &'a Source<'a>,
+        source: &'a Text<'a>,
         skipped: usize,
         node: roxmltree::Node,
         depth: usize,
@@ -91,6 +93,6 @@ impl<'a> Element<'a> {
     }
 
     pub fn fault(&self, cause: impl Display) -> MapError {
-        self.source.fault_at(self.source.line_of(self.offset), cause)
+        self.source.fault_at(line_at(&self.source.content, self.offset), cause)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -68,28 +69,40 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// The file as UTF-8 text, without a byte order mark.
-    pub fn text(&self) -> Result<&str, MapError> {
-        match std::str::from_utf8(&self.bytes) {
-            Ok(text) => Ok(text.trim_start_matches('\u{feff}')),
-            Err(error) => Err(self.fault_at(self.line_of(error.valid_up_to()), "this is not UTF-8 text")),
+    pub fn text(&self) -> Result<Text<'_>, MapError> {
+        match fieldcraft_text::decode(&self.bytes) {
+            Ok(content) => Ok(Text { name: &self.name, content }),
+            Err(error) => Err(MapError::at_line(&self.name, error.line, error.cause)),
         }
     }
 
-    /// The file as JSON.
-    pub fn json<'s, T: serde::Deserialize<'s>>(&'s self) -> Result<T, MapError> {
-        serde_json::from_str(self.text()?).map_err(|error| self.fault_at(error.line().max(1), error))
-    }
-
-    pub fn line_of(&self, offset: usize) -> usize {
-        1 + self.bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count()
-    }
-
-    pub fn fault(&self, cause: impl std::fmt::Display) -> MapError {
+    pub fn fault(&self, cause: impl Display) -> MapError {
         MapError::new(&self.name, cause)
     }
+}
 
-    pub fn fault_at(&self, line: usize, cause: impl std::fmt::Display) -> MapError {
-        MapError::at_line(&self.name, line, cause)
+/// A file's text, and the name that errors call it by.
+pub(crate) struct Text<'a> {
+    pub name: &'a str,
+    pub content: Cow<'a, str>,
+}
+
+impl Text<'_> {
+    pub fn json<'s, T: serde::Deserialize<'s>>(&'s self) -> Result<T, MapError> {
+        fieldcraft_text::from_json(&self.content).map_err(|error| self.fault_at(error.line().max(1), error))
+    }
+
+    /// The lines that are not blank, trimmed, each with its number. They may end in LF, CRLF or CR.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        let lines = self.content.lines().flat_map(|line| line.split('\r'));
+        (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
+    }
+
+    pub fn fault(&self, cause: impl Display) -> MapError {
+        MapError::new(self.name, cause)
+    }
+
+    pub fn fault_at(&self, line: usize, cause: impl Display) -> MapError {
+        MapError::at_line(self.name, line, cause)
     }
 }

@@ -8,11 +8,11 @@ use fieldcraft_terrain::{Map, Object, ObjectKind, check_size};
 use crate::MapError;
 use crate::element::Element;
 use crate::error::quoted;
-use crate::files::Source;
+use crate::files::Text;
 
 const ROOT: &str = "rts.PhysicalGameState";
 
-pub fn read(source: &Source) -> Result<Map, MapError> {
+pub fn read(source: &Text) -> Result<Map, MapError> {
     let root = Element::from_xml(source)?;
     // A saved game wraps the map.
     let root = root.child(ROOT).unwrap_or(&root);

@@ -8,7 +8,7 @@ use fieldcraft_raster::Grid;
 use fieldcraft_terrain::{Map, check_size};
 
 use crate::error::quoted;
-use crate::files::Source;
+use crate::files::{Source, Text};
 use crate::{Disk, MapError};
 
 const KINDS: [&str; 5] = ["ground", "swamp", "wall", "trees", "water"];
@@ -45,10 +45,10 @@ pub(crate) fn read(source: &Source) -> Result<Map, MapError> {
 }
 
 fn kinds(source: &Source) -> Result<Grid<u8>, MapError> {
-    let numbered = source.text()?.lines().zip(1..).map(|(line, number)| (number, line.trim()));
-    let mut lines = numbered.filter(|(_, line)| !line.is_empty());
+    let source = &source.text()?;
+    let mut lines = source.lines();
     let Header { width, height, mut last_line } = header(source, &mut lines)?;
-    let mut kinds = Vec::with_capacity((width * height).min(source.bytes.len()));
+    let mut kinds = Vec::with_capacity((width * height).min(source.content.len()));
     for rows_read in 0..height {
         let Some((number, row)) = lines.next() else {
             let cause = format!("the file ends after {rows_read} rows, but the header says {height}");
@@ -80,10 +80,7 @@ struct Header {
     last_line: usize,
 }
 
-fn header<'a>(
-    source: &Source,
-    lines: &mut impl Iterator<Item = (usize, &'a str)>,
-) -> Result<Header, MapError> {
+fn header<'a>(source: &Text, lines: &mut impl Iterator<Item = (usize, &'a str)>) -> Result<Header, MapError> {
     let (mut width, mut height, mut last_line) = (None, None, 1);
     for (number, line) in lines {
         last_line = number;

@@ -5,7 +5,7 @@ use fieldcraft_terrain::{Map, Object, ObjectKind};
 use serde::Deserialize;
 
 use crate::MapError;
-use crate::files::Source;
+use crate::files::Text;
 
 const VERSION: u32 = 1;
 
@@ -37,7 +37,7 @@ struct Entry {
     kind: Option<String>,
 }
 
-pub fn add(source: &Source, map: &mut Map) -> Result<(), MapError> {
+pub fn add(source: &Text, map: &mut Map) -> Result<(), MapError> {
     let file: ObjectsFile = source.json()?;
     if let Some(version) = file.version.filter(|&version| version != VERSION) {
         return Err(source.fault(format_args!("this is version {version}, and only {VERSION} is known")));

@@ -5,7 +5,7 @@ use fieldcraft_terrain::{Edit, Map, Shape};
 use serde::Deserialize;
 
 use crate::MapError;
-use crate::files::Source;
+use crate::files::Text;
 use crate::stencil::{Figure, Stencil};
 
 /// x, y and perhaps an altitude.
@@ -42,7 +42,7 @@ struct Properties {
     terrain: Option<String>,
 }
 
-pub fn add(source: &Source, frame: &Frame, map: &mut Map) -> Result<(), MapError> {
+pub fn add(source: &Text, frame: &Frame, map: &mut Map) -> Result<(), MapError> {
     let stencil = Stencil::new(map.kinds().bounds());
     let mut painter = Painter { frame, map, stencil, figures: 0, on_map: false };
     painter.paint(source.json()?, None).map_err(|cause| source.fault(cause))?;

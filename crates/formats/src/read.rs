@@ -62,10 +62,10 @@ pub fn parse_map(
         .map_err(|error| MapError::new(&path.display().to_string(), error))?;
     add_images(&mut loaded.map, files, options)?;
     if let Some(path) = &options.objects {
-        objects::add(&Source::open(files, path)?, &mut loaded.map)?;
+        objects::add(&Source::open(files, path)?.text()?, &mut loaded.map)?;
     }
     for path in &options.obstacles {
-        obstacles::add(&Source::open(files, path)?, &loaded.frame, &mut loaded.map)?;
+        obstacles::add(&Source::open(files, path)?.text()?, &loaded.frame, &mut loaded.map)?;
     }
     let starts = loaded.map.objects().filter(|(_, object)| object.kind == ObjectKind::Start);
     loaded.starts = starts.map(|(_, object)| object.rect.centre()).collect();
@@ -85,16 +85,22 @@ impl Format {
     fn of(source: &Source) -> Self {
         const HEAD_BYTES: usize = 1024;
         let extension = Path::new(&source.name).extension().unwrap_or_default().to_ascii_lowercase();
-        let head = String::from_utf8_lossy(&source.bytes[..source.bytes.len().min(HEAD_BYTES)]);
         match extension.to_str() {
             Some("map") => Self::MovingAi,
             Some("png") => Self::Png,
             Some("tmx" | "tmj" | "json") => Self::Tiled,
             _ if source.bytes.starts_with(b"\x89PNG") => Self::Png,
-            _ if head.contains("<map") || head.trim_start_matches('\u{feff}').starts_with('{') => Self::Tiled,
-            Some("xml") => Self::MicroRts,
-            _ if head.contains("<rts.") => Self::MicroRts,
-            _ => Self::MovingAi,
+            extension => {
+                let text = source.text().map(|text| text.content).unwrap_or_default();
+                let head = text[..text.floor_char_boundary(HEAD_BYTES)].trim_start();
+                if head.contains("<map") || head.starts_with('{') {
+                    Self::Tiled
+                } else if extension == Some("xml") || head.contains("<rts.") {
+                    Self::MicroRts
+                } else {
+                    Self::MovingAi
+                }
+            }
         }
     }
 }
@@ -116,7 +122,7 @@ fn read_source(source: &Source, files: &dyn Files, options: &ReadOptions) -> Res
         #[cfg(feature = "tiled")]
         Format::Tiled => crate::tiled::read(source, files, options),
         #[cfg(feature = "microrts")]
-        Format::MicroRts => crate::microrts::read(source).map(LoadedMap::of),
+        Format::MicroRts => crate::microrts::read(&source.text()?).map(LoadedMap::of),
         #[cfg(not(all(feature = "png", feature = "tiled", feature = "microrts")))]
         _ => Err(source.fault("this build leaves out the cargo feature that reads this format")),
     }

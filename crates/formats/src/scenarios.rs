@@ -38,9 +38,8 @@ pub fn parse_scenarios(name: &str, bytes: &[u8]) -> Result<Vec<Scenario>, MapErr
 }
 
 fn read(source: &Source) -> Result<Vec<Scenario>, MapError> {
-    let texts = source.text()?.lines().flat_map(|text| text.split('\r'));
-    let numbered = texts.zip(1..).map(|(text, line)| (line, text.trim()));
-    let mut lines = numbered.filter(|(_, text)| !text.is_empty()).peekable();
+    let source = source.text()?;
+    let mut lines = source.lines().peekable();
     if lines.peek().is_none() {
         return Err(source.fault_at(1, "the file is empty; it should start with `version 1`"));
     }

@@ -307,8 +307,5 @@ pub(crate) fn check_version(what: &str, version: u32, newest: u32) -> Result<()>
 }
 
 pub(crate) fn parse_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        TacticsError::Invalid(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
-    })
+    fieldcraft_text::from_toml(text).map_err(|error| TacticsError::Invalid(error.to_string()))
 }

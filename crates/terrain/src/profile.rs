@@ -120,10 +120,8 @@ impl Profile {
 
     /// Reads and checks a profile.
     pub fn from_toml(text: &str) -> Result<Self, TerrainError> {
-        let profile: Self = toml::from_str(text).map_err(|error| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            TerrainError::Profile(format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
-        })?;
+        let profile: Self =
+            fieldcraft_text::from_toml(text).map_err(|error| TerrainError::Profile(error.to_string()))?;
         profile.check()?;
         Ok(profile)
     }

@@ -8,6 +8,16 @@ const GZIP_MAGIC = "31,139";
 /** The longer side of the blank map laid over a picture, in cells. */
 const TRACED_CELLS = 256;
 
+/** Unlike `Blob.text`, a `FileReader` honours a byte order mark. @param {Blob} blob @returns {Promise<string>} */
+function textOf(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(blob);
+  });
+}
+
 export class Opener {
   /** @param {import("./table.js").Table} table @param {{replay: (file: File) => Promise<void>, orders: (file: File) => void}} takers */
   constructor(table, takers) {
@@ -38,7 +48,7 @@ export class Opener {
     if (magic === GZIP_MAGIC || /\.replay$/i.test(file.name)) return this.takers.replay(file);
     if (/\.(jpe?g|webp|gif|bmp|avif)$/i.test(file.name)) return this.trace(file);
     // Tiled maps may be JSON too, but have no "groups".
-    const isJsonOrders = /\.json$/i.test(file.name) && /"groups"\s*:/.test(await file.slice(0, 1 << 16).text());
+    const isJsonOrders = /\.json$/i.test(file.name) && /"groups"\s*:/.test(await textOf(file.slice(0, 1 << 16)));
     if (/\.toml$/i.test(file.name) || isJsonOrders) return this.takers.orders(file);
     return this.#openMap(file.name, {}, [file]);
   }

@@ -195,9 +195,9 @@ fn read_upload<T>(blobs: &Blobs, read: impl FnOnce(&[u8]) -> anyhow::Result<T>) 
 
 fn read_orders(bytes: &[u8]) -> anyhow::Result<Orders> {
     ensure!(bytes.len() <= MAX_TEXT_BYTES, "orders may be at most {} MiB", MAX_TEXT_BYTES >> 20);
-    let text = std::str::from_utf8(bytes)?.trim_start_matches('\u{feff}');
+    let text = &*fieldcraft::text::decode(bytes)?;
     let orders = if text.trim_start().starts_with('{') {
-        serde_json::from_str(text)?
+        fieldcraft::text::from_json(text)?
     } else {
         Orders::from_toml(text)?
     };

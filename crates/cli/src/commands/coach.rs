@@ -88,7 +88,7 @@ fn find_problem(path: &Path) -> anyhow::Result<Problem> {
     if path.is_file() {
         let is_json = map_args::extension(path) == "json";
         return read(path, |text| {
-            Ok(if is_json { serde_json::from_str(text)? } else { Problem::from_toml(text)? })
+            Ok(if is_json { fieldcraft::text::from_json(text)? } else { Problem::from_toml(text)? })
         });
     }
     let index = bundled.iter().position(|problem| path.as_os_str().eq_ignore_ascii_case(&problem.name));

@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::pixels::{Colour, Pixels};
 use crate::MapError;
 use crate::error::quoted;
-use crate::files::Source;
+use crate::files::Text;
 
 const VERSION: u32 = 1;
 const MOST_COLOURS: usize = 255;
@@ -34,12 +34,10 @@ pub struct Legend {
 }
 
 impl Legend {
-    pub fn read(source: &Source) -> Result<Self, MapError> {
-        let text = source.text()?;
-        let line_of = |offset: usize| source.line_of(source.bytes.len() - text.len() + offset);
-        let file: LegendFile = toml::from_str(text).map_err(|error| {
-            source.fault_at(line_of(error.span().map_or(0, |span| span.start)), error.message())
-        })?;
+    pub fn read(source: &Text) -> Result<Self, MapError> {
+        let line_of = |offset: usize| fieldcraft_text::line_at(&source.content, offset);
+        let file: LegendFile = fieldcraft_text::from_toml(&source.content)
+            .map_err(|error| source.fault_at(error.line, error.cause))?;
         if let Some(version) = file.version.filter(|&version| version != VERSION) {
             return Err(source.fault(format_args!("this is version {version}, and only {VERSION} is known")));
         }

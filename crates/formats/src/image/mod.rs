@@ -22,7 +22,7 @@ pub fn read(source: &Source, files: &dyn Files, options: &ReadOptions) -> Result
     }
     let pixels = Pixels::decode(source)?;
     if let Some(path) = &options.legend {
-        let legend = Legend::read(&Source::open(files, path)?)?;
+        let legend = Legend::read(&Source::open(files, path)?.text()?)?;
         return legend.map_of(&pixels).map(LoadedMap::of).map_err(|cause| source.fault(cause));
     }
     if options.as_heights {

@@ -7,11 +7,11 @@ use serde_json::value::RawValue;
 
 use crate::MapError;
 use crate::element::{DEEPEST, Element};
-use crate::files::Source;
+use crate::files::Text;
 
 type Members<'a> = BTreeMap<String, &'a RawValue>;
 
-pub fn root<'a>(source: &'a Source<'a>, tag: &str) -> Result<Element<'a>, MapError> {
+pub fn root<'a>(source: &'a Text<'a>, tag: &str) -> Result<Element<'a>, MapError> {
     let root = Reader { source, depth: 0 }.element(source.json()?, tag)?;
     match root.get("type") {
         Some("FeatureCollection" | "Feature" | "Polygon") => {
@@ -24,13 +24,13 @@ pub fn root<'a>(source: &'a Source<'a>, tag: &str) -> Result<Element<'a>, MapErr
 
 #[derive(Clone, Copy)]
 struct Reader<'a> {
-    source: &'a Source<'a>,
+    source: &'a Text<'a>,
     depth: usize,
 }
 
 impl<'a> Reader<'a> {
     fn blank(self, value: &RawValue, tag: &str) -> Element<'a> {
-        Element::new(self.source, value.get().as_ptr().addr() - self.source.bytes.as_ptr().addr(), tag)
+        Element::new(self.source, value.get().as_ptr().addr() - self.source.content.as_ptr().addr(), tag)
     }
 
     fn parse<T: Deserialize<'a>>(self, value: &'a RawValue, what: &str) -> Result<T, MapError> {

@@ -17,11 +17,11 @@ mod tileset;
 use std::collections::BTreeMap;
 
 use crate::element::Element;
-use crate::files::Source;
+use crate::files::{Source, Text};
 use crate::{Files, LoadedMap, MapError, ReadOptions};
 
 pub fn read(source: &Source, files: &dyn Files, options: &ReadOptions) -> Result<LoadedMap, MapError> {
-    let document = document::Document::read(&root(source, "map")?, files)?;
+    let document = document::Document::read(&root(&source.text()?, "map")?, files)?;
     let (rules, note) = rules::Rules::settle(&document, options).map_err(|cause| source.fault(cause))?;
     let mut loaded =
         paint::paint(&document, &rules, options.cells_per_tile).map_err(|cause| source.fault(cause))?;
@@ -30,8 +30,8 @@ pub fn read(source: &Source, files: &dyn Files, options: &ReadOptions) -> Result
 }
 
 /// The root of a map, tileset or template in either syntax.
-fn root<'a>(source: &'a Source<'a>, tag: &str) -> Result<Element<'a>, MapError> {
-    let is_json = source.text()?.trim_start().starts_with(['{', '[']);
+fn root<'a>(source: &'a Text<'a>, tag: &str) -> Result<Element<'a>, MapError> {
+    let is_json = source.content.trim_start().starts_with(['{', '[']);
     let root = if is_json { json::root(source, tag)? } else { Element::from_xml(source)? };
     if root.tag != tag {
         return Err(
@@ -52,7 +52,7 @@ fn read_linked<T>(
     let path = std::path::Path::new(&element.source.name).with_file_name(relative.replace('\\', "/"));
     let source =
         Source::open(files, &path).map_err(|error| element.fault(format_args!("the {tag} {error}")))?;
-    read(&root(&source, tag)?)
+    read(&root(&source.text()?, tag)?)
 }
 
 /// Custom properties by lower-case name. A class is the property `class`.

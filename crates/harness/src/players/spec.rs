@@ -193,12 +193,13 @@ fn read_doctrine(path: &str) -> Result<Doctrine, SpecError> {
     if !Path::new(path).exists() {
         return Err(SpecError::Unknown(path.into()));
     }
-    let mut text = String::new();
+    let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(MAX_DOCTRINE_BYTES + 1).read_to_string(&mut text))
+        .and_then(|file| file.take(MAX_DOCTRINE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| fault(path, error))?;
-    if text.len() as u64 > MAX_DOCTRINE_BYTES {
+    if bytes.len() as u64 > MAX_DOCTRINE_BYTES {
         return Err(fault(path, "a doctrine file may be at most 1 MiB"));
     }
+    let text = fieldcraft_text::decode(&bytes).map_err(|error| fault(path, error))?;
     Doctrine::from_toml(&text).map_err(|error| fault(path, error))
 }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use fieldcraft::Point;
 use fieldcraft::formats::{Disk, Files};
 use fieldcraft::routes::sight::Enemy;
 use fieldcraft::routes::{Link, Personality};
+use fieldcraft::{Point, text};
 
 use crate::map_args::parse_point;
 
@@ -51,7 +51,7 @@ impl ThreatFlags {
 
 fn read_enemies(path: &Path) -> anyhow::Result<Vec<Enemy>> {
     let bytes = Disk.read(path)?;
-    Ok(serde_json::from_str(std::str::from_utf8(&bytes)?.trim_start_matches('\u{feff}'))?)
+    Ok(text::from_json(&text::decode(&bytes)?)?)
 }
 
 fn parse_personality(text: &str) -> Result<(String, Personality), String> {

@@ -65,7 +65,7 @@ impl Threats {
         let mut enemies: Vec<_> =
             self.enemy.iter().map(|&at| Enemy::new(at, self.arms().sight, self.range)).collect();
         if let Some(path) = &self.enemies {
-            enemies.extend(read(path, |text| Ok(serde_json::from_str::<Vec<Enemy>>(text)?))?);
+            enemies.extend(read(path, |text| Ok(fieldcraft::text::from_json::<Vec<Enemy>>(text)?))?);
         }
         Ok(enemies)
     }
@@ -187,7 +187,7 @@ pub fn read<T>(path: &Path, parse: impl FnOnce(&str) -> anyhow::Result<T>) -> an
     let attempt = || {
         let bytes = Disk.read(path).context("cannot be read")?;
         ensure!(bytes.len() <= MAX_TEXT_BYTES, "it is over the limit of {} MiB", MAX_TEXT_BYTES >> 20);
-        parse(std::str::from_utf8(&bytes).context("this is not UTF-8 text")?.trim_start_matches('\u{feff}'))
+        parse(&fieldcraft::text::decode(&bytes)?)
     };
     attempt().with_context(|| path.display().to_string())
 }
@@ -196,7 +196,7 @@ pub fn read<T>(path: &Path, parse: impl FnOnce(&str) -> anyhow::Result<T>) -> an
 pub fn read_orders(path: &Path) -> anyhow::Result<Orders> {
     read(path, |text| {
         let orders = if map_args::extension(path) == "json" {
-            serde_json::from_str(text)?
+            fieldcraft::text::from_json(text)?
         } else {
             Orders::from_toml(text)?
         };

@@ -1,0 +1,73 @@
+//! Turns the bytes of a file into text, and JSON or TOML into values. Every reader of fieldcraft starts here, so
+//! that all files are read alike. This crate does no I/O.
+//!
+//! ```
+//! #[derive(serde::Deserialize)]
+//! struct Mine {
+//!     amount: u32,
+//! }
+//!
+//! let text = fieldcraft_text::decode(b"\xef\xbb\xbfAmount = 500.0\r\n")?;
+//! assert_eq!(fieldcraft_text::from_toml::<Mine>(&text)?.amount, 500);
+//! # Ok::<(), fieldcraft_text::TextError>(())
+//! ```
+
+mod lenient;
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+
+pub use lenient::Lenient;
+
+/// Why a file cannot be read. Prints as `line 7: cause`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+#[non_exhaustive]
+pub struct TextError {
+    /// Counted from 1.
+    pub line: usize,
+    /// What is wrong.
+    pub cause: String,
+}
+
+/// The text of a file: UTF-8, or UTF-16 if its byte order mark says so. Bytes that are neither are refused.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, TextError> {
+    decode_commented(bytes, None)
+}
+
+/// Like [`decode`], but lets any bytes stand between a `comment` mark and the end of its line.
+/// Published PDDL files have authors' names there in old encodings.
+pub fn decode_commented(bytes: &[u8], comment: Option<char>) -> Result<Cow<'_, str>, TextError> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let is_garbled = |line: &str| {
+        line.chars().take_while(|&symbol| Some(symbol) != comment).any(|it| it == char::REPLACEMENT_CHARACTER)
+    };
+    match is_malformed.then(|| text.lines().position(is_garbled)).flatten() {
+        Some(index) => Err(TextError {
+            line: index + 1,
+            cause: format!("this is not {} text; save the file as UTF-8", encoding.name()),
+        }),
+        None => Ok(text),
+    }
+}
+
+/// Reads JSON [leniently](Lenient).
+pub fn from_json<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T> {
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let value = T::deserialize(Lenient::new(&mut parser))?;
+    parser.end().map(|()| value)
+}
+
+/// Reads TOML [leniently](Lenient).
+pub fn from_toml<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, TextError> {
+    toml::Deserializer::parse(text).and_then(|parser| T::deserialize(Lenient::new(parser))).map_err(|error| {
+        let line = line_at(text, error.span().map_or(0, |span| span.start));
+        TextError { line, cause: error.message().to_owned() }
+    })
+}
+
+/// The line, counted from 1, that holds byte `offset` of `text`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
