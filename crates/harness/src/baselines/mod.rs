@@ -1,150 +1,123 @@
-//! Simple opponents to measure the AI against. Each has one idea, and the full skill of the driver under it.
+//! Scripted opponents to measure the AI against. They play any rules, as a competent person would script them.
+//!
+//! [`Roles`] says what each kind is good for and the [`Atlas`] remembers the map. At each [`Turn`] the [`Army`] takes
+//! the units that it needs, and the [`Economy`] spends the stock and sets the rest to work. They share no code with
+//! the AI, and look no further ahead than their next purchase.
 
 mod army;
+mod atlas;
 mod economy;
-mod search;
+mod pick;
+mod roles;
+mod stored;
+mod style;
+mod turn;
 
 use std::collections::BTreeMap;
 
-use fieldcraft_game::{Observation, Order, Player, Start, Status, Task, Unit, UnitId};
+use fieldcraft_game::{KindId, Observation, Order, Player, Rules, Start, Status, Tick, UpgradeId};
 use serde::{Deserialize, Serialize};
 
 use self::army::Army;
+use self::atlas::Atlas;
 use self::economy::Economy;
-
-/// Ticks between a baseline's decisions.
-const THINKING_PERIOD: u32 = 4;
-
-/// One of the simple opponents.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Baseline {
-    /// Gives no orders. Its units still fire at what comes in range.
-    Idle,
-    /// Makes the cheapest fighters early, and sends each at the nearest enemy.
-    Rush,
-    /// Guards its buildings and makes the strongest fighters, then attacks late and in one body.
-    Turtle,
-    /// Attacks in one body with long-ranged fighters, which step back while they reload.
-    Kite,
-}
+use self::roles::Roles;
+pub use self::style::Baseline;
+use self::turn::{Tasks, Turn};
 
 impl Baseline {
-    /// Every baseline.
-    pub const ALL: &[Self] = &[Self::Rush, Self::Turtle, Self::Kite, Self::Idle];
-
-    /// Its name on the command line.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Idle => "idle",
-            Self::Rush => "rush",
-            Self::Turtle => "turtle",
-            Self::Kite => "kite",
-        }
-    }
-
-    /// The baseline called `name`, in any letter case.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|baseline| baseline.name().eq_ignore_ascii_case(name))
-    }
-
     /// This baseline as the player of one game.
     pub fn player(self, start: &Start) -> BaselinePlayer {
-        BaselinePlayer {
-            style: self,
-            start: start.clone(),
-            tasks: BTreeMap::new(),
-            economy: Economy::default(),
-            army: Army::default(),
-        }
+        let script = Script { atlas: Atlas::new(start), ..Script::default() };
+        BaselinePlayer { style: self, start: start.clone(), tasks: BTreeMap::new(), script, derived: None }
     }
 }
 
 /// A [`Baseline`] in the middle of a game.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "stored::Stored")]
 pub struct BaselinePlayer {
     style: Baseline,
     /// With the ground kept up to date.
     start: Start,
-    /// The orders that are running, and whether each has been paid for.
-    tasks: BTreeMap<UnitId, (Task, bool)>,
+    tasks: Tasks,
+    script: Script,
+    #[serde(skip)]
+    derived: Option<Derived>,
+}
+
+/// All that the script remembers.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Script {
+    /// The kinds that it began with.
+    founders: Vec<KindId>,
+    next_turn: Tick,
+    atlas: Atlas,
     economy: Economy,
     army: Army,
 }
 
+/// What follows from the rules, and so need not be saved.
+#[derive(Clone, Debug)]
+struct Derived {
+    roles: Roles,
+    /// With `upgrades` applied.
+    rules: Rules,
+    upgrades: Vec<UpgradeId>,
+}
+
 impl Player for BaselinePlayer {
     fn decide(&mut self, seen: &Observation) -> Vec<Order> {
-        if self.style == Baseline::Idle {
-            return Vec::new();
-        }
-        for &(cell, ground) in &seen.revealed {
-            if let Some(known) = self.start.ground.get_mut(cell) {
-                *known = ground;
+        let Some(style) = self.style.style() else { return Vec::new() };
+        let Self { start, tasks, script, derived, .. } = self;
+        script.atlas.take_news(start, seen);
+        if script.founders.is_empty() {
+            let own = seen.units.iter().filter(|unit| unit.owner == Some(start.player));
+            script.founders = own.map(|unit| unit.kind).collect();
+            script.founders.sort();
+            script.founders.dedup();
+            if script.founders.is_empty() {
+                return Vec::new();
             }
         }
+        let Derived { roles, rules, upgrades } = derived.get_or_insert_with(|| Derived {
+            roles: Roles::new(&start.rules, &script.founders),
+            rules: start.rules.clone(),
+            upgrades: Vec::new(),
+        });
+        script.take_reports(tasks, roles, seen);
+        if seen.tick < script.next_turn {
+            return Vec::new();
+        }
+        script.next_turn =
+            seen.tick + if style.steps_back { roles.beat.min(roles.reload) } else { roles.beat };
+        if *upgrades != seen.upgrades {
+            (*rules, *upgrades) = (start.rules.upgraded(&seen.upgrades), seen.upgrades.clone());
+        }
+        tasks.retain(|&id, _| seen.unit(id).is_some_and(|unit| unit.owner == Some(start.player)));
+        script.atlas.look(start, rules, roles, seen);
+        let mut turn = Turn::new(&style, start, rules, roles, &script.atlas, seen, tasks);
+        let outlook = script.army.run(&mut turn, script.economy.needs_scouting());
+        script.economy.run(&mut turn, outlook);
+        turn.into_orders()
+    }
+}
+
+impl Script {
+    fn take_reports(&mut self, tasks: &mut Tasks, roles: &Roles, seen: &Observation) {
         for report in &seen.reports {
             match report.status {
                 Status::Running => {}
-                Status::Paid => drop(self.tasks.entry(report.unit).and_modify(|(_, paid)| *paid = true)),
-                status => match self.tasks.remove(&report.unit) {
-                    Some((task, _)) if status != Status::Done => {
-                        self.economy.note_failure(&task);
-                        self.army.note_failure(&task);
+                Status::Paid => drop(tasks.entry(report.unit).and_modify(|(_, paid)| *paid = true)),
+                Status::Failed(failure) => {
+                    if let Some((task, _)) = tasks.remove(&report.unit) {
+                        let until = seen.tick + roles.horizon as Tick;
+                        self.atlas.note_failure(&task, failure, seen.tick, until);
+                        self.economy.note_failure(&task, failure, until);
                     }
-                    _ => {}
-                },
+                }
+                _ => drop(tasks.remove(&report.unit)),
             }
         }
-        if !seen.tick.is_multiple_of(THINKING_PERIOD) {
-            return Vec::new();
-        }
-        self.tasks.retain(|id, _| seen.unit(*id).is_some());
-        let (start, style) = (&self.start, self.style);
-        let own = seen.units.iter().filter(|unit| unit.owner == Some(start.player)).collect();
-        let mut turn = Turn { style, start, seen, own, tasks: &mut self.tasks, orders: Vec::new() };
-        self.economy.run(&mut turn);
-        self.army.run(&mut turn);
-        turn.orders
     }
-}
-
-/// What one decision works from, and the orders that it has given so far.
-struct Turn<'a> {
-    style: Baseline,
-    start: &'a Start,
-    seen: &'a Observation,
-    own: Vec<&'a Unit>,
-    tasks: &'a mut BTreeMap<UnitId, (Task, bool)>,
-    orders: Vec<Order>,
-}
-
-impl<'a> Turn<'a> {
-    fn kind(&self, unit: &Unit) -> &'a fieldcraft_game::Kind {
-        self.start.rules.kind(unit.kind)
-    }
-
-    fn task(&self, unit: &Unit) -> Option<&Task> {
-        self.tasks.get(&unit.id).map(|(task, _)| task)
-    }
-
-    fn give(&mut self, unit: &Unit, task: Task) {
-        if self.task(unit) != Some(&task) {
-            self.orders.push(Order::new(unit.id, task.clone()));
-            self.tasks.insert(unit.id, (task, false));
-        }
-    }
-}
-
-fn is_fighter(kind: &fieldcraft_game::Kind) -> bool {
-    kind.is_mobile() && kind.weapon.is_some() && kind.gathering.is_none()
-}
-
-/// The one of `units` that is nearest to `point`.
-fn nearest<'a>(
-    units: impl IntoIterator<Item = &'a Unit>,
-    point: fieldcraft_raster::Point,
-) -> Option<&'a Unit> {
-    let squared = |unit: &Unit| (unit.position - point).dot(unit.position - point);
-    units.into_iter().min_by(|a, b| squared(a).total_cmp(&squared(b)))
 }
