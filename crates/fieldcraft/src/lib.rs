@@ -21,6 +21,7 @@
 //! | `ai` | `game`, `command`, `drive`, with `tactics` and `planner` | The AI and its drivers |
 //! | `opponent` | `opponent`, with `ai` | What a game ships: checked input, saves, replays and `explain`. No arena, socket or server |
 //! | `harness` | `arena`, `microrts`, `harness`, with `opponent` | Built-in games, baselines, matches, tournaments and servers |
+//! | `zeroad` | `zeroad`, with `ai` | The game 0 A.D. as an engine to play in |
 
 #[cfg(feature = "tactics")]
 mod battlefield;
@@ -40,6 +41,8 @@ pub use fieldcraft_routes as routes;
 pub use fieldcraft_tactics as tactics;
 pub use fieldcraft_terrain as terrain;
 pub use fieldcraft_text as text;
+#[cfg(feature = "zeroad")]
+pub use fieldcraft_zeroad as zeroad;
 #[cfg(feature = "harness")]
 pub use {fieldcraft_arena as arena, fieldcraft_harness as harness, fieldcraft_microrts as microrts};
 #[cfg(feature = "ai")]

@@ -18,3 +18,4 @@ pub mod serve;
 pub mod tactics;
 pub mod tournament;
 pub mod validate;
+pub mod zeroad;

@@ -1,0 +1,172 @@
+//! `fieldcraft zeroad`
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use fieldcraft::game::{Engine, TeamId};
+use fieldcraft::harness::matches::Match;
+use fieldcraft::harness::players::PlayerSpec;
+use fieldcraft::zeroad::{Behaviour, Setup, ZeroAd};
+use serde::Serialize;
+
+use crate::{Exit, output};
+
+/// Play one game of 0 A.D. against Petra, its own AI, without a window
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fieldcraft zeroad --player rush --difficulty 1 --minutes 30 --replay game.replay
+  fieldcraft zeroad --civ gaul --enemy-civ rome --seed 7 --engine-replay game --json")]
+pub struct Args {
+    /// One of the game's random maps
+    #[arg(long, default_value_t = Setup::default().map)]
+    map: String,
+    /// The map's width in tiles: 128, 192, 256, ... 512
+    #[arg(long, default_value_t = Setup::default().size)]
+    size: u32,
+    /// Decides the map and Petra's rolls
+    #[arg(long, default_value_t = Setup::default().seed)]
+    seed: u32,
+    /// Our civilisation
+    #[arg(long, default_value_t = Setup::default().civ)]
+    civ: String,
+    /// Petra's civilisation
+    #[arg(long, value_name = "CIV", default_value_t = Setup::default().enemy_civ)]
+    enemy_civ: String,
+    /// Petra's level, from sandbox to very hard
+    #[arg(long, value_name = "0-5", default_value_t = Setup::default().difficulty)]
+    difficulty: u8,
+    /// How Petra plays: balanced, aggressive, defensive or random
+    #[arg(long, alias = "behavior", default_value = "balanced")]
+    behaviour: Behaviour,
+    /// Which of the two players we are
+    #[arg(long, value_name = "0|1", default_value_t = Setup::default().side)]
+    side: usize,
+    /// A built-in name or a doctrine file, with optional :key=value,...
+    #[arg(long, default_value = "fieldcraft")]
+    player: String,
+    /// End the game as a draw after so many of its minutes
+    #[arg(long, value_name = "N", default_value_t = Setup::default().minutes)]
+    minutes: u32,
+    /// The game's program, if pyrogenesis is neither on PATH nor in /usr/games
+    #[arg(long, value_name = "FILE")]
+    engine: Option<PathBuf>,
+    /// Write the game's own replay, commands.txt and metadata.json, into this folder
+    #[arg(long, value_name = "FOLDER")]
+    engine_replay: Option<PathBuf>,
+    /// Record the game, with the AI's journal
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    side: usize,
+    winner: Option<TeamId>,
+    seconds: f64,
+    /// Ours, at the end of each minute.
+    population: Vec<u32>,
+    orders: u64,
+    illegal_orders: u64,
+    /// The illegal orders by cause.
+    refusals: BTreeMap<String, u64>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let mut players = [PlayerSpec::parse(&args.player)?, PlayerSpec::native("Petra")];
+    players.rotate_left(args.side.min(1));
+    args.check_outputs()?;
+    let mut game = Match::with_engine(ZeroAd::launch(&args.setup())?, &players)?;
+    if args.replay.is_some() {
+        game.try_record()?;
+    }
+    let played = play(&mut game, args.json);
+    // A game that broke off is the one most worth looking at.
+    if let (Some(path), Some(replay)) = (&args.replay, game.replay()) {
+        output::write_file(path, &replay.to_bytes())?;
+    }
+    let summary = Summary::new(game.engine(), played?)?;
+    if let Some(folder) = &args.engine_replay {
+        game.into_engine().save_engine_replay(folder)?;
+    }
+    if args.json { output::print_json(&summary) } else { output::print(summary) }.map(|()| Exit::Done)
+}
+
+/// Plays to the end, and gives our population at the end of each minute.
+fn play(game: &mut Match<ZeroAd>, quiet: bool) -> anyhow::Result<Vec<u32>> {
+    let mut population = Vec::new();
+    while !game.is_over() {
+        game.try_step()?;
+        if game.engine().seconds() >= 60.0 * (population.len() + 1) as f64 {
+            let used = game.engine().population().used;
+            population.push(used);
+            if !quiet {
+                output::note(format_args!("minute {}: population {used}", population.len()));
+            }
+        }
+    }
+    Ok(population)
+}
+
+impl Args {
+    fn setup(&self) -> Setup {
+        let mut setup = Setup::default();
+        (setup.map, setup.size, setup.seed) = (self.map.clone(), self.size, self.seed);
+        (setup.civ, setup.enemy_civ) = (self.civ.clone(), self.enemy_civ.clone());
+        (setup.difficulty, setup.behaviour, setup.side) = (self.difficulty, self.behaviour, self.side);
+        (setup.minutes, setup.program) = (self.minutes, self.engine.clone());
+        setup
+    }
+
+    /// Better to learn of these now than after the game.
+    fn check_outputs(&self) -> anyhow::Result<()> {
+        if let Some(folder) = &self.engine_replay {
+            std::fs::create_dir_all(folder)
+                .with_context(|| format!("cannot write to {}", folder.display()))?;
+        }
+        if let Some(path) = &self.replay {
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+            ensure!(folder.is_none_or(Path::is_dir) && !path.is_dir(), "cannot write {}", path.display());
+        }
+        Ok(())
+    }
+}
+
+impl Summary {
+    fn new(game: &ZeroAd, population: Vec<u32>) -> anyhow::Result<Self> {
+        let count = game.order_count();
+        let mut refusals = BTreeMap::new();
+        for (cause, orders) in &count.refused {
+            refusals.insert(serde_json::from_value(serde_json::to_value(cause)?)?, *orders);
+        }
+        Ok(Self {
+            side: game.player().0,
+            winner: game.outcome().and_then(|outcome| outcome.winner),
+            seconds: game.seconds(),
+            population,
+            orders: count.given,
+            illegal_orders: count.illegal(),
+            refusals,
+        })
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ending = match self.winner {
+            Some(team) if team.0 == self.side => "Petra was defeated",
+            Some(_) => "Petra won",
+            None => "Time ran out",
+        };
+        let (minutes, seconds) = (self.seconds as u64 / 60, self.seconds as u64 % 60);
+        write!(
+            f,
+            "{ending} after {minutes}:{seconds:02}. {} of {} orders were refused.",
+            self.illegal_orders, self.orders
+        )
+    }
+}

@@ -1,0 +1,146 @@
+//! Requests to a running engine, through its interface for reinforcement learning: one HTTP POST to a connection.
+
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::error::cannot;
+use crate::process::{self, Process};
+use crate::{Error, Setup, VERSION};
+
+/// How long the engine may take over anything, such as making the largest map on a busy machine.
+const TIMEOUT: Duration = Duration::from_secs(600);
+const MAX_REPLY_BYTES: u64 = 256 << 20;
+/// What the engine prints once its port is open.
+const LISTENING: &str = "RL interface listening";
+const REPLAY_FILES: [&str; 2] = ["commands.txt", "metadata.json"];
+
+pub(crate) struct Session {
+    process: Process,
+    address: SocketAddr,
+    /// The body of `/reset`.
+    attributes: String,
+}
+
+impl Session {
+    /// Starts the engine, and in it the game of `setup`.
+    pub fn open(setup: &Setup) -> Result<Self, Error> {
+        let mut session = Self::boot(&process::locate(setup.program.as_deref())?, setup)?;
+        let civs: Vec<String> = session.evaluate(
+            r#"Engine.ListDirectoryFiles("simulation/data/civs/", "*.json", false).map(it => it.match(/(\w+)\.json/)[1])"#,
+        )?;
+        if let Some(civ) = [&setup.civ, &setup.enemy_civ].into_iter().find(|civ| !civs.contains(civ)) {
+            return Err(Error::Setup(format!(
+                "{civ:?} is not one of the civilisations: {}",
+                civs.join(", ")
+            )));
+        }
+        session.attributes = setup.attributes(&session.evaluate::<Value>("InitAttributes")?).to_string();
+        session.post("/reset?saveReplay", &session.attributes.clone())?;
+        Ok(session)
+    }
+
+    /// The engine opens its port only with a game under way. That one has cheats on, and serves to learn what the
+    /// map asks for.
+    fn boot(program: &Path, setup: &Setup) -> Result<Self, Error> {
+        let free_port =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|listener| listener.local_addr());
+        let address = free_port.map_err(cannot("find a free port"))?;
+        let arguments = [
+            "-quickstart".into(),
+            "-autostart-nonvisual".into(),
+            "-autostart-disable-replay".into(),
+            format!("--rl-interface={address}"),
+            format!("-autostart=random/{}", setup.map),
+            "-autostart-size=128".into(),
+            format!("-autostart-seed={}", setup.seed),
+        ];
+        let mut process = Process::start(program, &arguments)?;
+        let deadline = Instant::now() + TIMEOUT;
+        loop {
+            let (alive, log) = (process.is_alive(), process.log());
+            if log.contains("ERROR") && log.contains(&format!("random/{}.json", setup.map)) {
+                return Err(Error::Setup(format!("0 A.D. has no random map called {:?}", setup.map)));
+            }
+            if alive && log.contains(LISTENING) {
+                return Ok(Self { process, address, attributes: String::new() });
+            }
+            if !alive || Instant::now() > deadline {
+                return Err(process.failure("it did not start"));
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// The last value of a script that is run inside the simulation.
+    pub fn evaluate<T: DeserializeOwned>(&mut self, script: &str) -> Result<T, Error> {
+        let reply = self.post("/evaluate", script)?;
+        self.parse(&reply)
+    }
+
+    /// Plays one turn, with the `commands` of the engine's `player`.
+    pub fn step<T: DeserializeOwned>(&mut self, player: usize, commands: &[Value]) -> Result<T, Error> {
+        let lines: String = commands.iter().map(|command| format!("{player};{command}\n")).collect();
+        let reply = self.post("/step", &lines)?;
+        self.parse(&reply)
+    }
+
+    /// Ends the game, and copies the engine's own record of it into `folder`.
+    pub fn save_replay(mut self, folder: &Path) -> Result<(), Error> {
+        // The engine writes the metadata only when the next game begins.
+        self.post("/reset", &self.attributes.clone())?;
+        let replays = self.process.home().join(".local/share/0ad/replays").join(VERSION);
+        let games = std::fs::read_dir(replays).into_iter().flatten().flatten().map(|entry| entry.path());
+        let Some(game) = games.filter(|game| REPLAY_FILES.iter().all(|name| game.join(name).is_file())).min()
+        else {
+            return Err(self.process.failure("it wrote no replay"));
+        };
+        let copy = |name: &&str| {
+            let mut draft =
+                tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+            io::copy(&mut std::fs::File::open(game.join(name))?, &mut draft)?;
+            draft.persist(folder.join(name)).map(drop).map_err(io::Error::from)
+        };
+        let copied = std::fs::create_dir_all(folder).and_then(|()| REPLAY_FILES.iter().try_for_each(copy));
+        copied.map_err(cannot(format!("write to {}", folder.display())))
+    }
+
+    fn parse<T: DeserializeOwned>(&mut self, body: &[u8]) -> Result<T, Error> {
+        serde_json::from_slice(body)
+            .map_err(|cause| self.process.failure(&format!("its answer is wrong: {cause}")))
+    }
+
+    /// The body of the reply.
+    fn post(&mut self, path: &str, body: &str) -> Result<Vec<u8>, Error> {
+        // Its port may be another's by now.
+        if !self.process.is_alive() {
+            return Err(self.process.failure("it does not answer"));
+        }
+        let reply = self.exchange(path, body);
+        self.process.set_running(false);
+        let mut reply =
+            reply.map_err(|cause| self.process.failure(&format!("it does not answer: {cause}")))?;
+        match reply.windows(4).position(|bytes| bytes == b"\r\n\r\n") {
+            Some(end) if reply.starts_with(b"HTTP/1.1 200") => Ok(reply.split_off(end + 4)),
+            _ => Err(self.process.failure(&format!("it gave no answer to {path}"))),
+        }
+    }
+
+    /// A reply states no length, and ends when the engine closes the connection.
+    fn exchange(&mut self, path: &str, body: &str) -> io::Result<Vec<u8>> {
+        let mut stream = TcpStream::connect_timeout(&self.address, TIMEOUT)?;
+        stream.set_read_timeout(Some(TIMEOUT))?;
+        stream.set_write_timeout(Some(TIMEOUT))?;
+        self.process.set_running(true);
+        stream.write_all(
+            format!("POST {path} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes(),
+        )?;
+        let mut reply = Vec::with_capacity(16 << 10);
+        stream.take(MAX_REPLY_BYTES).read_to_end(&mut reply)?;
+        Ok(reply)
+    }
+}
