@@ -19,7 +19,7 @@ mod traffic;
 
 use std::collections::BTreeMap;
 
-use fieldcraft_game::{Action, Observation, Order, Report, Start, Status, Step, Task, UnitId};
+use fieldcraft_game::{Action, Observation, Order, Report, Skills, Start, Status, Step, Task, UnitId};
 use serde::{Deserialize, Serialize};
 
 use self::board::{Board, Side};
@@ -72,6 +72,13 @@ impl CellDriver {
 }
 
 impl Driver for CellDriver {
+    fn skills(&self) -> Skills {
+        let mut skills = Skills::default();
+        (skills.finds_paths, skills.keeps_time, skills.picks_targets) = (true, true, true);
+        (skills.focuses_fire, skills.kites) = (true, true);
+        skills
+    }
+
     fn review(&mut self, observation: &Observation) -> Vec<Report> {
         self.land.update(&self.start, observation);
         self.duties.retain(|id, _| observation.unit(*id).is_some());

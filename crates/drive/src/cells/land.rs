@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use fieldcraft_game::{Ground, Observation, Start, Tick, Unit, UnitId};
+use fieldcraft_game::{Observation, Start, Tick, Unit, UnitId};
 use fieldcraft_raster::{Cell, Grid};
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +64,7 @@ struct Cache {
 
 impl Land {
     pub fn new(start: &Start) -> Self {
-        let walls = start.ground.map(|&ground| ground == Ground::Wall);
+        let walls = start.ground.map(|&ground| start.rules.walking_speed(ground) == 0.0);
         let (blocked, lanes) = (walls.clone(), walls.map(|_| 0));
         let mut land = Self { walls, fixtures: Vec::new(), blocked, lanes, cache: Cache::default() };
         land.set_fixtures(start, start.disclosed.iter(), true);
@@ -74,7 +74,7 @@ impl Land {
     pub fn update(&mut self, start: &Start, observation: &Observation) {
         for &(cell, ground) in &observation.revealed {
             if let Some(wall) = self.walls.get_mut(cell) {
-                *wall = ground == Ground::Wall;
+                *wall = start.rules.walking_speed(ground) == 0.0;
             }
         }
         let is_hidden = |unit: &&Unit| {

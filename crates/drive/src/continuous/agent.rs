@@ -4,6 +4,8 @@ use fieldcraft_game::{Action, Failure, Status, Task, Tick, UnitId};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
+use super::gather::Source;
+use super::scene::Scene;
 use super::shape::Side;
 use super::traffic::Shove;
 use super::trip::Trip;
@@ -11,7 +13,7 @@ use super::trip::Trip;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Agent {
     pub id: UnitId,
-    /// Its index in the present observation.
+    /// Its index in the present scene.
     pub index: usize,
     pub task: Option<Task>,
     pub progress: Progress,
@@ -26,15 +28,22 @@ pub(super) struct Agent {
     pub foe: Option<UnitId>,
     /// The last tick at which it had something to shoot at, or changed mode.
     pub last_target: Tick,
+    /// The beat until which it heeds only the foes that are in range.
+    #[serde(default)]
+    pub resigned_until: Tick,
+    /// The friend that it heals unasked.
+    #[serde(default)]
+    pub patient: Option<UnitId>,
 }
 
 /// How far the present task has come. A new task starts it afresh.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Progress {
     /// How the task ended, until that has been reported.
     pub outcome: Option<Status>,
     pub paid: bool,
-    /// Ticks spent waiting for stock or for a site to clear.
+    /// Ticks spent waiting for stock, for room or for a site to clear.
     pub waited: Tick,
     /// The point of its route that it is walking to, once it has joined the route.
     pub leg: Option<usize>,
@@ -44,8 +53,15 @@ pub(super) struct Progress {
     pub found_deposit: bool,
     /// Where its target was last known to be.
     pub last_seen: Option<Point>,
-    /// The spot beside its deposit that it has chosen.
+    /// The spot beside its work that it has chosen.
     pub berth: Option<Point>,
+    pub source: Option<Source>,
+    /// Where it is taking its load.
+    pub depot: Option<UnitId>,
+    /// The deposits and depots that it has found no use for since it last gathered.
+    pub shunned: Vec<UnitId>,
+    /// The building site that it works on.
+    pub site: Option<UnitId>,
 }
 
 impl Agent {
@@ -62,6 +78,12 @@ impl Agent {
     pub fn finish(&mut self) -> Wish {
         self.progress.outcome = Some(Status::Done);
         Wish::Stand
+    }
+
+    /// Stands for a tick, and gives up for this `failure` once it has done so for long.
+    pub fn wait(&mut self, failure: Failure, scene: &Scene) -> Wish {
+        self.progress.waited += 1;
+        if self.progress.waited > scene.scale.patience { self.fail(failure) } else { Wish::Stand }
     }
 
     pub fn fail(&mut self, failure: Failure) -> Wish {

@@ -30,9 +30,9 @@ pub(super) fn find(index: usize, goal: Shape, scene: &Scene) -> Vec<Point> {
         }
     };
     let reach = f64::from(SPAN) * spacing * std::f64::consts::SQRT_2;
-    scene.fixtures_near(origin, reach, &mut close);
+    scene.going(index).fixtures_near(origin, reach, &mut close);
     scene.movers_near(origin, reach, |other| {
-        if other != index && scene.units[other].velocity.length() < scene.kind(index).speed / 2.0 {
+        if other != index && scene.units[other].velocity.length() < scene.walking_speed(index) / 2.0 {
             close(scene.shapes[other]);
         }
     });

@@ -8,11 +8,11 @@ use super::scene::Scene;
 use super::shape::Shape;
 use super::trip::{Advice, Searches, head_for};
 
-/// Within this many cells of a point of its route, a unit goes on to the next as soon as it can see it.
+/// Within this many bodies of a point of its route, a unit goes on to the next as soon as it can see it.
 const PASSING_DISTANCE: f64 = 5.0;
 /// The ground that a resting crowd takes up, over the ground that its members cover.
 const LOOSENESS: f64 = 1.5;
-/// A goal that is this many cells from the nearest ground in reach is still counted as reached.
+/// A goal that is this many bodies from the nearest ground in reach is still counted as reached.
 const NEAR_ENOUGH: f64 = 2.0;
 /// The share of the time left that a unit with an arrival time plans to use.
 const PUNCTUALITY: f64 = 0.95;
@@ -32,7 +32,7 @@ impl Crowds {
                 (None, Some((goal, _))) => goal,
                 _ => continue,
             };
-            crowds.push((Self::key(goal), scene.radius(agent.index).powi(2)));
+            crowds.push((Self::key(goal, scene), scene.radius(agent.index).powi(2)));
         }
         crowds.sort_by_key(|&(key, _)| key);
         crowds.dedup_by(|next, kept| {
@@ -42,13 +42,13 @@ impl Crowds {
         Self(crowds)
     }
 
-    fn key(goal: Point) -> u64 {
-        let Cell { x, y } = goal.cell();
+    fn key(goal: Point, scene: &Scene) -> u64 {
+        let Cell { x, y } = (goal * (1.0 / scene.scale.body)).cell();
         u64::from(y.cast_unsigned()) << 32 | u64::from(x.cast_unsigned())
     }
 
-    fn radius(&self, goal: Point) -> f64 {
-        let found = self.0.binary_search_by_key(&Self::key(goal), |&(key, _)| key);
+    fn radius(&self, goal: Point, scene: &Scene) -> f64 {
+        let found = self.0.binary_search_by_key(&Self::key(goal, scene), |&(key, _)| key);
         found.map_or(0.0, |index| (self.0[index].1 * LOOSENESS).sqrt())
     }
 }
@@ -91,11 +91,14 @@ pub(super) fn go(
     }
 }
 
-/// Whether unit `index` is as good as at `goal`, or beside the structure that stands on it.
+/// Whether unit `index` is as good as at `goal`, or beside the landmark that stands on it.
 fn is_beside(index: usize, goal: Point, scene: &Scene) -> bool {
-    let near = |shape: Shape| shape.gap_to(&scene.shapes[index]) <= NEAR_ENOUGH;
-    near(Shape::disc(goal, 0.0))
-        || scene.map.structures().iter().any(|known| known.shape.gap(goal) <= 0.0 && near(known.shape))
+    let near = |shape: Shape| shape.gap_to(&scene.shapes[index]) <= scene.cells(NEAR_ENOUGH);
+    let mut is_beside = near(Shape::disc(goal, 0.0));
+    scene
+        .map
+        .landmarks_near(goal, 0.0, |known| is_beside |= known.shape.gap(goal) <= 0.0 && near(known.shape));
+    is_beside
 }
 
 /// Walks to a post, and stays there unless it is pushed well away.
@@ -107,9 +110,13 @@ pub(super) fn keep_post(
     searches: &mut Searches,
 ) -> Wish {
     let at = scene.units[agent.index].position;
-    let strayed = |rest: Point| at.distance(post) - rest.distance(post) > 2.0 * scene.radius(agent.index);
+    // Friends that pass through each other drift apart when they stand.
+    let spread = || if scene.passes_friends(agent.index) { crowds.radius(post, scene) } else { 0.0 };
+    let is_beyond = |distance: f64| at.distance(post) - distance > 2.0 * scene.radius(agent.index);
+    let strayed = |rest: Point| is_beyond(rest.distance(post)) && is_beyond(spread());
     // One that stopped short tries again now and then, since what stopped it may have gone.
-    let retry = scene.is_turn(agent.index, 64) && at.distance(post) > crowds.radius(post) + NEAR_ENOUGH;
+    let retry = scene.is_turn(agent.index, 64)
+        && at.distance(post) > crowds.radius(post, scene) + scene.cells(NEAR_ENOUGH);
     if agent.progress.rest.is_some_and(|(rest, _)| !strayed(rest)) && !retry {
         return Wish::Stand;
     }
@@ -130,20 +137,21 @@ fn approach(
     searches: &mut Searches,
 ) -> Advice {
     let (index, goal) = (agent.index, scene.map.clamp(goal));
-    let (at, radius, speed) = (scene.units[index].position, scene.radius(index), scene.kind(index).speed);
+    let (at, radius, speed) = (scene.units[index].position, scene.radius(index), scene.walking_speed(index));
+    let stride = scene.stride(index);
     let (stalled, remaining) =
         agent.trip.as_ref().map_or((0, f64::MAX), |trip| (trip.held_up(), trip.remaining));
-    let crowd = crowds.radius(goal);
-    let given_up = (f64::from(stalled) * speed / 2.0).min(2.0 * crowd + 8.0 * radius);
+    let crowd = crowds.radius(goal, scene);
+    let given_up = (f64::from(stalled) * stride / 2.0).min(2.0 * crowd + 8.0 * radius);
     if remaining.max(at.distance(goal)) <= crowd + given_up + if crowd > 0.0 { radius } else { 0.0 } {
-        let mut blocked = false;
-        scene.movers_near(at, radius + speed, |other| {
+        let mut blocked = scene.passes_friends(index) && crowd > 0.0;
+        scene.movers_near(at, radius + stride, |other| {
             let unit = &scene.units[other];
             let stands_nearer =
                 unit.velocity.length() < speed / 2.0 && unit.position.distance(goal) < at.distance(goal);
             blocked |= (stands_nearer || (stalled > 2 && other != index))
                 && unit.owner.is_some()
-                && scene.gap(index, other) < speed;
+                && scene.gap(index, other) < stride;
         });
         if blocked {
             agent.trip = None;
@@ -170,11 +178,12 @@ fn joining_leg(route: &[Point], at: Point) -> usize {
 fn has_passed(agent: &Agent, point: Point, next: Point, scene: &Scene) -> bool {
     let (at, radius) = (scene.units[agent.index].position, scene.radius(agent.index));
     let (distance, stalled) = (at.distance(point), agent.trip.as_ref().is_some_and(|trip| trip.stalled > 4));
-    let abreast = (at - point).dot(next - point) > 0.0 && distance < 3.0 * PASSING_DISTANCE;
+    let passing = scene.cells(PASSING_DISTANCE);
+    let abreast = (at - point).dot(next - point) > 0.0 && distance < 3.0 * passing;
     let looks = agent.trip.is_none() || scene.is_turn(agent.index, 2);
     distance < 2.0 * radius
-        || (distance < PASSING_DISTANCE && stalled)
-        || ((distance < PASSING_DISTANCE || abreast) && looks && scene.map.is_clear(at, next, radius))
+        || (distance < passing && stalled)
+        || ((distance < passing || abreast) && looks && scene.going(agent.index).is_clear(at, next, radius))
 }
 
 /// Slows `walk` so that the unit is at the end of `ahead` no sooner than `arrive_at`.

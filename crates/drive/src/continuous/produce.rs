@@ -1,179 +1,154 @@
-//! Building, training and research: the tasks that spend stock.
+//! Training and research, and the stock and room that everything made must be paid for with.
 
-use fieldcraft_game::{Action, Failure, Ground, KindId, Observation, Status, Task, Tick, Unit, UpgradeId};
-use fieldcraft_raster::Point;
+use fieldcraft_game::{
+    Action, Failure, Holdings, KindId, MakerFate, Observation, Rules, Status, Task, Unit, UpgradeId,
+};
 
 use super::agent::{Agent, Wish};
-use super::gather::within_reach;
+use super::is_doing;
 use super::scene::Scene;
-use super::shape::{SLACK, Shape};
-use super::trip::{Advice, Searches, head_for};
 
-/// Ticks for which a lack of stock, or something on the site, is waited out.
-const LONGEST_WAIT: Tick = 160;
-/// Friends are sent off a site once its builder is this many cells away.
-const CLEARING_DISTANCE: f64 = 4.0;
-
-/// What this tick's steps have used up so far.
-pub(super) struct Works {
+/// What is left after this tick's steps so far.
+pub(super) struct Purse {
     stock: Vec<u32>,
-    started_sites: Vec<Shape>,
-    started_research: Vec<UpgradeId>,
-    /// The units that stand on a site that is wanted, and the way off it.
-    pub trespassers: Vec<(usize, Point)>,
+    room_taken: u32,
+    /// Once anything has been begun in this tick.
+    holdings: Option<Holdings>,
+    research: Vec<UpgradeId>,
 }
 
-impl Works {
+impl Purse {
     pub fn new(stock: &[u32]) -> Self {
-        Self { stock: stock.to_vec(), started_sites: vec![], started_research: vec![], trespassers: vec![] }
+        Self { stock: stock.to_vec(), room_taken: 0, holdings: None, research: Vec::new() }
     }
 
-    /// Does `action` if `cost` can be paid, and otherwise waits.
-    fn buy(&mut self, agent: &mut Agent, cost: &[u32], action: Action) -> Wish {
-        if cost.iter().enumerate().any(|(resource, due)| self.stock.get(resource).unwrap_or(&0) < due) {
-            return wait(agent, Failure::CannotPay);
+    /// Takes `count` times `cost` out of the stock, if it is there.
+    fn pay(&mut self, cost: &[u32], count: u32) -> bool {
+        let due = |amount: &u32| u64::from(*amount) * u64::from(count);
+        let held = |resource: usize| self.stock.get(resource).map_or(0, |&held| u64::from(held));
+        let can_pay = cost.iter().enumerate().all(|(resource, amount)| due(amount) <= held(resource));
+        if can_pay {
+            self.stock.iter_mut().zip(cost).for_each(|(held, amount)| *held -= amount * count);
         }
-        self.stock.iter_mut().zip(cost).for_each(|(held, due)| *held -= due);
+        can_pay
+    }
+
+    /// Whether unit `index` may make `count` of `kind`, given stock and room.
+    pub fn may_make(&self, index: usize, kind: KindId, count: u32, scene: &Scene) -> bool {
+        let (rules, holdings) = (scene.rules, self.holdings.as_ref().unwrap_or_else(|| scene.holdings()));
+        rules.kinds.get(kind.0).is_some_and(|made| {
+            made.made_by.contains(&scene.units[index].kind)
+                && holdings.may_make(rules, kind)
+                && holdings.left_of_limit(rules, kind)
+                    >= count.saturating_mul(made.siblings.saturating_add(1))
+        })
+    }
+
+    /// Does `action`, which makes `count` of `kind`, if there is stock and room for them, and otherwise waits.
+    pub fn buy(
+        &mut self,
+        agent: &mut Agent,
+        kind: KindId,
+        count: u32,
+        action: Action,
+        scene: &Scene,
+    ) -> Wish {
+        let (rules, made) = (scene.rules, scene.rules.kind(kind));
+        let given_back = if made.maker == MakerFate::UsedUp { scene.kind(agent.index).population } else { 0 };
+        let born = count.saturating_mul(made.siblings.saturating_add(1));
+        let room = made.population.saturating_mul(born).saturating_sub(given_back);
+        let population = scene.seen.population.or_else(|| scene.holdings().population(rules));
+        if population.is_some_and(|it| it.free().saturating_sub(self.room_taken) < room) {
+            return agent.wait(Failure::NoRoom, scene);
+        }
+        if !self.pay(&made.cost, count) {
+            return agent.wait(Failure::CannotPay, scene);
+        }
+        self.room_taken = self.room_taken.saturating_add(made.population.saturating_mul(born));
+        self.holdings.get_or_insert_with(|| scene.holdings().clone()).begin(rules, kind, count);
         agent.progress.paid = true;
         Wish::Do(action)
     }
 
-    pub fn train(&mut self, agent: &mut Agent, kind: KindId, scene: &Scene) -> Wish {
-        if scene.kind(agent.index).is_mobile() || !may_make(agent.index, kind, scene) {
+    pub fn train(&mut self, agent: &mut Agent, kind: KindId, count: u32, scene: &Scene) -> Wish {
+        let (index, maker) = (agent.index, scene.units[agent.index].kind);
+        if !self.may_make(index, kind, count, scene)
+            || (!scene.rules.kind(kind).is_mobile() && (count > 1 || scene.kind(index).is_mobile()))
+            || !(1..=scene.rules.most_in_one_order(maker, kind)).contains(&count)
+            || (count > 1 && scene.rules.kind(kind).maker == MakerFate::UsedUp)
+        {
             return agent.fail(Failure::NotAllowed);
         }
-        self.buy(agent, &scene.rules.kind(kind).cost, Action::Produce { kind, at: None })
+        let action =
+            if count == 1 { Action::Produce { kind, at: None } } else { Action::ProduceMany { kind, count } };
+        self.buy(agent, kind, count, action, scene)
     }
 
     pub fn research(&mut self, agent: &mut Agent, upgrade: UpgradeId, scene: &Scene) -> Wish {
-        let (action, done) = (Action::Research { upgrade }, &scene.seen.upgrades);
-        if done.contains(&upgrade) {
+        if scene.seen.upgrades.contains(&upgrade) {
             return agent.finish();
         }
-        let at_it = |unit: &Unit| {
-            unit.owner == Some(scene.player) && unit.activity.as_ref().is_some_and(|now| now.action == action)
-        };
+        let own = || scene.units.iter().filter(|unit| unit.owner == Some(scene.player));
+        let under_way = own().filter_map(|unit| match unit.activity.as_ref()?.action {
+            Action::Research { upgrade } => Some(upgrade),
+            _ => None,
+        });
+        // What is under way cannot be begun again, and shuts out its alternatives already.
+        let begun: Vec<_> =
+            under_way.chain(self.research.iter().chain(&scene.seen.upgrades).copied()).collect();
+        let mut foreseen = Holdings::new(scene.rules, &begun);
+        own().filter(|unit| !unit.unfinished).for_each(|unit| foreseen.add(scene.rules, unit.kind));
         let wanted = scene.rules.upgrades.get(upgrade.0).filter(|wanted| {
-            wanted.researched_by == scene.units[agent.index].kind
-                && wanted.needs.iter().all(|need| done.contains(need))
-                && !self.started_research.contains(&upgrade)
-                && !scene.units.iter().any(at_it)
+            wanted.researchers().any(|kind| kind == scene.units[agent.index].kind)
+                && scene.holdings().may_research(scene.rules, upgrade)
+                && foreseen.may_research(scene.rules, upgrade)
         });
         let Some(wanted) = wanted else { return agent.fail(Failure::NotAllowed) };
-        let wish = self.buy(agent, &wanted.cost, action);
-        self.started_research.extend(agent.progress.paid.then_some(upgrade));
-        wish
-    }
-
-    pub fn build(
-        &mut self,
-        agent: &mut Agent,
-        kind: KindId,
-        site: Point,
-        scene: &Scene,
-        searches: &mut Searches,
-    ) -> Wish {
-        let index = agent.index;
-        if !scene.kind(index).is_mobile() || !may_make(index, kind, scene) {
-            return agent.fail(Failure::NotAllowed);
+        if !self.pay(&wanted.cost, 1) {
+            return agent.wait(Failure::CannotPay, scene);
         }
-        let plot = Shape::of(scene.rules.kind(kind).footprint, site);
-        if scene.map.clamp(site) != site || self.is_built_on(plot, scene) {
-            return agent.fail(Failure::SiteBlocked);
-        }
-        let occupied =
-            plot.gap_to(&scene.shapes[index]) < CLEARING_DISTANCE && self.clear(plot, index, scene);
-        let goal = if sees_all_of(index, plot, scene) {
-            within_reach(index, plot, scene)
-        } else {
-            Shape::disc(site, 0.0)
-        };
-        match head_for(agent, goal, scene, searches) {
-            Advice::Walk(walk) => Wish::Walk(walk),
-            Advice::NoNearer => agent.fail(Failure::NoRoute),
-            Advice::Stuck => agent.fail(Failure::Stuck),
-            Advice::Arrived if occupied || !is_surveyed(plot, scene) => wait(agent, Failure::SiteBlocked),
-            Advice::Arrived => {
-                let wish =
-                    self.buy(agent, &scene.rules.kind(kind).cost, Action::Produce { kind, at: Some(site) });
-                self.started_sites.extend(agent.progress.paid.then_some(plot));
-                wish
-            }
-        }
+        self.research.push(upgrade);
+        agent.progress.paid = true;
+        Wish::Do(Action::Research { upgrade })
     }
-
-    fn is_built_on(&self, plot: Shape, scene: &Scene) -> bool {
-        let inner = Shape { half: plot.half - Point::new(1e-6, 1e-6), ..plot };
-        let overlaps = |other: &Shape| {
-            let gap = inner.gap_to(other);
-            gap < 0.0 || (gap == 0.0 && other.rounding == 0.0)
-        };
-        plot.cells().any(|cell| scene.map.ground(cell) == Ground::Wall)
-            || scene.map.structures().iter().any(|known| overlaps(&known.shape))
-            || self.started_sites.iter().any(overlaps)
-    }
-
-    /// Sends everyone but `builder` off `plot`, and says whether anyone is still on it.
-    fn clear(&mut self, plot: Shape, builder: usize, scene: &Scene) -> bool {
-        let before = self.trespassers.len();
-        scene.movers_near(plot.centre, plot.extent().length() + SLACK, |other| {
-            if other != builder && plot.gap_to(&scene.shapes[other]) < SLACK {
-                self.trespassers.push((other, way_off(plot, other, scene)));
-            }
-        });
-        self.trespassers.len() > before
-    }
-}
-
-/// The shortest of the four straight ways off `plot` that ends where unit `index` can stand.
-fn way_off(plot: Shape, index: usize, scene: &Scene) -> Point {
-    let (at, radius) = (scene.units[index].position, scene.radius(index));
-    let length = |way: Point| way.dot(plot.extent()).abs() + radius - way.dot(at - plot.centre);
-    let cost = |way: Point| (!scene.map.fits(at + way * length(way), radius), (length(way) * 64.0) as i64);
-    let ways = [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)].map(|(x, y)| Point::new(x, y));
-    ways.into_iter().min_by_key(|way| cost(*way)).unwrap_or_default()
-}
-
-fn is_surveyed(plot: Shape, scene: &Scene) -> bool {
-    plot.cells().all(|cell| scene.map.ground(cell) == Ground::Open)
-}
-
-/// Whether fog can hide nothing on `plot` from unit `index`.
-fn sees_all_of(index: usize, plot: Shape, scene: &Scene) -> bool {
-    let farthest = scene.units[index].position.distance(plot.centre) + plot.extent().length();
-    !scene.rules.fog || (farthest <= scene.kind(index).sight && is_surveyed(plot, scene))
-}
-
-fn may_make(index: usize, kind: KindId, scene: &Scene) -> bool {
-    let made = scene.rules.kinds.get(kind.0);
-    made.is_some_and(|made| made.made_by.contains(&scene.units[index].kind) && scene.owns_all(&made.needs))
-}
-
-fn wait(agent: &mut Agent, failure: Failure) -> Wish {
-    agent.progress.waited += 1;
-    if agent.progress.waited > LONGEST_WAIT { agent.fail(failure) } else { Wish::Stand }
 }
 
 /// Whether `unit` is in the middle of something that no step can interrupt.
 pub(super) fn is_occupied(unit: &Unit) -> bool {
-    let committed = |action: &Action| {
-        matches!(action, Action::Produce { .. } | Action::Research { .. } | Action::SwitchMode { .. })
+    let is_committed = |action: &Action| {
+        matches!(
+            action,
+            Action::Produce { .. }
+                | Action::ProduceMany { .. }
+                | Action::Research { .. }
+                | Action::SwitchMode { .. }
+        )
     };
-    unit.absent || unit.unfinished || unit.activity.as_ref().is_some_and(|now| committed(&now.action))
+    unit.absent || unit.unfinished || is_doing(unit, is_committed)
 }
 
-/// How a task stands once `maker` has paid for it.
-pub(super) fn status_when_paid(task: &Task, maker: &Unit, seen: &Observation) -> Status {
-    let stands = |kind: KindId, site: Point| {
-        seen.units.iter().any(|unit| {
-            (unit.kind, unit.owner) == (kind, maker.owner)
-                && unit.position.distance(site) < 1.0
-                && !unit.unfinished
-        })
-    };
-    match task {
-        _ if is_occupied(maker) => Status::Paid,
-        Task::Build { kind, site } if !stands(*kind, *site) => Status::Failed(Failure::TargetLost),
-        _ => Status::Done,
+/// Whether `agent`, which is no more, has turned into what it paid for.
+pub(super) fn is_used_up(agent: &Agent, rules: &Rules) -> bool {
+    let Some(Task::Build { kind, .. } | Task::Train { kind }) = agent.task else { return false };
+    agent.progress.paid && rules.kind(kind).maker == MakerFate::UsedUp
+}
+
+/// How the task of `agent` stands once it is paid for. A builder's site is noted when it is first seen.
+pub(super) fn status_when_paid(agent: &mut Agent, maker: &Unit, rules: &Rules, seen: &Observation) -> Status {
+    if is_occupied(maker) {
+        return Status::Paid;
     }
+    let Some(Task::Build { kind, site }) = agent.task else { return Status::Done };
+    let is_it = |unit: &&Unit| {
+        (unit.kind, unit.owner) == (kind, maker.owner)
+            && unit.position.distance(site) <= rules.kind(kind).footprint.radius()
+    };
+    let nearness = |unit: &Unit| unit.position.distance(site);
+    let building = match agent.progress.site {
+        Some(id) => seen.unit(id).filter(|unit| unit.owner == maker.owner),
+        None => seen.units.iter().filter(is_it).min_by(|a, b| nearness(a).total_cmp(&nearness(b))),
+    };
+    let Some(building) = building else { return Status::Failed(Failure::TargetLost) };
+    agent.progress.site = Some(building.id);
+    if building.unfinished && rules.kind(kind).maker == MakerFate::Busy { Status::Paid } else { Status::Done }
 }

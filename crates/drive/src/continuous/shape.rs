@@ -3,7 +3,7 @@
 //! Growing every obstacle by a walker's radius shrinks the walker to a point, so a step is a ray.
 
 use fieldcraft_game::Footprint;
-use fieldcraft_raster::{Cell, Point};
+use fieldcraft_raster::{Cell, Point, Rect};
 use serde::{Deserialize, Serialize};
 
 /// Cells kept spare around everything, because engines round positions.
@@ -77,11 +77,22 @@ impl Shape {
         self.half + Point::new(self.rounding, self.rounding)
     }
 
-    /// Every cell that its bounding box overlaps.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    /// The radius of the smallest disc that holds it.
+    #[inline]
+    pub fn radius(&self) -> f64 {
+        if self.is_disc() { self.rounding } else { self.half.length() + self.rounding }
+    }
+
+    /// The cells that its bounding box overlaps.
+    pub fn bounds(&self) -> Rect {
         let extent = self.extent() - Point::new(1e-6, 1e-6);
         let (low, high) = ((self.centre - extent).cell(), (self.centre + extent).cell());
-        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| Cell::new(x, y)))
+        let count = |low: i32, high: i32| high.saturating_sub(low).saturating_add(1);
+        Rect::new(low.x, low.y, count(low.x, high.x), count(low.y, high.y))
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.bounds().cells()
     }
 
     /// From the nearest point of the core to `point`.
@@ -96,6 +107,13 @@ impl Shape {
     #[inline]
     pub fn gap(&self, point: Point) -> f64 {
         self.offset(point).length() - self.rounding
+    }
+
+    /// Whether the distance from its edge to `point` is less than `distance`.
+    #[inline]
+    pub fn is_within(&self, point: Point, distance: f64) -> bool {
+        let (offset, reach) = (self.offset(point), distance + self.rounding);
+        reach > 0.0 && offset.dot(offset) < reach * reach
     }
 
     /// The distance from its edge to the edge of `other`; 0 or less if they meet.

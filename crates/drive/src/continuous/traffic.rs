@@ -14,7 +14,7 @@ use super::scene::Scene;
 use super::shape::{SLACK, Shape, right_of, turned};
 use super::steer::{Obstacle, View};
 
-/// How many steps ahead a walker looks.
+/// How many beats ahead a walker looks.
 const FORESIGHT: f64 = 4.0;
 /// The cosine of the sharpest turn that a walker makes to go round something.
 const SHARPEST_TURN: f64 = -0.05;
@@ -24,15 +24,15 @@ const AWKWARD_TURN: f64 = 0.2;
 const SHUFFLES: [f64; 3] = [1.0, 0.4, 0.1];
 /// A unit ahead is followed, not passed, if it keeps up this share of the walker's speed.
 const KEEPING_UP: f64 = 0.7;
-/// Ticks for which a request to make way stands.
+/// Beats for which a request to make way stands.
 const SHOVE_TIME: Tick = 3;
-/// Ticks for which a unit that has made way then waits, so that it does not close the gap again.
+/// Beats for which a unit that has made way then waits, so that it does not close the gap again.
 const COURTESY: Tick = 6;
 /// The stream with right of way may be the one that is boxed in. So for one period in every `REVERSAL_CYCLE`,
 /// walkers that have got nowhere for a whole period go first, in reverse order.
 const REVERSAL_PERIOD: Tick = 48;
 const REVERSAL_CYCLE: Tick = 4;
-/// A walker held up for `JAM_TIME` ticks steps back for `BACKING_TIME`, in one such spell of every `BACKING_CYCLE`.
+/// A walker held up for `JAM_TIME` beats steps back for `BACKING_TIME`, in one such spell of every `BACKING_CYCLE`.
 const JAM_TIME: Tick = 40;
 const BACKING_TIME: Tick = 4;
 const BACKING_CYCLE: u64 = 7;
@@ -88,28 +88,28 @@ pub(super) fn choose_steps(agents: &mut [Agent], wishes: &[Wish], scene: &Scene)
         let can_move = matches!(wish, Wish::Stand | Wish::Walk(_)) && scene.speed(agent.index) > 0.0;
         let walks = can_move && matches!(wish, Wish::Walk(_));
         let courtesy = if is_queueing(agent) { COURTESY } else { 0 };
-        agent.shove = agent.shove.filter(|shove| can_move && shove.until + courtesy > scene.tick);
+        agent.shove = agent.shove.filter(|shove| can_move && shove.until + courtesy > scene.beats);
         if let Some(trip) = agent.trip.as_mut().filter(|_| agent.shove.is_some()) {
-            trip.queued = scene.tick;
+            trip.queued = scene.beats;
         }
         let body = &mut traffic.bodies[agent.index];
         body.agent = can_move.then_some(number);
         match agent.shove {
-            Some(shove) if shove.until > scene.tick => body.rank = shove.rank,
-            None if walks => body.rank = rank_of(agent, scene.tick),
+            Some(shove) if shove.until > scene.beats => body.rank = shove.rank,
+            None if walks => body.rank = rank_of(agent, scene),
             _ => body.step = Point::default(),
         }
     }
     for (number, wish) in wishes.iter().enumerate() {
         let index = agents[number].index;
         let walk = match (agents[number].shove, wish) {
-            (Some(shove), _) if shove.until <= scene.tick => continue,
+            (Some(shove), _) if shove.until <= scene.beats => continue,
             (Some(shove), _) => {
-                let toward = scene.units[index].position + shove.direction * (2.0 * scene.speed(index));
+                let toward = scene.units[index].position + shove.direction * (2.0 * scene.stride(index));
                 Walk { toward, exact: false, pace: 1.0 }
             }
             (None, Wish::Walk(walk)) if traffic.backs_off(&agents[number]) => {
-                let toward = scene.units[index].position.towards(walk.toward, -2.0 * scene.speed(index));
+                let toward = scene.units[index].position.towards(walk.toward, -2.0 * scene.stride(index));
                 Walk { toward, exact: false, pace: 1.0 }
             }
             (None, Wish::Walk(walk)) if traffic.bodies[index].agent.is_some() => *walk,
@@ -131,15 +131,16 @@ fn is_queueing(agent: &Agent) -> bool {
     agent.trip.as_ref().is_some_and(|trip| trip.held_up() > 2)
 }
 
-fn rank_of(agent: &Agent, now: Tick) -> Rank {
+fn rank_of(agent: &Agent, scene: &Scene) -> Rank {
+    let (now, per_body) = (scene.beats, 1.0 / scene.scale.body);
     let Some(trip) = &agent.trip else { return Rank { urgency: 1, index: agent.index, ..Rank::default() } };
     let reversed =
         (now / REVERSAL_PERIOD) % REVERSAL_CYCLE == REVERSAL_CYCLE - 1 && trip.stalled > REVERSAL_PERIOD;
-    let district = (trip.destination * if reversed { -0.25 } else { 0.25 }).cell();
+    let district = (trip.destination * if reversed { -0.25 } else { 0.25 } * per_body).cell();
     Rank {
         urgency: 1 + u32::from(reversed),
         destination: (district.x, district.y),
-        nearness: (trip.remaining * -16.0) as i64,
+        nearness: (trip.remaining * -16.0 * per_body) as i64,
         index: agent.index,
     }
 }
@@ -150,7 +151,10 @@ impl Traffic<'_> {
         let from = scene.units[index].position;
         let (distance, speed) = (from.distance(walk.toward), scene.speed(index) * walk.pace);
         let stride = if walk.exact { speed.min(distance) } else { speed };
-        let foresight = (speed * FORESIGHT).min(distance);
+        let foresight = (speed * FORESIGHT * f64::from(scene.scale.beat)).min(distance);
+        if scene.kind(index).movement.flies {
+            return scene.map.clamp(from.towards(walk.toward, stride)) - from;
+        }
         let wanted = shaken((walk.toward - from).direction(), agents[number].bumps);
         self.survey(index, wanted * speed, foresight.max(stride));
         let view = View { from, obstacles: &self.obstacles, stride };
@@ -192,7 +196,7 @@ impl Traffic<'_> {
     /// which none can make way forwards or sideways.
     fn backs_off(&self, agent: &Agent) -> bool {
         let (scene, index) = (self.scene, agent.index);
-        let spell = u64::from(scene.tick / BACKING_TIME).wrapping_add(index as u64);
+        let spell = u64::from(scene.beats / BACKING_TIME).wrapping_add(index as u64);
         if self.bodies[index].agent.is_none()
             || !spell.is_multiple_of(BACKING_CYCLE)
             || agent.trip.as_ref().is_none_or(|trip| trip.held_up() <= JAM_TIME)
@@ -203,7 +207,7 @@ impl Traffic<'_> {
         scene.movers_near(scene.units[index].position, 2.0 * scene.radius(index), |other| {
             is_wedged |= other != index
                 && self.bodies[other].agent.is_some()
-                && scene.gap(index, other) < scene.speed(index);
+                && scene.gap(index, other) < scene.stride(index);
         });
         is_wedged
     }
@@ -218,7 +222,7 @@ impl Traffic<'_> {
         let (from, radius) = (scene.units[index].position, scene.radius(index) + SLACK);
         let mut obstacles = std::mem::take(&mut self.obstacles);
         obstacles.clear();
-        scene.fixtures_near(from, radius + foresight, |shape| {
+        scene.going(index).fixtures_near(from, radius + foresight, |shape| {
             obstacles.push(Obstacle { shape: shape.grown(radius), unit: None, solid: true, lasting: true });
         });
         let stride = velocity.length();
@@ -233,7 +237,7 @@ impl Traffic<'_> {
             }
             let mut add = |ticks: f64, solid, lasting| {
                 let shape = Shape { centre: shape.centre + body.step * ticks, ..shape };
-                if shape.gap(from) < if lasting { foresight } else { stride } {
+                if shape.is_within(from, if lasting { foresight } else { stride }) {
                     obstacles.push(Obstacle { shape, unit: Some(other), solid, lasting });
                 }
             };
@@ -243,7 +247,8 @@ impl Traffic<'_> {
             }
             let closing = velocity - body.step;
             if moves && !self.keeps_up(other, velocity) && offset.dot(closing) > 0.0 {
-                let meeting = (offset.dot(closing) / closing.dot(closing)).min(FORESIGHT);
+                let meeting =
+                    (offset.dot(closing) / closing.dot(closing)).min(FORESIGHT * f64::from(scene.scale.beat));
                 if (shape.centre + body.step * meeting).distance(from) > shape.rounding {
                     add(meeting, false, true);
                 }
@@ -272,12 +277,13 @@ impl Traffic<'_> {
         }
         let at = scene.units[friend].position;
         let aside = right_of(heading) * heading.cross(at - scene.units[index].position).signum();
-        let fits =
-            |direction: Point| scene.map.fits(at + direction * scene.radius(index), scene.radius(friend));
+        let fits = |direction: Point| {
+            scene.going(friend).fits(at + direction * scene.radius(index), scene.radius(friend))
+        };
         let away = (at - scene.units[index].position).direction();
         let ways = [away + aside * 0.2, away, aside, heading].map(Point::direction);
         let direction = ways.into_iter().find(|way| fits(*way)).unwrap_or(away);
-        agents[number].shove = Some(Shove { direction, rank: passed, until: scene.tick + SHOVE_TIME });
+        agents[number].shove = Some(Shove { direction, rank: passed, until: scene.beats + SHOVE_TIME });
         self.bodies[friend].rank = passed;
     }
 }

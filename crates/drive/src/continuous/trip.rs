@@ -6,18 +6,19 @@ use serde::{Deserialize, Serialize};
 
 use super::agent::{Agent, Walk};
 use super::detour;
+use super::map::Going;
 use super::scene::Scene;
 use super::shape::{SLACK, Shape};
 
 /// A walker this near its goal is there, in cells.
 pub(super) const THERE: f64 = 0.01;
-/// Within this many cells of a corner, a walker looks for a straight way to the next.
+/// Within this many bodies of a corner, a walker looks for a straight way to the next.
 const CORNER_ZONE: f64 = 6.0;
-/// Ticks between checks that the way ahead is still clear.
+/// Beats between checks that the way ahead is still clear.
 const CHECK_PERIOD: u64 = 8;
-/// Ticks without headway between searches for a way round standing units.
+/// Beats without headway between searches for a way round standing units.
 const DETOUR_PERIOD: Tick = 10;
-/// A walker that stays within `STUCK_RADIUS` cells of one spot for this many ticks is stuck.
+/// A walker that stays within `STUCK_RADIUS` bodies of one spot for this many beats is stuck.
 const STUCK_TIME: Tick = 320;
 const STUCK_RADIUS: f64 = 3.0;
 /// The same, for one that is waiting its turn while friends pass.
@@ -49,11 +50,11 @@ pub(super) struct Trip {
     /// The length still to walk, and the least that it has been.
     pub remaining: f64,
     least_remaining: f64,
-    /// Ticks since it last made headway.
+    /// Beats since it last made headway.
     pub stalled: Tick,
-    /// The last tick at which it made way for a friend.
+    /// The last beat at which it made way for a friend.
     pub queued: Tick,
-    /// A spot that it has stayed near, and for how many ticks.
+    /// A spot that it has stayed near, and for how many beats.
     lingering: (Point, Tick),
 }
 
@@ -74,7 +75,7 @@ pub(super) fn head_for(agent: &mut Agent, goal: Shape, scene: &Scene, searches: 
     }
     let trip = agent.trip.get_or_insert_with(|| Trip::new(goal.centre, walker.at));
     let drift = trip.destination.distance(goal.centre);
-    if drift > 1.0 && drift > 0.2 * trip.remaining || (trip.falls_short && drift > THERE) {
+    if drift > scene.scale.body && drift > 0.2 * trip.remaining || (trip.falls_short && drift > THERE) {
         *trip = Trip::new(goal.centre, walker.at);
     }
     trip.cut_corners(&walker, goal);
@@ -87,19 +88,23 @@ pub(super) fn head_for(agent: &mut Agent, goal: Shape, scene: &Scene, searches: 
     }
     trip.measure(&walker, goal);
     if trip.lingering.1 == STUCK_TIME && walker.has_traffic_ahead() {
-        trip.queued = scene.tick;
+        trip.queued = scene.beats;
     }
-    let in_a_queue = trip.queued > 0 && scene.tick < trip.queued + STUCK_TIME;
+    let in_a_queue = trip.queued > 0 && scene.beats < trip.queued + STUCK_TIME;
     if trip.lingering.1 > if in_a_queue { QUEUEING_TIME } else { STUCK_TIME } {
         agent.trip = None;
         return Advice::Stuck;
     }
     let next = trip.corners.last().copied().unwrap_or_else(|| goal.nearest(walker.at));
-    if trip.stalled % DETOUR_PERIOD == DETOUR_PERIOD - 1 && agent.shove.is_none() && searches.take() {
+    if trip.stalled % DETOUR_PERIOD == DETOUR_PERIOD - 1
+        && scene.is_beat()
+        && agent.shove.is_none()
+        && searches.take()
+    {
         let aim = if trip.corners.is_empty() { goal } else { Shape::disc(next, 0.0) };
         trip.detour = detour::find(agent.index, aim, scene);
     }
-    while trip.detour.last().is_some_and(|point| point.distance(walker.at) < walker.speed) {
+    while trip.detour.last().is_some_and(|point| point.distance(walker.at) < scene.stride(agent.index)) {
         trip.detour.pop();
     }
     let exact = trip.detour.is_empty();
@@ -111,19 +116,20 @@ struct Walker<'a> {
     radius: f64,
     speed: f64,
     index: usize,
+    going: Going<'a>,
     scene: &'a Scene<'a>,
 }
 
 impl<'a> Walker<'a> {
     fn new(index: usize, scene: &'a Scene<'a>) -> Self {
-        let (radius, speed) = (scene.radius(index), scene.kind(index).speed);
-        Self { at: scene.units[index].position, radius, speed, index, scene }
+        let (radius, speed) = (scene.radius(index), scene.walking_speed(index));
+        Self { at: scene.units[index].position, radius, speed, index, going: scene.going(index), scene }
     }
 
     /// Whether friends are on the move close by, so that its turn may yet come.
     fn has_traffic_ahead(&self) -> bool {
         let (scene, mut found) = (self.scene, false);
-        scene.movers_near(self.at, CORNER_ZONE, |other| {
+        scene.movers_near(self.at, scene.cells(CORNER_ZONE), |other| {
             let unit = &scene.units[other];
             found |=
                 other != self.index && unit.owner == Some(scene.player) && unit.velocity != Point::default();
@@ -132,7 +138,7 @@ impl<'a> Walker<'a> {
     }
 
     fn can_walk_to(&self, point: Point) -> bool {
-        self.scene.map.is_clear(self.at, point, self.radius + SLACK / 2.0)
+        self.going.is_clear(self.at, point, self.radius + SLACK / 2.0)
     }
 }
 
@@ -159,7 +165,7 @@ impl Trip {
         self.detour.clear();
     }
 
-    /// Ticks for which it has stalled, or been jostled about one spot for longer than it takes to cross it.
+    /// Beats for which it has stalled, or been jostled about one spot for longer than it takes to cross it.
     pub fn held_up(&self) -> Tick {
         self.stalled.max(self.lingering.1.saturating_sub(2 * DETOUR_PERIOD))
     }
@@ -171,16 +177,16 @@ impl Trip {
     }
 
     fn plan(&mut self, walker: &Walker, goal: Shape, searches: &mut Searches) {
-        let (map, spot) = (walker.scene.map, goal.nearest(walker.at));
+        let (going, spot) = (walker.going, goal.nearest(walker.at));
         if walker.can_walk_to(spot) {
             self.corners.clear();
             self.falls_short = false;
         } else if searches.take() {
-            let aim = if map.fits(spot, walker.radius) { spot } else { goal.centre };
-            self.corners = map.route(walker.at, aim, walker.radius);
+            let aim = if going.fits(spot, walker.radius) { spot } else { goal.centre };
+            self.corners = going.route(walker.scene.map.clamp(walker.at), aim, walker.radius);
             self.corners.reverse();
             let end = self.corners.first().copied().unwrap_or(walker.at);
-            self.falls_short = !map.is_clear(end, goal.nearest(end), walker.radius) && goal.gap(end) > 0.0;
+            self.falls_short = !going.is_clear(end, goal.nearest(end), walker.radius) && goal.gap(end) > 0.0;
         } else {
             self.planned = None;
             return;
@@ -192,11 +198,11 @@ impl Trip {
 
     /// Whether the way chosen can still be walked from where the walker is now.
     fn is_sound(&mut self, walker: &Walker, goal: Shape) -> bool {
-        let map = walker.scene.map;
-        if self.planned.is_some_and(|planned| planned < map.changed) {
+        let going = walker.going;
+        if self.planned.is_some_and(|planned| planned < walker.scene.map.changed) {
             self.planned = Some(walker.scene.tick);
             if self.falls_short
-                || !self.corners.windows(2).all(|leg| map.is_clear(leg[1], leg[0], walker.radius))
+                || !self.corners.windows(2).all(|leg| going.is_clear(leg[1], leg[0], walker.radius))
             {
                 return false;
             }
@@ -204,7 +210,7 @@ impl Trip {
         // Steering slides along what is merely grazed, so only a thinner walker needs to get through.
         let next = self.corners.last().copied().unwrap_or_else(|| goal.nearest(walker.at));
         let radius = if self.stalled > 0 { walker.radius } else { walker.radius / 4.0 };
-        !self.detour.is_empty() || map.is_clear(walker.at, next, radius)
+        !self.detour.is_empty() || going.is_clear(walker.at, next, radius)
     }
 
     fn cut_corners(&mut self, walker: &Walker, goal: Shape) {
@@ -212,7 +218,7 @@ impl Trip {
             let count = self.corners.len();
             let distance = walker.at.distance(self.corners[count - 1]);
             let after = if count > 1 { self.corners[count - 2] } else { goal.nearest(walker.at) };
-            let near = distance < CORNER_ZONE && walker.scene.is_turn(walker.index, 2);
+            let near = distance < walker.scene.cells(CORNER_ZONE) && walker.scene.is_turn(walker.index, 2);
             let look =
                 near || self.least_remaining == f64::MAX || walker.scene.is_turn(walker.index, CHECK_PERIOD);
             let passed = distance <= THERE || (self.stalled > 4 && distance < walker.radius);
@@ -230,14 +236,15 @@ impl Trip {
             .rev()
             .fold((0.0, walker.at), |(sum, at), &next| (sum + at.distance(next), next));
         self.remaining = length + if self.falls_short { 0.0 } else { goal.gap(end).max(0.0) };
+        let beat = Tick::from(walker.scene.is_beat());
         let fresh = self.least_remaining == f64::MAX;
         if self.remaining < self.least_remaining - walker.speed / 4.0 {
             self.least_remaining = self.remaining;
             self.stalled = if fresh { self.stalled } else { 0 };
         } else {
-            self.stalled += 1;
+            self.stalled += beat;
         }
-        let strayed = walker.at.distance(self.lingering.0) > STUCK_RADIUS;
-        self.lingering = if strayed { (walker.at, 0) } else { (self.lingering.0, self.lingering.1 + 1) };
+        let strayed = walker.at.distance(self.lingering.0) > walker.scene.cells(STUCK_RADIUS);
+        self.lingering = if strayed { (walker.at, 0) } else { (self.lingering.0, self.lingering.1 + beat) };
     }
 }

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::mem;
 
 use fieldcraft_arena::{Arena, Refusal, Setup, SetupError};
-use fieldcraft_drive::{ContinuousDriver, Driver};
+use fieldcraft_drive::{Conduct, ContinuousDriver, Driver};
 use fieldcraft_game::{
     Engine, Observation, Order, Outcome, Overview, PlayerId, Scoreboard, Setting, Start, Step,
 };
@@ -71,7 +71,9 @@ impl Engine for ArenaEngine {
     }
 
     fn start(&self, player: PlayerId) -> Start {
-        self.arena.start(player)
+        let mut start = self.arena.start(player);
+        start.skills = Conduct::Skilled.skills();
+        start
     }
 
     fn observe(&mut self, player: PlayerId) -> Result<Observation, Infallible> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use fieldcraft_drive::CellDriver;
+use fieldcraft_drive::{CellDriver, Driver};
 use fieldcraft_game::{Action, Activity, Observation, PlayerId, Start, TeamId, Tick};
 use fieldcraft_microrts::Turn;
 
@@ -75,10 +75,12 @@ pub(super) struct Game {
 
 impl Game {
     pub fn new(first_turn: &Turn, spec: &PlayerSpec, records: bool) -> Result<Self, SpecError> {
-        let start = first_turn.start();
+        let mut start = first_turn.start();
+        let driver = CellDriver::new(&start);
+        start.skills = driver.skills();
         Ok(Self {
             player: start.player,
-            pilot: Pilot::new(spec.brain(&start)?, CellDriver::new(&start)),
+            pilot: Pilot::new(spec.brain(&start)?, driver),
             recorder: records.then(|| recorder(start, spec.name())),
             last_turn: None,
             replies: 0,

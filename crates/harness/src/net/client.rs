@@ -4,7 +4,7 @@ use std::io::{self, BufReader};
 use std::net::{TcpStream, ToSocketAddrs};
 
 use fieldcraft_arena::wire::{ClientMessage, HostMessage, PROTOCOL};
-use fieldcraft_drive::ContinuousDriver;
+use fieldcraft_drive::{ContinuousDriver, Driver};
 use fieldcraft_game::{PlayerId, TeamId, Tick};
 use fieldcraft_opponent::Inspector;
 use serde::Serialize;
@@ -59,12 +59,14 @@ pub fn join(address: impl ToSocketAddrs, player: &PlayerSpec) -> Result<Ending, 
         message => Ok(message),
     };
     send(&mut stream, &ClientMessage::Hello { protocol: PROTOCOL, name: player.name().into() })?;
-    let HostMessage::Start { protocol: PROTOCOL, start, .. } = next()? else {
+    let HostMessage::Start { protocol: PROTOCOL, mut start, .. } = next()? else {
         return Err(JoinError::Protocol(format!("it did not send a start in protocol {PROTOCOL}")));
     };
     let unsound = |error: OpponentError| JoinError::Protocol(printable(&error.to_string(), 1000));
     let mut inspector = Inspector::new((*start).clone()).map_err(unsound)?;
-    let mut pilot = Pilot::new(player.brain(&start)?, ContinuousDriver::new(&start));
+    let driver = ContinuousDriver::new(&start);
+    start.skills = driver.skills();
+    let mut pilot = Pilot::new(player.brain(&start)?, driver);
     loop {
         match next()? {
             HostMessage::Observation { mut observation, .. } => {
