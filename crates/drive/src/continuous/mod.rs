@@ -210,7 +210,8 @@ impl Driver for ContinuousDriver {
                 self.agents[number].assign(&order.task);
             }
         }
-        let scene = Scene::new((&self.start, lore, &self.map), observation, &units, self.conduct == Conduct::Plain);
+        let scene =
+            Scene::new((&self.start, lore, &self.map), observation, &units, self.conduct == Conduct::Plain);
         let prizes = prizes(&self.agents);
         let wishes = tasks::wishes(&mut self.agents, &prizes, &scene);
         let moves = traffic::choose_steps(&mut self.agents, &wishes, &scene);

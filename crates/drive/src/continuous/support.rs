@@ -180,7 +180,9 @@ impl Shift<'_> {
         let wish =
             self.work_in(agent, within_reach(index, scene.shapes[host], scene), Action::Enter { host: id });
         if matches!(wish, Wish::Do(_)) {
-            if scene.units.iter().any(|unit| unit.inside == Some(agent.id)) || self.entered.contains(&agent.id) {
+            if scene.units.iter().any(|unit| unit.inside == Some(agent.id))
+                || self.entered.contains(&agent.id)
+            {
                 return agent.fail(Failure::NotAllowed);
             }
             let inside = scene.units.iter().filter(|unit| unit.inside == Some(id)).count();

@@ -1,20 +1,11 @@
 //! The continuous driver and the baselines, played in the arena.
 
 mod baselines;
-mod combat;
-mod traffic;
-mod work;
-
-use std::collections::BTreeMap;
 
 use fieldcraft_arena::{Arena, Setup};
 use fieldcraft_drive::{ContinuousDriver, Driver};
-use fieldcraft_game::{Order, Player, PlayerId, Stance, Status, Task, Tick, UnitId};
+use fieldcraft_game::{Player, PlayerId, Tick};
 use fieldcraft_harness::baselines::BaselinePlayer;
-use fieldcraft_raster::{Cell, Grid, Point};
-
-const BLUE: PlayerId = PlayerId(0);
-const RED: PlayerId = PlayerId(1);
 
 /// An arena with a driver for each side. Any illegal step fails the test.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -22,9 +13,6 @@ struct Field {
     arena: Arena,
     drivers: Vec<ContinuousDriver>,
     players: Vec<BaselinePlayer>,
-    orders: Vec<Order>,
-    /// The latest report on each unit, and its tick.
-    reports: BTreeMap<UnitId, (Status, Tick)>,
 }
 
 impl Field {
@@ -32,45 +20,14 @@ impl Field {
         let arena = Arena::new(setup).unwrap();
         let drivers =
             (0..setup.teams.len()).map(|side| ContinuousDriver::new(&arena.start(PlayerId(side)))).collect();
-        Self { arena, drivers, players: Vec::new(), orders: Vec::new(), reports: BTreeMap::new() }
-    }
-
-    /// An empty map under the rules of `game`, with walls where `is_wall` says.
-    fn walled(game: u8, (width, height): (usize, usize), fog: bool, is_wall: impl Fn(Cell) -> bool) -> Self {
-        let mut setup = Setup::scenario(game, &Grid::from_fn(width, height, |cell| !is_wall(cell)));
-        setup.fog = Some(fog);
-        Self::new(&setup)
-    }
-
-    fn open(game: u8) -> Self {
-        Self::walled(game, (96, 48), false, |_| false)
-    }
-
-    fn place(
-        &mut self,
-        kind: &str,
-        owner: impl Into<Option<PlayerId>>,
-        at: [f64; 2],
-        count: u32,
-    ) -> Vec<UnitId> {
-        self.arena.place(kind, owner.into(), at.into(), count).unwrap()
-    }
-
-    fn order(&mut self, units: &[UnitId], task: &Task) {
-        self.orders.extend(units.iter().map(|unit| Order::new(*unit, task.clone())));
-        self.reports.retain(|unit, _| !units.contains(unit));
+        Self { arena, drivers, players: Vec::new() }
     }
 
     fn step(&mut self) {
-        let given = std::mem::take(&mut self.orders);
         for (side, driver) in self.drivers.iter_mut().enumerate() {
             let mut seen = self.arena.observe(PlayerId(side));
             seen.reports = driver.review(&seen);
-            let fresh =
-                seen.reports.iter().filter(|report| given.iter().all(|order| order.unit != report.unit));
-            self.reports.extend(fresh.map(|report| (report.unit, (report.status, seen.tick))));
-            let orders =
-                self.players.get_mut(side).map_or_else(|| given.clone(), |player| player.decide(&seen));
+            let orders = self.players[side].decide(&seen);
             let refusals = self.arena.submit(PlayerId(side), &driver.act(&seen, &orders));
             assert!(refusals.is_empty(), "tick {}: {}", seen.tick, refusals[0]);
         }
@@ -84,35 +41,4 @@ impl Field {
             }
         }
     }
-
-    /// Runs until the orders of all `units` have ended as `expected`, and gives the ticks that it took.
-    #[track_caller]
-    fn run_until(&mut self, units: &[UnitId], expected: Status, limit: Tick) -> Tick {
-        for ticks in 0..limit {
-            if units.iter().all(|unit| self.status(*unit) == Some(expected)) {
-                return ticks;
-            }
-            self.step();
-        }
-        let others = units.iter().filter(|unit| self.status(**unit) != Some(expected));
-        let others: Vec<_> =
-            others.map(|unit| format!("{unit} at {}: {:?}", self.at(*unit), self.status(*unit))).collect();
-        panic!("not {expected:?} after {limit} ticks: {others:#?}");
-    }
-
-    fn status(&self, unit: UnitId) -> Option<Status> {
-        self.reports.get(&unit).map(|(status, _)| *status)
-    }
-
-    fn at(&self, unit: UnitId) -> Point {
-        self.arena.unit(unit).unwrap().position
-    }
-
-    fn health(&self, units: &[UnitId]) -> u32 {
-        units.iter().filter_map(|unit| self.arena.unit(*unit)).map(|unit| unit.hit_points).sum()
-    }
-}
-
-fn go(to: [f64; 2]) -> Task {
-    Task::Go { route: vec![to.into()], arrive_at: None, stance: Stance::Engage }
 }

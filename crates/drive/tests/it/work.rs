@@ -3,10 +3,6 @@ use fieldcraft_raster::{Cell, Point};
 
 use super::{BLUE, Field};
 
-fn kind(field: &Field, name: &str) -> KindId {
-    field.arena.rules().kind_named(name).unwrap()
-}
-
 #[test]
 fn a_crowded_mine_keeps_its_slots_full_until_it_is_spent() {
     let mut field = Field::open(3);
@@ -41,7 +37,7 @@ fn a_builder_clears_its_site_of_friends_and_reports_each_stage() {
     field.place("control_centre", BLUE, [10.0, 24.0], 1);
     field.place("marine", BLUE, [40.0, 24.0], 12);
     let builder = field.place("worker", BLUE, [18.0, 24.0], 1);
-    field.order(&builder, &Task::Build { kind: kind(&field, "barracks"), site: Point::new(40.0, 24.0) });
+    field.order(&builder, &Task::Build { kind: field.kind("barracks"), site: Point::new(40.0, 24.0) });
     field.run_until(&builder, Status::Running, 3);
     field.run_until(&builder, Status::Paid, 90);
     assert_eq!(field.arena.stock(BLUE), 50);
@@ -53,7 +49,7 @@ fn two_orders_never_spend_the_same_stock() {
     let mut field = Field::open(3);
     field.arena.set_stock(BLUE, 70);
     let centres = [[10.0, 24.0], [40.0, 24.0]].map(|at| field.place("control_centre", BLUE, at, 1)[0]);
-    field.order(&centres, &Task::Train { kind: kind(&field, "worker") });
+    field.order(&centres, &Task::Train { kind: field.kind("worker") });
     field.run_until(&centres[..1], Status::Done, 70);
     field.run_until(&centres[1..], Status::Failed(Failure::CannotPay), 200);
 }
@@ -64,7 +60,7 @@ fn what_the_rules_forbid_fails_with_its_reason() {
     field.arena.set_stock(BLUE, 5000);
     let centre = field.place("control_centre", BLUE, [10.0, 16.0], 1);
     let worker = field.place("worker", BLUE, [20.0, 16.0], 1);
-    let build = |name, site: [f64; 2]| Task::Build { kind: kind(&field, name), site: site.into() };
+    let build = |name, site: [f64; 2]| Task::Build { kind: field.kind(name), site: site.into() };
     let cases = [
         (&worker, build("factory", [25.0, 8.0]), Failure::NotAllowed),
         (&worker, build("barracks", [40.0, 16.0]), Failure::SiteBlocked),
@@ -75,7 +71,7 @@ fn what_the_rules_forbid_fails_with_its_reason() {
         (&worker, Task::Attack { target: centre[0] }, Failure::NotAllowed),
         (&worker, Task::SwitchMode { mode: Some(0) }, Failure::NotAllowed),
         (&centre, Task::Train { kind: KindId(999) }, Failure::NotAllowed),
-        (&centre, Task::Train { kind: kind(&field, "marine") }, Failure::NotAllowed),
+        (&centre, Task::Train { kind: field.kind("marine") }, Failure::NotAllowed),
         (&centre, super::go([30.0, 5.0]), Failure::NotAllowed),
     ];
     for (units, task, failure) in cases {
