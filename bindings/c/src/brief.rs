@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use fieldcraft::tactics::{Arms, BriefOptions, Force, brief};
+use fieldcraft::tactics::{Arms, BriefOptions, brief};
 
 use crate::boundary::{FcBuffer, FcPoint, FcStatus, guard, required};
 use crate::map::FcMap;
@@ -35,7 +35,7 @@ pub extern "C" fn fc_map_brief(
     guard(|| {
         let (ground, given) = (required("map", map)?.field.ground(), required("force", force)?);
         let (force, arms) =
-            (Force::new(given.units, given.speed, given.spacing), Arms::new(given.range, given.sight));
+            (ground.force(given.units, given.speed, given.spacing), Arms::new(given.range, given.sight));
         let brief = brief(&ground, from.into(), to.into(), &force, arms, &BriefOptions::default())?;
         if let Some(json) = json {
             json.write(FcBuffer::json(&brief)?);

@@ -165,7 +165,7 @@ class Analysis:
         personality: Personality = "direct",
         threads: int = 1,
     ) -> list[Route | None]:
-        """As `route`, for each pair of start and goal."""
+        """As `route`, for each pair of start and goal. Another thread's edit may fall between two of them."""
         found = self._routes.find(list(ends), (radius, nearest, to_json(personality)), threads)
         return [Route._maybe(fields) for fields in found]
 

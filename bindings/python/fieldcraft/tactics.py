@@ -12,18 +12,24 @@ from ._convert import Point, PointLike, Rect, TextOrFile, pack, read_text, to_js
 from ._picture import Picture
 from ._record import Record
 
+_UNITS, _RANGE, _SPEED, _SPACING, _RADIUS = _native.Tactics.defaults()
+
 
 @dataclass(frozen=True)
 class Force:
-    """Units that move and fight together, `spacing` cells apart. `frontage` is the narrowest way they take."""
+    """Units that move and fight together, `spacing` cells apart. `frontage` is the narrowest way they take.
 
-    units: int = 20
-    range: float = 6
-    sight: float = 9
-    speed: float = 1
-    spacing: float = 2
-    radius: float = 0
-    frontage: float = 0
+    The defaults are the command's. `sight` follows from the range, `radius` from the spacing, and `frontage`
+    from the map's profile.
+    """
+
+    units: int = _UNITS
+    range: float = _RANGE
+    sight: float | None = None
+    speed: float = _SPEED
+    spacing: float = _SPACING
+    radius: float | None = None
+    frontage: float | None = None
 
 
 class Avenue(Record):
@@ -215,11 +221,15 @@ class Tactics:
         chokepoint: int,
         footprints: Iterable[Sequence[int]],
         *,
-        radius: float = 0.5,
+        radius: float = _RADIUS,
         gap: float | None = None,
+        side: int | None = None,
     ) -> WallOff:
-        """Buildings of these widths and heights that stop units of `radius`, but for a `gap` if one is wanted."""
-        rules = {"footprints": list(footprints), "radius": radius, "gap": gap}
+        """Buildings of these widths and heights that stop units of `radius`, but for a `gap` if one is wanted.
+
+        `side` is the place to build in. By default a ramp is walled at its top.
+        """
+        rules = {"footprints": list(footprints), "radius": radius, "gap": gap, "side": side}
         return WallOff._of(self._native.wall_off(chokepoint, to_json(rules)))
 
     def site_cities(self, yields: ArrayLike, count: int, radius: float) -> list[City]:

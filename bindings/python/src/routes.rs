@@ -1,6 +1,7 @@
 //! Routes, travel costs, links and sight.
 
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use fieldcraft::Battlefield;
 use fieldcraft::formats::pictures;
@@ -10,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde::{Deserialize, Serialize};
 
-use crate::convert::{Answer, Fault, Picture, Result, bytes_of, parse, told};
+use crate::convert::{Answer, Fault, Picture, Result, answer, bytes_of, parse, told};
 use crate::field::Field;
 
 #[pyclass(frozen)]
@@ -57,6 +58,24 @@ struct Found {
     measures: Measures,
 }
 
+/// About how long a batch of routes goes without looking for Ctrl-C.
+const SLICE: Duration = Duration::from_millis(20);
+/// The most queries of one slice for each thread, in case slow ones follow quick ones.
+const MOST_PER_THREAD: usize = 256;
+
+fn find_all(
+    field: &Battlefield,
+    ends: &[[[f64; 2]; 2]],
+    unit: &Unit,
+    threads: usize,
+) -> Result<Vec<Option<Found>>> {
+    let (options, personality) = options(field, unit)?;
+    let query = |&[from, to]: &[[f64; 2]; 2]| Query::new(from.into(), to.into()).with(options.clone());
+    let queries: Vec<Query> = ends.iter().map(query).collect();
+    let found = |route: Route| Found { measures: measure(field.costs(), &route, personality), route };
+    field.router().find_all(&queries, threads).into_iter().map(|route| Ok(route?.map(found))).collect()
+}
+
 #[pymethods]
 impl Routes {
     #[new]
@@ -64,22 +83,27 @@ impl Routes {
         Self(field)
     }
 
+    /// Works a slice at a time, and lets Python handle its signals between slices.
     fn find<'py>(
         &self,
         py: Python<'py>,
         ends: Vec<[[f64; 2]; 2]>,
         unit: Unit,
         threads: usize,
-    ) -> Answer<'py> {
-        self.0.get().ask(py, |field| {
-            let (options, personality) = options(field, &unit)?;
-            let query =
-                |&[from, to]: &[[f64; 2]; 2]| Query::new(from.into(), to.into()).with(options.clone());
-            let queries: Vec<Query> = ends.iter().map(query).collect();
-            let found = |route: Route| Found { measures: measure(field.costs(), &route, personality), route };
-            let routes = field.router().find_all(&queries, threads).into_iter();
-            routes.map(|route| Ok(route?.map(found))).collect::<Result<Vec<_>>>()
-        })
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let (mut answers, mut each) = (Vec::with_capacity(ends.len()), 1);
+        loop {
+            let (began, left) = (Instant::now(), &ends[answers.len()..]);
+            let slice = &left[..left.len().min(threads.max(1).saturating_mul(each))];
+            for found in self.0.get().read(py, |field| find_all(field, slice, &unit, threads))? {
+                answers.push(answer(py, &found)?);
+            }
+            if answers.len() == ends.len() {
+                return Ok(answers);
+            }
+            py.check_signals()?;
+            each = if began.elapsed() < SLICE { 2 * each } else { each / 2 }.clamp(1, MOST_PER_THREAD);
+        }
     }
 
     fn itinerary<'py>(&self, py: Python<'py>, route: &str) -> Answer<'py> {

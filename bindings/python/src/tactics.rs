@@ -13,27 +13,28 @@ use crate::field::Field;
 #[pyclass(frozen)]
 pub struct Tactics(Py<Field>);
 
-/// The fields of Python's `Force`.
+/// The fields of Python's `Force`. Those that it leaves out follow from the others and from the map's profile.
 #[derive(FromPyObject)]
 struct Troops {
     units: u32,
     speed: f64,
     spacing: f64,
-    radius: f64,
-    frontage: f64,
+    radius: Option<f64>,
+    frontage: Option<f64>,
     range: f64,
-    sight: f64,
+    sight: Option<f64>,
 }
 
 impl Troops {
-    fn force(&self) -> Force {
-        let mut force = Force::new(self.units, self.speed, self.spacing);
-        (force.radius, force.frontage) = (self.radius, self.frontage);
+    fn force(&self, field: &Battlefield) -> Force {
+        let mut force = field.ground().force(self.units, self.speed, self.spacing);
+        force.radius = self.radius.unwrap_or(force.radius);
+        force.frontage = self.frontage.unwrap_or(force.frontage);
         force
     }
 
     fn arms(&self) -> Arms {
-        Arms::new(self.range, self.sight)
+        self.sight.map_or(Arms::of_range(self.range), |sight| Arms::new(self.range, sight))
     }
 }
 
@@ -48,7 +49,14 @@ fn brief(
     options: &str,
 ) -> Result<tactics::Brief> {
     let options: BriefOptions = parse("brief", options)?;
-    Ok(tactics::brief(&field.ground(), from.into(), to.into(), &troops.force(), troops.arms(), &options)?)
+    Ok(tactics::brief(
+        &field.ground(),
+        from.into(),
+        to.into(),
+        &troops.force(field),
+        troops.arms(),
+        &options,
+    )?)
 }
 
 #[pymethods]
@@ -56,6 +64,13 @@ impl Tactics {
     #[new]
     fn new(field: Py<Field>) -> Self {
         Self(field)
+    }
+
+    /// The units, range, speed and spacing of the usual force, and the radius that a wall stops.
+    #[staticmethod]
+    fn defaults() -> (u32, f64, f64, f64, f64) {
+        let force = Force::default();
+        (force.units, Arms::default().range, force.speed, force.spacing, force.radius)
     }
 
     fn brief<'py>(
@@ -76,13 +91,13 @@ impl Tactics {
     fn avenues<'py>(&self, py: Python<'py>, ends: [[f64; 2]; 2], troops: Troops, most: usize) -> Answer<'py> {
         let [from, to] = ends.map(Point::from);
         self.0.get().ask(py, |field| {
-            Ok(each_told(tactics::avenues(&field.ground(), from, to, &troops.force(), most)?))
+            Ok(each_told(tactics::avenues(&field.ground(), from, to, &troops.force(field), most)?))
         })
     }
 
     fn ambush<'py>(&self, py: Python<'py>, chokepoint: u32, enemy: [f64; 2], troops: Troops) -> Answer<'py> {
         self.0.get().ask(py, |field| {
-            let (ground, force) = (field.ground(), troops.force());
+            let (ground, force) = (field.ground(), troops.force(field));
             Ok(tactics::ambush_at(&ground, ChokepointId(chokepoint), enemy.into(), &force, troops.range)?
                 .map(told))
         })
@@ -144,7 +159,13 @@ impl Tactics {
             };
             let references = references.iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
             let orders = Orders::from_toml(orders)?;
-            Ok(told(tactics::coach(&field.ground(), &orders, &references, &troops.force(), troops.arms())?))
+            Ok(told(tactics::coach(
+                &field.ground(),
+                &orders,
+                &references,
+                &troops.force(field),
+                troops.arms(),
+            )?))
         })
     }
 }

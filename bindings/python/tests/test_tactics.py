@@ -67,3 +67,21 @@ def test_the_coach_notices_another_task(rooms: Mask) -> None:
     with pytest.raises(FieldcraftError, match="reference 0"):
         tactics.coach(orders(9), ["rubbish"])
     assert checked(tactics.coach(orders(9), [orders(9).replace("seize", "ambush")])).findings
+
+
+def test_a_force_has_the_defaults_of_the_command(rooms: Mask) -> None:
+    documented = Force(units=20, range=8, sight=12, speed=1, spacing=2, radius=0.4, frontage=0)
+    tactics = analyze(rooms).tactics
+    assert tactics.brief(WEST, EAST) == tactics.brief(WEST, EAST, documented)
+    assert tactics.brief(WEST, EAST, Force(range=4)) == tactics.brief(WEST, EAST, Force(range=4, sight=6))
+    wheeled = analyze(rooms, profile="wheeled").tactics
+    assert wheeled.avenues(WEST, EAST) == wheeled.avenues(WEST, EAST, Force(frontage=5))
+    assert wheeled.avenues(WEST, EAST) != wheeled.avenues(WEST, EAST, Force(frontage=0))
+
+
+def test_a_wall_stands_on_the_side_that_is_asked_for(rooms: Mask) -> None:
+    analysis = analyze(rooms)
+    door = analysis.chokepoints[0]
+    for side in door.places:
+        buildings = analysis.tactics.wall_off(door.id, [(2, 2)], side=side).buildings
+        assert {analysis.place_at((x, y)) for x, y, _, _ in buildings} == {side}

@@ -14,6 +14,7 @@ const MOVEMENT: &str = "Movement and method";
 const PNG: &str = "PNG maps";
 const TILED: &str = "Tiled maps";
 const OVERLAYS: &str = "Laid over any map";
+const WORLD: &str = "World coordinates (for --obstacles and the output of analyze; all else is in cells)";
 
 /// A map, and how to read it.
 #[derive(clap::Args)]
@@ -101,6 +102,16 @@ pub struct MapFlags {
     /// Sketched obstacles (may be repeated)
     #[arg(long, value_name = "GEOJSON", help_heading = OVERLAYS)]
     obstacles: Vec<PathBuf>,
+
+    /// World units across one cell
+    #[arg(long, value_name = "UNITS", help_heading = WORLD)]
+    cell_size: Option<f64>,
+    /// The world position of the map's corner with the least x and y
+    #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true, help_heading = WORLD)]
+    origin: Option<Point>,
+    /// World y runs up the map
+    #[arg(long, help_heading = WORLD)]
+    y_up: bool,
 }
 
 impl MapFlags {
@@ -123,6 +134,7 @@ impl MapFlags {
         options.unknown = self.unknown.clone();
         options.objects = self.objects.clone();
         options.obstacles = self.obstacles.clone();
+        (options.cell_size, options.origin, options.y_up) = (self.cell_size, self.origin, self.y_up);
         options
     }
 

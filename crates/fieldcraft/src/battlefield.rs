@@ -2,16 +2,10 @@
 
 use std::sync::OnceLock;
 
-use crate::Grid;
 use crate::routes::sight::{Enemy, Layers, SightError, SightMap};
 use crate::routes::{CostMap, Layer, Link, LinkId, Personality, RouteError, Router};
 use crate::tactics::Ground;
 use crate::terrain::{Analysis, Changes, Edit, TerrainError};
-
-/// How far above the ground units look and are seen, in cells.
-const EYE_HEIGHT: f32 = 1.0;
-/// Kinds that may stop a unit, but never its sight or fire.
-const FLAT_KINDS: [&str; 2] = ["water", "lava"];
 
 /// An [`Analysis`] with everything that routes and tactics need. Each part is made when it is first asked for.
 ///
@@ -49,12 +43,12 @@ impl Battlefield {
         &self.analysis
     }
 
-    /// Finds routes over the passable cells and the links.
+    /// Finds routes over the open ground and the links. They keep the profile's radius from walls.
     pub fn router(&self) -> &Router {
-        self.router.get_or_init(|| Router::new(self.analysis.passable()))
+        self.router.get_or_init(|| Router::of(&self.analysis))
     }
 
-    /// Who sees and hits each cell. Heights and impassable kinds stop sight, but for water and lava.
+    /// Who sees and hits each cell. [`SightMap::of`] says what stops sight.
     pub fn layers(&self) -> &Layers {
         self.layers.get_or_init(|| self.make_layers().expect("the enemies were checked"))
     }
@@ -77,7 +71,8 @@ impl Battlefield {
     pub fn edit(&mut self, edit: &Edit) -> Result<Changes, TerrainError> {
         let changes = self.analysis.edit(edit)?;
         if let Some(router) = self.router.get_mut() {
-            router.edit(changes.cells.iter().map(|&cell| (cell, self.analysis.passable()[cell])));
+            let open = self.analysis.open_ground(changes.area);
+            router.edit(changes.area.cells().zip(open.values().iter().copied()));
         }
         (self.layers, self.costs) = Default::default();
         Ok(changes)
@@ -109,21 +104,9 @@ impl Battlefield {
         self.router.get_mut().is_some_and(|router| router.remove_link(id))
     }
 
-    /// For each kind of the map, its name and its share of full speed.
-    fn kinds(&self) -> impl Iterator<Item = (&String, f64)> {
-        let speed = |name: &str| self.analysis.profile().ground(name).map_or(0.0, |ground| ground.speed);
-        self.analysis.map().kind_names().iter().map(move |name| (name, speed(name)))
-    }
-
     fn make_layers(&self) -> Result<Layers, SightError> {
         let map = self.analysis.map();
-        let is_flat = |name: &str| FLAT_KINDS.iter().any(|flat| name.eq_ignore_ascii_case(flat));
-        let transparent: Vec<bool> = self.kinds().map(|(name, speed)| speed > 0.0 || is_flat(name)).collect();
-        let mut sight = SightMap::new(&map.kinds().map(|&kind| transparent[usize::from(kind)]));
-        if let Some(heights) = map.heights() {
-            sight = sight.with_heights(heights.clone(), EYE_HEIGHT)?;
-        }
-        let mut layers = Layers::new(sight);
+        let mut layers = Layers::new(SightMap::of(&self.analysis));
         if let Some(unknown) = map.unknown() {
             unknown.cells().for_each(|cell| layers.set_explored(cell, !unknown[cell]));
         }
@@ -138,12 +121,7 @@ impl Battlefield {
         let map = self.analysis.map();
         let has_layers = !self.enemies.is_empty() || self.view_radius.is_some() || map.unknown().is_some();
         let costs = has_layers.then(|| self.layers().cost_map());
-        let has_slopes = self.analysis.profile().slope.is_some() && map.heights().is_some();
-        if !has_slopes && !self.kinds().any(|(_, speed)| speed > 0.0 && speed < 1.0) {
-            return Ok(costs);
-        }
-        let speed: Grid<f32> =
-            self.analysis.trafficability().speed.map(|&speed| if speed > 0.0 { speed } else { 1.0 });
+        let Some(speed) = CostMap::speeds_of(&self.analysis) else { return Ok(costs) };
         costs.unwrap_or_else(|| CostMap::new(map.width(), map.height())).with(Layer::Speed, &speed).map(Some)
     }
 }

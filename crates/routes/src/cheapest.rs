@@ -13,8 +13,10 @@ use crate::blocks::{self, Layout};
 use crate::corridor::{Chosen, Corridor};
 use crate::costs::Rates;
 use crate::lattice::Lattice;
+use crate::narrows::{Entrance, Node};
 use crate::route::length_of;
 use crate::straighten::Straightener;
+use crate::threading::{Nodes, Threading};
 use crate::zones::{ZoneGraph, Zones};
 
 /// A way over this few zones is short enough for their size to mislead, and gets a wider corridor.
@@ -38,12 +40,14 @@ pub(crate) struct Priced {
 #[derive(Clone, Debug)]
 pub(crate) struct CheapestSearch {
     ends: [Point; 2],
-    /// The spots that the ends step onto.
-    entrances: [Cell; 2],
+    /// How the ends step onto the lattice.
+    entrances: [Entrance; 2],
     zones: Zones,
     astar: AStar,
     /// The blocks of the last fine search.
     chosen: Vec<Chosen>,
+    /// Whether it has to search the narrows too.
+    has_waypoints: bool,
     /// The cost of its way before straightening.
     fine_cost: f32,
     best: Option<Priced>,
@@ -53,9 +57,15 @@ pub(crate) struct CheapestSearch {
 #[derive(Clone, Debug)]
 enum Stage {
     Coarse,
-    Fine { corridor: Box<Corridor>, is_last: bool },
+    Fine { search: Box<FineSearch>, is_last: bool },
     Survey { slack: f32 },
     Over,
+}
+
+#[derive(Clone, Debug)]
+enum FineSearch {
+    Spots(Box<Corridor>),
+    Narrows(Threading),
 }
 
 impl CheapestSearch {
@@ -67,22 +77,25 @@ impl CheapestSearch {
         radius: f64,
         known: Option<Priced>,
     ) -> Self {
-        let (walls, lattice) = (&router.walls, Lattice::new(radius));
-        let mut zones = Zones::new(Layout::of(&router.passable), lattice);
+        let walls = &router.walls;
+        let mut zones = Zones::new(Layout::of(&router.passable), router.narrows(Lattice::centred(radius)));
         let bound = known.as_ref().map_or(f32::INFINITY, |known| known.cost as f32 + DETOUR);
         let mut astar = AStar::new(ends, Metric::Octile, bound);
-        // An end with no spot within a step joins nothing, and the search is over at once.
+        // An end with no entrance joins nothing, and the search is over at once.
         let entrances = [0, 1].map(|end| {
-            let cell = lattice.entrances(walls, ends[end]).first().copied()?;
-            join(&mut astar, &mut ZoneGraph { zones: &mut zones, walls, rates }, end, cell).map(|()| cell)
+            let entrance = zones.narrows.entrances(walls, ends[end]).first().copied()?;
+            join(&mut astar, &mut ZoneGraph { zones: &mut zones, walls, rates }, end, entrance.node)?;
+            Some(entrance)
         });
-        let entrances = entrances.map(Option::unwrap_or_default);
+        let nowhere = Entrance { via: None, node: Node::Spot(Cell::default()) };
+        let entrances = entrances.map(|entrance| entrance.unwrap_or(nowhere));
         Self {
             ends,
             entrances,
             zones,
             astar,
             chosen: Vec::new(),
+            has_waypoints: false,
             fine_cost: f32::INFINITY,
             best: known,
             stage: Stage::Coarse,
@@ -101,29 +114,43 @@ impl CheapestSearch {
                 Stage::Coarse => match self.astar.advance(&mut graph, budget)? {
                     None => Stage::Over,
                     Some(way) => {
-                        let [first, last] = self.entrances.map(|cell| graph.zone_of(cell));
+                        let [first, last] = self.entrances.map(|entrance| graph.zone_of(entrance.node));
                         let way: Vec<u32> = first.into_iter().chain(way).chain(last).collect();
                         let parts = parts_along(&mut graph, &way);
+                        self.has_waypoints = any_waypoint(graph.zones, &way);
                         self.chosen = choose(&mut graph, parts);
                         self.fine_search(rates, false)
                     }
                 },
-                Stage::Fine { corridor, is_last } => {
-                    let (is_last, cells) = (*is_last, corridor.advance(budget)?);
-                    let before = std::mem::replace(&mut self.fine_cost, corridor.cost());
-                    if let Some(cells) = cells.filter(|_| self.fine_cost * CLEARLY_CHEAPER < before) {
-                        self.consider(router, rates, &cells);
+                Stage::Fine { search, is_last } => {
+                    let (is_last, zones) = (*is_last, &*graph.zones);
+                    let (way, cost) = match &mut **search {
+                        FineSearch::Spots(corridor) => {
+                            let spots = |cells: Vec<Cell>| cells.into_iter().map(Cell::centre).collect();
+                            (corridor.advance(budget)?.map(spots), corridor.cost())
+                        }
+                        FineSearch::Narrows(threading) => (
+                            threading.advance(&mut nodes(zones, &self.chosen, rates), budget)?,
+                            threading.cost(),
+                        ),
+                    };
+                    let before = std::mem::replace(&mut self.fine_cost, cost);
+                    if let Some(way) = way.filter(|_| cost * CLEARLY_CHEAPER < before) {
+                        self.consider(router, rates, way);
                     }
                     let slack = self.slack();
                     if is_last || slack <= 0.0 { Stage::Over } else { Stage::Survey { slack } }
                 }
                 Stage::Survey { slack } => {
                     let rivals = self.astar.survey(&mut graph, *slack, budget)?;
+                    let had_waypoints = self.has_waypoints;
+                    self.has_waypoints |= any_waypoint(graph.zones, &rivals);
                     let rivals =
                         rivals.iter().map(|&rival| (graph.zones.zones[rival as usize].block, u64::MAX));
                     let parts = rivals.chain(self.chosen.iter().map(|old| (old.block, old.cells))).collect();
                     let before = std::mem::replace(&mut self.chosen, choose(&mut graph, parts));
-                    if before == self.chosen { Stage::Over } else { self.fine_search(rates, true) }
+                    let is_same = before == self.chosen && had_waypoints == self.has_waypoints;
+                    if is_same { Stage::Over } else { self.fine_search(rates, true) }
                 }
                 Stage::Over => return Ok(self.best.take().map(|best| best.points)),
             };
@@ -131,15 +158,21 @@ impl CheapestSearch {
     }
 
     fn fine_search(&self, rates: Option<&Rates>, is_last: bool) -> Stage {
-        let corridor = Corridor::new(self.zones.layout, &self.chosen, rates, self.entrances);
-        Stage::Fine { corridor: Box::new(corridor), is_last }
+        let search = match self.entrances.map(|entrance| entrance.node) {
+            [Node::Spot(first), Node::Spot(last)] if !self.has_waypoints => FineSearch::Spots(Box::new(
+                Corridor::new(self.zones.layout, &self.chosen, rates, [first, last]),
+            )),
+            ends => FineSearch::Narrows(Threading::new(&nodes(&self.zones, &self.chosen, rates), ends)),
+        };
+        Stage::Fine { search: Box::new(search), is_last }
     }
 
     /// Straightens a way from spot to spot, and keeps it if it is the best so far.
-    fn consider(&mut self, router: &Router, rates: Option<&Rates>, cells: &[Cell]) {
+    fn consider(&mut self, router: &Router, rates: Option<&Rates>, way: Vec<Point>) {
         let lattice = self.zones.lattice;
-        let spots = cells.iter().map(|&cell| lattice.spot(cell));
-        let walk: Vec<Point> = [self.ends[0]].into_iter().chain(spots).chain([self.ends[1]]).collect();
+        let ([start, goal], [first, last]) = (self.ends, self.entrances.map(|entrance| entrance.via));
+        let walk: Vec<Point> =
+            [start].into_iter().chain(first).chain(way).chain(last).chain([goal]).collect();
         let price = rates.map(|rates| |from, to| rates.cost_of_leg(from, to));
         let straightener = Straightener { walls: &router.walls, radius: lattice.radius, price };
         let mut points = straightener.straighten(&walk);
@@ -162,18 +195,28 @@ impl CheapestSearch {
     }
 }
 
+fn nodes<'a>(zones: &'a Zones, chosen: &'a [Chosen], rates: Option<&'a Rates>) -> Nodes<'a> {
+    Nodes { narrows: &zones.narrows, layout: zones.layout, chosen, rates }
+}
+
+fn any_waypoint(zones: &Zones, among: &[u32]) -> bool {
+    among.iter().any(|&zone| zones.zones[zone as usize].is_waypoint())
+}
+
 /// Joins an end to its zone, and to the nearest cell of each neighbour.
-fn join(astar: &mut AStar, graph: &mut ZoneGraph, end: usize, cell: Cell) -> Option<()> {
-    let mut near = vec![graph.zone_of(cell)?];
+fn join(astar: &mut AStar, graph: &mut ZoneGraph, end: usize, node: Node) -> Option<()> {
+    let mut near = vec![graph.zone_of(node)?];
     graph.neighbours(near[0], NO_NODE, &NodeSet::default(), |next, _, _| near.push(next));
-    let Zones { layout, lattice, zones, .. } = &*graph.zones;
-    let (at, rate) = (lattice.spot(cell), zones[near[0] as usize].rate);
+    let Zones { layout, narrows, zones, .. } = &*graph.zones;
+    let (at, rate) = (narrows.point(node), zones[near[0] as usize].rate);
+    let cell = at.cell();
     for index in near {
         let zone = &zones[index as usize];
         let (top_left, centre) = (layout.top_left(zone.block), zone.centre());
         let cells = ones(zone.cells).map(|bit| blocks::cell_at(top_left, bit));
-        let gap = cells.map(|other| (other.x - cell.x).pow(2) + (other.y - cell.y).pow(2)).min()?;
-        astar.join(end, index, centre, at.distance(centre) as f32 + (gap as f32).sqrt() * (rate - 1.0));
+        let gap = cells.map(|other| (other.x - cell.x).pow(2) + (other.y - cell.y).pow(2)).min();
+        let gap = gap.map_or(at.distance(centre) as f32, |squared| (squared as f32).sqrt());
+        astar.join(end, index, centre, at.distance(centre) as f32 + gap * (rate - 1.0));
     }
     Some(())
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_terrain::{Analysis, trafficability};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::rates::Rates;
@@ -182,6 +183,21 @@ impl CostMap {
         let layout = Layout::of(&hazards);
         let summaries = vec![Summary::default(); layout.count()].into();
         Self { hazards, worst: Hazards::default(), grades: Default::default(), summaries, layout }
+    }
+
+    /// The [`Layer::Speed`] of an analysed map, or `None` if all its open ground is crossed at full speed.
+    pub fn speeds_of(analysis: &Analysis) -> Option<Grid<f32>> {
+        let (map, mut profile) = (analysis.map(), analysis.profile().clone());
+        let is_slow =
+            |kind: &String| profile.ground(kind).is_ok_and(|ground| ground.speed > 0.0 && ground.speed < 1.0);
+        let has_slopes = profile.slope.is_some() && map.heights().is_some();
+        if !has_slopes && !map.kind_names().iter().any(is_slow) {
+            return None;
+        }
+        // A disc's centre also crosses cells on whose own centres it has no room.
+        (profile.radius, profile.frontage) = (0.0, 0.0);
+        let overlay = trafficability(map, &profile).expect("the analysis took this map and profile");
+        Some(overlay.speed.map(|&speed| if speed > 0.0 { speed } else { 1.0 }))
     }
 
     /// Replaces one layer. Values over 1 count as 1.

@@ -1,191 +1,189 @@
 //! One search outwards from a goal that serves every unit heading for it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod spread;
 
 use fieldcraft_raster::{Cell, Grid, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::bits::ones;
-use crate::lattice::{Lattice, STEPS, allowed_steps};
+use crate::lattice::STEPS;
 use crate::links::Hop;
+use crate::narrows::{Entrance, Narrows, Node};
 use crate::route::trace_leg;
 use crate::straighten::Straightener;
-use crate::{Options, Route, RouteError, Router};
+use crate::walls::TOUCH;
+use crate::{Route, Router};
 
-/// The next step towards the nearest goal from every cell, in eight directions and cutting no corners.
+/// The next step towards the nearest goal from every cell, in eight directions and cutting no corners. Where a disc
+/// fits a gap but not those steps, the way runs down the middle of the gap.
 ///
-/// It describes the map as it was when the field was made. A unit that needs an even number of cells to pass
-/// stands on each cell's bottom right corner, not its centre: [`FlowField::heading`] allows for that.
+/// It describes the map as it was when the field was made. Without soft costs, a unit that needs an even number of
+/// cells to pass stands on each cell's bottom right corner, not its centre. [`FlowField::standing_point`] says where,
+/// and [`FlowField::heading`] allows for it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FlowField {
-    lattice: Lattice,
-    costs: Grid<f32>,
-    /// An index into `STEPS`, or `FIRST_HOP` plus one into `hops`, or `FIRST_HOP + hops.len()` plus one into `goals`.
-    moves: Grid<u32>,
-    hops: Vec<(Hop, Cell)>,
-    goals: Vec<Point>,
+    narrows: Narrows,
+    spots: Grid<Label>,
+    waypoints: Vec<Label>,
+    /// The moves that are not among `STEPS`.
+    moves: Vec<Move>,
     rates: Option<Grid<f32>>,
 }
 
-const FIRST_HOP: usize = STEPS.len();
-const UNREACHED: f32 = f32::MAX;
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Label {
+    cost: f32,
+    /// An index into `STEPS`, or their number plus an index into `moves`.
+    onward: u32,
+}
 
+const UNREACHED: Label = Label { cost: f32::MAX, onward: u32::MAX };
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Move {
-    Step(Cell),
-    Hop(Hop, Cell),
-    Arrive(Point),
-}
-
-/// Cells by the bits of their cost, which sort as the costs do.
-type Queue = BinaryHeap<Reverse<(u32, Cell)>>;
-
-impl Router {
-    /// The ways to the cheapest of `goals` from everywhere, in time proportional to the map's area.
-    ///
-    /// With [`Options::nearest`], a goal where the unit does not fit moves to the nearest spot where it does.
-    pub fn flow_field(&self, goals: &[Point], options: &Options) -> Result<FlowField, RouteError> {
-        options.check(&self.walls)?;
-        let lattice = Lattice::new(options.radius);
-        let (width, height) = (self.passable().width(), self.passable().height());
-        let entrance = |at: Point| lattice.entrances(&self.walls, at).first().copied();
-        let goals = goals.iter().filter_map(|&goal| self.standing_point("goal", goal, options).transpose());
-        let hops = self.links.hops(&self.walls, options.radius).into_iter();
-        let hops: Vec<_> =
-            hops.filter_map(|hop| Some((hop, entrance(hop.from)?, entrance(hop.to)?))).collect();
-        let mut field = FlowField {
-            lattice,
-            costs: Grid::filled(width, height, UNREACHED),
-            moves: Grid::filled(width, height, u32::MAX),
-            hops: hops.iter().map(|&(hop, _, exit)| (hop, exit)).collect(),
-            goals: goals.collect::<Result<_, _>>()?,
-            rates: options.rates().map(|rates| Grid::from_fn(width, height, |cell| rates.at(cell))),
-        };
-        let mut queue = Queue::new();
-        for (index, goal) in field.goals.clone().into_iter().enumerate() {
-            if let Some(cell) = entrance(goal) {
-                field.offer(&mut queue, cell, 0.0, FIRST_HOP + hops.len() + index);
-            }
-        }
-        let mut hops_by_exit: Vec<_> =
-            hops.iter().enumerate().map(|(index, &(_, from, to))| (to, from, index)).collect();
-        hops_by_exit.sort_unstable();
-        let fitting = Grid::from_fn(width, height, |cell| lattice.fits(&self.walls, cell));
-        field.spread(queue, &fitting, &hops_by_exit);
-        Ok(field)
-    }
-}
-
-fn cost_of_leg(rates: &Grid<f32>, from: Point, to: Point) -> f64 {
-    let mut cost = 0.0;
-    trace_leg(from, to, |cell, length| cost += length * f64::from(rates.get(cell).copied().unwrap_or(1.0)));
-    cost
+    Step(Node),
+    /// Leaves the lattice for a goal, or for a link and the entrance at its far end.
+    Leave {
+        via: Option<Point>,
+        end: Point,
+        hop: Option<(Hop, Entrance)>,
+    },
 }
 
 impl FlowField {
     /// The cost of the way from `cell`, or `None` if there is none.
     pub fn cost(&self, cell: Cell) -> Option<f64> {
-        self.costs.get(cell).filter(|&&cost| cost < UNREACHED).map(|&cost| f64::from(cost))
+        self.cost_from(self.node_in(cell)?)
+    }
+
+    /// Where in `cell` the unit stands, or `None` if it has no way from there.
+    pub fn standing_point(&self, cell: Cell) -> Option<Point> {
+        Some(self.narrows.point(self.node_in(cell)?))
     }
 
     /// The cell to go to from `cell`: a neighbour, or the far end of a link. `None` at a goal or with no way to one.
     pub fn next(&self, cell: Cell) -> Option<Cell> {
-        match self.move_from(cell)? {
-            Move::Step(next) | Move::Hop(_, next) => Some(next),
-            Move::Arrive(_) => None,
-        }
+        let onward = |&node: &Node| match self.move_from(node)? {
+            Move::Step(next) => Some(next),
+            Move::Leave { hop, .. } => Some(hop?.1.node),
+        };
+        let nodes = std::iter::successors(self.node_in(cell), onward).take(self.waypoints.len() + 3);
+        nodes.map(|node| self.narrows.lattice.cell_near(self.narrows.point(node))).find(|&next| next != cell)
     }
 
     /// The point that a unit at `from` should steer for, or `None` if it has no way to a goal.
     pub fn heading(&self, router: &Router, from: Point) -> Option<Point> {
-        let cell = self.entrance(router, from)?;
-        let ahead = match self.move_from(cell)? {
-            Move::Step(next) => self.lattice.spot(next),
-            Move::Hop(hop, _) => hop.from,
-            Move::Arrive(goal) => goal,
+        let Entrance { via, node } = self.entrance(router, from)?;
+        let is_clear = |to: &Point| router.walls.is_clear(from, *to, self.narrows.lattice.radius);
+        let ahead = match self.move_from(node)? {
+            _ if self.narrows.lattice.radius > 0.5 => self.targets_round(from).find(is_clear),
+            Move::Step(next) => Some(self.narrows.point(next)).filter(is_clear),
+            Move::Leave { end, .. } => Some(end).filter(is_clear),
         };
-        Some(if router.is_clear(from, ahead, self.lattice.radius) { ahead } else { self.lattice.spot(cell) })
+        Some(ahead.or(via).unwrap_or(self.narrows.point(node)))
+    }
+
+    /// The points near `from` that have a way on, cheapest first.
+    ///
+    /// Among narrows the nearest node may lead back. The cheapest that a unit sees stays in view and gets cheaper as it
+    /// walks there, so steering for that never goes in circles.
+    fn targets_round(&self, from: Point) -> impl Iterator<Item = Point> {
+        /// Of points along the same way, this favours the furthest.
+        const DISCOUNT: f64 = 0.999;
+        let mut targets = Vec::new();
+        for node in self.narrows.nodes_round(from) {
+            let (Some(cost), at) = (self.cost_from(node), self.narrows.point(node)) else { continue };
+            if let Some(Move::Leave { via, end, .. }) = self.move_from(node) {
+                targets.push((cost, end));
+                targets.extend(via.map(|via| (cost, via)));
+            }
+            if at.distance(from) > TOUCH {
+                targets.push((cost + DISCOUNT * self.cost_of_leg(from, at), at));
+            }
+        }
+        targets.sort_by(|a, b| a.0.total_cmp(&b.0));
+        targets.into_iter().map(|(_, target)| target)
+    }
+
+    fn cost_of_leg(&self, from: Point, to: Point) -> f64 {
+        let Some(rates) = &self.rates else { return from.distance(to) };
+        let mut cost = 0.0;
+        trace_leg(from, to, |cell, length| {
+            cost += length * f64::from(rates.get(cell).copied().unwrap_or(1.0))
+        });
+        cost
     }
 
     /// The whole way from `from`, straightened. `None` if there is none, or if an edit has closed it since.
     pub fn route(&self, router: &Router, from: Point) -> Option<Route> {
-        let (mut route, mut arrival) = self.walk(router, from, self.entrance(router, from)?)?;
-        for _ in 0..self.hops.len() {
-            let Move::Hop(hop, exit) = arrival else { break };
+        let (points, mut link) = self.walk(router, from, self.entrance(router, from)?)?;
+        let mut route = Route::through(points, self.narrows.lattice.radius);
+        for _ in 0..self.moves.len() {
+            let Some((hop, exit)) = link else { break };
             let (onward, next) = self.walk(router, hop.to, exit)?;
-            route.jump(hop.link, hop.cost, &onward.points);
-            arrival = next;
+            route.jump(hop.link, hop.cost, &onward);
+            link = next;
         }
-        (matches!(arrival, Move::Arrive(_)) && router.is_valid(&route)).then_some(route)
+        (link.is_none() && router.is_valid(&route)).then_some(route)
     }
 
-    /// Follows the field to a goal or a link, and says which.
-    fn walk(&self, router: &Router, from: Point, mut cell: Cell) -> Option<(Route, Move)> {
-        let mut points = vec![from];
-        for _ in 0..self.moves.values().len() {
-            points.push(self.lattice.spot(cell));
-            let arrival = self.move_from(cell)?;
-            let end = match arrival {
-                Move::Step(next) => {
-                    cell = next;
-                    continue;
+    /// Follows the field to a goal, or to a link, which it gives too.
+    fn walk(
+        &self,
+        router: &Router,
+        from: Point,
+        entrance: Entrance,
+    ) -> Option<(Vec<Point>, Option<(Hop, Entrance)>)> {
+        let (mut points, mut node) = (vec![from], entrance.node);
+        points.extend(entrance.via);
+        for _ in 0..self.spots.values().len() + self.waypoints.len() {
+            points.push(self.narrows.point(node));
+            match self.move_from(node)? {
+                Move::Step(next) => node = next,
+                Move::Leave { via, end, hop } => {
+                    points.extend(via.into_iter().chain([end]));
+                    let price = Some(|from, to| self.cost_of_leg(from, to));
+                    let radius = self.narrows.lattice.radius;
+                    return Some((
+                        Straightener { walls: &router.walls, radius, price }.straighten(&points),
+                        hop,
+                    ));
                 }
-                Move::Hop(hop, _) => hop.from,
-                Move::Arrive(goal) => goal,
-            };
-            points.push(end);
-            let price = self.rates.as_ref().map(|rates| |from, to| cost_of_leg(rates, from, to));
-            let radius = self.lattice.radius;
-            let points = Straightener { walls: &router.walls, radius, price }.straighten(&points);
-            return Some((Route::through(points, radius), arrival));
+            }
         }
         None
     }
 
-    fn entrance(&self, router: &Router, from: Point) -> Option<Cell> {
-        self.lattice.entrances(&router.walls, from).into_iter().find(|&cell| self.cost(cell).is_some())
+    fn entrance(&self, router: &Router, from: Point) -> Option<Entrance> {
+        let entrances = self.narrows.entrances(&router.walls, from);
+        entrances.into_iter().find(|entrance| self.cost_from(entrance.node).is_some())
     }
 
-    fn move_from(&self, cell: Cell) -> Option<Move> {
-        let index = *self.moves.get(cell)? as usize;
-        if let Some(&(dx, dy, _)) = STEPS.get(index) {
-            Some(Move::Step(cell.offset(dx, dy)))
-        } else if let Some(&(hop, exit)) = self.hops.get(index - FIRST_HOP) {
-            Some(Move::Hop(hop, exit))
-        } else {
-            self.goals.get(index - FIRST_HOP - self.hops.len()).map(|&goal| Move::Arrive(goal))
+    /// The cell's spot, or else the cheapest of its waypoints, if any has a way.
+    fn node_in(&self, cell: Cell) -> Option<Node> {
+        if self.cost_from(Node::Spot(cell)).is_some() {
+            return Some(Node::Spot(cell));
+        }
+        let waypoints = self.narrows.waypoints_at(cell).map(|index| Node::Waypoint(index as u32));
+        let costs = waypoints.filter_map(|node| Some((self.cost_from(node)?, node)));
+        costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, node)| node)
+    }
+
+    fn label(&self, node: Node) -> Option<&Label> {
+        match node {
+            Node::Spot(cell) => self.spots.get(cell),
+            Node::Waypoint(index) => self.waypoints.get(index as usize),
         }
     }
 
-    #[inline]
-    fn offer(&mut self, queue: &mut Queue, cell: Cell, cost: f32, by_move: usize) {
-        if cost < self.costs[cell] {
-            self.costs[cell] = cost;
-            self.moves[cell] = by_move as u32;
-            queue.push(Reverse((cost.to_bits(), cell)));
-        }
+    fn cost_from(&self, node: Node) -> Option<f64> {
+        self.label(node).filter(|label| label.cost < UNREACHED.cost).map(|label| label.cost.into())
     }
 
-    /// Dijkstra's search, backwards. Each hop is its exit, its entrance and its index.
-    fn spread(&mut self, mut queue: Queue, fitting: &Grid<bool>, hops_by_exit: &[(Cell, Cell, usize)]) {
-        let rate = |field: &Self, cell: Cell| field.rates.as_ref().map_or(1.0, |rates| rates[cell]);
-        while let Some(Reverse((bits, cell))) = queue.pop() {
-            let cost = f32::from_bits(bits);
-            if cost > self.costs[cell] {
-                continue;
-            }
-            let around = cell.neighbours8().map(|next| fitting.get(next) == Some(&true));
-            let around = around.iter().rev().fold(0, |bits, &fits| bits << 1 | u8::from(fits));
-            for step in ones(allowed_steps(around).into()) {
-                let (dx, dy, length) = STEPS[step as usize];
-                let next = cell.offset(dx, dy);
-                let step_cost = length * (rate(self, cell) + rate(self, next)) / 2.0;
-                self.offer(&mut queue, next, cost + step_cost, (step as usize + 4) % 8);
-            }
-            let arriving = &hops_by_exit[hops_by_exit.partition_point(|hop| hop.0 < cell)..];
-            for &(_, entrance, index) in arriving.iter().take_while(|hop| hop.0 == cell) {
-                self.offer(&mut queue, entrance, cost + self.hops[index].0.cost as f32, FIRST_HOP + index);
-            }
+    fn move_from(&self, node: Node) -> Option<Move> {
+        let index = self.label(node)?.onward as usize;
+        match (STEPS.get(index), node) {
+            (Some(&(dx, dy, _)), Node::Spot(cell)) => Some(Move::Step(Node::Spot(cell.offset(dx, dy)))),
+            _ => self.moves.get(index.checked_sub(STEPS.len())?).copied(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The spots where a unit can stand, one for each cell, for the searches that go cell by cell.
 //!
 //! A unit that needs an odd number of cells to pass stands on cell centres, and one that needs an even number
-//! stands on corners, so it finds every straight passage that it fits.
+//! stands on corners, so it finds every straight passage that it fits. `narrows` adds the ways that the spots miss.
 //! Invariant: a step between neighbouring spots is clear, and a diagonal one is if all four spots round it fit.
 
 use std::f32::consts::SQRT_2;
@@ -9,7 +9,7 @@ use std::f32::consts::SQRT_2;
 use fieldcraft_raster::{Cell, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::walls::{Walls, index_of};
+use crate::walls::{TOUCH, Walls, index_of};
 
 /// The eight steps and their lengths: clockwise from up, so the odd ones are diagonal.
 pub(crate) const STEPS: [(i32, i32, f32); 8] = [
@@ -40,6 +40,11 @@ impl Lattice {
     pub fn new(radius: f64) -> Self {
         let cells_needed = (2.0 * radius).ceil().max(1.0);
         Self { radius, offset: if cells_needed % 2.0 == 0.0 { 0.5 } else { 0.0 } }
+    }
+
+    /// For searches over soft costs. A cell's price holds at its centre, but not at a corner that it shares.
+    pub fn centred(radius: f64) -> Self {
+        Self { radius, offset: 0.0 }
     }
 
     #[inline]
@@ -75,39 +80,66 @@ impl Lattice {
         cells
     }
 
-    /// The spot nearest to `near` that fits and is `wanted`, looking at most `reach` cells away.
+    /// The spots nearest to `near` that fit and are `wanted`, looking at most `reach` cells away.
     pub fn nearest(
         self,
         walls: &Walls,
         near: Point,
         reach: i32,
         mut wanted: impl FnMut(Point) -> bool,
-    ) -> Option<Point> {
+    ) -> Vec<Point> {
         if (2.0 * self.radius).max(1.0) > f64::from(walls.width.min(walls.height)) {
-            return None;
+            return Vec::new();
         }
         let near = within_range(near);
         let on_map = |value: f64, cells: i32| value.clamp(0.0, f64::from(cells - 1));
         let middle = Point::new(on_map(near.x, walls.width), on_map(near.y, walls.height));
         let outside = middle.distance(near);
-        let mut best = (f64::INFINITY, None);
+        let mut nearest = Nearest::to(near);
         for ring in 0..=walls.width.max(walls.height) {
             let least = f64::from((ring - 1).max(0));
-            if (least * least + outside * outside).sqrt() > best.0 {
+            if !nearest.admits((least * least + outside * outside).sqrt()) {
                 break;
             }
             if ring > reach {
-                return None;
+                return Vec::new();
             }
             for cell in ring_cells(self.cell_near(middle), ring) {
                 let spot = self.spot(cell);
-                let distance = spot.distance(near);
-                if distance < best.0 && self.fits(walls, cell) && wanted(spot) {
-                    best = (distance, Some(spot));
+                if nearest.admits(spot.distance(near)) && self.fits(walls, cell) && wanted(spot) {
+                    nearest.add(spot);
                 }
             }
         }
-        best.1
+        nearest.spots
+    }
+}
+
+/// Keeps all the spots that tie for the nearest to a point.
+pub(crate) struct Nearest {
+    target: Point,
+    distance: f64,
+    pub spots: Vec<Point>,
+}
+
+impl Nearest {
+    pub fn to(target: Point) -> Self {
+        Self { target, distance: f64::INFINITY, spots: Vec::new() }
+    }
+
+    pub fn admits(&self, distance: f64) -> bool {
+        distance <= self.distance + TOUCH
+    }
+
+    pub fn add(&mut self, spot: Point) {
+        let distance = spot.distance(self.target);
+        if distance < self.distance - TOUCH {
+            self.distance = distance;
+            self.spots.clear();
+        }
+        if self.admits(distance) && !self.spots.contains(&spot) {
+            self.spots.push(spot);
+        }
     }
 }
 

@@ -60,7 +60,7 @@ pub struct Force {
     pub speed: f64,
     /// From the centre of one unit to that of the next.
     pub spacing: f64,
-    /// How far a unit's centre stays from walls.
+    /// How far a unit's centre stays from walls, unless the radius of the map's profile is greater.
     pub radius: f64,
     /// The narrowest passage that it is willing to use. At 0 it will go in single file.
     pub frontage: f64,
@@ -81,6 +81,13 @@ const JOSTLING: f64 = 1.5;
 
 /// The longest time that any question may name.
 pub const MAX_TIME: f64 = 1e12;
+
+impl Default for Force {
+    /// Twenty units, two cells apart, that cover one cell in a unit of time.
+    fn default() -> Self {
+        Self::new(20, 1.0, 2.0)
+    }
+}
 
 impl Force {
     /// A fresh force of units small enough for a one-cell door, with an endurance of 200 cells.
@@ -222,8 +229,13 @@ pub fn estimate(analysis: &Analysis, route: &Route, force: &Force, pace: Pace) -
 
 /// The speed factor at `point`. A route may touch a wall's corner, which does not slow it.
 pub fn going(analysis: &Analysis, point: Point) -> f64 {
-    let factor = f64::from(analysis.speed_at(point.cell()));
-    if factor > 0.0 { factor } else { 1.0 }
+    let (map, cell) = (analysis.map(), point.cell());
+    // A disc's centre also crosses cells on whose own centres it has no room.
+    let of_kind = || analysis.profile().ground(&map.kind_names()[usize::from(*map.kinds().get(cell)?)]).ok();
+    match f64::from(analysis.speed_at(cell)) {
+        0.0 => of_kind().map(|ground| ground.speed).filter(|&speed| speed > 0.0).unwrap_or(1.0),
+        factor => factor,
+    }
 }
 
 /// The length of `route`, with what slow ground adds to it, and the cost of its jumps.

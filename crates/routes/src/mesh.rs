@@ -9,6 +9,7 @@
 //! - `funnel` pulls the route taut through those gates, and `inflate` lifts it off the walls for a disc.
 //! - `exact` checks short routes, where the spacing of the nodes could matter.
 //! - `reach` says what is connected to what, for any width.
+//! - `ridges` gives the lines down the middle of tight places.
 //!
 //! Invariant: an edit replaces only the patches that it touches, and drops the table.
 
@@ -23,6 +24,7 @@ mod inflate;
 mod partition;
 mod patch;
 mod reach;
+mod ridges;
 mod spreader;
 mod table;
 

@@ -23,7 +23,8 @@ impl Options {
     }
 
     /// Accepts any finite ends. A start where the unit does not fit moves to the nearest spot where it does,
-    /// and if the goal cannot be reached, the route stops at the reachable spot nearest to it.
+    /// and if the goal cannot be reached, the route stops at the reachable spot nearest to it. Of spots that are
+    /// equally near, it takes those with the cheapest route.
     #[must_use]
     pub fn nearest(self) -> Self {
         Self { nearest: true, ..self }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_terrain::Analysis;
 use serde::{Deserialize, Serialize};
 
 use crate::error::check_finite;
@@ -10,6 +11,7 @@ use crate::lattice::Lattice;
 use crate::links::Links;
 use crate::links::MAX_LINKS;
 use crate::mesh::Mesh;
+use crate::narrows::Charts;
 use crate::saved::Saved;
 use crate::walls::Walls;
 use crate::{Link, LinkId, Options, Query, Route, RouteError, Search};
@@ -33,6 +35,9 @@ pub struct Router {
     pub(crate) walls: Walls,
     pub(crate) mesh: Mesh,
     pub(crate) links: Links,
+    /// Added to the radius of every question.
+    pub(crate) base_radius: f64,
+    pub(crate) charts: Charts,
     /// The cells flipped by each edit since the mesh was built. Replaying them gives the same mesh again.
     pub(crate) edits: Vec<Vec<Cell>>,
     /// Differs between routers that might answer differently.
@@ -66,12 +71,44 @@ impl Router {
             walls,
             mesh,
             links: Links::default(),
+            base_radius: 0.0,
+            charts: Charts::default(),
             edits: Vec::new(),
             fingerprint,
         }
     }
 
-    /// The map, with every edit made so far.
+    /// Prepares the ground of `analysis` for units of its profile. Any radius in a question adds to the profile's.
+    pub fn of(analysis: &Analysis) -> Self {
+        Self::new(&analysis.open_ground(analysis.map().bounds())).with_base_radius(analysis.profile().radius)
+    }
+
+    /// This router for a point, whatever profile it was made for.
+    #[must_use]
+    pub fn without_base_radius(self) -> Self {
+        self.with_base_radius(0.0)
+    }
+
+    pub(crate) fn with_base_radius(self, base_radius: f64) -> Self {
+        Self { base_radius, fingerprint: mix(self.fingerprint, base_radius.to_bits()), ..self }
+    }
+
+    /// The radius of the profile that [`Router::of`] was given, or else 0.
+    pub fn base_radius(&self) -> f64 {
+        self.base_radius
+    }
+
+    /// What to add to [`Router::base_radius`] for a unit to keep at least `radius` from the walls.
+    pub fn beyond_base(&self, radius: f64) -> f64 {
+        (radius - self.base_radius).max(0.0)
+    }
+
+    /// A radius that is refused stays so.
+    pub(crate) fn whole_radius(&self, radius: f64) -> f64 {
+        if radius < 0.0 { radius } else { self.base_radius + radius }
+    }
+
+    /// The open ground, with every edit made so far.
     pub fn passable(&self) -> &Grid<bool> {
         &self.passable
     }
@@ -121,18 +158,19 @@ impl Router {
 
     /// Whether a point can get from `from` to `to`, by links if need be.
     pub fn connected(&self, from: Point, to: Point) -> bool {
-        self.fits(from, 0.0)
-            && self.mesh.reach(&self.walls, from, 0.0, &self.links.hops(&self.walls, 0.0)).includes(to)
+        let (walls, radius) = (&self.walls, self.base_radius);
+        walls.fits(from, radius)
+            && self.mesh.reach(walls, from, radius, &self.links.hops(walls, radius)).includes(to)
     }
 
     /// Whether a unit of `radius` can stand at `at`. It may touch a wall, but not be where two meet at a corner.
     pub fn fits(&self, at: Point, radius: f64) -> bool {
-        self.walls.fits(at, radius)
+        self.walls.fits(at, self.whole_radius(radius))
     }
 
     /// Whether a unit of `radius` can walk straight from `from` to `to`.
     pub fn is_clear(&self, from: Point, to: Point, radius: f64) -> bool {
-        self.walls.is_clear(from, to, radius)
+        self.walls.is_clear(from, to, self.whole_radius(radius))
     }
 
     /// `near` itself if a unit of `radius` fits there, or else the nearest spot where it does.
@@ -142,15 +180,15 @@ impl Router {
         if self.fits(near, radius) {
             return Some(near);
         }
-        check_finite("point", near).ok().filter(|()| radius >= 0.0)?;
-        Lattice::new(radius).nearest(&self.walls, near, i32::MAX, |_| true)
+        let options = Options::default().radius(radius).nearest();
+        self.standing_points("point", near, &options).ok().filter(|_| radius >= 0.0)?.first().copied()
     }
 
     /// Whether a route can still be walked, and its links still taken.
     pub fn is_valid(&self, route: &Route) -> bool {
         let walkable = |walk: &[Point]| {
-            walk.iter().all(|&point| self.fits(point, route.radius))
-                && walk.windows(2).all(|leg| self.is_clear(leg[0], leg[1], route.radius))
+            walk.iter().all(|&point| self.walls.fits(point, route.radius))
+                && walk.windows(2).all(|leg| self.walls.is_clear(leg[0], leg[1], route.radius))
         };
         route.jumps.iter().all(|jump| self.links.open.contains_key(&jump.link)) && route.walks().all(walkable)
     }
@@ -172,6 +210,7 @@ impl Router {
         if flipped.is_empty() {
             return;
         }
+        self.charts = Charts::default();
         self.edits.push(flipped);
         let flipped = &self.edits[self.edits.len() - 1];
         if self.edits.len() >= MOST_EDITS
@@ -186,7 +225,7 @@ impl Router {
     /// Rebuilds what edits have dropped. The router then answers exactly as a new one would, and as quickly.
     pub fn refresh(&mut self) {
         if !std::mem::take(&mut self.edits).is_empty() {
-            self.mesh = Mesh::new(&self.walls);
+            (self.mesh, self.charts) = (Mesh::new(&self.walls), Charts::default());
             self.fingerprint = mix(self.fingerprint, u64::MAX);
         }
     }
@@ -194,8 +233,8 @@ impl Router {
     /// Adds a teleporter, ferry or drop. Both ends must be on open ground.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, RouteError> {
         link.check()?;
-        self.standing_point("link's entrance", link.from, &Options::default())?;
-        self.standing_point("link's exit", link.to, &Options::default())?;
+        self.standing_points("link's entrance", link.from, &Options::default())?;
+        self.standing_points("link's exit", link.to, &Options::default())?;
         if self.links.open.len() >= MAX_LINKS {
             return Err(RouteError::TooManyLinks { most: MAX_LINKS });
         }
@@ -213,22 +252,22 @@ impl Router {
         self.links.open.remove(&id).is_some()
     }
 
-    /// Where a unit that is asked to stand at `at` does, or `None` if it fits nowhere.
-    pub(crate) fn standing_point(
+    /// Where a unit that is asked to stand at `at` may do so: there, or on any of the spots that are equally near.
+    pub(crate) fn standing_points(
         &self,
         what: &'static str,
         at: Point,
         options: &Options,
-    ) -> Result<Option<Point>, RouteError> {
+    ) -> Result<Vec<Point>, RouteError> {
         check_finite(what, at)?;
-        let radius = options.radius;
-        if options.nearest {
-            Ok(self.nearest_fit(at, radius))
-        } else if self.fits(at, radius) {
-            Ok(Some(at))
+        let radius = self.whole_radius(options.radius);
+        if self.walls.fits(at, radius) {
+            Ok(vec![at])
+        } else if options.nearest {
+            Ok(Lattice::new(radius).nearest(&self.walls, at, i32::MAX, |_| true))
         } else if !self.walls.encloses(at, 0.0) {
             Err(RouteError::OffMap { what, at, width: self.passable.width(), height: self.passable.height() })
-        } else if self.fits(at, 0.0) {
+        } else if self.walls.fits(at, 0.0) {
             Err(RouteError::TooTight { what, at, radius })
         } else {
             Err(RouteError::InWall { what, at })

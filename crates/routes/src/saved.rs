@@ -4,6 +4,7 @@ use fieldcraft_raster::{Cell, Grid};
 use serde::{Deserialize, Serialize};
 
 use crate::Router;
+use crate::error::check_range;
 use crate::links::Links;
 use crate::links::MAX_LINKS;
 use crate::router::check_size;
@@ -17,22 +18,29 @@ pub(crate) struct Saved {
     passable: Grid<bool>,
     edits: Vec<Vec<Cell>>,
     links: Links,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    base_radius: f64,
+}
+
+fn is_zero(value: &f64) -> bool {
+    *value == 0.0
 }
 
 impl From<Router> for Saved {
-    fn from(Router { passable, edits, links, .. }: Router) -> Self {
-        Self { version: VERSION, passable, edits, links }
+    fn from(Router { passable, edits, links, base_radius, .. }: Router) -> Self {
+        Self { version: VERSION, passable, edits, links, base_radius }
     }
 }
 
 impl TryFrom<Saved> for Router {
     type Error = String;
 
-    fn try_from(Saved { version, mut passable, edits, links }: Saved) -> Result<Self, String> {
+    fn try_from(Saved { version, mut passable, edits, links, base_radius }: Saved) -> Result<Self, String> {
         if version != VERSION {
             return Err(format!("the router was saved as version {version}, and only {VERSION} is known"));
         }
         check_size(&passable).map_err(|error| error.to_string())?;
+        check_range("radius", base_radius).map_err(|error| error.to_string())?;
         if links.open.len() > MAX_LINKS || links.open.keys().any(|id| id.0 >= links.issued) {
             return Err("the router's links are too many, or have ids that were never issued".to_owned());
         }
@@ -48,7 +56,7 @@ impl TryFrom<Saved> for Router {
             }
             undone.push(changes);
         }
-        let mut router = Self::new(&passable);
+        let mut router = Self::new(&passable).with_base_radius(base_radius);
         for changes in undone.into_iter().rev() {
             router.edit(changes.into_iter().rev());
         }

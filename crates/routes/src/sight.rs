@@ -7,6 +7,7 @@
 //! cells in its radius that [`SightMap::can_see`] accepts.
 
 mod areas;
+mod cliffs;
 mod costs;
 mod layers;
 mod line;

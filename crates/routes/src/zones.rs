@@ -2,6 +2,9 @@
 //!
 //! A zone is a connected set of spots in one block that cost about the same, so a thin lane of cover is a zone of its
 //! own. Zones are made as a search reaches them, so they are right at once after an edit or an enemy's move.
+//! Each waypoint of the narrows is a zone with no cells, listed before the other zones of its block.
+
+use std::sync::Arc;
 
 use fieldcraft_raster::{Cell, Point};
 
@@ -9,6 +12,7 @@ use crate::astar::{Graph, Metric, NodeSet};
 use crate::blocks::{self, LEFT_COLUMN, Layout, RIGHT_COLUMN};
 use crate::costs::Rates;
 use crate::lattice::Lattice;
+use crate::narrows::{Narrows, Node};
 use crate::walls::Walls;
 
 /// The cells of a dearer zone that a route is hoped to cross on entering or leaving it.
@@ -31,6 +35,10 @@ impl Zone {
         Point::new(self.centre[0].into(), self.centre[1].into())
     }
 
+    pub fn is_waypoint(&self) -> bool {
+        self.cells == 0
+    }
+
     /// A hopeful cost from this zone's centre to a neighbour's: a route may only clip the dearer of the two.
     #[inline]
     fn cost_to(&self, other: &Self) -> f32 {
@@ -45,6 +53,7 @@ impl Zone {
 pub(crate) struct Zones {
     pub layout: Layout,
     pub lattice: Lattice,
+    pub narrows: Arc<Narrows>,
     /// For each block of the map, one more than its first zone, or 0 until it is divided.
     firsts: Vec<u32>,
     pub zones: Vec<Zone>,
@@ -60,9 +69,9 @@ pub(crate) struct ZoneGraph<'a> {
 }
 
 impl Zones {
-    pub fn new(layout: Layout, lattice: Lattice) -> Self {
-        let firsts = vec![0; layout.count()];
-        Self { layout, lattice, firsts, zones: Vec::with_capacity(2048), scratch: Vec::new() }
+    pub fn new(layout: Layout, narrows: Arc<Narrows>) -> Self {
+        let (lattice, firsts) = (narrows.lattice, vec![0; layout.count()]);
+        Self { layout, lattice, narrows, firsts, zones: Vec::with_capacity(2048), scratch: Vec::new() }
     }
 }
 
@@ -88,8 +97,46 @@ impl ZoneGraph<'_> {
         self.for_each_in(block, |_, _| {})
     }
 
-    /// The zone of a spot where the unit fits.
-    pub fn zone_of(&mut self, cell: Cell) -> Option<u32> {
+    /// The zone of a waypoint, or of a spot where the unit fits.
+    pub fn zone_of(&mut self, node: Node) -> Option<u32> {
+        match node {
+            Node::Spot(cell) => self.zone_of_spot(cell),
+            Node::Waypoint(index) => {
+                let (block, _) = self.zones.layout.locate(self.zones.narrows.waypoints[index as usize].cell);
+                let (first_zone, first_waypoint) = self.firsts_of(block);
+                Some(first_zone + index - first_waypoint)
+            }
+        }
+    }
+
+    /// A block's first zone and its first waypoint.
+    fn firsts_of(&mut self, block: u32) -> (u32, u32) {
+        self.fitting(block);
+        let Zones { layout, narrows, firsts, .. } = &*self.zones;
+        (firsts[block as usize] - 1, narrows.waypoints_in_block(layout.top_left(block)).start as u32)
+    }
+
+    /// Visits the neighbours of a waypoint, or the waypoints that a zone of spots leads to.
+    #[inline(never)]
+    fn neighbours_in_narrows(&mut self, node: u32, closed: &NodeSet, visit: &mut dyn FnMut(u32, Point, f32)) {
+        let (own, layout) = (self.zones.zones[node as usize], self.zones.layout);
+        let nodes: Vec<Node> = if own.is_waypoint() {
+            let (first_zone, first_waypoint) = self.firsts_of(own.block);
+            self.zones.narrows.waypoints[(first_waypoint + node - first_zone) as usize].neighbours.clone()
+        } else {
+            let doors = self.zones.narrows.doors_in_block(layout.top_left(own.block)).iter();
+            let own_doors = doors.filter(|door| own.cells >> layout.locate(door.0).1 & 1 == 1);
+            own_doors.map(|door| Node::Waypoint(door.1)).collect()
+        };
+        for next in nodes {
+            if let Some(index) = self.zone_of(next).filter(|&index| !closed.contains(index)) {
+                let zone = &self.zones.zones[index as usize];
+                visit(index, zone.centre(), own.cost_to(zone));
+            }
+        }
+    }
+
+    fn zone_of_spot(&mut self, cell: Cell) -> Option<u32> {
         let ((block, bit), mut found) = (self.zones.layout.locate(cell), None);
         self.for_each_in(block, |index, zone| {
             found = found.or((zone.cells >> bit & 1 == 1).then_some(index))
@@ -100,10 +147,15 @@ impl ZoneGraph<'_> {
     /// Kept out of line, so that the search's inner loop stays small.
     #[inline(never)]
     fn divide(&mut self, block: u32) {
-        let Zones { layout, lattice, firsts, zones, scratch } = self.zones;
+        let Zones { layout, lattice, narrows, firsts, zones, scratch } = self.zones;
         let top_left = layout.top_left(block);
         let fitting = blocks::fitting(self.walls, *lattice, block, top_left);
         firsts[block as usize] = zones.len() as u32 + 1;
+        for waypoint in &narrows.waypoints[narrows.waypoints_in_block(top_left)] {
+            let rate = self.rates.map_or(1.0, |rates| rates.at(waypoint.cell));
+            let centre = [waypoint.at.x as f32, waypoint.at.y as f32];
+            zones.push(Zone { block, cells: 0, fitting, centre, rate, is_last: false });
+        }
         let zone = |cells: u64, rate: f32, is_last: bool| {
             let Point { x, y } = lattice.spot(top_left) + blocks::middle(cells.max(1));
             Zone { block, cells, fitting, centre: [x as f32, y as f32], rate, is_last }
@@ -200,7 +252,16 @@ impl<Visit: FnMut(u32, Point, f32)> Hub<'_, '_, Visit> {
 
 impl Graph for ZoneGraph<'_> {
     #[inline]
-    fn neighbours(&mut self, node: u32, parent: u32, closed: &NodeSet, visit: impl FnMut(u32, Point, f32)) {
+    fn neighbours(
+        &mut self,
+        node: u32,
+        parent: u32,
+        closed: &NodeSet,
+        mut visit: impl FnMut(u32, Point, f32),
+    ) {
+        if !self.zones.narrows.waypoints.is_empty() {
+            self.neighbours_in_narrows(node, closed, &mut visit);
+        }
         let (own, row) = (self.zones.zones[node as usize], self.zones.layout.per_row as i32);
         // Between two whole blocks, the side that was come in by and its corners are nearer to the parent.
         let is_alike = |zone: &&Zone| zone.cells & own.cells == u64::MAX && zone.rate == own.rate;

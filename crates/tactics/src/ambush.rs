@@ -226,7 +226,7 @@ fn firing_cells(
     };
     let mut cells = ground.layers.sight().viewshed(mouth, range);
     cells.retain(|&cell| cell != chokepoint.centre && is_beyond(cell) && ground.is_open(cell));
-    cells.retain(|cell| force.radius <= 0.5 || ground.router.fits(cell.centre(), force.radius));
+    cells.retain(|cell| force.radius <= 0.5 || ground.fits(cell.centre(), force.radius));
     let squared = |cell: &Cell| (cell.x - chokepoint.centre.x).pow(2) + (cell.y - chokepoint.centre.y).pow(2);
     cells.sort_unstable_by_key(|cell| (-squared(cell), *cell));
     cells.into_iter().map(Cell::centre).collect()

@@ -45,10 +45,8 @@ pub struct AttackGroup {
     /// When its first unit sets out.
     pub depart: f64,
     /// The time from one unit to the next, which keeps queues from building up on the way. 0 if all leave at once.
-    #[serde(default)]
     pub interval: f64,
     /// How long after `depart` its last unit passes the start. 0 if all leave at once.
-    #[serde(default)]
     pub pass_time: f64,
     /// When its last unit is staged.
     pub arrive: f64,

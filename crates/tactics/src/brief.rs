@@ -109,7 +109,7 @@ impl Ground<'_> {
     /// What keeps `force` from getting between two points that no avenue joins, as a sentence.
     pub fn why_unreachable(&self, from: Point, to: Point, force: &Force) -> String {
         let ends = [from, to].map(|end| self.footing(end, force.radius));
-        if !self.router.connected(from, to) {
+        if !self.router.connected(self.footing(from, 0.0), self.footing(to, 0.0)) {
             format!("No passable ground joins {from} to {to}.")
         } else if self.through(&ends, force.radius).is_none() {
             format!("Every way from {from} to {to} is too narrow for a unit of radius {}.", force.radius)

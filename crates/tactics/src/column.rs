@@ -89,7 +89,8 @@ fn room(ground: &Ground, from: Point, direction: Point, most: f64, radius: f64) 
         return farthest;
     }
     let steps = (1..).map(|steps| f64::from(steps) * STEP);
-    let is_free =
-        |&out: &f64| out <= most + STEP && ground.is_open((from + direction * (out + radius)).cell());
+    let is_free = |&out: &f64| {
+        out <= most + STEP && ground.is_bare((from + direction * (out + ground.clearance(radius))).cell())
+    };
     steps.take_while(is_free).last().unwrap_or(0.0)
 }

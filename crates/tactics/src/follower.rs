@@ -8,7 +8,6 @@
 use std::collections::BTreeMap;
 
 use fieldcraft_raster::{Cell, Point, Rect};
-use fieldcraft_routes::Query;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, check_range};
@@ -169,8 +168,7 @@ impl Moment<'_> {
     }
 
     fn has_room(&self, cell: Cell) -> bool {
-        self.ground.is_open(cell)
-            && (self.radius <= 0.5 || self.ground.router.fits(cell.centre(), self.radius))
+        self.ground.is_open(cell) && (self.radius <= 0.5 || self.ground.fits(cell.centre(), self.radius))
     }
 
     /// The cells from `least` to `most` of walking from the leader on which the follower can stand.
@@ -207,14 +205,14 @@ impl Moment<'_> {
         let path = [&[self.me][..], &flood.path_to(best?.1)].concat();
         let is_shortcut = |from: Point, to: Point| {
             let is_near = from.distance(to) < 2.2 && layers.seen(from.cell());
-            self.ground.router.is_clear(from, to, self.radius)
+            self.ground.is_clear(from, to, self.radius)
                 && (seen_price == 0.0 || is_near || layers.exposure(&[from, to]).seen == 0.0)
         };
         let mut points = polyline::pulled(&path, is_shortcut);
         // Steps of the flood are measured from the centre of its cell, which it need not go back to.
         if points.len() > 2
             && points[1].cell() == self.me.cell()
-            && self.ground.router.is_clear(self.me, points[2], self.radius)
+            && self.ground.is_clear(self.me, points[2], self.radius)
         {
             points.remove(1);
         }
@@ -222,10 +220,11 @@ impl Moment<'_> {
     }
 
     fn catch_up(&self) -> Advice {
-        let query = Query::new(self.me, self.leader).radius(self.radius).nearest();
+        let query = self.ground.query(self.me, self.leader, self.radius).nearest();
         let route = self.ground.router.find(&query).ok().flatten();
-        let arrives =
-            route.as_ref().is_some_and(|route| route.end().distance(self.leader) <= self.radius + 1.0);
+        let arrives = route.as_ref().is_some_and(|route| {
+            route.end().distance(self.leader) <= self.ground.clearance(self.radius) + 1.0
+        });
         let mut points = vec![self.me];
         points.extend(route.into_iter().flat_map(|route| route.points));
         points.dedup();

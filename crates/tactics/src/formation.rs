@@ -53,7 +53,7 @@ pub(crate) fn gathered(ground: &Ground, centre: Point, force: &Force) -> Vec<Poi
         let flood = Flood::new(window, [centre.cell()], |cell| ground.is_open(cell).then_some(1.0));
         let near =
             flood.take_while(|&(_, walk)| is_whole_map || walk <= reach).map(|(cell, _)| cell.centre());
-        let spots = spaced(near, force, |point| ground.router.fits(point, force.radius));
+        let spots = spaced(near, force, |point| ground.fits(point, force.radius));
         if is_whole_map || spots.len() == force.units as usize {
             return spots;
         }

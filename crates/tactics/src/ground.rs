@@ -47,7 +47,16 @@ impl<'a> Ground<'a> {
         self.check_open("the start", from)?;
         self.check_open("the goal", to)?;
         let ends = [from, to].map(|end| self.footing(end, force.radius));
-        Ok(self.through(&ends, force.radius).map(|points| Route::through(points, force.radius)))
+        Ok(self
+            .through(&ends, force.radius)
+            .map(|points| Route::through(points, self.clearance(force.radius))))
+    }
+
+    /// A [`Force::new`] that keeps to the frontage of the map's profile.
+    pub fn force(&self, units: u32, speed: f64, spacing: f64) -> Force {
+        let mut force = Force::new(units, speed, spacing);
+        force.frontage = self.analysis.profile().frontage;
+        force
     }
 
     /// The known enemies and the explored ground.
@@ -55,8 +64,31 @@ impl<'a> Ground<'a> {
         self.layers
     }
 
-    pub(crate) fn is_open(&self, cell: Cell) -> bool {
+    /// Whether `cell` is no wall.
+    pub(crate) fn is_bare(&self, cell: Cell) -> bool {
         self.router.passable().get(cell) == Some(&true)
+    }
+
+    /// Whether a unit of the map's profile can be centred on `cell`.
+    pub(crate) fn is_open(&self, cell: Cell) -> bool {
+        self.is_bare(cell) && (self.router.base_radius() <= 0.5 || self.router.fits(cell.centre(), 0.0))
+    }
+
+    /// How far a unit of `radius` stays from walls: that or the profile's radius, whichever is greater.
+    pub(crate) fn clearance(&self, radius: f64) -> f64 {
+        radius.max(self.router.base_radius())
+    }
+
+    pub(crate) fn fits(&self, at: Point, radius: f64) -> bool {
+        self.router.fits(at, self.router.beyond_base(radius))
+    }
+
+    pub(crate) fn is_clear(&self, from: Point, to: Point, radius: f64) -> bool {
+        self.router.is_clear(from, to, self.router.beyond_base(radius))
+    }
+
+    pub(crate) fn query(&self, from: Point, to: Point, radius: f64) -> Query {
+        Query::new(from, to).radius(self.router.beyond_base(radius))
     }
 
     pub(crate) fn check_on_map(&self, what: &str, at: Point) -> Result<()> {
@@ -65,12 +97,16 @@ impl<'a> Ground<'a> {
 
     pub(crate) fn check_open(&self, what: &str, at: Point) -> Result<()> {
         self.check_on_map(what, at)?;
-        if self.is_open(at.cell()) { Ok(()) } else { Err(TacticsError::InWall { what: what.to_owned(), at }) }
+        if self.is_open(at.cell()) || (self.is_bare(at.cell()) && self.fits(at, 0.0)) {
+            Ok(())
+        } else {
+            Err(TacticsError::InWall { what: what.to_owned(), at })
+        }
     }
 
     /// `point`, or the nearest spot where a unit of `radius` can stand.
     pub(crate) fn footing(&self, point: Point, radius: f64) -> Point {
-        self.router.nearest_fit(point, radius).unwrap_or(point)
+        self.router.nearest_fit(point, self.router.beyond_base(radius)).unwrap_or(point)
     }
 
     /// The place that holds `point`, or else the nearest open ground.
@@ -80,7 +116,7 @@ impl<'a> Ground<'a> {
     }
 
     pub(crate) fn leg(&self, from: Point, to: Point, radius: f64) -> Option<Vec<Point>> {
-        let mut query = Query::new(from, to).radius(radius);
+        let mut query = self.query(from, to, radius);
         if let Some((costs, personality)) = self.costs {
             query = query.costs(costs, personality);
         }
@@ -126,7 +162,19 @@ pub struct Arms {
     pub sight: f64,
 }
 
+impl Default for Arms {
+    /// Weapons with a range of 8.
+    fn default() -> Self {
+        Self::of_range(8.0)
+    }
+}
+
 impl Arms {
+    /// Weapons of `range`, carried by units that see half as far again.
+    pub fn of_range(range: f64) -> Self {
+        Self::new(range, 1.5 * range)
+    }
+
     /// Weapons of `range`, carried by units that see `sight` cells.
     pub fn new(range: f64, sight: f64) -> Self {
         Self { range, sight }

@@ -71,6 +71,9 @@ pub fn rehearse(ground: &Ground, attack: &Attack, force: &Force) -> Result<Vec<O
     check_range("the units times the steps of a rehearsal", steps * units, 0.0, MAX_WORK)?;
     let mut axes: Vec<Axis> = attack.groups.iter().map(|group| Axis::new(ground, group, force)).collect();
     let (mut agents, mut walkers) = muster(ground, attack, &axes, force)?;
+    // A crowd presses units nearer to the walls than a profile's routes go, and they must find their way from there.
+    let plain = (ground.router.base_radius() > 0.0).then(|| ground.router.clone().without_base_radius());
+    let ground = &Ground::new(ground.analysis, plain.as_ref().unwrap_or(ground.router), ground.layers);
     let mut avoidance = Avoidance::default();
     avoidance.horizon = HORIZON;
     let mut staged = vec![start; attack.groups.len()];

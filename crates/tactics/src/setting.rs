@@ -27,7 +27,11 @@ impl Setting {
         for (id, &enemy) in (0..).zip(enemies) {
             layers.set_enemy(id, enemy)?;
         }
-        Ok(Self { router: Router::new(analysis.passable()), speeds: speeds(&analysis), analysis, layers })
+        let speeds = CostMap::speeds_of(&analysis).map(|speeds| {
+            let costs = CostMap::new(analysis.width(), analysis.height());
+            costs.with(Layer::Speed, &speeds).expect("speeds are shares of 1")
+        });
+        Ok(Self { router: Router::of(&analysis), speeds, analysis, layers })
     }
 
     /// The ground to ask questions of, or to draw.
@@ -35,15 +39,4 @@ impl Setting {
         let ground = Ground::new(&self.analysis, &self.router, &self.layers);
         self.speeds.as_ref().map_or(ground, |speeds| ground.with_costs(speeds, Personality::DIRECT))
     }
-}
-
-fn speeds(analysis: &Analysis) -> Option<CostMap> {
-    let (map, profile) = (analysis.map(), analysis.profile());
-    let is_slow =
-        |kind: &String| profile.ground(kind).is_ok_and(|ground| ground.speed > 0.0 && ground.speed < 1.0);
-    let has_slopes = profile.slope.is_some() && map.heights().is_some();
-    (has_slopes || map.kind_names().iter().any(is_slow)).then(|| {
-        let speeds = analysis.trafficability().speed.map(|&speed| if speed > 0.0 { speed } else { 1.0 });
-        CostMap::new(map.width(), map.height()).with(Layer::Speed, &speeds).expect("speeds are shares of 1")
-    })
 }

@@ -129,7 +129,7 @@ impl Analysis {
             layout = self.cutter.lay_out(&self.passable, &self.field, changed, self.partition.layout());
         }
         let land = Land { map: &self.map, passable: &self.bits, field: &self.field, reach };
-        Ok(self.partition.update(land, layout, &[touched, changed], flipped))
+        Ok(Changes { area: touched, ..self.partition.update(land, layout, &[touched, changed], flipped) })
     }
 
     /// Reads `area` from the map again, and returns the cells whose passability changed.
@@ -187,6 +187,12 @@ impl Analysis {
     /// The cells on which the unit can be centred.
     pub fn passable(&self) -> &Grid<bool> {
         &self.passable
+    }
+
+    /// The cells of `area` that would be passable if the unit had no radius. `area` is cut to the map.
+    pub fn open_ground(&self, area: Rect) -> Grid<bool> {
+        let objects = self.map.objects().map(|(_, object)| object);
+        self.mover().open(objects, area.intersection(self.map.bounds()))
     }
 
     /// Works out the combined obstacle overlay.

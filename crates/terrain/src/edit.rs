@@ -60,6 +60,9 @@ pub enum Edit {
 pub struct Changes {
     /// The cells that became passable or impassable, row by row.
     pub cells: Vec<Cell>,
+    /// The map is as it was outside this rectangle.
+    #[serde(skip)]
+    pub area: Rect,
     /// The places that came, went, or differ in a field or a cell.
     pub places: Delta<PlaceId>,
     /// The chokepoints that came, went or differ.

@@ -79,7 +79,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Whether a point can stand on each cell of `area`.
-    fn open(&self, objects: impl Iterator<Item = &'a Object>, area: Rect) -> Grid<bool> {
+    pub(crate) fn open(&self, objects: impl Iterator<Item = &'a Object>, area: Rect) -> Grid<bool> {
         let mut open = self.open_terrain(area);
         for object in objects.filter(|object| object.blocks() && !self.profile.flies) {
             let part = object.rect.intersection(area);

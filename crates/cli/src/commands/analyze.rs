@@ -4,15 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
-use fieldcraft::Point;
 use fieldcraft::formats::{LoadedMap, Report, pictures};
 use fieldcraft::terrain::{Analysis, PlaceKind};
 use serde::Serialize;
 
-use crate::map_args::{self, MapArgs, parse_point};
+use crate::map_args::{self, MapArgs};
 use crate::{Exit, output};
 
-const WORLD: &str = "World coordinates (for the output and --obstacles)";
 const EXAMPLES: &str = "Examples:
   fieldcraft analyze highlands --output highlands.png
   fieldcraft analyze river --profile wheeled --json
@@ -40,15 +38,6 @@ pub struct Args {
     output: Vec<PathBuf>,
     #[command(flatten)]
     map: MapArgs,
-    /// World units across one cell
-    #[arg(long, value_name = "UNITS", help_heading = WORLD)]
-    cell_size: Option<f64>,
-    /// The world position of the map's corner with the least x and y
-    #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true, help_heading = WORLD)]
-    origin: Option<Point>,
-    /// World y runs up the map
-    #[arg(long, help_heading = WORLD)]
-    y_up: bool,
 }
 
 #[derive(Serialize)]
@@ -66,9 +55,7 @@ struct Timings {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     args.output.iter().try_for_each(|path| check_output(path, &args.map.path))?;
-    let mut options = args.map.flags.options();
-    (options.cell_size, options.origin, options.y_up) = (args.cell_size, args.origin, args.y_up);
-    let loaded = map_args::load(&args.map.path, &options)?;
+    let loaded = args.map.load()?;
     let (map, profile) = (loaded.map.clone(), args.map.flags.profile()?);
 
     let began = Instant::now();

@@ -85,3 +85,21 @@ fn bad_input_is_status_2_with_its_cause() {
         assert!(stderr.contains(cause), "{arguments}: {stderr}");
     }
 }
+
+#[test]
+fn obstacles_may_be_in_world_coordinates() {
+    let folder = folder();
+    let door = r#"{"type": "LineString", "coordinates": [[212, 0], [212, 30]]}"#;
+    std::fs::write(folder.path().join("door.geojson"), door).unwrap();
+    let query = "a.map --from 0,0 --to 6,0 --obstacles door.geojson --cell-size 32 --origin 100,0";
+    assert_eq!(answers(&folder, query, 0)[0]["found"], true);
+    assert_eq!(answers(&folder, &format!("{query} --y-up"), 1)[0]["found"], false);
+}
+
+#[test]
+fn a_profiles_radius_gives_the_route_that_the_flag_does() {
+    let points = |flags: &str| {
+        answers(&folder(), &format!("a.map --from 0,0 --to 6,0 {flags}"), 0)[0]["points"].clone()
+    };
+    assert_eq!(points("--profile infantry"), points("--radius 0.5"));
+}

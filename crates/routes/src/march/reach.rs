@@ -58,10 +58,12 @@ pub fn reach(
 ) -> Result<Reach, MarchError> {
     force.check()?;
     MarchError::check("the time", time, 0.0, MAX_TIME)?;
-    let speeds = CostMap::new(analysis.width(), analysis.height());
-    let speeds = speeds.with(Layer::Speed, &analysis.trafficability().speed)?;
-    let options = Options::default().radius(force.radius).costs(&speeds, Personality::DIRECT);
-    let field = router.flow_field(&[from], &options)?;
+    let mut options = Options::default().radius(router.beyond_base(force.radius));
+    if let Some(speeds) = CostMap::speeds_of(analysis) {
+        let costs = CostMap::new(analysis.width(), analysis.height()).with(Layer::Speed, &speeds)?;
+        options = options.costs(&costs, Personality::DIRECT);
+    }
+    let field = router.flow_field_from(from, &options)?;
     let most_effort = force.effort_in(time, pace);
     let arrivals = Grid::from_fn(analysis.width(), analysis.height(), |cell| {
         let effort = field.cost(cell).filter(|&effort| effort <= most_effort);
@@ -80,7 +82,7 @@ pub fn reach(
     }
     let mut places = Vec::new();
     for (place, entry) in entries {
-        if let Some(route) = field.route(router, entry.centre()) {
+        if let Some(route) = field.standing_point(entry).and_then(|at| field.route(router, at)) {
             let March { head, tail, .. } = estimate(analysis, &route, force, pace)?;
             places.push(ReachedPlace { place, head, tail });
         }

@@ -9,7 +9,7 @@ use super::corner::Corner;
 use super::delaunay::Edge;
 use super::patch::NO_TILE;
 use super::{Mesh, Site, least_squared_width};
-use crate::lattice::{Lattice, within_range};
+use crate::lattice::{Lattice, Nearest, within_range};
 use crate::links::Hop;
 use crate::walls::Walls;
 
@@ -135,20 +135,22 @@ impl Reach<'_> {
         self.walls.fits(at, self.radius) && self.place(at).is_some_and(|(piece, _)| self.has(piece))
     }
 
-    /// `goal` if it is reached, or else the nearest spot to it that is, if any is nearer than `start`.
-    pub fn nearest(&self, start: Point, goal: Point) -> Point {
+    /// `goal` if it is reached, or else the nearest spots to it that are, if any is nearer than `start`.
+    pub fn nearest(&self, start: Point, goal: Point) -> Vec<Point> {
         /// Most goals that cannot be reached are just inside a wall, and a look around is enough.
         const LOOK_AROUND: i32 = 8;
         if self.includes(goal) {
-            return goal;
+            return vec![goal];
         }
         let (lattice, goal) = (Lattice::new(self.radius), within_range(goal));
-        let spot = lattice.nearest(self.walls, goal, LOOK_AROUND, |spot| self.includes(spot));
-        let spot = spot.unwrap_or_else(|| self.nearest_by_triangles(lattice, start, goal));
-        if spot.distance(goal) < start.distance(goal) { spot } else { start }
+        let mut spots = lattice.nearest(self.walls, goal, LOOK_AROUND, |spot| self.includes(spot));
+        if spots.is_empty() {
+            spots = self.nearest_by_triangles(lattice, start, goal);
+        }
+        if spots[0].distance(goal) < start.distance(goal) { spots } else { vec![start] }
     }
 
-    fn nearest_by_triangles(&self, lattice: Lattice, start: Point, goal: Point) -> Point {
+    fn nearest_by_triangles(&self, lattice: Lattice, start: Point, goal: Point) -> Vec<Point> {
         let corners =
             |triangle: u32| self.mesh.delaunay.triangles[triangle as usize].corners.map(Corner::point);
         let gap = |triangle: u32| {
@@ -160,17 +162,19 @@ impl Reach<'_> {
             .into_iter()
             .map(|triangle| Reverse((gap(triangle).to_bits(), triangle)))
             .collect();
-        let mut best = (start.distance(goal), start);
-        while let Some(Reverse((_, triangle))) = queue.pop().filter(|next| f64::from_bits(next.0.0) < best.0)
+        let mut nearest = Nearest::to(goal);
+        nearest.add(start);
+        while let Some(Reverse((_, triangle))) =
+            queue.pop().filter(|next| nearest.admits(f64::from_bits(next.0.0)))
         {
             for cell in cells_in(lattice, corners(triangle)) {
                 let spot = lattice.spot(cell);
-                if spot.distance(goal) < best.0 && lattice.fits(self.walls, cell) {
-                    best = (spot.distance(goal), spot);
+                if nearest.admits(spot.distance(goal)) && lattice.fits(self.walls, cell) {
+                    nearest.add(spot);
                 }
             }
         }
-        best.1
+        nearest.spots
     }
 
     fn triangles(&self) -> Vec<u32> {

@@ -4,7 +4,7 @@ use fieldcraft_raster::{Cell, Grid, Point};
 
 use fieldcraft_terrain::Analysis;
 
-use super::{SightError, check_distance, line, shadows};
+use super::{SightError, check_distance, cliffs, line, shadows};
 
 /// What stops sight and fire: walls, and optionally the lie of the land.
 ///
@@ -33,15 +33,26 @@ const EYE_HEIGHT: f32 = 1.0;
 
 impl SightMap {
     /// What stops sight on an analysed map: its heights, and kinds of ground that cannot be crossed, except water and lava.
+    ///
+    /// Cells of `wall`, `cliff` or `void` that the heights show to be a drop stop sight only by their height.
     pub fn of(analysis: &Analysis) -> Self {
         let (map, profile) = (analysis.map(), analysis.profile());
-        let is_flat = |kind: &String| {
-            ["water", "lava"].iter().any(|flat| kind.eq_ignore_ascii_case(flat))
-                || profile.ground(kind).is_ok_and(|ground| ground.speed > 0.0)
+        let is_among = |names: &[&str], kind: &str| names.iter().any(|name| kind.eq_ignore_ascii_case(name));
+        let cells_of = |is_wanted: &dyn Fn(&str) -> bool| {
+            let wanted: Vec<bool> = map.kind_names().iter().map(|kind| is_wanted(kind)).collect();
+            map.kinds().map(|&kind| wanted[usize::from(kind)])
         };
-        let flat: Vec<bool> = map.kind_names().iter().map(is_flat).collect();
+        let mut transparent = cells_of(&|kind| {
+            is_among(&["water", "lava"], kind) || profile.ground(kind).is_ok_and(|ground| ground.speed > 0.0)
+        });
+        if let Some(heights) = map.heights() {
+            let is_bare = cells_of(&|kind| is_among(&["wall", "cliff", "void"], kind));
+            for cell in cliffs::drops(&transparent, heights) {
+                transparent[cell] |= is_bare[cell];
+            }
+        }
         let relief = map.heights().map(|heights| Relief { heights: heights.clone(), eye: EYE_HEIGHT });
-        Self { transparent: map.kinds().map(|&kind| flat[usize::from(kind)]), relief }
+        Self { transparent, relief }
     }
 
     /// Flat ground on which the `false` cells block sight. Usually this is given the passable cells.

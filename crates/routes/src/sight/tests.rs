@@ -150,3 +150,39 @@ fn a_cautious_route_skirts_the_field_of_fire() {
     let route = crate::Router::new(&Grid::filled(60, 40, true)).find(&query).unwrap().unwrap();
     assert!(layers.exposure(&route.points).under_fire < 1.0, "{route:?}");
 }
+
+/// Ground whose rows have these heights. Those marked `false` are of the impassable `kind`.
+fn terraces(kind: &str, row: impl Fn(i32) -> (f32, bool)) -> SightMap {
+    use fieldcraft_terrain::{Analysis, Map, Profile, Settings};
+    let kinds = Grid::from_fn(30, 30, |cell| u8::from(!row(cell.y).1));
+    let mut map = Map::from_kinds(kinds, vec!["ground".to_owned(), kind.to_owned()]).unwrap();
+    map.set_heights(Grid::from_fn(30, 30, |cell| row(cell.y).0)).unwrap();
+    SightMap::of(&Analysis::new(map, &Profile::default(), &Settings::default()).unwrap())
+}
+
+#[test]
+fn a_cliff_or_a_chasm_stops_sight_only_by_its_height() {
+    let thin_cliff = |y: i32| (if y < 10 { 12.0 } else { 11.0 - (y - 10).min(1) as f32 }, y != 10);
+    let cliff_with_rim_and_foot = |y: i32| (if y < 11 { 2.0_f32 } else { 0.0 }, !(10..14).contains(&y));
+    let chasm = |y: i32| if (10..24).contains(&y) { (-3.0_f32, false) } else { (0.0, true) };
+    for row in [&thin_cliff as &dyn Fn(i32) -> (f32, bool), &cliff_with_rim_and_foot, &chasm] {
+        let heights = Grid::from_fn(30, 30, |cell| row(cell.y).0);
+        let bare = SightMap::open(30, 30).with_heights(heights, 1.0).unwrap();
+        for eye in [at(15, 9), at(3, 2), at(20, 27)] {
+            assert_eq!(terraces("wall", row).viewshed(eye, 30.0), bare.viewshed(eye, 30.0));
+        }
+        assert!(terraces("cliff", row).can_see(at(15, 9), at(15, 25)));
+        assert!(!terraces("trees", row).can_see(at(15, 9), at(15, 25)));
+    }
+}
+
+#[test]
+fn a_wall_stops_sight_on_the_flat_on_a_hillside_and_back_from_a_cliff() {
+    let flat = |y: i32| (5.0_f32, y != 10);
+    let rampart = |y: i32| (if y == 10 { 0.9_f32 } else { 0.0 }, y != 10);
+    let hillside = |y: i32| (y as f32 * 0.3, !(10..15).contains(&y));
+    let behind_the_rim = |y: i32| (if y < 13 { 2.0_f32 } else { 0.0 }, y != 10 && y != 13);
+    for row in [&flat as &dyn Fn(i32) -> (f32, bool), &rampart, &hillside, &behind_the_rim] {
+        assert!(!terraces("wall", row).can_see(at(15, 9), at(15, 25)));
+    }
+}

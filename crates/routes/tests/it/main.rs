@@ -2,6 +2,9 @@
 
 mod clearance;
 mod corpus;
+mod narrows;
+mod nearest;
 mod oracle;
+mod profiles;
 mod random_maps;
 mod scenes;

@@ -6,28 +6,28 @@ use fieldcraft_routes::{CostMap, Layer, Options, Personality, Progress, Query, R
 use crate::oracle::{Dice, grid_costs, leg_is_clear, picture, reachable_half_cells, shortest_length};
 
 /// `FIELDCRAFT_ROUNDS=50` makes each of these tests try 50 times as many maps.
-fn seeds(count: u64) -> std::ops::Range<u64> {
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("FIELDCRAFT_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
 }
 
 const RADII: [f64; 8] = [0.1, 0.5, 0.7, 1.0, 1.2, 1.5, 2.0, 2.6];
 
 #[track_caller]
-fn assert_walkable(router: &Router, route: &Route, from: Point) {
+pub fn assert_walkable(router: &Router, route: &Route, from: Point) {
     let map = router.passable();
     let clear = route.points.windows(2).all(|leg| leg_is_clear(map, leg[0], leg[1], route.radius));
     assert!(clear && router.is_valid(route), "{route:?}\n{}", picture(map));
     assert_eq!(route.points[0], from);
 }
 
-fn free_point(dice: &mut Dice, map: &Grid<bool>, radius: f64) -> Option<Point> {
+pub fn free_point(dice: &mut Dice, map: &Grid<bool>, radius: f64) -> Option<Point> {
     let (right, down) = (Point::new(1e-3, 0.0), Point::new(0.0, 1e-3));
     let has_room =
         |point: Point| [right, down].iter().any(|&step| leg_is_clear(map, point - step, point + step, 0.0));
     (0..30).map(|_| dice.point(map)).find(|&point| leg_is_clear(map, point, point, radius) && has_room(point))
 }
 
-fn free_cell(dice: &mut Dice, map: &Grid<bool>, radius: f64) -> Option<Cell> {
+pub fn free_cell(dice: &mut Dice, map: &Grid<bool>, radius: f64) -> Option<Cell> {
     (0..30).map(|_| dice.cell(map)).find(|cell| leg_is_clear(map, cell.centre(), cell.centre(), radius))
 }
 
@@ -125,7 +125,7 @@ fn the_nearest_reachable_cell_is_found() {
     }
 }
 
-fn random_edit(dice: &mut Dice, router: &mut Router) {
+pub fn random_edit(dice: &mut Dice, router: &mut Router) {
     let (corner, side, open) = (dice.cell(router.passable()), 1 + dice.below(5), dice.below(2) == 0);
     router.edit((0..side * side).map(|index| (corner.offset(index % side - 1, index / side - 1), open)));
 }
@@ -153,7 +153,7 @@ fn routes_are_right_at_once_after_edits() {
 }
 
 /// Discs of fire, with walls ignored.
-fn random_fire(dice: &mut Dice, map: &Grid<bool>) -> Grid<f32> {
+pub fn random_fire(dice: &mut Dice, map: &Grid<bool>) -> Grid<f32> {
     let guns: Vec<_> = (0..4).map(|_| (dice.point(map), f64::from(2 + dice.below(12)))).collect();
     let covered = |cell: Cell| guns.iter().any(|&(gun, range)| gun.distance(cell.centre()) <= range);
     Grid::from_fn(map.width(), map.height(), |cell| f32::from(covered(cell)))

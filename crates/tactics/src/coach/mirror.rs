@@ -42,7 +42,7 @@ impl Mirror {
         let most_odd = (MOST_ASYMMETRY * open().count() as f64) as usize;
         let enemies = || ground.layers.enemies().map(|(_, enemy)| enemy.at);
         mirrors.retain(|mirror| {
-            let mut odd = open().filter(|cell| !ground.is_open(mirror.apply(cell.centre(), ground).cell()));
+            let mut odd = open().filter(|cell| !ground.is_bare(mirror.apply(cell.centre(), ground).cell()));
             odd.nth(most_odd).is_none()
                 && enemies()
                     .all(|at| enemies().any(|twin| twin.distance(mirror.apply(at, ground)) <= TWIN_TOLERANCE))

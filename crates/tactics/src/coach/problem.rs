@@ -72,7 +72,7 @@ impl Problem {
 
     /// All the player's units.
     pub fn force(&self) -> Force {
-        Force::new(self.units, 1.0, 2.0)
+        Force::default().with_units(self.units)
     }
 
     /// Analyses the map and places the enemies.

@@ -10,6 +10,7 @@ mod judges;
 mod layout;
 mod orders;
 mod planted;
+mod profiles;
 mod scouting;
 mod walks;
 mod wall_off;

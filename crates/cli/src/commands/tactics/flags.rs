@@ -17,11 +17,6 @@ use crate::{Exit, output};
 /// The largest file of orders, enemies or a problem.
 const MAX_TEXT_BYTES: usize = 4 << 20;
 
-const USUAL_UNITS: u32 = 20;
-
-/// Unless told, units see this many times as far as they shoot.
-const SIGHT_PER_RANGE: f64 = 1.5;
-
 /// The map, the enemies on it, and the form of the answer.
 #[derive(clap::Args)]
 pub struct Situation {
@@ -43,7 +38,7 @@ impl Situation {
 #[derive(clap::Args)]
 pub struct Threats {
     /// How far both sides shoot
-    #[arg(long, value_name = "CELLS", default_value_t = 8.0, help_heading = "Enemies and weapons")]
+    #[arg(long, value_name = "CELLS", default_value_t = Arms::default().range, help_heading = "Enemies and weapons")]
     range: f64,
     /// How far both sides see [default: 1.5 times the range]
     #[arg(long, value_name = "CELLS", help_heading = "Enemies and weapons")]
@@ -58,7 +53,7 @@ pub struct Threats {
 
 impl Threats {
     pub fn arms(&self) -> Arms {
-        Arms::new(self.range, self.sight.unwrap_or(SIGHT_PER_RANGE * self.range))
+        self.sight.map_or(Arms::of_range(self.range), |sight| Arms::new(self.range, sight))
     }
 
     pub fn enemies(&self) -> anyhow::Result<Vec<Enemy>> {
@@ -77,12 +72,12 @@ pub struct Troops {
     #[arg(long, value_name = "N", help_heading = "The force")]
     pub units: Option<u32>,
     /// Cells covered in a unit of time
-    #[arg(long, value_name = "V", default_value_t = 1.0, help_heading = "The force")]
+    #[arg(long, value_name = "V", default_value_t = Force::default().speed, help_heading = "The force")]
     speed: f64,
     /// Cells from one unit to the next
-    #[arg(long, value_name = "S", default_value_t = 2.0, help_heading = "The force")]
+    #[arg(long, value_name = "S", default_value_t = Force::default().spacing, help_heading = "The force")]
     spacing: f64,
-    /// A unit's radius [default: a fifth of the spacing, at most 0.4]
+    /// A unit's radius, if over the profile's [default: a fifth of the spacing, at most 0.4]
     #[arg(long, value_name = "R", help_heading = "The force")]
     radius: Option<f64>,
     /// Keep to ways that admit a file, squad, platoon, company or battalion: 1, 2, 4, 8 or 16 abreast
@@ -92,10 +87,9 @@ pub struct Troops {
 
 impl Troops {
     pub fn force(&self, ground: &Ground) -> Force {
-        let mut force = Force::new(self.units.unwrap_or(USUAL_UNITS), self.speed, self.spacing);
+        let mut force = ground.force(self.units.unwrap_or(Force::default().units), self.speed, self.spacing);
         force.radius = self.radius.unwrap_or(force.radius);
-        force.frontage =
-            self.echelon.map_or(ground.analysis().profile().frontage, |size| size.frontage(self.spacing));
+        force.frontage = self.echelon.map_or(force.frontage, |size| size.frontage(self.spacing));
         force
     }
 }

@@ -140,7 +140,7 @@ fn leader_steps(args: &Follow, ground: &Ground, unit: &Force) -> anyhow::Result<
 
 pub fn follow(args: &Follow) -> anyhow::Result<Exit> {
     let setting = args.situation.load()?;
-    let (ground, unit) = (setting.ground(), Force::new(1, 1.0, 2.0));
+    let (ground, unit) = (setting.ground(), Force::default().with_units(1));
     let leader = leader_steps(args, &ground, &unit)?;
     let follower =
         Follower::new(args.near, args.far)?.trail(&ground, &leader, leader[0], args.speed, unit.radius)?;

@@ -1,8 +1,8 @@
 //! Walls, cities and roads.
 
 use fieldcraft::formats::pictures::tactics as pictures;
-use fieldcraft::tactics::{CityRules, WallRules, lay_roads, site_cities, wall_off};
-use fieldcraft::terrain::{Analysis, ChokepointId, ObjectKind};
+use fieldcraft::tactics::{CityRules, Force, WallRules, lay_roads, site_cities, wall_off};
+use fieldcraft::terrain::{Analysis, ChokepointId, ObjectKind, PlaceId};
 use fieldcraft::{Grid, Point};
 use serde_json::json;
 
@@ -19,11 +19,14 @@ pub struct Wall {
     #[arg(long, value_name = "WxH", value_parser = parse_footprint, default_value = "2x2")]
     building: Vec<[u32; 2]>,
     /// Stop units of this radius or more
-    #[arg(long, value_name = "R", default_value_t = 0.4)]
+    #[arg(long, value_name = "R", default_value_t = Force::default().radius)]
     radius: f64,
     /// Leave one opening this wide
     #[arg(long, value_name = "CELLS")]
     gap: Option<f64>,
+    /// Build in this one of the chokepoint's two places [default: at the top of a ramp, else in either]
+    #[arg(long, value_name = "PLACE")]
+    side: Option<u32>,
     #[command(flatten)]
     situation: Situation,
 }
@@ -38,7 +41,7 @@ pub fn wall(args: &Wall) -> anyhow::Result<Exit> {
     let setting = args.situation.load()?;
     let ground = setting.ground();
     let mut rules = WallRules::new(args.building.clone(), args.radius);
-    rules.gap = args.gap;
+    (rules.gap, rules.side) = (args.gap, args.side.map(PlaceId));
     let wall = wall_off(&ground, ChokepointId(args.chokepoint), &rules)?;
     let answer = Answer { title: "Wall-off", is_yes: wall.found, data: &wall, text: wall.to_string() };
     args.situation.reply.give(answer, || pictures::wall_off(&ground, &wall))

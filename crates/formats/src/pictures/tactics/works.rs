@@ -11,7 +11,7 @@ const SURROUNDINGS: i32 = 14;
 
 /// A close view of the chokepoint with its buildings numbered.
 pub fn wall_off(ground: &Ground, wall: &WallOff) -> Scene {
-    let passable = ground.analysis().passable();
+    let passable = ground.router().passable();
     let ends =
         ground.analysis().chokepoint(wall.chokepoint).map_or(passable.bounds(), |at| Rect::around(at.ends));
     let area = wall.buildings.iter().copied().fold(ends, Rect::union);
