@@ -76,6 +76,9 @@ impl Arena {
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
         let mut world = match Blueprint::of(setup)? {
             Some(blueprint) => World::of_blueprint(setup, &blueprint)?,
+            None if setup.rule_book.is_none() && !(1..Blueprint::GAME).contains(&setup.game) => {
+                return Err(SetupError::NoSuchGame { game: setup.game, games: Blueprint::GAME.into() });
+            }
             None => World::of_book(setup, &setup.rule_book.clone().unwrap_or_default())?,
         };
         for piece in setup.pieces.iter().flatten() {

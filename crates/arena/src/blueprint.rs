@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::terrain::MAX_TERRAINS;
 use crate::{Setup, SetupError, rule_book};
 
+mod draft;
 mod landscape;
 mod names;
 
@@ -85,6 +86,15 @@ enum Stuff {
     Terrain(u8),
 }
 
+#[derive(Deserialize)]
+struct Header {
+    version: u32,
+}
+
+fn check_version(version: u32) -> Result<(), String> {
+    if version == VERSION { Ok(()) } else { Err(format!("version is {version}, but must be {VERSION}")) }
+}
+
 impl Default for Blueprint {
     fn default() -> Self {
         Self::from_toml(Self::BUILT_IN).expect("the built-in game is tested")
@@ -99,8 +109,13 @@ impl Blueprint {
 
     /// Reads a blueprint. Wherever the seam has an index, the file may have a name.
     pub fn from_toml(text: &str) -> Result<Self, SetupError> {
+        // A later version may have fields that this one does not know.
+        if let Ok(Header { version }) = fieldcraft_text::from_toml(text) {
+            check_version(version).map_err(SetupError::Rules)?;
+        }
         let text = names::numbered(text).map_err(SetupError::Rules)?;
-        let blueprint: Self = toml::from_str(&text).map_err(|error| SetupError::Rules(error.to_string()))?;
+        let blueprint: Self =
+            fieldcraft_text::from_toml(&text).map_err(|error| SetupError::Rules(error.to_string()))?;
         blueprint.check().map_err(SetupError::Rules)?;
         Ok(blueprint)
     }
@@ -122,12 +137,13 @@ impl Blueprint {
 
     /// The blueprint that `setup` plays, if it plays one.
     pub(crate) fn of(setup: &Setup) -> Result<Option<Self>, SetupError> {
-        let blueprint = match (&setup.blueprint, setup.has_blueprint()) {
-            (None, false) => return Ok(None),
-            (None, true) => Self::default(),
-            (Some(blueprint), true) => Self::clone(blueprint),
+        let blueprint = match (&setup.blueprint, setup.rules_seed, setup.has_blueprint()) {
+            (None, None, false) => return Ok(None),
+            (None, None, true) => Self::default(),
+            (Some(blueprint), None, true) => Self::clone(blueprint),
+            (None, Some(seed), true) => Self::generated(seed),
             _ => {
-                let cause = "a blueprint needs game 5, and no other rules beside it";
+                let cause = "a rules seed or a blueprint needs game 5, and no other rules beside it";
                 return Err(SetupError::Rules(cause.into()));
             }
         };
@@ -137,9 +153,7 @@ impl Blueprint {
 
     fn check(&self) -> Result<(), String> {
         let Self { version, start, map, rules } = self;
-        if *version != VERSION {
-            return Err(format!("version is {version}, but must be {VERSION}"));
-        }
+        check_version(*version)?;
         rule_book::check(rules)?;
         if start.stock.len() > rules.resources.len() {
             return Err("the start's stock has more amounts than there are resources".into());

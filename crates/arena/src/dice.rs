@@ -10,6 +10,7 @@ pub(crate) enum Purpose {
     MoveOrder,
     Heading,
     Damage,
+    Rules,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +40,15 @@ impl Dice {
 
     pub fn between(&mut self, low: f64, high: f64) -> f64 {
         low + (high - low) * (self.roll() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn chance(&mut self, share: f64) -> bool {
+        self.between(0.0, 1.0) < share
+    }
+
+    /// One of `items`, which must not be empty.
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())]
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

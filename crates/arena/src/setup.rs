@@ -37,6 +37,9 @@ pub struct Setup {
     pub fog: Option<bool>,
     /// The rules, in place of the built-in ones.
     pub rule_book: Option<RuleBook>,
+    /// Makes game 5 the one that is [generated](Blueprint::generated) from this number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules_seed: Option<u64>,
     /// The rules, start and map of game 5, in place of the built-in ones.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub blueprint: Option<Box<Blueprint>>,
@@ -56,13 +59,32 @@ impl Setup {
             time_limit: None,
             fog: None,
             rule_book: None,
+            rules_seed: None,
             blueprint: None,
         }
+    }
+
+    /// Game 5 with the rules generated from `rules_seed`, on the map generated for them from `seed`.
+    pub fn generated(rules_seed: u64, seed: u64) -> Self {
+        Self { rules_seed: Some(rules_seed), ..Self::new(Blueprint::GAME, seed) }
     }
 
     /// Whether a [`Blueprint`] describes the game. A rule book may have a fifth game of its own.
     pub(crate) fn has_blueprint(&self) -> bool {
         self.game == Blueprint::GAME && self.rule_book.is_none()
+    }
+
+    /// Takes the rules from the text of a file: a [`Blueprint`] if it has a `[rules]` table, and else a [`RuleBook`].
+    pub fn read_rules(&mut self, text: &str) -> Result<(), SetupError> {
+        let table = toml::de::DeTable::parse(text);
+        if table
+            .is_ok_and(|table| table.get_ref().keys().any(|key| key.get_ref().eq_ignore_ascii_case("rules")))
+        {
+            self.blueprint = Some(Blueprint::from_toml(text)?.into());
+        } else {
+            self.rule_book = Some(RuleBook::from_toml(text)?);
+        }
+        Ok(())
     }
 
     /// The rules of `game` on `passable`, with nothing on it yet.

@@ -9,7 +9,9 @@ const LISTS: [&str; 6] = ["kinds", "upgrades", "classes", "resources", "damage_t
 
 /// `text` with each name that stands for an index replaced by it. Lines keep their numbers, for later messages.
 pub(super) fn numbered(text: &str) -> Result<String, String> {
-    let root = DeValue::Table(DeTable::parse(text).map_err(|error| error.to_string())?.into_inner());
+    // A file that is not TOML is left for its reader to explain.
+    let Ok(table) = DeTable::parse(text).map(toml::Spanned::into_inner) else { return Ok(text.into()) };
+    let root = DeValue::Table(table);
     let names = LISTS.map(|list| {
         let entries = field(&root, "rules").and_then(|rules| field(rules, list)).and_then(DeValue::as_array);
         let entries = entries.into_iter().flatten().map(toml::Spanned::get_ref);
@@ -28,12 +30,17 @@ pub(super) fn numbered(text: &str) -> Result<String, String> {
 }
 
 fn field<'a, 'i>(value: &'a DeValue<'i>, key: &str) -> Option<&'a DeValue<'i>> {
-    value.as_table()?.get(key).map(toml::Spanned::get_ref)
+    value
+        .as_table()?
+        .iter()
+        .find(|(it, _)| it.get_ref().eq_ignore_ascii_case(key))
+        .map(|(_, it)| it.get_ref())
 }
 
 /// The list that the value at `path` indexes. `stat` is that of the change that it is in.
 fn list_at(path: &[&str], stat: Option<&str>) -> Option<&'static str> {
-    Some(match path {
+    let path = path.join(".").to_ascii_lowercase();
+    Some(match path.split('.').collect::<Vec<_>>()[..] {
         ["rules", _] | [.., "name"] => return None,
         ["rules", "upgrades", "needs"] | [.., "upgrade" | "without"] => "upgrades",
         [.., "kind" | "kinds" | "made_by" | "needs" | "by" | "on" | "deposit"]
@@ -44,7 +51,7 @@ fn list_at(path: &[&str], stat: Option<&str>) -> Option<&'static str> {
         ] => "classes",
         [.., "resource" | "depot_for"] => "resources",
         [.., "terrain"] => "terrains",
-        [.., "only"] => match stat? {
+        [.., "only"] => match stat?.to_ascii_lowercase().as_str() {
             "cost" | "income" => "resources",
             "armour" | "damage" => "damage_types",
             _ => "kinds",
@@ -87,7 +94,7 @@ impl<'a> Finder<'a> {
                 match (found.next(), found.next()) {
                     (Some((index, _)), None) => self.edits.push((span, index)),
                     (first, _) => {
-                        let line = self.text[..span.start].matches('\n').count() + 1;
+                        let line = fieldcraft_text::line_at(self.text, span.start);
                         let how_many = if first.is_some() { "more than one" } else { "none" };
                         return Err(format!("line {line}: {how_many} of the {list} is called {name:?}"));
                     }

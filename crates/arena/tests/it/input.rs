@@ -49,17 +49,6 @@ fn bad_setups_and_points_are_refused() {
     }
 }
 
-/// `text` with one of its numbers replaced by an awkward one.
-fn mutated(text: &str, random: &mut Random) -> String {
-    let is_digit = |index: usize| text.as_bytes().get(index).is_some_and(u8::is_ascii_digit);
-    let starts: Vec<usize> =
-        (1..text.len()).filter(|&index| is_digit(index) && !is_digit(index - 1)).collect();
-    let start = starts[random.below(starts.len())];
-    let end = (start..).find(|&index| !is_digit(index)).unwrap();
-    let number = ["0", "1", "3", "9", "255", "65535", "4294967295", "-1"][random.below(8)];
-    format!("{}{number}{}", &text[..start], &text[end..])
-}
-
 #[test]
 fn mutated_rules_never_panic() {
     let mut random = Random(11);

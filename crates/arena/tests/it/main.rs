@@ -1,5 +1,6 @@
 //! The arena, played through its public interface.
 
+mod blueprints;
 mod combat;
 mod economy;
 mod fog;
@@ -74,6 +75,17 @@ impl Random {
         let mut offset = || (self.below(2001) as f64 / 1000.0 - 1.0) * reach;
         point + Point::new(offset(), offset())
     }
+}
+
+/// `text` with one of its numbers replaced by an awkward one.
+fn mutated(text: &str, random: &mut Random) -> String {
+    let is_digit = |index: usize| text.as_bytes().get(index).is_some_and(u8::is_ascii_digit);
+    let starts: Vec<usize> =
+        (1..text.len()).filter(|&index| is_digit(index) && !is_digit(index - 1)).collect();
+    let start = starts[random.below(starts.len())];
+    let end = (start..).find(|&index| !is_digit(index)).unwrap();
+    let number = ["0", "1", "3", "9", "255", "65535", "4294967295", "-1"][random.below(8)];
+    format!("{}{number}{}", &text[..start], &text[end..])
 }
 
 /// Plays `ticks` with random steps of every sort, legal or not, and calls `check` after each.
