@@ -68,6 +68,11 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<D> {
     }
 }
 
+pub(crate) fn whole(value: f64) -> Option<i64> {
+    const GREATEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    (value.fract() == 0.0 && value.abs() <= GREATEST_EXACT).then_some(value as i64)
+}
+
 macro_rules! forward_values {
     ($($method:ident($($value:ident: $type:ty)?))*) => {$(
         fn $method<E: Error>(self, $($value: $type)?) -> Result<V::Value, E> {
@@ -92,11 +97,9 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Lenient<V> {
 
     /// Types that want a fraction take a whole number too, so there is no need to know which is wanted.
     fn visit_f64<E: Error>(self, value: f64) -> Result<V::Value, E> {
-        const GREATEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
-        if value.fract() == 0.0 && value.abs() <= GREATEST_EXACT {
-            self.inner.visit_i64(value as i64)
-        } else {
-            self.inner.visit_f64(value)
+        match whole(value) {
+            Some(whole) => self.inner.visit_i64(whole),
+            None => self.inner.visit_f64(value),
         }
     }
 
@@ -167,7 +170,19 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Lenient<A> {
     }
 
     fn struct_variant<V: Visitor<'de>>(self, names: Names, inner: V) -> Result<V::Value, A::Error> {
-        self.inner.struct_variant(names, Lenient { inner, names })
+        // Asked for a struct variant, the TOML parser would match the names by itself, and strictly.
+        self.inner.newtype_variant_seed(Lenient::new(VariantFields(names, inner)))
+    }
+}
+
+/// Reads the content of a struct variant as a struct.
+struct VariantFields<V>(Names, V);
+
+impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for VariantFields<V> {
+    type Value = V::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, content: D) -> Result<V::Value, D::Error> {
+        content.deserialize_struct("", self.0, self.1)
     }
 }
 
@@ -223,7 +238,7 @@ impl Spelling {
         match found {
             Some(index) => self.given |= Self::bit(index),
             None => {
-                let near = position(&|name| is_near(name, written));
+                let near = position(&|name| is_slip(written, name));
                 self.near_misses.extend(near.map(|index| (written.to_owned(), index)));
             }
         }
@@ -238,7 +253,7 @@ impl Spelling {
 }
 
 /// Whether `written` is `name` but for a typing slip, or two in a long name. Short names resemble too much.
-fn is_near(name: &str, written: &str) -> bool {
+pub fn is_slip(written: &str, name: &str) -> bool {
     let slips = match name.len() {
         0..4 => return false,
         4..9 => 1,

@@ -15,10 +15,11 @@
 mod lenient;
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
 use serde::Deserialize;
 
-pub use lenient::Lenient;
+pub use lenient::{Lenient, is_slip};
 
 /// Why a file cannot be read. Prints as `line 7: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -65,6 +66,12 @@ pub fn from_toml<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, TextError> 
         let line = line_at(text, error.span().map_or(0, |span| span.start));
         TextError { line, cause: error.message().to_owned() }
     })
+}
+
+/// Reads one number. A whole one may be written `1.0` or `1e3`.
+pub fn number<T: FromStr>(text: &str) -> Option<T> {
+    let text = text.trim();
+    text.parse().ok().or_else(|| lenient::whole(text.parse().ok()?)?.to_string().parse().ok())
 }
 
 /// The line, counted from 1, that holds byte `offset` of `text`.

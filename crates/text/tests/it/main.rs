@@ -85,3 +85,9 @@ fn a_misspelt_field_is_refused_but_a_foreign_one_is_passed_over() {
     }
     assert_eq!(from_json::<Mine>(r#"{"amount2": 1, "owner": 2, "amount": 5}"#).unwrap().amount, 5);
 }
+
+#[test]
+fn a_number_by_itself_follows_the_same_rule() {
+    let read = ["7", " +7.0 ", "0.7e1", "7.5", "-7.0", "256.0", "inf", ""].map(fieldcraft_text::number::<u8>);
+    assert_eq!(read, [Some(7), Some(7), Some(7), None, None, None, None, None]);
+}
