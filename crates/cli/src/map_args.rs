@@ -83,6 +83,9 @@ pub struct MapFlags {
     /// Cells across one tile [default: 1, or 8 if hexagonal or staggered]
     #[arg(long, value_name = "N", help_heading = TILED)]
     cells_per_tile: Option<u32>,
+    /// The Tiled project that defines the map's classes [default: the nearest]
+    #[arg(long, value_name = "FILE", help_heading = TILED)]
+    project: Option<PathBuf>,
 
     /// An 8- or 16-bit grey height map
     #[arg(long, value_name = "PNG", help_heading = OVERLAYS)]
@@ -128,6 +131,7 @@ impl MapFlags {
         options.tile_shapes = self.tile_shapes;
         options.kind_property = self.kind_property.clone();
         options.cells_per_tile = self.cells_per_tile;
+        options.project = self.project.clone();
         options.heights = self.heights.clone();
         options.height_scale = self.height_scale;
         options.buildable = self.buildable.clone();

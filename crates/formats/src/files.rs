@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::MapError;
 
@@ -16,6 +16,11 @@ const MAX_FILE_BYTES: usize = 256 << 20;
 pub trait Files {
     /// The whole of the file at `path`.
     fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>>;
+
+    /// The files with `extension` in the folder of `path`, or else in the nearest folder above it that has any.
+    fn nearest(&self, _path: &Path, _extension: &str) -> Vec<PathBuf> {
+        Vec::new()
+    }
 }
 
 /// The file system.
@@ -32,6 +37,15 @@ impl Files for Disk {
         check_length(bytes.len() as u64)?;
         Ok(Cow::Owned(bytes))
     }
+
+    fn nearest(&self, path: &Path, extension: &str) -> Vec<PathBuf> {
+        let within = |folder: &Path| {
+            let entries = std::fs::read_dir(folder).ok()?.flatten();
+            Some(with_extension(entries.map(|entry| entry.path()), extension))
+                .filter(|found| !found.is_empty())
+        };
+        path.canonicalize().unwrap_or_default().ancestors().skip(1).find_map(within).unwrap_or_default()
+    }
 }
 
 /// Files in memory, by name. Uploads lose their folders, so a path also finds a file by its last part.
@@ -45,6 +59,20 @@ impl<Bytes: AsRef<[u8]>> Files for BTreeMap<String, Bytes> {
         check_length(bytes.len() as u64)?;
         Ok(Cow::Borrowed(bytes))
     }
+
+    fn nearest(&self, _: &Path, extension: &str) -> Vec<PathBuf> {
+        with_extension(self.keys().map(PathBuf::from), extension)
+    }
+}
+
+fn with_extension(paths: impl Iterator<Item = PathBuf>, extension: &str) -> Vec<PathBuf> {
+    // macOS leaves a hidden twin beside each file on a foreign disk.
+    let is_twin =
+        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
+    let is_wanted = |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension));
+    let mut found: Vec<_> = paths.filter(|path| is_wanted(path) && !is_twin(path)).collect();
+    found.sort();
+    found
 }
 
 fn check_length(bytes: u64) -> io::Result<()> {

@@ -16,7 +16,8 @@ pub fn read(source: &Text) -> Result<Map, MapError> {
     let root = Element::from_xml(source)?;
     // A saved game wraps the map.
     let root = root.child(ROOT).unwrap_or(&root);
-    if root.tag != ROOT {
+    root.check_spelling(&["units", "rts.units.unit", "type"], &[])?;
+    if !root.tag.eq_ignore_ascii_case(ROOT) {
         return Err(root.fault(format_args!("expected the element {ROOT}, found {}", quoted(&root.tag))));
     }
     let (width, height) = (root.required("width")?, root.required("height")?);
@@ -30,7 +31,7 @@ pub fn read(source: &Text) -> Result<Map, MapError> {
         Map::from_passable(&Grid::from_vec(width, height, cells).map_err(|error| terrain.fault(error))?);
 
     let mut starts: BTreeMap<i32, (&Element, Rect)> = BTreeMap::new();
-    let is_base = |unit: &Element| unit.get("type") == Some("Base");
+    let is_base = |unit: &Element| unit.keyword("type").as_deref() == Some("base");
     for unit in root.all("units").flat_map(|units| units.all("rts.units.Unit")) {
         let rect = Rect::new(unit.required("x")?, unit.required("y")?, 1, 1);
         let player: i32 = unit.required("player")?;
@@ -50,7 +51,7 @@ pub fn read(source: &Text) -> Result<Map, MapError> {
 
 /// Either a 0 (free) or 1 (wall) for each cell, or runs: `A` (free) or `B` (wall), each with an optional count.
 fn passable_cells(text: &str, count: usize) -> Result<Vec<bool>, String> {
-    let text: String = text.split_whitespace().collect();
+    let text: String = text.to_ascii_uppercase().split_whitespace().collect();
     let in_runs = text.starts_with(['A', 'B']);
     let mut cells = Vec::new();
     let mut rest = text.as_str();

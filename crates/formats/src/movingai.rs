@@ -110,6 +110,6 @@ fn header<'a>(source: &Text, lines: &mut impl Iterator<Item = (usize, &'a str)>)
 }
 
 fn side(name: &str, value: &str) -> Result<usize, String> {
-    let cells = value.parse().ok().filter(|&cells| cells > 0);
+    let cells = fieldcraft_text::number(value).filter(|&cells| cells > 0);
     cells.ok_or_else(|| format!("the {name} must be a whole number above 0, not {}", quoted(value)))
 }

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use fieldcraft_raster::{Frame, FrameError, Point};
 use serde::{Deserialize, Serialize};
 
+use crate::Tiling;
+
 /// How to read a map, and what to lay over it. Each field is also a flag of the command line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -33,6 +35,8 @@ pub struct ReadOptions {
     pub kind_property: Option<String>,
     /// Tiled: cells across one tile. By default 1, or 8 on hexagonal and staggered maps.
     pub cells_per_tile: Option<u32>,
+    /// Tiled: the project file that defines the map's classes. By default the nearest one, beside or above the map.
+    pub project: Option<PathBuf>,
 
     /// An 8- or 16-bit grey PNG of heights, one pixel a cell.
     pub heights: Option<PathBuf>,
@@ -49,7 +53,8 @@ pub struct ReadOptions {
 
     /// World units across one cell. By default 1.
     pub cell_size: Option<f64>,
-    /// The world position of the map's corner with the least world x and y. By default (0, 0).
+    /// The world position of the map's corner with the least world x and y. By default (0, 0), but an infinite Tiled
+    /// map with a `cell_size` and y down keeps the editor's origin.
     pub origin: Option<Point>,
     /// World y runs up the map.
     pub y_up: bool,
@@ -57,11 +62,15 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// World coordinates for a map of `rows` rows. With none of the three fields set, they are cells.
-    pub(crate) fn frame(&self, rows: usize) -> Result<Frame, FrameError> {
+    pub(crate) fn frame(&self, rows: usize, tiling: Option<Tiling>) -> Result<Frame, FrameError> {
         if self.cell_size.is_none() && self.origin.is_none() && !self.y_up {
             return Ok(Frame::default());
         }
-        Frame::new(self.cell_size.unwrap_or(1.0), self.origin.unwrap_or_default(), self.y_up, rows)
+        let cell_size = self.cell_size.unwrap_or(1.0);
+        let editors = tiling
+            .filter(|_| !self.y_up)
+            .map(|Tiling { corner, cell, .. }| Point::new(corner.x / cell.x, corner.y / cell.y) * cell_size);
+        Frame::new(cell_size, self.origin.or(editors).unwrap_or_default(), self.y_up, rows)
     }
 
     /// A flag that is set and means something only for PNG maps.
@@ -88,7 +97,9 @@ impl ReadOptions {
 
     /// A flag that is set and means something only for Tiled maps.
     pub(crate) fn tiled_flag(&self) -> Option<&'static str> {
-        self.blocking_flag().or(self.cells_per_tile.map(|_| "--cells-per-tile"))
+        let others =
+            [(self.cells_per_tile.is_some(), "--cells-per-tile"), (self.project.is_some(), "--project")];
+        self.blocking_flag().or(first_set(&others))
     }
 }
 

@@ -58,7 +58,7 @@ pub fn parse_map(
     };
     loaded.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     loaded.frame = options
-        .frame(loaded.map.height())
+        .frame(loaded.map.height(), loaded.tiling)
         .map_err(|error| MapError::new(&path.display().to_string(), error))?;
     add_images(&mut loaded.map, files, options)?;
     if let Some(path) = &options.objects {

@@ -74,5 +74,6 @@ fn scenario(line: usize, text: &str) -> Result<Scenario, String> {
 }
 
 fn whole<T: std::str::FromStr>(name: &str, text: &str) -> Result<T, String> {
-    text.parse().map_err(|_| format!("the {name} must be a whole number of cells, not {}", quoted(text)))
+    fieldcraft_text::number(text)
+        .ok_or_else(|| format!("the {name} must be a whole number of cells, not {}", quoted(text)))
 }

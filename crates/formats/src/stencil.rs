@@ -1,12 +1,22 @@
-//! Turns drawn shapes into cells. However thin a shape is, nothing can walk across it.
+//! Turns drawn shapes into cells. However thin a shape or a part of it is, nothing can walk across it.
+//!
+//! An area takes the cells whose centres it covers. Where it passes between two neighbouring centres and covers
+//! neither, it takes the nearer. Nothing passes between cells that touch at a corner, so that leaves no way through.
 
-use fieldcraft_raster::{Cell, Point, Rect, line_cells, polygon_cells};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use fieldcraft_raster::{Cell, Point, Rect, line_cells};
 
 /// Positions beyond this many cells from the origin are refused.
 const FARTHEST: f64 = 1e9;
 /// Shapes may cover the map this many times over, and this many cells more.
 const MOST_COVERINGS: usize = 16;
 const SPARE_CELLS: usize = 1 << 24;
+/// So many corners of a shape count as one cell covered.
+const CORNERS_PER_CELL: usize = 8;
+/// Positions are rounded to one part in this of a cell, so that an edge turned onto a row of centres stays straight.
+const PRECISION: f64 = (1 << 20) as f64;
 
 /// A drawn shape.
 #[derive(Clone, Debug)]
@@ -17,6 +27,12 @@ pub enum Figure {
 }
 
 impl Figure {
+    /// With its top left corner at the origin.
+    #[cfg(feature = "tiled")]
+    pub fn rectangle(size: Point) -> Self {
+        Self::Area(vec![vec![Point::default(), Point::new(size.x, 0.0), size, Point::new(0.0, size.y)]])
+    }
+
     pub fn moved(&self, to: impl Fn(Point) -> Point) -> Self {
         let moved = |points: &Vec<Point>| points.iter().map(|&point| to(point)).collect();
         match self {
@@ -32,6 +48,21 @@ impl Figure {
         };
         lines.iter().flatten().copied()
     }
+
+    /// The top left and bottom right corners of the box around it.
+    pub fn bounds(&self) -> Option<[Point; 2]> {
+        self.points().map(|point| [point; 2]).reduce(|[least, most], [Point { x, y }, _]| {
+            [Point::new(least.x.min(x), least.y.min(y)), Point::new(most.x.max(x), most.y.max(y))]
+        })
+    }
+}
+
+/// What a figure is painted with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ink {
+    Wall,
+    /// Something that may be walked along, so the cells of a thin slanting part must share sides.
+    Terrain,
 }
 
 /// Cuts figures into the cells of one map, and keeps count of the work.
@@ -47,22 +78,96 @@ impl Stencil {
     }
 
     /// The cells that `figure` covers. Some may be listed twice.
-    pub fn cut(&mut self, figure: &Figure) -> Result<Vec<Cell>, String> {
+    pub fn cut(&mut self, figure: &Figure, ink: Ink) -> Result<Vec<Cell>, String> {
         if !figure.points().all(|point| point.x.abs() < FARTHEST && point.y.abs() < FARTHEST) {
             return Err("a position is too far from the map".into());
         }
+        self.spend(figure.points().count() / CORNERS_PER_CELL)?;
+        let rounded = |value: f64| (value * PRECISION).round() / PRECISION;
+        let figure = figure.moved(|point| Point::new(rounded(point.x), rounded(point.y)));
         let mut cells = Vec::new();
-        match figure {
-            Figure::Line(points) => self.trace(points, &mut cells)?,
-            Figure::Area(rings) => {
-                cells = polygon_cells(rings, self.bounds);
-                self.spend(cells.len())?;
-                if let Some(spine) = spine_if_thin(rings) {
-                    self.trace(&spine, &mut cells)?;
+        match (&figure, figure.bounds()) {
+            (_, None) => {}
+            (Figure::Line(points), _) => self.trace(points, &mut cells)?,
+            // A speck that lies between four centres.
+            (_, Some([least, most]))
+                if least.x.ceil() == most.x.ceil() && least.y.ceil() == most.y.ceil() =>
+            {
+                cells.extend(Some(((least + most) * 0.5).cell()).filter(|&cell| self.bounds.contains(cell)));
+            }
+            (Figure::Area(rings), _) => {
+                self.fill(rings, &mut cells)?;
+                if ink == Ink::Terrain {
+                    self.join_corners(rings, &mut cells)?;
                 }
             }
         }
         Ok(cells)
+    }
+
+    fn fill(&mut self, rings: &[Vec<Point>], cells: &mut Vec<Cell>) -> Result<(), String> {
+        let (columns, rows) = (self.bounds.x..self.bounds.right(), self.bounds.y..self.bounds.bottom());
+        for (y, taken) in self.spans(rings, |point| point, &rows)? {
+            let taken = taken.start.max(columns.start)..taken.end.min(columns.end);
+            self.spend(taken.len())?;
+            cells.extend(taken.map(|x| Cell::new(x, y)));
+        }
+        // The rows have filled the inside, so only the ends of a span down a column can be new.
+        for (x, taken) in self.spans(rings, |point| Point::new(point.y, point.x), &columns)? {
+            let ends = [taken.start, taken.end - 1].into_iter().filter(|y| rows.contains(y));
+            cells.extend(ends.map(|y| Cell::new(x, y)));
+        }
+        Ok(())
+    }
+
+    /// For each stretch of one of `rows` that lies inside `rings` when they are `viewed`, the cells that it takes.
+    fn spans(
+        &mut self,
+        rings: &[Vec<Point>],
+        viewed: fn(Point) -> Point,
+        rows: &Range<i32>,
+    ) -> Result<Vec<(i32, Range<i32>)>, String> {
+        let row_from = |y: f64| (y.ceil() as i32).clamp(rows.start, rows.end);
+        let mut crossings = Vec::new();
+        for (from, to) in
+            rings.iter().flat_map(|ring| edges(ring)).map(|(from, to)| (viewed(from), viewed(to)))
+        {
+            let (top, bottom) = if from.y < to.y { (from, to) } else { (to, from) };
+            let crossed = row_from(top.y)..row_from(bottom.y);
+            self.spend(crossed.len())?;
+            let x_at = |y: i32| top.x + (f64::from(y) - top.y) * (bottom.x - top.x) / (bottom.y - top.y);
+            crossings.extend(crossed.map(|y| (y, x_at(y))));
+        }
+        crossings.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
+        let taken = |&[(y, left), (_, right)]: &[(i32, f64); 2]| {
+            let covered = left.ceil() as i32..right.ceil() as i32;
+            let nearest = Point::new((left + right) / 2.0, 0.0).cell().x;
+            (y, if covered.is_empty() { nearest..nearest + 1 } else { covered })
+        };
+        Ok(crossings.as_chunks().0.iter().map(taken).collect())
+    }
+
+    /// Where two of `cells` meet only at a corner, adds a cell of the outline that lies beside both.
+    fn join_corners(&mut self, rings: &[Vec<Point>], cells: &mut Vec<Cell>) -> Result<(), String> {
+        let mut outline = Vec::new();
+        for (from, to) in rings.iter().flat_map(|ring| edges(ring)) {
+            self.trace(&[from, to], &mut outline)?;
+        }
+        let key = |cell: &Cell| (cell.y, cell.x);
+        cells.sort_by_key(key);
+        let mut joints = BTreeSet::new();
+        for cell in outline {
+            let has = |dx: i32, dy: i32| {
+                let place = key(&cell.offset(dx, dy));
+                cells.binary_search_by_key(&place, key).is_ok() || joints.contains(&place)
+            };
+            let is_joint = |(dx, dy): (i32, i32)| has(dx, 0) && has(0, dy) && !has(dx, dy);
+            if !has(0, 0) && [(-1, -1), (1, -1), (-1, 1), (1, 1)].into_iter().any(is_joint) {
+                joints.insert(key(&cell));
+            }
+        }
+        cells.extend(joints.into_iter().map(|(y, x)| Cell::new(x, y)));
+        Ok(())
     }
 
     fn trace(&mut self, points: &[Point], cells: &mut Vec<Cell>) -> Result<(), String> {
@@ -83,31 +188,4 @@ impl Stencil {
 
 fn edges(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> {
     ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
-}
-
-fn signed_area(ring: &[Point]) -> f64 {
-    edges(ring).map(|(from, to)| from.cross(to)).sum::<f64>() / 2.0
-}
-
-/// An area under a cell thick can slip between cell centres. This is its outer ring, drawn in to its middle.
-fn spine_if_thin(rings: &[Vec<Point>]) -> Option<Vec<Point>> {
-    let (outer, holes) = rings.split_first()?;
-    let area = signed_area(outer).abs() - holes.iter().map(|hole| signed_area(hole).abs()).sum::<f64>();
-    let perimeter: f64 = rings.iter().flat_map(|ring| edges(ring)).map(|(from, to)| from.distance(to)).sum();
-    let half_thickness = area.max(0.0) / perimeter;
-    if perimeter == 0.0 || half_thickness >= 0.5 {
-        return None;
-    }
-    let inward = half_thickness * signed_area(outer).signum();
-    let mut spine: Vec<Point> = edges(outer)
-        .filter(|(from, to)| from != to)
-        .flat_map(|(from, to)| {
-            let along = (to - from).direction();
-            let across = Point::new(-along.y, along.x) * inward;
-            let trim = along * half_thickness.min(from.distance(to) / 2.0);
-            [from + trim + across, to - trim + across]
-        })
-        .collect();
-    spine.push(*spine.first()?);
-    Some(spine)
 }

@@ -55,7 +55,13 @@ pub fn add_images(map: &mut Map, files: &dyn Files, options: &ReadOptions) -> Re
     for (path, set) in masks {
         let Some(path) = path else { continue };
         let source = Source::open(files, path)?;
-        let mask = light_cells(&Pixels::decode(&source)?, None).map_err(|cause| source.fault(cause))?;
+        let pixels = Pixels::decode(&source)?;
+        let mask = if pixels.colours().all(|colour| colour == Colour::Transparent) {
+            // Nothing is drawn on it, so it marks nothing.
+            pixels.grid(|_| false)
+        } else {
+            light_cells(&pixels, None).map_err(|cause| source.fault(cause))?
+        };
         set(map, mask).map_err(|error| source.fault(error))?;
     }
     Ok(())
@@ -79,7 +85,7 @@ fn set_heights(
 /// Where the image is light. Without a `threshold` it must be a plain mask: at most two shades of grey.
 fn light_cells(pixels: &Pixels, threshold: Option<u8>) -> Result<Grid<bool>, String> {
     if let Some(threshold) = threshold {
-        return Ok(pixels.grid(|colour| colour.brightness() >= threshold));
+        return Ok(at_least(pixels, threshold));
     }
     let mut shades: Vec<Colour> = Vec::new();
     for colour in pixels.colours() {
@@ -90,13 +96,18 @@ fn light_cells(pixels: &Pixels, threshold: Option<u8>) -> Result<Grid<bool>, Str
             shades.push(colour);
         }
     }
-    shades.sort_by_key(|shade| (*shade == Colour::Transparent, shade.brightness()));
     Ok(match shades[..] {
-        // A drawing on nothing: the background is the opposite of the ink.
-        [ink, Colour::Transparent] => pixels.grid(|colour| (colour == ink) == (ink.brightness() >= MID_GREY)),
-        [_, lighter] => pixels.grid(|colour| colour == lighter),
-        _ => pixels.grid(|colour| colour.brightness() >= MID_GREY),
+        [one @ Colour::Rgb(_), other @ Colour::Rgb(_)] => pixels.grid(|colour| colour == one.max(other)),
+        _ => at_least(pixels, MID_GREY),
     })
+}
+
+/// Where the image is as bright as `threshold`. Transparent is the background, so the opposite of most of the ink.
+fn at_least(pixels: &Pixels, threshold: u8) -> Grid<bool> {
+    let is_light = |colour: Colour| Some(colour.brightness()? >= threshold);
+    let lead_of_light: i64 =
+        pixels.colours().filter_map(is_light).map(|light| if light { 1 } else { -1 }).sum();
+    pixels.grid(|colour| is_light(colour).unwrap_or(lead_of_light <= 0))
 }
 
 /// The commonest colours in a sample of the image, in words.

@@ -18,11 +18,11 @@ pub enum Colour {
 }
 
 impl Colour {
-    /// From 0 to 255. Transparent is white, like paper.
-    pub fn brightness(self) -> u8 {
-        let Self::Rgb(channels) = self else { return u8::MAX };
+    /// From 0 to 255, unless it is transparent.
+    pub fn brightness(self) -> Option<u8> {
+        let Self::Rgb(channels) = self else { return None };
         let [red, green, blue] = channels.map(u32::from);
-        ((299 * red + 587 * green + 114 * blue + 500) / 1000) as u8
+        Some(((299 * red + 587 * green + 114 * blue + 500) / 1000) as u8)
     }
 
     pub fn is_grey(self) -> bool {
@@ -94,7 +94,8 @@ impl Pixels {
 
     /// Each pixel's level at the file's own depth: up to 255, or up to 65535.
     pub fn grey_levels(&self) -> Result<Grid<u16>, String> {
-        if let Some((index, colour)) = self.colours().enumerate().find(|(_, colour)| !colour.is_grey()) {
+        let is_no_level = |colour: Colour| colour == Colour::Transparent || !colour.is_grey();
+        if let Some((index, colour)) = self.colours().enumerate().find(|&(_, colour)| is_no_level(colour)) {
             return Err(format!("pixel {} is {colour}, but a height map must be grey", self.cell(index)));
         }
         Ok(Grid::from_fn(self.width, self.height, |cell| {

@@ -10,13 +10,13 @@ use crate::error::quoted;
 
 /// The `count` global tile ids in `holder`, which is `data` itself or one of its chunks.
 pub fn gids(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>, MapError> {
-    let gids = match data.get("encoding") {
+    let gids = match data.keyword("encoding").as_deref() {
         None => holder
             .all("tile")
             .map(|tile| Ok(tile.number("gid")?.unwrap_or(0)))
             .collect::<Result<_, MapError>>()?,
         Some("csv") => from_csv(&holder.text).map_err(|cause| holder.fault(cause))?,
-        Some("base64") => from_base64(&holder.text, data.get("compression").unwrap_or(""), count)
+        Some("base64") => from_base64(&holder.text, &data.keyword("compression").unwrap_or_default(), count)
             .map_err(|cause| holder.fault(format_args!("the tiles cannot be unpacked: {cause}")))?,
         Some(other) => return Err(data.fault(format_args!("the encoding {} is not known", quoted(other)))),
     };
@@ -33,10 +33,8 @@ pub fn gids(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>, 
 
 fn from_csv(text: &str) -> Result<Vec<u32>, String> {
     let parse = |(field, number): (&str, usize)| {
-        field
-            .trim()
-            .parse()
-            .map_err(|_| format!("tile {number} is {}, which is no tile id", quoted(field.trim())))
+        fieldcraft_text::number(field)
+            .ok_or_else(|| format!("tile {number} is {}, which is no tile id", quoted(field.trim())))
     };
     text.trim().split_terminator(',').zip(1..).map(parse).collect()
 }

@@ -13,8 +13,8 @@ type Members<'a> = BTreeMap<String, &'a RawValue>;
 
 pub fn root<'a>(source: &'a Text<'a>, tag: &str) -> Result<Element<'a>, MapError> {
     let root = Reader { source, depth: 0 }.element(source.json()?, tag)?;
-    match root.get("type") {
-        Some("FeatureCollection" | "Feature" | "Polygon") => {
+    match root.keyword("type").as_deref() {
+        Some("featurecollection" | "feature" | "polygon") => {
             Err(source.fault("GeoJSON is no map by itself: lay it over one with --obstacles"))
         }
         Some(other) if other != tag => Ok(Element { tag: other.to_owned(), ..root }),
@@ -34,19 +34,23 @@ impl<'a> Reader<'a> {
     }
 
     fn parse<T: Deserialize<'a>>(self, value: &'a RawValue, what: &str) -> Result<T, MapError> {
-        serde_json::from_str(value.get()).map_err(|_| {
+        fieldcraft_text::from_json(value.get()).map_err(|_| {
             self.blank(value, what).fault(format_args!("this is not the form of a Tiled {what}"))
         })
     }
 
+    fn inside(self, value: &RawValue) -> Result<Self, MapError> {
+        if self.depth > DEEPEST {
+            return Err(self.blank(value, "").fault(format_args!("elements nest more than {DEEPEST} deep")));
+        }
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+
     fn element(self, value: &'a RawValue, tag: &str) -> Result<Element<'a>, MapError> {
         let mut element = self.blank(value, tag);
-        if self.depth > DEEPEST {
-            return Err(element.fault(format_args!("layers nest more than {DEEPEST} deep")));
-        }
-        let inner = Self { depth: self.depth + 1, ..self };
+        let inner = self.inside(value)?;
         for (key, member) in self.parse::<Members>(value, tag)? {
-            inner.add_member(&mut element, key, member)?;
+            inner.add_member(&mut element, key.to_ascii_lowercase(), member)?;
         }
         Ok(element)
     }
@@ -54,6 +58,7 @@ impl<'a> Reader<'a> {
     fn add_member(self, element: &mut Element<'a>, key: String, value: &'a RawValue) -> Result<(), MapError> {
         let children = &mut element.children;
         match key.as_str() {
+            _ if value.get() == "null" => {}
             "layers" => children.extend(self.list(value, "layer")?.into_iter().map(retag_layer)),
             "tilesets" => children.extend(self.list(value, "tileset")?),
             "objects" => children.extend(self.list(value, "object")?),
@@ -61,15 +66,20 @@ impl<'a> Reader<'a> {
             "wangtiles" => children.extend(self.list(value, "wangtile")?),
             "wangsets" => children.push(self.wrapped(value, "wangsets", self.list(value, "wangset")?)),
             "chunks" => children.push(self.wrapped(value, "data", self.chunks(value)?)),
-            "properties" => children.push(self.properties(value)?),
+            "properties" | "members" => children.push(self.properties(value)?),
+            "value" if value.get().starts_with('{') => children.push(self.properties(value)?),
+            "propertytypes" if value.get().starts_with('[') => {
+                children.extend(self.list(value, "propertytype")?)
+            }
             "tiles" | "tileproperties" => children.extend(self.tiles(value, &key)?),
-            "tileset" | "object" | "objectgroup" | "tileoffset" => children.push(self.element(value, &key)?),
+            "tileset" | "object" | "objectgroup" | "tileoffset" | "grid" => {
+                children.push(self.element(value, &key)?)
+            }
             "polygon" | "polyline" => children.push(self.points(value, &key)?),
             "data" => children.push(Element { text: self.text(value)?, ..self.blank(value, "data") }),
             "ellipse" | "capsule" | "point" | "text" if value.get() != "false" => {
                 children.push(self.blank(value, &key))
             }
-            _ if value.get() == "null" => {}
             _ => element.attributes.push((key, self.text(value)?)),
         }
         Ok(())
@@ -100,14 +110,16 @@ impl<'a> Reader<'a> {
         Ok(chunks)
     }
 
-    /// Before Tiled 1.2, properties were one object and not a list.
+    /// The members of a class property are one object and not a list, as all properties were before Tiled 1.2.
     fn properties(self, value: &'a RawValue) -> Result<Element<'a>, MapError> {
         if value.get().starts_with('[') {
             return Ok(self.wrapped(value, "properties", self.list(value, "property")?));
         }
         let property = |(name, value): (String, &'a RawValue)| {
-            let attributes = vec![("name".into(), name), ("value".into(), self.text(value)?)];
-            Ok(Element { attributes, ..self.blank(value, "property") })
+            let mut property =
+                Element { attributes: vec![("name".into(), name)], ..self.blank(value, "property") };
+            self.inside(value)?.add_member(&mut property, "value".into(), value)?;
+            Ok(property)
         };
         let members: Members = self.parse(value, "list of properties")?;
         Ok(self.wrapped(
@@ -147,7 +159,7 @@ impl<'a> Reader<'a> {
 
 /// Moves a layer's `type` to its tag, and its encoding to its data.
 fn retag_layer(mut layer: Element) -> Element {
-    layer.tag = layer.get("type").filter(|&kind| kind != "tilelayer").unwrap_or("layer").to_owned();
+    layer.tag = layer.keyword("type").filter(|kind| kind != "tilelayer").unwrap_or("layer".into());
     layer.attributes.retain(|(key, _)| key != "type");
     let encoding = [
         ("encoding", layer.get("encoding").unwrap_or("csv")),

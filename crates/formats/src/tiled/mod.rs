@@ -1,31 +1,75 @@
 //! Reads Tiled maps, as XML (`.tmx`) or JSON (`.tmj`).
 //!
-//! Stages: `json` gives JSON files the shape of the XML ones; `document` reads that shape, with its tilesets
-//! and templates; `rules` settles what blocks; `paint` draws the result on cells.
+//! Stages: `json` gives JSON files the shape of the XML ones; `document` reads that shape, with the tilesets and
+//! templates of its `library` and the `classes` of its project; `rules` settles what blocks; `view` says where the
+//! editor draws it; `paint` draws that on the cells that `canvas` lays out.
 //!
 //! The `tiled` crate is not used: it reads neither JSON nor tiles stored as XML, and it unpacks a layer
 //! without a limit on its size.
 
+mod affine;
+mod canvas;
+mod classes;
 mod data;
 mod document;
 mod json;
+mod library;
 mod object;
 mod paint;
+mod properties;
 mod rules;
 mod tileset;
+mod view;
 
-use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use crate::element::Element;
 use crate::files::{Source, Text};
 use crate::{Files, LoadedMap, MapError, ReadOptions};
 
+/// Attributes and elements that may be left out, so that a misspelt one would move or lose a wall in silence.
+const OPTIONAL_NAMES: [&str; 29] = [
+    "capsule",
+    "class",
+    "ellipse",
+    "fillmode",
+    "group",
+    "height",
+    "infinite",
+    "layer",
+    "layers",
+    "object",
+    "objectalignment",
+    "objectgroup",
+    "objects",
+    "offsetx",
+    "offsety",
+    "orientation",
+    "polygon",
+    "polyline",
+    "properties",
+    "property",
+    "rotation",
+    "staggeraxis",
+    "staggerindex",
+    "template",
+    "tileoffset",
+    "tilerendersize",
+    "tiles",
+    "value",
+    "width",
+];
+/// Names of Tiled's own that are close to one of those.
+const LOOKALIKES: [&str; 4] = ["tile", "offset", "values", "tileid"];
+
 pub fn read(source: &Source, files: &dyn Files, options: &ReadOptions) -> Result<LoadedMap, MapError> {
-    let document = document::Document::read(&root(&source.text()?, "map")?, files)?;
-    let (rules, note) = rules::Rules::settle(&document, options).map_err(|cause| source.fault(cause))?;
+    let classes = classes::Classes::new(files, &source.name, options.project.as_deref())?;
+    let library = library::Library::new(files, &classes);
+    let document = document::Document::read(&root(&source.text()?, "map")?, library)?;
+    let (rules, notes) = rules::Rules::settle(&document, options).map_err(|cause| source.fault(cause))?;
     let mut loaded =
         paint::paint(&document, &rules, options.cells_per_tile).map_err(|cause| source.fault(cause))?;
-    loaded.notes.extend(note);
+    loaded.notes.splice(0..0, notes.into_iter().chain(classes.note()));
     Ok(loaded)
 }
 
@@ -38,7 +82,12 @@ fn root<'a>(source: &'a Text<'a>, tag: &str) -> Result<Element<'a>, MapError> {
             root.fault(format_args!("expected a Tiled {tag}, found {}", crate::error::quoted(&root.tag)))
         );
     }
+    root.check_spelling(&OPTIONAL_NAMES, &LOOKALIKES)?;
     Ok(root)
+}
+
+fn linked_path(element: &Element, relative: &str) -> PathBuf {
+    Path::new(&element.source.name).with_file_name(relative.replace('\\', "/"))
 }
 
 /// Opens the file that `element` refers to as `relative`, and reads its root.
@@ -49,20 +98,8 @@ fn read_linked<T>(
     files: &dyn Files,
     read: impl FnOnce(&Element) -> Result<T, MapError>,
 ) -> Result<T, MapError> {
-    let path = std::path::Path::new(&element.source.name).with_file_name(relative.replace('\\', "/"));
+    let path = linked_path(element, relative);
     let source =
         Source::open(files, &path).map_err(|error| element.fault(format_args!("the {tag} {error}")))?;
     read(&root(&source.text()?, tag)?)
-}
-
-/// Custom properties by lower-case name. A class is the property `class`.
-type Properties = BTreeMap<String, String>;
-
-fn properties(element: &Element) -> Properties {
-    let class = element.get("class").or(element.get("type")).filter(|class| !class.is_empty());
-    let custom = element.all("properties").flat_map(|list| list.all("property")).map(|property| {
-        (property.get("name").unwrap_or_default(), property.get("value").unwrap_or(&property.text))
-    });
-    let pairs = class.map(|class| ("class", class)).into_iter().chain(custom);
-    pairs.map(|(name, value)| (name.trim().to_lowercase(), value.trim().to_owned())).collect()
 }

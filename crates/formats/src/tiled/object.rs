@@ -1,12 +1,14 @@
-//! The objects of an object layer, and their outlines in pixels.
+//! The objects of an object layer or of a tile's collision shapes, and their outlines.
 
 use std::f64::consts::TAU;
 use std::rc::Rc;
 
 use fieldcraft_raster::Point;
 
-use super::tileset::{Tile, Tilesets, pair};
-use super::{Properties, properties};
+use super::affine::Affine;
+use super::classes::Classes;
+use super::properties::Properties;
+use super::tileset::{PlacedTile, Tilesets, pair};
 use crate::MapError;
 use crate::element::Element;
 use crate::error::quoted;
@@ -26,34 +28,24 @@ enum Form {
 #[derive(Clone, Default)]
 pub struct Object {
     pub position: Point,
-    size: Point,
-    /// Degrees clockwise about the position.
-    rotation: f64,
+    pub size: Point,
+    /// Degrees clockwise about the position, on the screen.
+    pub rotation: f64,
     form: Form,
-    /// The global id, and the tile that it names.
-    pub tile: Option<(u32, Rc<Tile>)>,
+    pub tile: Option<PlacedTile>,
     pub properties: Properties,
 }
 
 impl Object {
-    /// This object, which is a template or blank, with whatever `element` sets.
-    pub fn overlaid(mut self, element: &Element, tilesets: Option<&Tilesets>) -> Result<Self, MapError> {
-        if let (Some(gid), Some(tilesets)) = (element.number::<u32>("gid")?, tilesets) {
-            let tile =
-                tilesets.tile(gid).ok_or_else(|| element.fault(format_args!("no tileset has tile {gid}")))?;
-            if self.size == Point::default() {
-                self.size = tile.size;
-            }
-            self.properties = tile.properties.clone().into_iter().chain(self.properties).collect();
-            self.tile = Some((gid, Rc::clone(tile)));
-        }
-        self.position = pair(element, ["x", "y"], self.position)?;
-        let size = pair(element, ["width", "height"], self.size)?;
-        if size != Point::default() {
+    /// This object, which is a template or blank, with the outline that `element` sets.
+    pub fn reshaped(mut self, element: &Element) -> Result<Self, MapError> {
+        self.position = pair(element, ["x", "y"], Point::default())?;
+        let size = pair(element, ["width", "height"], Point::default())?;
+        // A template's size gives way only to a whole one.
+        if self.size == Point::default() || (size.x > 0.0 && size.y > 0.0) {
             self.size = size;
         }
         self.rotation = element.number("rotation")?.unwrap_or(self.rotation);
-        self.properties.extend(properties(element));
         for child in &element.children {
             self.form = match child.tag.as_str() {
                 "ellipse" => Form::Ellipse,
@@ -67,55 +59,62 @@ impl Object {
         Ok(self)
     }
 
-    /// The outline of an object that is no tile.
-    pub fn figure(&self) -> Option<Figure> {
+    /// This object, which is a template or blank, with all that `element` sets.
+    pub fn overlaid(
+        mut self,
+        element: &Element,
+        tilesets: &Tilesets,
+        classes: &Classes,
+    ) -> Result<Self, MapError> {
+        if let Some(gid) = element.number::<u32>("gid")?.filter(|&gid| gid != 0) {
+            let stray = || element.fault(format_args!("no tileset has tile {gid}"));
+            self.tile = Some(tilesets.placed(gid).ok_or_else(stray)?);
+        }
+        self.properties = Properties::read(element, classes)?.over(&self.properties);
+        self.reshaped(element)
+    }
+
+    /// Adds what the object inherits. Its own properties and its template's come first, then those of the tile that
+    /// it shows, then those of its class, which may be the tile's.
+    pub fn inheriting(mut self, classes: &Classes) -> Result<Self, MapError> {
+        if let Some(placed) = &self.tile {
+            self.properties = self.properties.over(&placed.tile.own_properties);
+        }
+        self.properties = self.properties.over_class(classes)?;
+        Ok(self)
+    }
+
+    /// The outline on the screen of an object that is no tile. It is projected first, and then rotated.
+    pub fn outline(&self, to_screen: Affine) -> Option<Figure> {
         let half = self.size * 0.5;
         let figure = match &self.form {
             Form::Drawn(figure) => Figure::clone(figure),
             Form::Marker => return None,
             _ if self.size == Point::default() => return None,
-            Form::Rectangle => rectangle(self.size),
+            Form::Rectangle => Figure::rectangle(self.size),
             Form::Ellipse => rounded(half, half),
             Form::Capsule => rounded(half, Point::new(1.0, 1.0) * half.x.min(half.y)),
         };
-        Some(figure.moved(|point| self.position + self.turned(point)))
+        let place = to_screen.then(Affine::turn(self.rotation)).shifted(to_screen.apply(self.position));
+        Some(figure.moved(|point| place.apply(point)))
     }
-
-    /// A tile object's collision shapes, or else its whole image, in screen pixels from its position.
-    pub fn tile_figures(&self, usual_anchor: Point, use_shapes: bool) -> Vec<Figure> {
-        let Some((gid, tile)) = &self.tile else { return Vec::new() };
-        let anchor = tile.anchor.unwrap_or(usual_anchor);
-        let anchor = Point::new(anchor.x * self.size.x, anchor.y * self.size.y);
-        let figures: Vec<Figure> = if use_shapes && !tile.shapes.is_empty() {
-            tile.shapes_at(*gid, self.size).collect()
-        } else {
-            vec![rectangle(self.size).moved(|point| point + tile.offset)]
-        };
-        figures.iter().map(|figure| figure.moved(|point| self.turned(point - anchor))).collect()
-    }
-
-    fn turned(&self, point: Point) -> Point {
-        let (sin, cos) = libm::sincos(self.rotation.to_radians());
-        Point::new(point.x * cos - point.y * sin, point.x * sin + point.y * cos)
-    }
-}
-
-fn rectangle(size: Point) -> Figure {
-    Figure::Area(vec![vec![Point::default(), Point::new(size.x, 0.0), size, Point::new(0.0, size.y)]])
 }
 
 /// A box of twice `half`, with corners rounded to `radius`.
 fn rounded(half: Point, radius: Point) -> Figure {
-    const CORNERS: u32 = 48;
+    // So many keep the outline within a quarter of a pixel of the curve.
+    let steps = (1.2 * radius.x.max(radius.y).sqrt()).clamp(6.0, 256.0).ceil() as u32;
     let straight = half - radius;
-    let corner = |index: u32| {
-        let (sin, cos) = libm::sincos(TAU * (f64::from(index) + 0.5) / f64::from(CORNERS));
-        half + Point::new(
-            straight.x * cos.signum() + radius.x * cos,
-            straight.y * sin.signum() + radius.y * sin,
-        )
+    let quarter = |(turns, [x, y]): (u32, [f64; 2])| {
+        (0..=steps).map(move |step| {
+            let (sin, cos) =
+                libm::sincos(TAU / 4.0 * (f64::from(turns) + f64::from(step) / f64::from(steps)));
+            half + Point::new(straight.x * x + radius.x * cos, straight.y * y + radius.y * sin)
+        })
     };
-    Figure::Area(vec![(0..CORNERS).map(corner).collect()])
+    Figure::Area(vec![
+        (0..).zip([[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]]).flat_map(quarter).collect(),
+    ])
 }
 
 fn points(element: &Element) -> Result<Vec<Point>, MapError> {
@@ -124,5 +123,8 @@ fn points(element: &Element) -> Result<Vec<Point>, MapError> {
             text.split_once(',').and_then(|(x, y)| Some(Point::new(x.parse().ok()?, y.parse().ok()?)));
         point.ok_or_else(|| element.fault(format_args!("{} is no point", quoted(text))))
     };
-    element.get("points").unwrap_or_default().split_whitespace().map(parse).collect()
+    let list = element
+        .get("points")
+        .ok_or_else(|| element.fault(format_args!("this {} has no points", element.tag)))?;
+    list.split_whitespace().map(parse).collect()
 }

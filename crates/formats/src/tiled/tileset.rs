@@ -1,122 +1,172 @@
-//! Tilesets: each tile's properties and collision shapes.
+//! Tilesets: each tile's properties, its collision shapes, and how its image is drawn.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use fieldcraft_raster::Point;
 
+use super::affine::Affine;
+use super::classes::Classes;
 use super::object::Object;
-use super::{Properties, properties, read_linked};
+use super::properties::Properties;
+use crate::MapError;
 use crate::element::Element;
 use crate::stencil::Figure;
-use crate::{Files, MapError};
 
-/// The top four bits of a global tile id say how the tile is turned.
-const FLIPPED_ACROSS: u32 = 1 << 31;
-const FLIPPED_DOWN: u32 = 1 << 30;
-const FLIPPED_DIAGONALLY: u32 = 1 << 29;
 pub const ID_BITS: u32 = (1 << 28) - 1;
+
+/// How a tile is turned, which the top four bits of its global id say.
+#[derive(Clone, Copy)]
+pub struct Flips(pub u32);
+
+impl Flips {
+    pub fn across(self) -> bool {
+        self.has(31)
+    }
+
+    pub fn down(self) -> bool {
+        self.has(30)
+    }
+
+    pub fn diagonally(self) -> bool {
+        self.has(29)
+    }
+
+    /// A hexagonal map has no diagonal flip, and takes that bit and the next as turns.
+    pub fn hexagonal_degrees(self) -> f64 {
+        60.0 * f64::from(self.has(29)) + 120.0 * f64::from(self.has(28))
+    }
+
+    fn has(self, bit: u32) -> bool {
+        self.0 >> bit & 1 == 1
+    }
+}
+
+/// How the images of a tileset are drawn.
+#[derive(Clone, Copy, Default)]
+pub struct Drawing {
+    /// How far from its usual place, in the image's own pixels.
+    pub offset: Point,
+    /// The point of the image that an object's position gives, as shares of its size.
+    pub anchor: Option<Point>,
+    /// A tile layer draws it at the map's tile size, and not at its own.
+    pub at_grid_size: bool,
+    /// At another size it is fitted, and not stretched.
+    pub keeps_aspect: bool,
+}
 
 #[derive(Clone, Default)]
 pub struct Tile {
+    /// Without the members of its class, since an object that shows the tile may have another.
+    pub own_properties: Properties,
     pub properties: Properties,
     /// In pixels from the top left of the tile's image.
     pub shapes: Vec<Figure>,
     /// Of the image, in pixels.
     pub size: Point,
-    /// How far the image is drawn from its usual place.
-    pub offset: Point,
-    /// The point of the image that an object's position gives, as shares of its size.
-    pub anchor: Option<Point>,
+    pub drawing: Drawing,
 }
 
-impl Tile {
-    /// The collision shapes of the image, flipped as `gid` says and stretched to `size`.
-    pub fn shapes_at(&self, gid: u32, size: Point) -> impl Iterator<Item = Figure> {
-        let place = move |point: Point| {
-            let (mut x, mut y) = (point.x / self.size.x, point.y / self.size.y);
-            if gid & FLIPPED_DIAGONALLY != 0 {
-                (x, y) = (y, x);
-            }
-            let flipped = |share: f64, flag: u32| if gid & flag == 0 { share } else { 1.0 - share };
-            self.offset + Point::new(flipped(x, FLIPPED_ACROSS) * size.x, flipped(y, FLIPPED_DOWN) * size.y)
-        };
-        self.shapes.iter().map(move |shape| shape.moved(place))
-    }
+/// The tile that an object shows.
+#[derive(Clone)]
+pub struct PlacedTile {
+    pub tile: Rc<Tile>,
+    pub flips: Flips,
+    tileset: Rc<Tileset>,
+    /// Within the tileset. A template and a map give the same tile different global ids.
+    id: u32,
 }
 
-struct Tileset {
+pub struct Tileset {
     plain: Rc<Tile>,
     special: BTreeMap<u32, Rc<Tile>>,
 }
 
 /// The tilesets of one file, by first global id.
-pub struct Tilesets(BTreeMap<u32, Rc<Tileset>>);
-
-/// Reads tilesets, each file only once.
-pub struct Library<'a> {
-    pub files: &'a dyn Files,
-    known: BTreeMap<std::path::PathBuf, Rc<Tileset>>,
-}
-
-impl<'a> Library<'a> {
-    pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, known: BTreeMap::new() }
-    }
-
-    /// The tilesets that a map or template lists.
-    pub fn tilesets(&mut self, parent: &Element) -> Result<Tilesets, MapError> {
-        let entry = |element: &Element| Ok((element.required("firstgid")?, self.tileset(element)?));
-        parent.all("tileset").map(entry).collect::<Result<_, _>>().map(Tilesets)
-    }
-
-    fn tileset(&mut self, element: &Element) -> Result<Rc<Tileset>, MapError> {
-        let Some(relative) = element.get("source") else { return read_tileset(element) };
-        let key = std::path::Path::new(&element.source.name).with_file_name(relative);
-        if let Some(known) = self.known.get(&key) {
-            return Ok(Rc::clone(known));
-        }
-        let tileset = read_linked(element, relative, "tileset", self.files, read_tileset)?;
-        self.known.insert(key, Rc::clone(&tileset));
-        Ok(tileset)
-    }
-}
+pub struct Tilesets(pub BTreeMap<u32, Rc<Tileset>>);
 
 impl Tilesets {
     /// The tile that `gid` names, or `None` for the empty tile.
     pub fn tile(&self, gid: u32) -> Option<&Rc<Tile>> {
+        let (tileset, id) = self.find(gid)?;
+        Some(tileset.special.get(&id).unwrap_or(&tileset.plain))
+    }
+
+    pub fn placed(&self, gid: u32) -> Option<PlacedTile> {
+        let (tileset, id) = self.find(gid)?;
+        Some(PlacedTile {
+            tile: Rc::clone(self.tile(gid)?),
+            flips: Flips(gid),
+            tileset: Rc::clone(tileset),
+            id,
+        })
+    }
+
+    /// The global id that `placed` has in this file, if the file lists its tileset.
+    pub fn id_of(&self, placed: &PlacedTile) -> Option<u32> {
+        let (first, _) = self.0.iter().find(|(_, tileset)| Rc::ptr_eq(tileset, &placed.tileset))?;
+        first.checked_add(placed.id)
+    }
+
+    fn find(&self, gid: u32) -> Option<(&Rc<Tileset>, u32)> {
         let id = Some(gid & ID_BITS).filter(|&id| id > 0)?;
         let (first, tileset) = self.0.range(..=id).next_back()?;
-        Some(tileset.special.get(&(id - first)).unwrap_or(&tileset.plain))
+        Some((tileset, id - first))
     }
 }
 
-fn read_tileset(element: &Element) -> Result<Rc<Tileset>, MapError> {
-    let plain = Tile {
-        size: Point::new(element.required("tilewidth")?, element.required("tileheight")?),
-        offset: element
-            .child("tileoffset")
-            .map_or(Ok(Point::default()), |at| pair(at, ["x", "y"], Point::default()))?,
-        anchor: element.get("objectalignment").and_then(anchor),
-        ..Tile::default()
-    };
-    let mut special: BTreeMap<u32, Tile> = BTreeMap::new();
-    for (id, terrain) in terrains(element)? {
-        special.entry(id).or_insert_with(|| plain.clone()).properties.insert("terrain".into(), terrain);
-    }
-    for entry in element.all("tile") {
-        let tile = special.entry(entry.required("id")?).or_insert_with(|| plain.clone());
-        tile.properties.extend(properties(entry));
-        tile.size = match entry.child("image") {
-            Some(image) => pair(image, ["width", "height"], tile.size)?,
-            None => pair(entry, ["imagewidth", "imageheight"], tile.size)?,
+impl Tileset {
+    pub fn read(
+        element: &Element,
+        classes: &Classes,
+        mut read_shape: impl FnMut(&Element) -> Result<Object, MapError>,
+    ) -> Result<Self, MapError> {
+        let size = Point::new(element.required("tilewidth")?, element.required("tileheight")?);
+        let plain = Tile { size, drawing: drawing(element)?, ..Tile::default() };
+        let diamond = match element.child("grid") {
+            Some(grid) if grid.keyword("orientation").as_deref() == Some("isometric") => {
+                Some(pair(grid, ["width", "height"], size)?)
+            }
+            _ => None,
         };
-        for shape in entry.all("objectgroup").flat_map(|group| group.all("object")) {
-            tile.shapes.extend(Object::default().overlaid(shape, None)?.figure());
+        let mut special: BTreeMap<u32, Tile> = BTreeMap::new();
+        for (id, terrain) in terrains(element)? {
+            special.entry(id).or_insert_with(|| plain.clone()).own_properties.set("terrain", &terrain);
         }
+        for entry in element.all("tile") {
+            let tile = special.entry(entry.required("id")?).or_insert_with(|| plain.clone());
+            tile.own_properties = Properties::read(entry, classes)?.over(&tile.own_properties);
+            let image = match entry.child("image") {
+                Some(image) => pair(image, ["width", "height"], tile.size)?,
+                None => pair(entry, ["imagewidth", "imageheight"], tile.size)?,
+            };
+            // A tile may be only a part of its image.
+            tile.size = pair(entry, ["width", "height"], image)?;
+            // The shapes of an isometric tileset lie on one diamond, at the bottom left of the image.
+            let (to_screen, top) = diamond.map_or((Affine::IDENTITY, Point::default()), |diamond| {
+                (Affine::isometric(diamond), Point::new((diamond.x / 2.0).floor(), tile.size.y - diamond.y))
+            });
+            for shape in entry.all("objectgroup").flat_map(|group| group.all("object")) {
+                tile.shapes
+                    .extend(read_shape(shape)?.outline(to_screen).map(|it| it.moved(|point| point + top)));
+            }
+        }
+        let inheriting = |(id, tile): (u32, Tile)| {
+            Ok((id, Rc::new(Tile { properties: tile.own_properties.clone().over_class(classes)?, ..tile })))
+        };
+        let special = special.into_iter().map(inheriting).collect::<Result<_, MapError>>()?;
+        Ok(Self { plain: Rc::new(plain), special })
     }
-    let special = special.into_iter().map(|(id, tile)| (id, Rc::new(tile))).collect();
-    Ok(Rc::new(Tileset { plain: Rc::new(plain), special }))
+}
+
+fn drawing(tileset: &Element) -> Result<Drawing, MapError> {
+    let offset = tileset.child("tileoffset").map(|offset| pair(offset, ["x", "y"], Point::default()));
+    Ok(Drawing {
+        offset: offset.transpose()?.unwrap_or_default(),
+        anchor: tileset.keyword("objectalignment").as_deref().and_then(anchor),
+        at_grid_size: tileset.is_second_of("tilerendersize", ["tile", "grid"])?,
+        keeps_aspect: tileset.is_second_of("fillmode", ["stretch", "preserve-aspect-fit"])?,
+    })
 }
 
 /// Two attributes as a point. One that is missing comes from `otherwise`.
@@ -143,7 +193,7 @@ fn terrains(tileset: &Element) -> Result<Vec<(u32, String)>, MapError> {
         for tile in set.all("wangtile") {
             let fields = tile.get("wangid").unwrap_or_default().split(',').take(CORNERS_AND_EDGES);
             let colours: Vec<usize> =
-                fields.filter_map(|field| field.trim().parse::<usize>().ok()?.checked_sub(1)).collect();
+                fields.filter_map(|field| fieldcraft_text::number::<usize>(field)?.checked_sub(1)).collect();
             let share = |colour: usize| colours.iter().filter(|&&other| other == colour).count();
             let commonest = colours.iter().copied().max_by_key(|&colour| (share(colour), colour));
             if let Some(name) = commonest.and_then(|colour| names.get(colour)) {

@@ -62,3 +62,25 @@ fn a_cut_or_oversized_image_is_refused() {
     drop(png::Encoder::new(&mut header_only, 1 << 20, 1 << 20).write_header().unwrap());
     assert_refused(read("a.png", header_only, json!({})), "1048576");
 }
+
+#[test]
+fn transparent_is_the_opposite_of_most_of_the_ink() {
+    let cut = |pixels: &[u8]| {
+        drawn(&read("a.png", png(4, GrayscaleAlpha, Eight, &[pixels]), json!({"threshold": 128})).unwrap())
+    };
+    assert_eq!(cut(&[255, 255, 200, 255, 9, 255, 255, 0]), "..##");
+    assert_eq!(cut(&[255, 255, 20, 255, 9, 255, 0, 0]), ".##.");
+}
+
+#[test]
+fn a_blank_layer_marks_nothing_and_has_no_heights() {
+    let mut files = crate::samples();
+    files.insert("blank.png".into(), png(5, GrayscaleAlpha, Eight, &[&[0_u8; 10][..]; 3]));
+    let with = |fields| fieldcraft_formats::parse_map("rooms.map", &files, &crate::options(fields));
+    let map = with(json!({"unknown": "blank.png", "buildable": "blank.png"})).unwrap().map;
+    assert!(
+        [map.unknown(), map.buildable()].into_iter().flatten().all(|mask| !mask.values().contains(&true))
+    );
+    assert!(map.buildable().is_some());
+    assert_refused(with(json!({"heights": "blank.png"})), "pixel (0, 0) is transparent");
+}

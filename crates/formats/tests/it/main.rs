@@ -4,8 +4,12 @@ mod corpus;
 mod images;
 mod mutation;
 mod scenarios;
+mod shapes;
 mod text_maps;
 mod tiled;
+mod tiled_oracle;
+mod tiled_placement;
+mod tiled_properties;
 mod writers;
 
 use std::collections::BTreeMap;

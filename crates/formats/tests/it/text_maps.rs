@@ -18,6 +18,7 @@ fn a_moving_ai_map_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{clean}"),
         clean.replace('\n', "  \n\n"),
         clean.to_uppercase(),
+        clean.replace("height 3", "height 3.0"),
         clean.trim_end().replace("height 3\nwidth 5", "width\t5\nheight  3"),
     ];
     for text in saved {
