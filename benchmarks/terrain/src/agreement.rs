@@ -1,6 +1,7 @@
 //! Agreement with BWEM, and with our own answer on the mirrored map.
 
 use std::fmt;
+use std::path::Path;
 
 use fieldcraft_formats::{ReadOptions, read_map};
 use fieldcraft_raster::{Cell, Grid, Point};
@@ -78,7 +79,9 @@ impl Score {
         for theirs in theirs.iter().filter(|theirs| theirs.width <= NARROW) {
             self.recall.count(analysis.chokepoints().iter().any(|ours| matches(ours, theirs)));
         }
-        for ours in analysis.chokepoints().iter().filter(|ours| ours.width <= NARROW) {
+        // BWEM measures from wall to wall, over any specks between.
+        let span = |[a, b]: [Cell; 2]| a.centre().distance(b.centre()) - 1.0;
+        for ours in analysis.chokepoints().iter().filter(|ours| span(ours.ends) <= NARROW) {
             self.precision.count(theirs.iter().any(|theirs| matches(ours, theirs)));
         }
     }
@@ -141,15 +144,36 @@ fn f1_under(maps: &[Sample], mirror: fn(Cell, Cell) -> Cell) -> f64 {
     paired as f64 / found as f64
 }
 
+fn with_objects(path: &Path) -> Analysis {
+    let mut options = ReadOptions::default();
+    options.heights = Some(path.with_file_name("height.png"));
+    options.buildable = Some(path.with_file_name("buildable.png"));
+    options.objects = Some(path.with_file_name("objects.json"));
+    let map = read_map(path, &options).expect("a readable map").map;
+    Analysis::new(map, &Profile::default(), &Settings::default()).expect("a valid map")
+}
+
+/// Chokepoints with and without the resources and blockers that stand on each map.
+pub fn objects() {
+    let (mut bare, mut full, mut score) = (0, 0, Score::default());
+    let mut blocking = 0;
+    for Sample { name, path, passable } in broodwar() {
+        let analysis = with_objects(&path);
+        bare += analyze(&passable).chokepoints().len();
+        full += analysis.chokepoints().len();
+        blocking += analysis.blocked_passages().len();
+        let mut theirs = reference(&format!("broodwar/{name}.full.json")).chokepoints;
+        theirs.retain(|chokepoint| !chokepoint.pseudo);
+        score.add(&analysis, &theirs, true);
+    }
+    println!("{bare} chokepoints on the bare terrain, {full} and {blocking} blocked passages with objects");
+    println!("with objects, recall {}, precision {}", score.recall, score.precision);
+}
+
 pub fn bases() {
     let (mut found, mut extra) = (Share::default(), 0);
     for Sample { name, path, .. } in broodwar() {
-        let mut options = ReadOptions::default();
-        options.heights = Some(path.with_file_name("height.png"));
-        options.buildable = Some(path.with_file_name("buildable.png"));
-        options.objects = Some(path.with_file_name("objects.json"));
-        let map = read_map(&path, &options).expect("a readable map").map;
-        let analysis = Analysis::new(map, &Profile::default(), &Settings::default()).expect("a valid map");
+        let analysis = with_objects(&path);
         let (ours, seconds): (Vec<Point>, _) =
             support::timed(|| analysis.bases().iter().map(|base| base.centre).collect());
         let reference = reference(&format!("broodwar/{name}.full.json"));

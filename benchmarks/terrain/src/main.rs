@@ -8,13 +8,14 @@ use std::path::PathBuf;
 use fieldcraft_formats::movingai;
 use fieldcraft_raster::Grid;
 
-const PARTS: [(&str, fn()); 7] = [
+const PARTS: [(&str, fn()); 8] = [
     ("speed", cost::speed),
     ("memory", cost::memory),
     ("scaling", cost::scaling),
     ("edits", cost::edits),
     ("bwem", agreement::bwem),
     ("mirror", agreement::mirror),
+    ("objects", agreement::objects),
     ("bases", agreement::bases),
 ];
 

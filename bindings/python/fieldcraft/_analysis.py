@@ -51,7 +51,7 @@ class Analysis:
 
     @property
     def scale(self) -> float:
-        """The clearance of typical ground. Edits leave it as it is."""
+        """The clearance of typical ground. Unless it was given, it follows the ground as fog lifts."""
         return self._field.measures()[3]
 
     @property

@@ -27,12 +27,16 @@ class Place(Record):
 
 
 class Chokepoint(Record):
-    """A narrowing between two `places`. Its `ends` are the impassable cells on either side."""
+    """A narrowing between two `places`. Its `ends` are the impassable cells on either side.
+
+    `width` is the widest unit that gets through, and `frontage` all the gaps between specks together.
+    """
 
     id: int
     centre: Cell
     ends: tuple[Cell, Cell]
     width: float
+    frontage: float
     places: tuple[int, int]
     high_ground: int | None
 

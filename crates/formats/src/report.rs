@@ -78,6 +78,7 @@ impl<'a> Report<'a> {
         if !self.is_in_cells() {
             fields["ends"] = json!(self.points(&chokepoint.ends.map(Cell::centre)));
             fields["width"] = json!(self.frame.length_to_world(chokepoint.width));
+            fields["frontage"] = json!(self.frame.length_to_world(chokepoint.frontage));
         }
         fields
     }

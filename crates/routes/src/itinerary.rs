@@ -80,7 +80,7 @@ fn walk_over<'a>(
     };
     // A route that only clips the ragged edge of a place has not been there.
     let clipped = matches!((visits.last(), entry), (Some(last), Entry::Through(passed))
-        if last.entry == entry && last.walked < passed.width);
+        if last.entry == entry && last.walked < passed.frontage);
     if clipped {
         visits.pop();
     } else {
@@ -89,8 +89,9 @@ fn walk_over<'a>(
 }
 
 fn chokepoint_between(analysis: &Analysis, [left, entered]: [PlaceId; 2], near: Cell) -> Option<&Chokepoint> {
-    let gap =
-        |chokepoint: &Chokepoint| chokepoint.centre.centre().distance(near.centre()) - chokepoint.width / 2.0;
+    let gap = |chokepoint: &Chokepoint| {
+        chokepoint.centre.centre().distance(near.centre()) - chokepoint.frontage / 2.0
+    };
     (analysis.place(entered)?.chokepoints.iter())
         .filter_map(|&id| analysis.chokepoint(id))
         .filter(|chokepoint| chokepoint.places.contains(&left))

@@ -210,10 +210,10 @@ pub fn estimate(analysis: &Analysis, route: &Route, force: &Force, pace: Pace) -
     let head = force.time_for(effort, pace);
     let itinerary = route.itinerary(analysis);
     let passed = || itinerary.chokepoints.iter().filter_map(|&id| analysis.chokepoint(id));
-    let bottleneck = passed().map(|chokepoint| chokepoint.width).reduce(f64::min);
+    let bottleneck = passed().map(|chokepoint| chokepoint.frontage).reduce(f64::min);
     let bottleneck = bottleneck.unwrap_or_else(|| width::narrowest(analysis, route));
     let waits =
-        passed().map(|at| (force.passing_time(at.width) / going(analysis, at.centre.centre()), at.id));
+        passed().map(|at| (force.passing_time(at.frontage) / going(analysis, at.centre.centre()), at.id));
     let longest = waits.max_by(|a, b| a.0.total_cmp(&b.0));
     let wait = longest.map_or_else(|| force.passing_time(bottleneck), |(wait, _)| wait);
     let haste = if effort > 0.0 { head / force.time_for(effort, Pace::Normal) } else { 0.0 };

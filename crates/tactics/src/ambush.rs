@@ -127,7 +127,7 @@ impl<'a> Funnel<'a> {
 }
 
 fn advantage(posts: usize, chokepoint: &Chokepoint, force: &Force) -> f64 {
-    posts as f64 / (chokepoint.width / force.spacing).max(1.0)
+    posts as f64 / (chokepoint.frontage / force.spacing).max(1.0)
 }
 
 fn leads_into_corridor(ground: &Ground, avenue: &Avenue, chokepoint: &Chokepoint) -> bool {
@@ -174,7 +174,7 @@ fn site(
     let mouth = chokepoint.centre.centre();
     let along = polyline::nearest(route, mouth).along;
     // Whoever is in the mouth sees the posts that see him, so the approach ends short of it.
-    let last_unwarned = (chokepoint.width / 2.0).max(force.spacing).max(2.0);
+    let last_unwarned = (chokepoint.frontage / 2.0).max(force.spacing).max(2.0);
     let approach: Vec<Point> = (0..APPROACH_SAMPLES)
         .map(|sample| last_unwarned + 2.0 * range * sample as f64 / APPROACH_SAMPLES as f64)
         .map(|back| polyline::point_at(route, along - back))
@@ -192,7 +192,7 @@ fn site(
         "{} to the {side}, {} the approach, can fire on a mouth that the enemy leaves {} abreast.",
         count(posts.len(), "post"),
         if hidden { "hidden from" } else { "in view of" },
-        force.abreast(chokepoint.width),
+        force.abreast(chokepoint.frontage),
     );
     let score = if hidden { advantage } else { advantage * IN_VIEW_WORTH };
     (!posts.is_empty()).then_some(Ambush {

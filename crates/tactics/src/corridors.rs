@@ -112,7 +112,7 @@ pub fn mobility_corridors(ground: &Ground, force: &Force) -> Result<Vec<Mobility
     let mut corridors = Vec::new();
     let least_width = force.frontage.max(2.0 * force.radius);
     for chokepoint in
-        ground.analysis.chokepoints().iter().filter(|chokepoint| chokepoint.width >= least_width)
+        ground.analysis.chokepoints().iter().filter(|chokepoint| chokepoint.frontage >= least_width)
     {
         let [Some(from), Some(to)] = chokepoint.places.map(|place| ground.analysis.place(place)) else {
             continue;
@@ -126,10 +126,10 @@ pub fn mobility_corridors(ground: &Ground, force: &Force) -> Result<Vec<Mobility
             chokepoint: chokepoint.id,
             points,
             length: march.length,
-            width: chokepoint.width,
+            width: chokepoint.frontage,
             time: march.head,
             restricted: march.head > 1.1 * force.time_for(march.length, Pace::Normal),
-            echelon: Echelon::carried_by(chokepoint.width, force.spacing),
+            echelon: Echelon::carried_by(chokepoint.frontage, force.spacing),
         });
     }
     Ok(corridors)

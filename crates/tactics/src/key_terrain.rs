@@ -53,7 +53,7 @@ pub fn key_terrain(ground: &Ground, protect: Point, threats: &[Point]) -> Result
         Network { analysis: ground.analysis, flows: BTreeMap::new() }.near_side_of_cut(home, &hostile);
     let on_the_cut = |places: [PlaceId; 2]| inside.contains(&places[0]) != inside.contains(&places[1]);
     let cut = ground.analysis.chokepoints().iter().filter(|chokepoint| on_the_cut(chokepoint.places));
-    let width = cut.clone().fold(0.0, |sum, chokepoint| sum + chokepoint.width);
+    let width = cut.clone().fold(0.0, |sum, chokepoint| sum + chokepoint.frontage);
     let chokepoints: Vec<ChokepointId> = cut.map(|chokepoint| chokepoint.id).collect();
     let reason = if chokepoints.is_empty() {
         format!("No threat can walk to {protect}, so nothing needs holding.")
@@ -110,7 +110,7 @@ impl Network<'_> {
             for chokepoint in exits.filter_map(|&id| self.analysis.chokepoint(id)) {
                 let [first, second] = chokepoint.places;
                 let (to, sign) = if first == from { (second, 1) } else { (first, -1) };
-                let capacity = (1 << 40) + (100.0 * chokepoint.width) as i64;
+                let capacity = (1 << 40) + (100.0 * chokepoint.frontage) as i64;
                 let spare = capacity - sign * self.flows.get(&chokepoint.id).unwrap_or(&0);
                 if spare > 0 && !steps.contains_key(&to) {
                     steps.insert(to, Some(Step { from, through: chokepoint.id, sign, spare }));

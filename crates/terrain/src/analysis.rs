@@ -10,14 +10,15 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::bits::Bits;
 use crate::field::Field;
+use crate::growth::Growth;
 use crate::layout::Layout;
 use crate::objects::{bases, passages};
 use crate::partition::{Land, Partition};
-use crate::recipe::Recipe;
+use crate::recipe::{Change, Recipe, Scene};
 use crate::trafficability::{Mover, grounds};
 use crate::{
-    Base, BlockedPassage, Changes, Chokepoint, ChokepointId, Edit, Ground, Map, Method, Place, PlaceId,
-    Profile, Settings, Skeleton, TerrainError, Trafficability, check_size, published,
+    Base, BlockedPassage, Changes, Chokepoint, ChokepointId, Edit, Ground, Map, Method, ObjectKind, Place,
+    PlaceId, Profile, Settings, Skeleton, TerrainError, Trafficability, check_size, published,
 };
 
 /// Analyses a grid of passable cells with the default profile and settings.
@@ -41,7 +42,11 @@ pub struct Analysis {
     grounds: Vec<Ground>,
     passable: Grid<bool>,
     bits: Bits,
+    /// The cells that resources keep the unit from, once there has been any.
+    resources: Option<Bits>,
     field: Field,
+    /// `None` if the caller chose the scale.
+    growth: Option<Growth>,
     cutter: Cutter,
     partition: Partition,
     bases: OnceLock<Vec<Base>>,
@@ -57,19 +62,21 @@ struct Cutter {
 }
 
 impl Cutter {
-    /// The layout once the field has changed within `changed`, or `None` if `old` still holds.
+    /// The layout after a change, or `None` if `old` still holds.
     fn lay_out(
         &mut self,
         passable: &Grid<bool>,
-        field: &Field,
-        changed: Rect,
+        scene: Scene,
+        change: Change,
         old: &Layout,
     ) -> Option<Layout> {
         if self.settings.method == Method::Default {
-            return (!changed.is_empty())
-                .then(|| self.recipe.update(field, self.settings.merge_ratio, changed, old));
+            return self.recipe.update(scene, self.settings.merge_ratio, change, old);
         }
-        let (layout, skeleton) = published::lay_out(self.settings.method, passable, field);
+        if change.passable.is_empty() {
+            return None;
+        }
+        let (layout, skeleton) = published::lay_out(self.settings.method, passable, scene.field);
         self.skeleton = Some(skeleton);
         Some(layout)
     }
@@ -86,9 +93,16 @@ impl Analysis {
         let bits = Bits::new(&passable);
         let field = Field::new(&passable, &bits, settings.scale);
         let mut cutter = Cutter { settings: *settings, recipe: Recipe::default(), skeleton: None };
-        let layout = cutter.lay_out(&passable, &field, map.bounds(), &Layout::default()).unwrap_or_default();
+        let mut resources = None;
+        mark_resources(&mut resources, &map, profile, map.bounds());
+        let scene = Scene { field: &field, passable: &bits, resources: resources.as_ref() };
+        let change = Change::everywhere(map.bounds());
+        let layout = cutter.lay_out(&passable, scene, change, &Layout::default()).unwrap_or_default();
         let land = Land { map: &map, passable: &bits, field: &field, reach: Mover::reach(profile) };
         let partition = Partition::new(land, layout);
+        let measured_on =
+            if settings.scale.is_some() { settings.measured_on } else { Some(partition.ground()) };
+        let growth = measured_on.map(|ground| Growth::new(&map, ground));
         let (bases, blocked_passages) = Default::default();
         Ok(Self {
             map,
@@ -96,7 +110,9 @@ impl Analysis {
             grounds,
             passable,
             bits,
+            resources,
             field,
+            growth,
             cutter,
             partition,
             bases,
@@ -112,6 +128,12 @@ impl Analysis {
         if let Edit::Paint(_, kind) = edit {
             self.profile.ground(kind)?;
         }
+        let object = match edit {
+            Edit::AddObject(object) => Some(object),
+            Edit::RemoveObject(id) => self.map.object(*id),
+            _ => None,
+        };
+        let is_resource = object.is_some_and(|object| object.kind == ObjectKind::Resource);
         let touched = self.map.apply(edit)?;
         for kind in &self.map.kind_names()[self.grounds.len()..] {
             self.grounds.push(self.profile.ground(kind)?);
@@ -123,13 +145,32 @@ impl Analysis {
         let reach = Mover::reach(&self.profile);
         let touched = touched.grown(reach).intersection(self.map.bounds());
         let flipped = self.refresh_passable(touched);
-        let (mut changed, mut layout) = (Rect::default(), None);
-        if !flipped.is_empty() {
-            changed = self.field.update(&self.passable, &self.bits, Rect::around(flipped.iter().copied()));
-            layout = self.cutter.lay_out(&self.passable, &self.field, changed, self.partition.layout());
+        if is_resource {
+            mark_resources(&mut self.resources, &self.map, &self.profile, touched);
         }
+        let change = self.refresh_field(edit, &flipped, is_resource);
+        let scene = Scene { field: &self.field, passable: &self.bits, resources: self.resources.as_ref() };
+        let layout = self.cutter.lay_out(&self.passable, scene, change, self.partition.layout());
         let land = Land { map: &self.map, passable: &self.bits, field: &self.field, reach };
-        Ok(Changes { area: touched, ..self.partition.update(land, layout, &[touched, changed], flipped) })
+        let changes = self.partition.update(land, layout, &[touched, change.clearance], flipped);
+        Ok(Changes { area: touched, ..changes })
+    }
+
+    /// Mends the field around the cells that `edit` flipped, or measures it anew if the map has outgrown its scale.
+    fn refresh_field(&mut self, edit: &Edit, flipped: &[Cell], resources: bool) -> Change {
+        let opened = flipped.iter().filter(|&&cell| self.passable[cell]).count();
+        let ground = self.partition.ground() + opened - (flipped.len() - opened);
+        if self.growth.as_mut().is_some_and(|growth| growth.outgrows(&self.map, edit, ground)) {
+            self.field = Field::new(&self.passable, &self.bits, None);
+            return Change::everywhere(self.map.bounds());
+        }
+        let passable = Rect::around(flipped.iter().copied());
+        let clearance = if flipped.is_empty() {
+            passable
+        } else {
+            self.field.update(&self.passable, &self.bits, passable)
+        };
+        Change { clearance, passable, resources }
     }
 
     /// Reads `area` from the map again, and returns the cells whose passability changed.
@@ -171,10 +212,12 @@ impl Analysis {
 
     /// The settings, with the scale filled in.
     pub fn settings(&self) -> Settings {
-        Settings { scale: Some(self.scale()), ..self.cutter.settings }
+        let measured_on = self.growth.map(|growth| growth.measured_on);
+        Settings { scale: Some(self.scale()), measured_on, ..self.cutter.settings }
     }
 
-    /// The clearance of typical ground, in cells. Edits leave it as it is.
+    /// The clearance of typical ground, in cells. Unless the caller chose it, it is measured again as fog lifts,
+    /// and when other edits have doubled the ground.
     pub fn scale(&self) -> f64 {
         self.field.scale()
     }
@@ -267,6 +310,19 @@ impl Analysis {
     /// The Voronoi graph of a published method; `None` for the default one.
     pub fn skeleton(&self) -> Option<&Skeleton> {
         self.cutter.skeleton.as_ref()
+    }
+}
+
+/// Brings `marked` up to date within `area`.
+fn mark_resources(marked: &mut Option<Bits>, map: &Map, profile: &Profile, area: Rect) {
+    if let Some(marked) = marked {
+        marked.fill(area, false);
+    }
+    for (_, object) in
+        map.objects().filter(|(_, object)| object.kind == ObjectKind::Resource && !profile.flies)
+    {
+        let closed = object.rect.intersection(map.bounds()).grown(Mover::reach(profile));
+        marked.get_or_insert_with(|| Bits::cleared(map.bounds())).fill(closed.intersection(area), true);
     }
 }
 

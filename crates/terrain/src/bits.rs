@@ -68,6 +68,11 @@ impl Bits {
         }
     }
 
+    /// Sets the cells of `rect` that lie on the grid.
+    pub fn fill(&mut self, rect: Rect, value: bool) {
+        rect.intersection(self.bounds).cells().for_each(|cell| self.set(cell, value));
+    }
+
     /// Visits the runs of `value` in some columns of row `y`. A new run begins at each set bit of `breaks`.
     pub fn visit_runs(
         &self,

@@ -9,6 +9,7 @@ mod update;
 use fieldcraft_raster::{Cell, Grid, Rect};
 
 use crate::bits::Run;
+use crate::specks::Specks;
 
 /// A cell's place in the order of clearance. Walls rank below all ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,12 +30,16 @@ pub(crate) struct Field {
     /// The map with a ring of wall around it, so cell (x, y) is at (x + 1, y + 1).
     ringed: Grid<u32>,
     bounds: Rect,
-    scale: f64,
+    specks: Specks,
 }
 
 impl Field {
     pub fn scale(&self) -> f64 {
-        self.scale
+        self.specks.scale()
+    }
+
+    pub fn specks(&self) -> &Specks {
+        &self.specks
     }
 
     pub fn bounds(&self) -> Rect {

@@ -43,6 +43,7 @@ pub(crate) struct Cut {
     /// Whether it is a chokepoint even with one place on both sides.
     pub door: bool,
     pub gap: Gap,
+    pub opening: Opening,
     /// Its chokepoint is centred as near here as the ground allows.
     pub middle: Point,
     pub borders: Arc<[Border]>,
@@ -53,7 +54,7 @@ pub(crate) struct Cut {
 impl Cut {
     pub fn new(seat: Cell, gap: Gap, middle: Point, borders: Arc<[Border]>) -> Self {
         let bounds = Rect::around(borders.iter().flat_map(|border| border.sides()));
-        Self { seat, door: false, gap, middle, borders, bounds }
+        Self { seat, door: false, gap, opening: Opening::clear(gap.width), middle, borders, bounds }
     }
 
     /// The straight cut from wall to wall at `seat`.
@@ -83,6 +84,19 @@ pub(crate) struct Mark {
     pub most_squared_clearance: u32,
 }
 
+/// The room that specks leave in a gap, as [`Chokepoint`](crate::Chokepoint) reports it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Opening {
+    pub width: f64,
+    pub frontage: f64,
+}
+
+impl Opening {
+    pub fn clear(width: f64) -> Self {
+        Self { width, frontage: width }
+    }
+}
+
 /// The walls on either side of a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Gap {
@@ -99,7 +113,8 @@ impl Gap {
     pub fn at(field: &Field, seat: Cell) -> Self {
         let clearance = field.clearance(seat);
         let first = nearest_wall(field, seat);
-        let beyond = wall_straight_away(field, seat, first);
+        let beyond =
+            ray(first, seat).find(|&cell| field.squared(cell) == 0).expect("outside the map is wall");
         let limit = SEARCH_PER_CLEARANCE * clearance + 3.0;
         let radius = seat.centre().distance(beyond.centre()).min(limit) as i32;
         let second = nearest_opposite(field, seat, first, radius).unwrap_or(beyond);
@@ -111,6 +126,11 @@ impl Gap {
             is_narrowing,
             footprint,
         }
+    }
+
+    /// Whether it is a narrowing, and tighter than `other` by more than `margin` cells.
+    pub fn pinches(self, other: Self, margin: f64) -> bool {
+        self.is_narrowing && self.width + margin < other.width
     }
 }
 
@@ -129,13 +149,12 @@ pub(crate) fn nearest_wall(field: &Field, seat: Cell) -> Cell {
     walls.max_by_key(|&cell| field.rank(cell)).expect("a wall lies at exactly the clearance")
 }
 
-/// The first wall on the line from `wall` through `seat`.
-fn wall_straight_away(field: &Field, seat: Cell, wall: Cell) -> Cell {
-    let (dx, dy) = (seat.x - wall.x, seat.y - wall.y);
+/// The cells beyond `through` on the line from `from`, which is another cell, without end.
+pub(crate) fn ray(from: Cell, through: Cell) -> impl Iterator<Item = Cell> {
+    let (dx, dy) = (through.x - from.x, through.y - from.y);
     let longer = dx.abs().max(dy.abs());
-    let scaled = |delta: i32, step: i32| (2 * delta * step + delta.signum() * longer) / (2 * longer);
-    let mut line = (1..).map(|step| seat.offset(scaled(dx, step), scaled(dy, step)));
-    line.find(|&cell| field.squared(cell) == 0).expect("outside the map is wall")
+    let scaled = move |delta: i32, step: i32| (2 * delta * step + delta.signum() * longer) / (2 * longer);
+    (1..).map(move |step| through.offset(scaled(dx, step), scaled(dy, step)))
 }
 
 fn nearest_opposite(field: &Field, seat: Cell, first: Cell, radius: i32) -> Option<Cell> {

@@ -23,9 +23,11 @@
 
 mod analysis;
 mod bits;
+mod buckets;
 mod edit;
 mod error;
 mod field;
+mod growth;
 mod layout;
 mod map;
 mod objects;

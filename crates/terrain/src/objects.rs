@@ -1,8 +1,8 @@
 //! Things that stand on the ground, and what follows from them.
 
 pub(crate) mod bases;
-mod buckets;
 pub(crate) mod passages;
+mod walks;
 
 use std::fmt;
 
@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::check_range;
 use crate::{PlaceId, TerrainError};
+
+/// Objects are sorted into buckets of this many cells on a side.
+const BUCKET_SIDE: u32 = 32;
 
 /// Names an object of a map. Objects count from 0 in the order they were added; an id is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -125,7 +128,7 @@ pub struct Base {
 pub struct BlockedPassage {
     /// A cell under the objects, near their middle.
     pub centre: Cell,
-    /// The objects, which touch or overlap, in order of id.
+    /// The objects, in order of id. They touch, or stand one behind another with only scraps of ground between.
     pub objects: Vec<ObjectId>,
     /// The places that it would join, in order of id. There is one if it is a short cut within a place.
     pub places: Vec<PlaceId>,

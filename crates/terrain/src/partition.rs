@@ -76,6 +76,11 @@ impl Partition {
         &self.layout
     }
 
+    /// The number of passable cells.
+    pub fn ground(&self) -> usize {
+        self.places.iter().map(|place| place.area).sum()
+    }
+
     #[inline]
     pub fn place_at(&self, cell: Cell) -> Option<PlaceId> {
         self.labels.get(cell)?.checked_sub(1).map(PlaceId)

@@ -75,8 +75,11 @@ pub struct Chokepoint {
     pub centre: Cell,
     /// The impassable cells on either side. They may lie just off the map.
     pub ends: [Cell; 2],
-    /// The gap between the ends. With the default method, specks of obstacle in the gap do not narrow it.
+    /// The widest unit that gets through. That is the gap between the ends, unless specks stand in the way or
+    /// the passage is narrower farther in.
     pub width: f64,
+    /// The room for a force abreast: all the gaps between specks together. Without specks, it is `width`.
+    pub frontage: f64,
     /// The places it joins, lesser id first. They are the same for a door with one region on both sides.
     pub places: [PlaceId; 2],
     /// The place on the higher side, if the map has heights and they differ here.

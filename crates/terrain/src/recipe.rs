@@ -1,39 +1,83 @@
 //! The default method: cut the ground wherever the clearance field dips between two peaks.
 //!
-//! Stages: `saddles` finds where the field's basins meet, `passes` keeps the saddles that part regions, and
-//! `corridors` follows the ridge from each pass to tell a door from a corridor. Only the first reads every cell,
-//! and an edit repeats it only near the change.
+//! Stages: `saddles` finds where the field's basins meet, `passes` keeps the saddles that part regions,
+//! `corridors` follows the ridge from each pass to tell a door from a corridor, and `throats` measures the room
+//! that specks leave there. Only the first reads every cell, and an edit repeats it only near the change.
 
 mod corridors;
 mod passes;
 mod saddles;
+mod slots;
 #[cfg(test)]
 mod tests;
+mod throats;
 
 use fieldcraft_raster::Rect;
 
+use crate::bits::Bits;
 use crate::field::Field;
 use crate::layout::{Cut, Layout};
 use passes::Basins;
 use saddles::Saddles;
+use throats::Throat;
+
+/// What the recipe reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub field: &'a Field,
+    pub passable: &'a Bits,
+    /// The cells that resources keep the unit from, if there are any.
+    pub resources: Option<&'a Bits>,
+}
+
+/// Where a scene has changed.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Change {
+    pub clearance: Rect,
+    pub passable: Rect,
+    pub resources: bool,
+}
+
+impl Change {
+    pub fn everywhere(bounds: Rect) -> Self {
+        Self { clearance: bounds, passable: bounds, resources: true }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Recipe {
     saddles: Saddles,
+    /// One for each cut of the last layout, in the same order.
+    throats: Vec<Throat>,
 }
 
 impl Recipe {
-    /// The layout after the field has changed within `changed`. Cuts of `old` away from there are reused.
-    pub fn update(&mut self, field: &Field, merge_ratio: f64, changed: Rect, old: &Layout) -> Layout {
-        self.saddles.update(field, changed);
-        let basins = Basins::merge(self.saddles.highest_first(), field, merge_ratio);
-        let (seats, marks) = corridors::seats_and_marks(field, &basins);
-        let cuts = seats.into_iter().map(|seat| {
-            let known =
-                old.cuts.binary_search_by_key(&seat.cell, |cut| cut.seat).ok().map(|at| &old.cuts[at]);
-            let valid = known.filter(|cut| !cut.gap.footprint.overlaps(changed));
-            Cut { door: seat.door, ..valid.cloned().unwrap_or_else(|| Cut::across(field, seat.cell)) }
-        });
-        Layout { cuts: cuts.filter(|cut| cut.gap.is_narrowing).collect(), marks }
+    /// The layout after a change, or `None` if the last one, `old`, still holds. Distant cuts are reused.
+    pub fn update(&mut self, scene: Scene, merge_ratio: f64, change: Change, old: &Layout) -> Option<Layout> {
+        let is_stale = |area: Rect| area.overlaps(change.clearance) || area.overlaps(change.passable);
+        if !change.clearance.is_empty() {
+            self.saddles.update(scene.field, change.clearance);
+        } else if !change.resources && !self.throats.iter().any(|throat| is_stale(throat.footprint)) {
+            return None;
+        }
+        let basins = Basins::merge(self.saddles.highest_first(), scene, merge_ratio);
+        let (seats, marks) = corridors::seats_and_marks(scene.field, &basins);
+        let (mut cuts, old_throats) = (Vec::with_capacity(seats.len()), std::mem::take(&mut self.throats));
+        for seat in seats {
+            let known = old.cuts.binary_search_by_key(&seat.cell, |cut| cut.seat).ok();
+            let cut =
+                known.map(|at| &old.cuts[at]).filter(|cut| !cut.gap.footprint.overlaps(change.clearance));
+            let cut = cut.cloned().unwrap_or_else(|| Cut::across(scene.field, seat.cell));
+            if !cut.gap.is_narrowing {
+                continue;
+            }
+            let throat = match known.map(|at| &old_throats[at]) {
+                Some(old) if old.seat == seat && !is_stale(old.footprint) => Throat { seat, ..*old },
+                _ => Throat::measure(scene, seat, cut.gap),
+            };
+            cuts.push(Cut { door: throat.seat.door, opening: throat.opening, ..cut });
+            self.throats.push(throat);
+        }
+        Some(Layout { cuts, marks })
     }
 }

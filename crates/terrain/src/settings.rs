@@ -59,6 +59,10 @@ pub struct Settings {
     pub method: Method,
     /// The clearance of typical ground, from 1 to 10000 cells. `None` takes the median over the map.
     pub scale: Option<f64>,
+    /// The number of passable cells on which `scale` was measured, as [`Analysis::settings`](crate::Analysis::settings)
+    /// reports it. With this, the scale is measured again as the ground grows; without, a given scale is kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measured_on: Option<usize>,
     /// Two basins are one region if the pass between them has this share of the lesser one's clearance.
     /// From 0.1 to 1; a higher ratio finds milder narrowings.
     pub merge_ratio: f64,
@@ -66,7 +70,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { method: Method::Default, scale: None, merge_ratio: 0.8 }
+        Self { method: Method::Default, scale: None, measured_on: None, merge_ratio: 0.8 }
     }
 }
 

@@ -77,6 +77,7 @@ interface Chokepoint {
   centre: Point;
   ends: Point[];
   width: number;
+  frontage: number;
   places: number[];
   high_ground: number | null;
 }

@@ -42,7 +42,8 @@ impl<'a> Opposition<'a> {
         let met: Vec<&Band> = bands.iter().filter(meets).collect();
         let strongest = least(met.iter().copied(), |band| -band.worth);
         let funnels = strongest.into_iter().flat_map(|band| ways::funnels_held(situation, band, from));
-        let width = funnels.filter(|gate| ways::passes(route, gate)).map(|gate| gate.width).reduce(f64::min);
+        let width =
+            funnels.filter(|gate| ways::passes(route, gate)).map(|gate| gate.frontage).reduce(f64::min);
         let odds = force.odds_through(&combined(met), situation.rules, width.unwrap_or(OPEN_GROUND));
         Self { odds, strongest, at_funnel: width.is_some() }
     }
@@ -95,7 +96,7 @@ pub(super) fn better(
 fn can_be_covered(situation: &Situation, avenue: &Avenue, enemy: &Band) -> bool {
     let entrance = avenue.chokepoints.last().and_then(|&id| situation.survey.analysis().chokepoint(id));
     entrance.is_some_and(|gate| {
-        gate.width <= enemy.reach
+        gate.frontage <= enemy.reach
             && gate.centre.centre().distance(enemy.centre) <= COVERING_SCALES * fight_scale(situation)
     })
 }

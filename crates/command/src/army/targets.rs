@@ -130,7 +130,7 @@ pub(super) fn odds_at(
 fn frontage(situation: &Situation, band: &Band, from: Point, to: Point, errand: Errand) -> f64 {
     let held = ways::funnels_held(situation, band, from)
         .filter(|gate| ways::is_on_the_way(situation, gate, from, to));
-    match held.map(|gate| gate.width).reduce(f64::min) {
+    match held.map(|gate| gate.frontage).reduce(f64::min) {
         Some(width) if situation.doctrine.massing && errand != Errand::Defend => {
             ways::entrances_width(situation, band.centre).max(width)
         }

@@ -87,23 +87,24 @@ pub(super) fn funnel_between(situation: &Situation, from: Point, contact: &Conta
         return false;
     };
     let mut gates = situation.survey.analysis().chokepoints().iter();
-    gates.any(|gate| gate.width <= width && is_on_the_way(situation, gate, from, band.centre))
+    gates.any(|gate| gate.frontage <= width && is_on_the_way(situation, gate, from, band.centre))
 }
 
 /// The width of all the ways into the place that holds `point`.
 pub(super) fn entrances_width(situation: &Situation, point: Point) -> f64 {
     let analysis = situation.survey.analysis();
     let gates = place_near(analysis, point).into_iter().flat_map(|place| &place.chokepoints);
-    gates.filter_map(|&id| analysis.chokepoint(id)).map(|gate| gate.width).sum()
+    gates.filter_map(|&id| analysis.chokepoint(id)).map(|gate| gate.frontage).sum()
 }
 
 /// Whether `route` leads through `gate`.
 pub(super) fn passes(route: &[Point], gate: &Chokepoint) -> bool {
-    distance_to(route, gate.centre.centre()) <= gate.width / 2.0 + 1.0
+    distance_to(route, gate.centre.centre()) <= gate.frontage / 2.0 + 1.0
 }
 
 /// Whether the shortest walk between two points leads through `gate`, by the survey's estimate.
 pub(super) fn is_on_the_way(situation: &Situation, gate: &Chokepoint, from: Point, to: Point) -> bool {
     let (survey, mouth) = (situation.survey, gate.centre.centre());
-    survey.distance(from, mouth) + survey.distance(mouth, to) <= survey.distance(from, to) + gate.width / 2.0
+    survey.distance(from, mouth) + survey.distance(mouth, to)
+        <= survey.distance(from, to) + gate.frontage / 2.0
 }

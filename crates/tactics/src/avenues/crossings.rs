@@ -71,7 +71,7 @@ impl<'a> Crossings<'a> {
         ids.filter_map(move |&id| {
             let index = self.index_of(id)?;
             let chokepoint = &self.analysis.chokepoints()[index];
-            (chokepoint.width >= self.least_width)
+            (chokepoint.frontage >= self.least_width)
                 .then(|| 2 * index + usize::from(chokepoint.places[0] == place))
         })
     }

@@ -140,7 +140,7 @@ impl Comparison<'_> {
     /// The chokepoint on a group's way that is too narrow for it and that most defenders can hit, and how many.
     fn funnel(&self, group: &ResolvedGroup) -> Option<(&Chokepoint, u16)> {
         let passed = group.chokepoints.iter().filter_map(|&id| self.ground.analysis.chokepoint(id));
-        let narrow = passed.filter(|chokepoint| self.force.abreast(chokepoint.width) < group.units);
+        let narrow = passed.filter(|chokepoint| self.force.abreast(chokepoint.frontage) < group.units);
         let guns = |chokepoint: &Chokepoint| {
             self.ground.layers.fired_on_by().get(chokepoint.centre).copied().unwrap_or(0)
         };

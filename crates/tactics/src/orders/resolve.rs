@@ -302,7 +302,7 @@ impl Resolver<'_> {
         let off = |centre: fieldcraft_raster::Cell| centre.centre().distance(objective);
         let nearest =
             self.ground.analysis.chokepoints().iter().min_by(|a, b| off(a.centre).total_cmp(&off(b.centre)));
-        let Some(chokepoint) = nearest.filter(|near| off(near.centre) <= self.arms.sight.max(near.width))
+        let Some(chokepoint) = nearest.filter(|near| off(near.centre) <= self.arms.sight.max(near.frontage))
         else {
             return Ok(Vec::new());
         };

@@ -4,7 +4,7 @@ use fieldcraft_raster::{Grid, Rect, write_squared_clearance};
 
 use super::Field;
 use crate::bits::{Bits, Run};
-use crate::specks::Obstacles;
+use crate::specks::{Obstacles, Specks};
 
 const LEAST_SCALE: f64 = 2.0;
 /// Squared clearances below this are counted in a histogram to find the median.
@@ -18,8 +18,9 @@ impl Field {
         let bounds = passable.bounds();
         let obstacles = Obstacles::find(bits, bounds);
         let ringed = Grid::filled(passable.width() + 2, passable.height() + 2, 0);
-        let mut field = Self { ringed, bounds, scale: scale.unwrap_or(0.0) };
-        field.measure(passable, &obstacles.specks(field.scale));
+        let mut field = Self { ringed, bounds, specks: Specks::default() };
+        field.specks.rescale(&obstacles, scale.unwrap_or(0.0));
+        field.measure(passable, &obstacles.runs_of(&field.specks.among(&obstacles)));
         if scale.is_none() {
             for _ in 0..2 {
                 field.rescale(field.median(bits), passable, &obstacles);
@@ -34,12 +35,16 @@ impl Field {
 
     /// Changes the scale, and so the specks. If few come or go, the field is mended around them.
     fn rescale(&mut self, scale: f64, passable: &Grid<bool>, obstacles: &Obstacles) {
-        let changing: Vec<Rect> = obstacles.between([self.scale, scale]).collect();
-        self.scale = scale;
+        let before = self.specks.among(obstacles);
+        self.specks.rescale(obstacles, scale);
+        let after = self.specks.among(obstacles);
+        let compared = obstacles.bounds().zip(before.iter().zip(&after));
+        let changing: Vec<Rect> =
+            compared.filter(|(_, (was, is))| was != is).map(|(bounds, _)| bounds).collect();
         if changing.is_empty() {
             return;
         }
-        let specks = obstacles.specks(scale);
+        let specks = obstacles.runs_of(&after);
         let mut budget = self.bounds.area() / MENDING_COST;
         let typical_reach = (2.0 * scale) as i32;
         if changing.iter().map(|bounds| bounds.grown(typical_reach).area()).sum::<usize>() > budget {

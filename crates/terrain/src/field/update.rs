@@ -10,11 +10,17 @@ use crate::specks::{self, Obstacles};
 impl Field {
     /// Follows a change of passability within `touched`. Returns the bounds of the cells whose clearance changed.
     pub fn update(&mut self, passable: &Grid<bool>, bits: &Bits, touched: Rect) -> Rect {
-        // A speck can come or go only within its own length of the change.
-        let margin = specks::longest_side(self.scale) + 1;
-        let near = touched.grown(margin).intersection(self.bounds);
-        let obstacles = Obstacles::find(bits, near.grown(margin).intersection(self.bounds));
-        let flipped = self.redraw(near, &ground(passable, &obstacles.specks(self.scale), near));
+        // An obstacle can become small, or cease to be, only within its own length of the change.
+        let (margin, bounds) = (specks::longest_side(self.scale()) + 1, self.bounds);
+        let around = |near: Rect| Obstacles::find(bits, near.grown(margin).intersection(bounds));
+        let mut near = touched.grown(margin).intersection(bounds);
+        let mut obstacles = around(near);
+        let with_fences = near.union(self.specks.update(&obstacles, touched));
+        if with_fences != near {
+            (near, obstacles) = (with_fences, around(with_fences));
+        }
+        let specks = obstacles.runs_of(&self.specks.among(&obstacles));
+        let flipped = self.redraw(near, &ground(passable, &specks, near));
         flipped.union(self.remeasure(self.influence_of(flipped)))
     }
 

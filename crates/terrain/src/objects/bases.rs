@@ -1,16 +1,19 @@
 //! Sites for town halls: buildable ground as near to as many resources as the rules allow.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use fieldcraft_raster::{Cell, Grid, Rect};
 
-use super::buckets::Buckets;
-use crate::trafficability::Mover;
-use crate::{Analysis, Base, BaseRules, Map, ObjectId, ObjectKind};
+use super::BUCKET_SIDE;
+use super::walks::Walks;
+use crate::buckets::Buckets;
+use crate::{Analysis, Base, BaseRules, Map, Object, ObjectId, ObjectKind};
 
 /// A resource with less than this share of the usual amount is there to block, not to be gathered.
 const TOKEN_SHARE: f64 = 0.05;
+/// So is one with less than this share of the amount that a quarter of all resources reach.
+const TOKEN_SHARE_OF_RICH: f64 = 0.01;
 /// A site must serve this share of the resources that the best one serves.
 const LEAST_SHARE: f64 = 0.3;
 /// Without rules, a hall serves resources this many of its shorter sides away.
@@ -43,10 +46,38 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Base> {
 
 fn worth_gathering(map: &Map) -> Vec<Resource> {
     let all = || map.objects().filter(|(_, object)| object.kind == ObjectKind::Resource);
-    let usual = median(all().map(|(_, object)| object.amount).filter(|&amount| amount > 0).collect());
-    let rich =
-        all().filter(|(_, object)| f64::from(object.amount) >= TOKEN_SHARE * f64::from(usual.unwrap_or(0)));
+    let mut by_name: BTreeMap<&str, Vec<u32>> = BTreeMap::new();
+    for (_, object) in all().filter(|(_, object)| object.amount > 0) {
+        by_name.entry(&object.name).or_default().push(object.amount);
+    }
+    // Tokens may go by a name of their own, so they are held against the other kinds too.
+    let mut amounts: Vec<u32> = by_name.values().flatten().copied().collect();
+    amounts.sort_unstable();
+    let quartile = |number: usize| amounts.get(amounts.len() * number / 4).map_or(0.0, |&at| f64::from(at));
+    let least_of_any = (TOKEN_SHARE * quartile(2)).max(TOKEN_SHARE_OF_RICH * quartile(3));
+    let usual: BTreeMap<&str, u32> =
+        by_name.into_iter().map(|(name, amounts)| (name, usual_amount(amounts))).collect();
+    let is_rich = |object: &Object| {
+        let usual = usual.get(object.name.as_str()).copied().unwrap_or(0);
+        f64::from(object.amount) >= least_of_any.max(TOKEN_SHARE * f64::from(usual))
+    };
+    let rich = all().filter(|(_, object)| is_rich(object));
     rich.map(|(id, object)| Resource { id, rect: object.rect.intersection(map.bounds()) }).collect()
+}
+
+/// The median by amount and not by count, so that no number of tokens outvotes the real deposits.
+/// Nor does a single bottomless one, since the richest counts as the second richest.
+fn usual_amount(mut amounts: Vec<u32>) -> u32 {
+    amounts.sort_unstable();
+    if let [.., second, richest] = &mut amounts[..] {
+        *richest = *second;
+    }
+    let (total, mut below) = (amounts.iter().map(|&amount| u64::from(amount)).sum::<u64>(), 0);
+    let past_half = |&amount: &u32| {
+        below += u64::from(amount);
+        2 * below > total
+    };
+    amounts.into_iter().find(past_half).unwrap_or(0)
 }
 
 fn median<T: Ord + Copy>(mut values: Vec<T>) -> Option<T> {
@@ -79,10 +110,8 @@ fn greatest_common_divisor(a: i32, b: i32) -> i32 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
-/// The cells that a hall may cover. Blockers do not count, since they can be cleared.
-fn room_to_build(analysis: &Analysis, resources: &[Resource], gap: i32) -> Grid<bool> {
-    let map = analysis.map();
-    let mut room = analysis.mover().open_terrain(map.bounds());
+/// The cells of open terrain that a hall may cover. Blockers do not count, since they can be cleared.
+fn room_to_build(map: &Map, mut room: Grid<bool>, resources: &[Resource], gap: i32) -> Grid<bool> {
     if let Some(buildable) = map.buildable() {
         room = room.zip(buildable, |&open, &buildable| open && buildable);
     }
@@ -103,18 +132,23 @@ struct Sites<'a> {
     resources: Vec<Option<Resource>>,
     /// For each resource, where the top left cell of a hall in reach of it may lie.
     catchments: Buckets,
+    walks: Walks,
     bases: Vec<Base>,
 }
 
 impl<'a> Sites<'a> {
     fn new(analysis: &'a Analysis, rules: BaseRules, resources: Vec<Resource>) -> Self {
         let margin = rules.reach + rules.footprint[0].max(rules.footprint[1]);
-        let catchments = resources.iter().map(|resource| resource.rect.grown(margin));
+        let rects: Vec<Rect> = resources.iter().map(|resource| resource.rect).collect();
+        let catchments: Vec<Rect> = rects.iter().map(|rect| rect.grown(margin)).collect();
+        let map = analysis.map();
+        let terrain = analysis.mover().open_terrain(map.bounds());
         Self {
             analysis,
             rules,
-            room: room_to_build(analysis, &resources, rules.gap),
-            catchments: Buckets::new(analysis.map().bounds(), catchments),
+            room: room_to_build(map, terrain.clone(), &resources, rules.gap),
+            catchments: Buckets::new(map.bounds(), BUCKET_SIDE, &catchments),
+            walks: Walks::new(terrain, &rects, rules.reach),
             resources: resources.into_iter().map(Some).collect(),
             bases: Vec::new(),
         }
@@ -129,13 +163,13 @@ impl<'a> Sites<'a> {
             steps(self.room.height()).flat_map(|y| steps(self.room.width()).map(move |x| Cell::new(x, y)));
         // A site's worth only ever falls, so an offer that still holds when it comes to the top is the best.
         let mut offers: BinaryHeap<(u64, Reverse<Cell>)> = corners
-            .filter(|&corner| !self.catchments.at(corner).is_empty())
+            .filter(|&corner| self.catchments.around(Rect::of_cell(corner)).next().is_some())
             .map(|corner| (self.worth(footprint(corner), |_| true), Reverse(corner)))
             .filter(|&(worth, _)| worth > 0)
             .collect();
         while let Some((offered, Reverse(corner))) = offers.pop() {
             let site = footprint(corner);
-            match self.worth(site, |resource| self.serves(site, resource)) {
+            match self.worth(site, |resource| self.walks.is_short(site, resource)) {
                 0 => {}
                 worth if worth < offered => offers.push((worth, Reverse(corner))),
                 _ => self.found(site, false),
@@ -144,39 +178,28 @@ impl<'a> Sites<'a> {
     }
 
     /// Greater for more, nearer and larger resources; 0 where a hall cannot stand.
-    fn worth(&self, footprint: Rect, counts: impl Fn(&Resource) -> bool) -> u64 {
+    fn worth(&self, footprint: Rect, counts: impl Fn(usize) -> bool) -> u64 {
         let is_clear = |y: usize| !self.room.row(y)[footprint.columns()].contains(&false);
         if footprint.intersection(self.room.bounds()) != footprint || !footprint.rows().all(is_clear) {
             return 0;
         }
-        let near = self.catchments.at(Cell::new(footprint.x, footprint.y));
-        let worth_of = |resource: Resource| {
+        let worth_of = |index: usize| {
+            let resource = self.resources[index]?;
             let to_spare = f64::from(self.rules.reach) - gap_between(footprint, resource.rect);
             let worth = (to_spare + 1.0) * (resource.rect.area() as f64).sqrt();
-            (to_spare >= 0.0 && counts(&resource)).then_some((worth * WORTH_STEPS) as u64)
+            (to_spare >= 0.0 && counts(index)).then_some((worth * WORTH_STEPS) as u64)
         };
-        near.iter().filter_map(|&index| worth_of(self.resources[index]?)).sum()
-    }
-
-    /// Whether the resource is in reach, and a worker can walk to it without leaving the hall's surroundings.
-    fn serves(&self, footprint: Rect, resource: &Resource) -> bool {
-        if gap_between(footprint, resource.rect) > f64::from(self.rules.reach) {
-            return false;
-        }
-        let place = |cell: Cell| self.analysis.place_at(cell).and_then(|id| self.analysis.place(id));
-        let Some(home) = place(footprint.centre().cell()) else { return true };
-        let around =
-            resource.rect.grown(Mover::reach(self.analysis.profile()) + 1).intersection(self.room.bounds());
-        let mut beside = around.cells().filter_map(place).filter(|place| !place.scrap).peekable();
-        beside.peek().is_none()
-            || beside.any(|place| place.id == home.id || home.neighbours.contains(&place.id))
+        self.catchments.around(Rect::new(footprint.x, footprint.y, 1, 1)).filter_map(worth_of).sum()
     }
 
     fn found(&mut self, footprint: Rect, start: bool) {
         let mut resources = Vec::new();
         for index in self.catchments.near(footprint) {
-            if let Some(resource) = self.resources[index].filter(|resource| self.serves(footprint, resource))
-            {
+            let is_served = |resource: &Resource| {
+                gap_between(footprint, resource.rect) <= f64::from(self.rules.reach)
+                    && self.walks.is_short(footprint, index)
+            };
+            if let Some(resource) = self.resources[index].filter(is_served) {
                 self.resources[index] = None;
                 resources.push(resource.id);
             }

@@ -5,7 +5,7 @@ use fieldcraft_raster::{Cell, Grid, Rect};
 use super::Land;
 use super::survey::nearest_to;
 use crate::PlaceId;
-use crate::layout::Cut;
+use crate::layout::{Cut, Opening};
 
 /// Heights are sampled on a lattice with this many points on each side of the chokepoint.
 const HEIGHT_SAMPLES: i32 = 12;
@@ -16,7 +16,9 @@ pub(super) struct Crossing {
     pub places: [PlaceId; 2],
     pub centre: Cell,
     pub ends: [Cell; 2],
+    /// From end to end.
     pub width: f64,
+    pub opening: Opening,
     pub high_ground: Option<PlaceId>,
     /// Whether the two merely brush, as where two cuts leave the same corner.
     pub slight: bool,
@@ -47,6 +49,7 @@ pub(super) fn over(cut: &Cut, land: Land, place_at: impl Fn(Cell) -> Option<Plac
             centre,
             ends: cut.gap.ends,
             width: cut.gap.width,
+            opening: cut.opening,
             high_ground,
             slight,
             cut_bounds: cut.bounds,

@@ -4,6 +4,7 @@ use fieldcraft_raster::DisjointSets;
 
 use super::crossings::Crossing;
 use super::{Partition, index_of};
+use crate::layout::Opening;
 use crate::{Changes, Chokepoint, ChokepointId, Delta, PlaceId};
 
 /// An isolated place is a scrap if it is smaller than a square with this many scales on a side.
@@ -30,8 +31,7 @@ impl Partition {
         }
         links.sort_unstable();
         links.dedup();
-        let ground: usize = self.places.iter().map(|place| place.area).sum();
-        let scrap_area = (SCRAP_SIDE * scale * SCRAP_SIDE * scale).min(SCRAP_SHARE * ground as f64);
+        let scrap_area = (SCRAP_SIDE * scale * SCRAP_SIDE * scale).min(SCRAP_SHARE * self.ground() as f64);
         let (mut rest, mut neighbours) = (&links[..], Vec::new());
         for (place, component) in self.places.iter_mut().zip(components) {
             let own;
@@ -112,16 +112,17 @@ impl Partition {
             let akin = |old: &Chokepoint| {
                 old.centre == crossing.centre
                     || (old.places == crossing.places
-                        && offset(old).length() <= crossing.width.max(old.width))
+                        && offset(old).length() <= crossing.width.max(old.frontage))
             };
             *heir = near.filter(|&index| akin(&old[index])).find_map(&mut claim);
         }
         let mut delta = Delta::default();
-        for (Crossing { places, centre, ends, width, high_ground, .. }, heir) in
+        for (Crossing { places, centre, ends, opening, high_ground, .. }, heir) in
             crossings.into_iter().zip(heirs)
         {
             let id = heir.map_or(ChokepointId(self.next_chokepoint), |index| old[index].id);
-            let chokepoint = Chokepoint { id, centre, ends, width, places, high_ground };
+            let Opening { width, frontage } = opening;
+            let chokepoint = Chokepoint { id, centre, ends, width, frontage, places, high_ground };
             match heir {
                 Some(index) if old[index] == chokepoint => {}
                 Some(_) => delta.changed.push(id),

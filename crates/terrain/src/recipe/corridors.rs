@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::passes::{Basins, Pass};
 use crate::field::{Field, Rank};
-use crate::layout::Mark;
+use crate::layout::{Gap, Mark};
 
 /// A passage ends where its clearance exceeds this multiple of the least.
 const FLARE: f64 = 1.5;
@@ -17,16 +17,22 @@ const BULGE: f64 = 2.0;
 const LENGTH_PER_WIDTH: f64 = 2.0;
 /// The shortest corridor, in cells.
 const LEAST_LENGTH: f64 = 6.0;
+/// A door is cut at its waist, and not in its middle, if that is narrower by nearly a cell.
+const DOOR_PINCH: f64 = 0.9;
 /// A ridge is followed for this many cells, which bounds the work on a maze.
 const LONGEST_RIDGE: usize = 2048;
 /// Marks on each side of a corridor's middle, in case specks cover some.
 const SPARE_MARKS: usize = 3;
 
 /// Where a cut is wanted.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Seat {
     pub cell: Cell,
     pub door: bool,
+    /// The ridge of its whole passage.
+    pub line: Vec<Cell>,
+    /// The passage's narrowest cell.
+    pub waist: Cell,
 }
 
 /// Both lists come sorted, and no two seats share a cell.
@@ -38,26 +44,37 @@ pub(super) fn seats_and_marks(field: &Field, basins: &Basins) -> (Vec<Seat>, Vec
         if pass.within_one_region && !passage.flares_at_both_ends() {
             continue;
         }
+        let [middle, waist] = passage.middle_and_waist(field);
+        let seat = |cell: Cell, door: bool| Seat {
+            cell,
+            door,
+            line: passage.line.iter().map(|step| step.0).collect(),
+            waist,
+        };
         if let Some(line @ [first, inner @ .., last]) = passage.corridor(field) {
-            mouths.extend([first.0, last.0]);
+            mouths.extend([first, last].map(|mouth| seat(mouth.0, false)));
             inside_corridors.extend(inner.iter().map(|&(cell, _)| cell));
             marks.extend(marks_on(line, passage.squared_times(BULGE)));
         } else {
-            seats.push(Seat { cell: passage.narrowest(field), door: pass.within_one_region });
+            let is_pinched =
+                middle != waist && Gap::at(field, waist).pinches(Gap::at(field, middle), DOOR_PINCH);
+            seats.push(seat(if is_pinched { waist } else { middle }, pass.within_one_region));
         }
     }
     // Corridors that overlap become one.
-    mouths.retain(|mouth| !inside_corridors.contains(mouth));
-    seats.extend(mouths.into_iter().map(|cell| Seat { cell, door: false }));
-    seats.sort_unstable();
+    seats.extend(mouths.into_iter().filter(|mouth| !inside_corridors.contains(&mouth.cell)));
+    // Of passages that share a mouth, the widest came first and stays.
+    seats.sort_by_key(|seat| (seat.cell, seat.door));
     seats.dedup_by_key(|seat| seat.cell);
     marks.sort_unstable();
     (seats, marks)
 }
 
+type Step = (Cell, Rank);
+
 /// The ridge through a pass, as far as the ground stays narrow.
 struct Passage {
-    line: Vec<(Cell, Rank)>,
+    line: Vec<Step>,
     least: Rank,
 }
 
@@ -84,23 +101,33 @@ impl Passage {
         ends.iter().all(|(_, rank)| rank.squared_clearance() > self.squared_times(FLARE))
     }
 
-    /// The middle one of the cells of least clearance.
-    fn narrowest(&self, field: &Field) -> Cell {
-        let tied =
-            self.line.iter().filter(|step| step.1.squared_clearance() <= self.least.squared_clearance());
-        let tied: Vec<Cell> = tied.map(|step| step.0).filter(|&cell| is_between_walls(field, cell)).collect();
-        tied.get(tied.len() / 2).copied().unwrap_or(field.cell_of(self.least))
+    /// The middle one of the cells of least clearance, and the middle one of the narrowest cells. They differ
+    /// because clearance does not tell a gap of three cells from one of four.
+    fn middle_and_waist(&self, field: &Field) -> [Cell; 2] {
+        let low = self.line.iter().filter(|step| step.1.clearance() < self.least.clearance() + 0.5);
+        let crests: Vec<(Step, f64)> =
+            low.filter_map(|&step| Some((step, breadth(field, step.0)?))).collect();
+        let middle_of = |is_tied: &dyn Fn(Rank, f64) -> bool| {
+            let mut tied = crests.iter().filter(|&&((_, rank), breadth)| is_tied(rank, breadth));
+            let count = tied.clone().count();
+            tied.nth(count / 2).map_or(field.cell_of(self.least), |&((cell, _), _)| cell)
+        };
+        let least_breadth = crests.iter().map(|crest| crest.1).fold(f64::INFINITY, f64::min);
+        [
+            middle_of(&|rank, _| rank.squared_clearance() <= self.least.squared_clearance()),
+            middle_of(&|_, breadth| breadth == least_breadth),
+        ]
     }
 
     /// The line from mouth to mouth, if it is long enough for a corridor.
-    fn corridor(&self, field: &Field) -> Option<&[(Cell, Rank)]> {
+    fn corridor(&self, field: &Field) -> Option<&[Step]> {
         // Even the thinnest door flares for about one clearance on each side.
         let (clearance, ceiling) = (self.least.clearance(), self.squared_times(MOUTH));
-        let mouth = |mut steps: &mut dyn Iterator<Item = &(Cell, Rank)>| {
+        let mouth = |mut steps: &mut dyn Iterator<Item = &Step>| {
             let (mut walked, mut last) = (0.0, None);
             Iterator::position(&mut steps, |&(cell, rank)| {
                 walked += last.replace(cell).map_or(0.0, |last| step_length(last, cell));
-                walked >= clearance && rank.squared_clearance() <= ceiling && is_between_walls(field, cell)
+                walked >= clearance && rank.squared_clearance() <= ceiling && breadth(field, cell).is_some()
             })
         };
         let (start, trimmed) = (mouth(&mut self.line.iter())?, mouth(&mut self.line.iter().rev())?);
@@ -110,10 +137,17 @@ impl Passage {
     }
 }
 
-/// Whether the field crests at `cell` along some axis. The way up from a saddle may skirt one wall instead.
-fn is_between_walls(field: &Field, cell: Cell) -> bool {
-    let (own, around) = (field.squared(cell), cell.neighbours8().map(|next| field.squared(next)));
-    (0..4).map(|axis| (around[axis], around[axis + 4])).any(|(a, b)| a.max(b) <= own && a.min(b) < own)
+/// A quick estimate of the width at `cell`, from its clearance and that of its neighbours across the crest.
+/// `None` if the field does not crest there: the way up from a saddle may skirt one wall instead.
+fn breadth(field: &Field, cell: Cell) -> Option<f64> {
+    let (own, around) = (field.squared(cell), cell.neighbours8());
+    let across = |axis: usize| {
+        let (a, b) = (field.squared(around[axis]), field.squared(around[axis + 4]));
+        (a.max(b) <= own && a.min(b) < own).then(|| {
+            f64::from(own).sqrt() + f64::from(a.max(b)).sqrt() + step_length(cell, around[axis]) - 1.0
+        })
+    };
+    (0..4).filter_map(across).reduce(f64::min)
 }
 
 fn step_length(from: Cell, to: Cell) -> f64 {
@@ -121,7 +155,7 @@ fn step_length(from: Cell, to: Cell) -> f64 {
 }
 
 /// Marks spread over the middle third of a corridor's line.
-fn marks_on(line: &[(Cell, Rank)], most_squared_clearance: u32) -> impl Iterator<Item = Mark> {
+fn marks_on(line: &[Step], most_squared_clearance: u32) -> impl Iterator<Item = Mark> {
     let (middle, spacing) = (line.len() / 2, line.len() / (6 * SPARE_MARKS));
     (0..=2 * SPARE_MARKS).map(move |number| {
         let index = middle + number * spacing - SPARE_MARKS * spacing;

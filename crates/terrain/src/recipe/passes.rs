@@ -3,7 +3,9 @@
 use fieldcraft_raster::{Cell, DisjointSets};
 use rustc_hash::FxHashMap;
 
+use super::Scene;
 use super::saddles::Saddle;
+use super::slots::is_slot;
 use crate::field::{Field, Rank};
 
 /// A basin with this share of the scale is still a region, if its pass is tighter by the same share.
@@ -12,6 +14,10 @@ const NEARLY: f64 = 0.85;
 const LEAST_ROOM: f64 = 4.0;
 /// The door of such a room has at most this share of its clearance.
 const DOOR_RATIO: f64 = 0.5;
+/// Resources part two regions only if the lesser has a clearance of this many scales.
+const LEAST_BEHIND_RESOURCES: f64 = 1.5;
+/// And only by a gap whose ratio to that clearance is this share of the merge ratio.
+const SLOT_TIGHTNESS: f64 = 0.5;
 /// A small room's door is looked for this many cells along the ridge.
 const LONGEST_DOORWAY: usize = 256;
 
@@ -38,7 +44,8 @@ pub(super) struct Basins<'a> {
 }
 
 impl<'a> Basins<'a> {
-    pub fn merge(saddles: &'a [Saddle], field: &Field, merge_ratio: f64) -> Self {
+    pub fn merge(saddles: &'a [Saddle], scene: Scene, merge_ratio: f64) -> Self {
+        let field = scene.field;
         let (joined, mut peaks) = number_basins(saddles);
         let mut basins = Self { saddles, passes: Vec::new(), joined, exits: vec![None; peaks.len()] };
         let mut regions = DisjointSets::new(peaks.len());
@@ -50,11 +57,17 @@ impl<'a> Basins<'a> {
             let narrows = pass < merge_ratio * peak;
             let is_nearly_large = peak >= NEARLY * field.scale() && pass < NEARLY * merge_ratio * peak;
             let is_large = peak >= field.scale() || is_nearly_large;
+            let is_slot = || is_slot(scene, field.cell_of(saddle.rank), 2.0 * merge_ratio * peak);
+            let parts_in_any_case =
+                peak >= LEAST_BEHIND_RESOURCES * field.scale() && pass < SLOT_TIGHTNESS * merge_ratio * peak;
             if a == b {
-                if narrows && peak >= LEAST_ROOM {
+                if narrows && peak >= LEAST_ROOM && !is_slot() {
                     basins.passes.push(Pass { saddle: index, within_one_region: true });
                 }
-            } else if narrows && (is_large || basins.is_door_of_room(field, index, peak)) {
+            } else if narrows
+                && (is_large || basins.is_door_of_room(field, index, peak))
+                && (parts_in_any_case || !is_slot())
+            {
                 basins.passes.push(Pass { saddle: index, within_one_region: false });
             } else {
                 peaks[regions.join(a, b) as usize] = tops[1 - lower_side];

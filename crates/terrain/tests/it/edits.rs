@@ -9,7 +9,7 @@ use crate::invariants;
 use crate::support::{Dice, dug, with_defaults};
 
 /// Everything in an analysis, with each place named by its centre in place of its id.
-fn without_ids(analysis: &Analysis) -> Vec<String> {
+pub fn without_ids(analysis: &Analysis) -> Vec<String> {
     let name = |id: PlaceId| analysis.place(id).unwrap().centre;
     let places = analysis.places().iter().map(|place| {
         let Place { kind, area, centre, clearance, bounds, height, scrap, touches_unknown, .. } = place;
@@ -17,8 +17,8 @@ fn without_ids(analysis: &Analysis) -> Vec<String> {
     });
     let chokepoints = analysis.chokepoints().iter().map(|chokepoint| {
         let [a, b] = chokepoint.places.map(name);
-        let Chokepoint { centre, ends, width, high_ground, .. } = chokepoint;
-        format!("{:?}", (centre, ends, width, a.min(b), a.max(b), high_ground.map(name)))
+        let Chokepoint { centre, ends, width, frontage, high_ground, .. } = chokepoint;
+        format!("{:?}", (centre, ends, width, frontage, a.min(b), a.max(b), high_ground.map(name)))
     });
     let mut lines: Vec<String> = places.chain(chokepoints).collect();
     lines.sort();
@@ -81,7 +81,10 @@ fn random_edit(dice: &mut Dice, map: &Map) -> Edit {
         (0, _) => Edit::Hide(shape),
         (1, _) => Edit::Uncover(shape),
         (2, _) => Edit::Reveal(dice.rect(bounds, 20).cells().map(|cell| (cell, dice.below(9) > 0)).collect()),
-        (3, _) => Edit::AddObject(Object::new(ObjectKind::Blocker, dice.rect(bounds, 6))),
+        (3, _) => {
+            let kind = [ObjectKind::Blocker, ObjectKind::Resource][dice.below(2) as usize];
+            Edit::AddObject(Object::new(kind, dice.rect(bounds, 6)))
+        }
         (4, Some((id, _))) => Edit::RemoveObject(id),
         (5, _) => Edit::Paint(shape, "water".to_owned()),
         (6..9, _) => Edit::Block(shape),

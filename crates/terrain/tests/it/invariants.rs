@@ -56,7 +56,7 @@ fn check_chokepoints(analysis: &Analysis, name: &str) {
             "{name}: {chokepoint:?}"
         );
         let gap = chokepoint.ends[0].centre().distance(chokepoint.ends[1].centre()) - 1.0;
-        assert_eq!(chokepoint.width, gap.max(1.0), "{name}: {chokepoint:?}");
+        assert!([chokepoint.width, chokepoint.frontage, gap.max(1.0)].is_sorted(), "{name}: {chokepoint:?}");
         for [id, other] in [chokepoint.places, [chokepoint.places[1], chokepoint.places[0]]] {
             let place = analysis.place(id).unwrap();
             assert!(near.iter().any(|&cell| analysis.place_at(cell) == Some(id)), "{name}: {chokepoint:?}");

@@ -3,9 +3,11 @@
 mod cases;
 mod corpus;
 mod edits;
+mod fog;
 mod invariants;
 mod objects;
 mod places;
 mod profiles;
 mod published;
 mod support;
+mod widths;

@@ -77,7 +77,7 @@ fn a_door_across_a_ring_names_one_region_twice() {
 fn a_boulder_in_a_gap_does_not_make_two_chokepoints() {
     let analysis = analyze(&walled(101, 50, &[[50, 0, 2, 18], [50, 31, 2, 19], [49, 23, 3, 3]]));
     let [gap] = analysis.chokepoints() else { panic!("{:?}", analysis.chokepoints()) };
-    assert_eq!(gap.width, 13.0);
+    assert_eq!((gap.ends.map(|end| end.y), gap.width, gap.frontage), ([17, 31], 5.0, 10.0));
 }
 
 #[test]
@@ -123,7 +123,8 @@ fn the_report_has_the_fields_that_scripts_read() {
     assert_eq!((&report["width"], &report["components"]), (&41.into(), &1.into()));
     assert_eq!(report["places"][1]["kind"], "region");
     let door = serde_json::json!({
-        "id": 0, "centre": [20, 10], "ends": [[20, 8], [20, 12]], "width": 3.0, "places": [0, 1], "high_ground": null
+        "id": 0, "centre": [20, 10], "ends": [[20, 8], [20, 12]], "width": 3.0, "frontage": 3.0,
+        "places": [0, 1], "high_ground": null
     });
     assert_eq!(report["chokepoints"][0], door);
 }

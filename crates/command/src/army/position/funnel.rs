@@ -41,9 +41,9 @@ pub(super) fn funnel(
         // A long line that stands already loses time in forming again.
         let forming = if reach >= SKIRMISH_REACH && is_together { reach } else { 0.0 };
         let head_start = if is_manned { 1.5 * reach } else { -forming };
-        gate.width <= reach + 2.0
+        gate.frontage <= reach + 2.0
             && (is_manned || ward.enemy.distance(squad.centre) >= LEAST_WARNING * forming)
-            && f64::from(force.units) >= LEAST_ADVANTAGE * f64::from(force.abreast(gate.width))
+            && f64::from(force.units) >= LEAST_ADVANTAGE * f64::from(force.abreast(gate.frontage))
             && (situation.rules.walls_block_fire || mouth.distance(home) >= reach)
             && (!situation.rules.fog || survey.distance(home, mouth) <= FOG_TETHER * fight_scale(situation))
             && ways::is_on_the_way(situation, gate, ward.enemy, home)
@@ -67,8 +67,11 @@ pub(super) fn funnel(
     if reach >= SKIRMISH_REACH && room() < AMPLE_RANK.min(FIRST_RANK_SHARE * f64::from(force.units)) {
         return None;
     }
-    let why =
-        format!("the enemy's way to {} narrows there to {} abreast", home.cell(), force.abreast(gate.width));
+    let why = format!(
+        "the enemy's way to {} narrows there to {} abreast",
+        home.cell(),
+        force.abreast(gate.frontage)
+    );
     let posts = if ambush.hidden { ambush.posts } else { Vec::new() };
     Some(Position { anchor, focus: mouth, funnel: true, posts, far_side, ward: Some(ward.building.id), why })
 }
