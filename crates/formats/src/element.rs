@@ -31,6 +31,9 @@ impl<'a> Element<'a> {
 
     pub fn from_xml(source: &'a Text<'a>) -> Result<Self, MapError> {
         let text = source.content.trim_start();
+        if text.is_empty() {
+            return Err(source.fault_at(1, "the file is empty"));
+        }
         let skipped = source.content.len() - text.len();
         // Tiled once wrote a DOCTYPE. Nothing is fetched for it, and entities cannot multiply far.
         let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };

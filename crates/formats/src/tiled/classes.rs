@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::properties::{CLASS, Properties};
-use super::{json, read_linked};
+use super::{json, linked_path, read_linked};
 use crate::element::{DEEPEST, Element};
 use crate::error::quoted;
 use crate::files::Source;
@@ -42,24 +42,22 @@ impl<'a> Classes<'a> {
 
     /// For the user, if classes came from a project that they did not name.
     pub fn note(&self) -> Option<String> {
-        let (found, members) = self.loaded.get()?.as_ref().ok()?;
-        let path = found.as_ref().filter(|_| !members.is_empty())?;
+        let path = self.loaded.get()?.as_ref().ok()?.0.as_ref()?;
         Some(format!("classes are those of {}; --project names another file", path.display()))
     }
 
     fn read_nearest(&self) -> Result<(Option<PathBuf>, Members), MapError> {
-        match &self.files.nearest(Path::new(self.map), EXTENSION)[..] {
-            [] => Ok((None, Members::new())),
-            [path] => Ok((Some(path.clone()), read_project(self.files, path)?)),
-            [one, other, ..] => Err(MapError::new(
-                self.map,
-                format_args!(
-                    "its classes may be those of {} or {}; choose with --project",
-                    one.display(),
-                    other.display()
-                ),
-            )),
+        let mut defining = Vec::new();
+        for path in self.files.nearest(Path::new(self.map), EXTENSION) {
+            defining.push((read_project(self.files, &path)?, path));
         }
+        defining.retain(|(members, _)| !members.is_empty());
+        if let [(_, one), (_, other), ..] = &defining[..] {
+            let (one, other) = (one.display(), other.display());
+            let cause = format!("its classes may be those of {one} or {other}; choose with --project");
+            return Err(MapError::new(self.map, cause));
+        }
+        Ok(defining.pop().map(|(members, path)| (Some(path), members)).unwrap_or_default())
     }
 }
 
@@ -70,13 +68,14 @@ fn read_project(files: &dyn Files, path: &Path) -> Result<Members, MapError> {
         return Ok(object_types(&super::root(&text, "objecttypes")?));
     }
     let project = json::root(&text, "project")?;
-    let mut members =
-        match project.get("objecttypesfile").filter(|file| file.to_lowercase().ends_with(".xml")) {
-            Some(relative) => {
-                read_linked(&project, relative, "objecttypes", files, |root| Ok(object_types(root)))?
-            }
-            None => Members::new(),
-        };
+    // A project may name a file of object types that was never saved.
+    let is_saved = |file: &&str| {
+        file.to_lowercase().ends_with(".xml") && files.read(&linked_path(&project, file)).is_ok()
+    };
+    let mut members = match project.get("objecttypesfile").filter(is_saved) {
+        Some(file) => read_linked(&project, file, "objecttypes", files, |root| Ok(object_types(root)))?,
+        None => Members::new(),
+    };
     let declared =
         project.all("propertytype").filter(|entry| entry.keyword("type").as_deref() == Some(CLASS));
     let resolver = Resolver {

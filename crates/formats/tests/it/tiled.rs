@@ -100,6 +100,7 @@ fn faults_name_their_line() {
         read("a.tmx", one_layer(SQUARE, r#"width="99999" height="99999""#, ""), json!({})),
         "a.tmx:1: ",
     );
+    assert_refused(read("a.tmj", " \n", json!({})), "a.tmj:1: the file is empty");
     let lost = sample_text("yard.tmx").replace("yard.tsx", "lost.tsx");
     assert_refused(read("a.tmx", lost, json!({})), "a.tmx:3: the tileset lost.tsx: cannot be read");
     let short = sample_text("yard.tmj").replace("2147483652, ", "");

@@ -177,7 +177,8 @@ impl Generator {
                 Cell::new(x * self.tile.x / 10, y * self.tile.y / 10)
             }
         };
-        let side = self.among(4..12);
+        // With columns shifted and an odd side, this release draws tiles that drift off its own grid.
+        let side = if axis == "x" { 2 * self.among(2..6) } else { self.among(4..12) };
         let (orientation, infinite, Cell { x: width, y: height }) =
             (self.orientation, u8::from(self.first != 0), self.tile);
         let map = format!(
@@ -233,19 +234,23 @@ fn compare(seed: u64, folder: &Path) -> Result<(), String> {
     let in_picture = |at: Point| marked.centre() + generator.on_screen(tiling.to_pixels(at) - marker);
     let step = |by: Point| in_picture(by).distance(in_picture(Point::default()));
     let half_cell = (step(Point::new(0.5, 0.0)).max(step(Point::new(0.0, 0.5)))).ceil() as i32;
+    let kind_at =
+        |at: Cell| Some(loaded.map.kind_names()[usize::from(*loaded.map.kinds().get(at)?)].as_str());
     let is_ink = |at: Cell| picture[at][3] > 0;
+    // Outlines fill a narrow gap between two shapes.
+    let is_by_a_wall = |cell| Rect::of_cell(cell).grown(2).cells().any(|at| kind_at(at) == Some("wall"));
     let (mut walls, mut grounds) = (0, 0);
     for cell in loaded.map.kinds().cells() {
-        let kind = &loaded.map.kind_names()[usize::from(loaded.map.kinds()[cell])];
+        let kind = kind_at(cell).unwrap();
         let spot = Rect::of_cell(in_picture(cell.centre()).cell());
         let around = spot.grown(BLUR + half_cell);
         if around.overlaps(marked) || around.intersection(picture.bounds()) != around {
             continue;
         }
-        match kind.as_str() {
+        match kind {
             "void" => {}
             "wall" if around.cells().any(is_ink) => walls += 1,
-            "ground" if !spot.grown(BLUR).cells().all(is_ink) => grounds += 1,
+            "ground" if !spot.grown(BLUR).cells().all(is_ink) || is_by_a_wall(cell) => grounds += 1,
             _ => return Err(format!("cell {cell} is {kind}, unlike pixel {} of map.png", spot.centre())),
         }
     }

@@ -133,9 +133,10 @@ fn the_project_is_the_nearest_one_unless_it_is_named() {
     assert!(loaded.notes[1].contains("game.tiled-project"));
 
     let mut files = rock;
+    files.insert("old.tiled-project".into(), json!({"objectTypesFile": "types.xml"}).to_string().into());
+    assert_eq!(drawn(&parse_map("a.tmx", &files, &options(json!({}))).unwrap()), "#");
     let types = r#"<objecttypes><objecttype name="Rock"><property name="solid" default="false"/></objecttype></objecttypes>"#;
     files.insert("types.xml".into(), types.into());
-    files.insert("old.tiled-project".into(), json!({"objectTypesFile": "types.xml"}).to_string().into());
     assert_refused(parse_map("a.tmx", &files, &options(json!({}))), "choose with --project");
     let fields = json!({"project": "old.tiled-project", "properties": ["solid"]});
     assert_eq!(drawn(&parse_map("a.tmx", &files, &options(fields.clone())).unwrap()), ".");
