@@ -56,6 +56,8 @@ pub struct Connection {
     deadline: Instant,
     /// Bytes that came with the head but belong to the body.
     early: Vec<u8>,
+    /// False for a HEAD request.
+    wants_body: bool,
 }
 
 impl Read for Connection {
@@ -68,7 +70,7 @@ impl Read for Connection {
 
 impl Connection {
     pub fn new(stream: TcpStream) -> Self {
-        Self { stream, deadline: Instant::now() + PATIENCE, early: Vec::new() }
+        Self { stream, deadline: Instant::now() + PATIENCE, early: Vec::new(), wants_body: true }
     }
 
     pub fn read_head(&mut self) -> Result<Head, Response> {
@@ -78,6 +80,7 @@ impl Connection {
                 0 => return Err(bad_request("the request is cut short")),
                 count => self.early.extend_from_slice(&chunk[..count]),
             }
+            self.wants_body = !self.early.starts_with(b"HEAD ");
             if let Some((head, length)) = parse_head(&self.early)? {
                 self.early.drain(..length);
                 return Ok(head);
@@ -106,7 +109,9 @@ impl Connection {
         self.stream.set_nodelay(true)?;
         self.stream.set_write_timeout(Some(PATIENCE))?;
         self.stream.write_all(head.as_bytes())?;
-        self.stream.write_all(body)?;
+        if self.wants_body {
+            self.stream.write_all(body)?;
+        }
         self.stream.shutdown(Shutdown::Write)?;
         // Closing with bytes unread would reset the connection, and the client could lose the answer.
         self.deadline = Instant::now() + Duration::from_secs(1);

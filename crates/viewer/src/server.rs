@@ -78,7 +78,7 @@ fn answer(connection: &mut Connection, shared: &Shared) -> Result<Response, Resp
             let _turn = (head.length > LARGE_CALL_BYTES).then(|| shared.large_call.lock());
             Ok(Response::ok("application/octet-stream", shared.tables.answer(&connection.read_body(&head)?)))
         }
-        ("GET", path) => {
+        ("GET" | "HEAD", path) => {
             page::file(path).map(|(content_type, text)| Response::ok(content_type, text)).ok_or_else(missing)
         }
         _ => Err(missing()),

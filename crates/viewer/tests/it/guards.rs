@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::{exchange, serve};
+use crate::{answer, exchange, serve};
 
 #[test]
 fn only_the_tables_own_page_is_answered() {
@@ -19,13 +19,28 @@ fn only_the_tables_own_page_is_answered() {
         ("Host: localhost\r\nHost: other.example".into(), 400),
     ];
     for (headers, status) in cases {
-        for line in ["GET /", "POST /call"] {
+        for line in ["GET /", "HEAD /", "POST /call"] {
             assert_eq!(
                 exchange(address, format!("{line} HTTP/1.1\r\n{headers}\r\n\r\n").as_bytes()).0,
                 status,
                 "{line} {headers}"
             );
         }
+    }
+}
+
+#[test]
+fn head_is_answered_as_get_is_but_for_the_body() {
+    let address = serve();
+    for (path, host) in
+        [("/", "localhost"), ("/main.js", "localhost"), ("/lost", "localhost"), ("/", "a.example")]
+    {
+        let [head, get] = ["HEAD", "GET"].map(|method| {
+            let request = format!("{method} {path} HTTP/1.1\r\nHost: {host}\r\n\r\n");
+            String::from_utf8(answer(address, request.as_bytes())).unwrap()
+        });
+        assert_eq!(get.split_inclusive("\r\n\r\n").next(), Some(&*head));
+        assert!(head.len() < get.len());
     }
 }
 

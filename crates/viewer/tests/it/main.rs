@@ -19,13 +19,19 @@ fn serve() -> SocketAddr {
     address
 }
 
-/// The status and the body of the answer to `request`.
-fn exchange(address: SocketAddr, request: &[u8]) -> (u16, Vec<u8>) {
+/// The whole answer to `request`.
+fn answer(address: SocketAddr, request: &[u8]) -> Vec<u8> {
     let mut stream = TcpStream::connect(address).unwrap();
     stream.write_all(request).unwrap();
     stream.shutdown(Shutdown::Write).unwrap();
     let mut response = Vec::new();
     stream.read_to_end(&mut response).unwrap();
+    response
+}
+
+/// The status and the body of the answer to `request`.
+fn exchange(address: SocketAddr, request: &[u8]) -> (u16, Vec<u8>) {
+    let mut response = answer(address, request);
     let head = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").expect("every request is answered");
     (String::from_utf8_lossy(&response[9..12]).parse().unwrap(), response.split_off(head + 4))
 }
