@@ -39,8 +39,10 @@ fn main() {
     }
 }
 
-/// What `fieldcraft plan` does. `compare` runs this as a process, as it runs the peer.
-fn solve(domain: &Path, problem: &Path, settings: Settings) {
+/// What `fieldcraft plan --metric-work 0` does, since the peer stops at its first plan too.
+/// `compare` runs this as a process, as it runs the peer.
+fn solve(domain: &Path, problem: &Path, mut settings: Settings) {
+    settings.metric_work = 0;
     let mut search = Search::new(suite::load(domain, problem), settings);
     let outcome = search.advance(u64::MAX);
     let Outcome::Found(plan) = outcome else {
@@ -68,7 +70,9 @@ fn alone(work: &str, filter: &str) {
     let mut solved = 0;
     println!("{:28} {:>6} {:>8} {:>9} {:>11} {:>7}", "problem", "steps", "shortest", "ms", "work", "ns/unit");
     for problem in suite::problems(filter) {
-        let mut search = Search::new(suite::load(&problem.domain, &problem.path), Settings::default());
+        let mut settings = Settings::default();
+        settings.metric_work = 0;
+        let mut search = Search::new(suite::load(&problem.domain, &problem.path), settings);
         let (outcome, seconds) = timed(|| search.advance(work));
         let steps = match outcome {
             Outcome::Found(plan) => {

@@ -20,10 +20,14 @@ class Step(Record):
 
 
 class Plan(Record):
-    """Steps in order. It prints as the planning competitions write a plan."""
+    """Steps in order. It prints as the planning competitions write a plan.
+
+    `proved_best` says that no plan has a better `metric`, or with `anytime` and no metric, fewer steps.
+    """
 
     steps: list[Step]
     metric: float | None
+    proved_best: bool
     makespan: float
 
     def __str__(self) -> str:
@@ -49,6 +53,7 @@ def plan(
     time_limit: float | None = None,
     budget: int | None = None,
     memory_limit: int = 1 << 30,
+    metric_work: int = 50_000_000,
     anytime: bool = False,
     repair: Plan | TextOrFile | None = None,
     durations: Mapping[str, float] | None = None,
@@ -56,11 +61,11 @@ def plan(
     """A plan, or `None` if none exists. Raises `OutOfBudget` at a limit with neither known.
 
     `time_limit` is in seconds, `memory_limit` in bytes, and `budget` in work that is the same on any machine.
-    `anytime` searches on for a better metric, and `repair` keeps what still works of an earlier plan.
-    Actions that `durations` leaves out take 1.
+    After the first plan, up to `metric_work` goes on bettering the metric; with `anytime` there is no bound.
+    `repair` keeps what still works of an earlier plan. Actions that `durations` leaves out take 1.
     """
     request = {
-        "settings": {"anytime": anytime, "memory_limit": memory_limit},
+        "settings": {"anytime": anytime, "metric_work": metric_work, "memory_limit": memory_limit},
         "time_limit": time_limit,
         "budget": budget,
         "repair": None if repair is None else _source("plan", repair),

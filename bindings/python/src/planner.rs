@@ -30,6 +30,7 @@ struct Request {
 struct Found {
     steps: Vec<Step>,
     metric: Option<f64>,
+    proved_best: bool,
     makespan: f64,
 }
 
@@ -79,7 +80,8 @@ impl Request {
         search.best_so_far().map(Some).ok_or_else(|| OutOfBudget::new_err(why))
     }
 
-    fn describe(&self, model: &Model, plan: &Plan) -> Result<Found> {
+    fn describe(&self, search: &Search, plan: &Plan) -> Result<Found> {
+        let model = search.model();
         let order = PartialOrder::lift(model, plan)?;
         let durations: Vec<_> =
             self.durations.iter().map(|(name, &time)| (model.find_action(name), time)).collect();
@@ -98,7 +100,12 @@ impl Request {
             text: model.step_text(step),
         });
         let metric = model.validate(plan)?.metric;
-        Ok(Found { steps: steps.collect(), metric, makespan: schedule.makespan })
+        Ok(Found {
+            steps: steps.collect(),
+            metric,
+            proved_best: search.is_proved_best(),
+            makespan: schedule.makespan,
+        })
     }
 }
 
@@ -107,7 +114,7 @@ pub fn plan<'py>(py: Python<'py>, domain: Text, problem: Text, request: &str) ->
     let (began, request) = (Instant::now(), parse::<Request>("plan", request)?);
     let mut search = py.detach(|| request.search(&domain, &problem))?;
     let plan = request.run(py, &mut search, began)?;
-    answer(py, &py.detach(move || plan.map(|plan| request.describe(search.model(), &plan)).transpose())?)
+    answer(py, &py.detach(move || plan.map(|plan| request.describe(&search, &plan)).transpose())?)
 }
 
 #[derive(Serialize)]
@@ -122,7 +129,7 @@ struct Verdict {
 pub fn validate<'py>(py: Python<'py>, domain: Text, problem: Text, plan: Text) -> Answer<'py> {
     let verdict = py.detach(|| -> Result<_> {
         let model = Model::parse(source(&domain), source(&problem))?;
-        Ok(match model.validate(&model.parse_plan(source(&plan))?) {
+        Ok(match model.validate_text(source(&plan))? {
             Ok(valid) => {
                 Verdict { valid: true, metric: valid.metric, step: None, reason: "the plan is valid".into() }
             }

@@ -35,3 +35,18 @@ def test_no_is_kept_apart_from_not_yet() -> None:
         plan(DOMAIN, problem(2).replace("lit a", "lot a"))
     with pytest.raises(FileNotFoundError):
         plan("missing.pddl", problem(2))
+
+
+def test_the_metric_is_bettered_by_default() -> None:
+    domain = """(define (domain ferry) (:predicates (across) (aboard)) (:functions (total-cost))
+      (:action fly :effect (and (across) (increase (total-cost) 9)))
+      (:action board :effect (and (aboard) (increase (total-cost) 1)))
+      (:action sail :precondition (aboard) :effect (and (across) (increase (total-cost) 1))))"""
+    trip = "(define (problem trip) (:domain ferry) (:init) (:goal (across)) (:metric minimize (total-cost)))"
+    best, first = checked(plan(domain, trip)), checked(plan(domain, trip, metric_work=0))
+    assert (best.metric, best.proved_best, first.metric, first.proved_best) == (2, True, 9, False)
+
+
+def test_steps_of_one_time_must_not_interfere() -> None:
+    verdict = validate(DOMAIN, problem(2), "0: (light a) [1]\n0: (light b) [1]")
+    assert not verdict and verdict.step == 1 and "at the same time" in verdict.reason

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use fieldcraft::planner::{Model, Plan, Source, Valid};
+use fieldcraft::planner::{Invalid, Model, Plan, Source, Valid};
 
 #[derive(clap::Args)]
 pub struct PddlArgs {
@@ -24,6 +24,10 @@ impl PddlArgs {
 
 pub fn load_plan(model: &Model, path: &Path) -> anyhow::Result<Plan> {
     Ok(model.parse_plan(Text::read(path)?.source())?)
+}
+
+pub fn validate_plan(model: &Model, path: &Path) -> anyhow::Result<Result<Valid, Invalid>> {
+    Ok(model.validate_text(Text::read(path)?.source())?)
 }
 
 /// Such as `10 steps, metric 42`.

@@ -10,6 +10,7 @@
 
 mod ground;
 mod heuristic;
+mod interference;
 mod lists;
 mod meter;
 mod model;

@@ -5,6 +5,7 @@
 //! same however the budget is sliced.
 
 use std::future::poll_fn;
+use std::pin::pin;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::task::Poll;
 
@@ -24,10 +25,18 @@ pub enum Limit {
 }
 
 /// One thread uses it at a time. The atomics only let it be shared with the paused coroutine.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Meter {
     spent: AtomicU64,
     granted: AtomicU64,
+    /// The reading past which the work inside [`Meter::within`] goes no further.
+    ceiling: AtomicU64,
+}
+
+impl Default for Meter {
+    fn default() -> Self {
+        Self { spent: 0.into(), granted: 0.into(), ceiling: u64::MAX.into() }
+    }
 }
 
 impl Meter {
@@ -46,6 +55,20 @@ impl Meter {
     /// Charges for work just done, and waits until the budget covers it.
     pub fn spend(&self, work: usize) -> impl Future<Output = ()> {
         self.spent.store(self.spent() + work as u64, Relaxed);
-        poll_fn(|_| if self.spent() <= self.granted() { Poll::Ready(()) } else { Poll::Pending })
+        let is_covered = || self.spent() <= self.granted().min(self.ceiling.load(Relaxed));
+        poll_fn(move |_| if is_covered() { Poll::Ready(()) } else { Poll::Pending })
+    }
+
+    /// Runs `job`, but abandons it at the first charge that takes it past `allowance`.
+    pub async fn within<T>(&self, allowance: u64, job: impl Future<Output = T>) -> Option<T> {
+        let (ceiling, mut job) = (self.spent().saturating_add(allowance), pin!(job));
+        let outer = self.ceiling.swap(ceiling, Relaxed);
+        let result = poll_fn(|context| match job.as_mut().poll(context) {
+            Poll::Pending if self.spent() > ceiling => Poll::Ready(None),
+            progress => progress.map(Some),
+        })
+        .await;
+        self.ceiling.store(outer, Relaxed);
+        result
     }
 }

@@ -80,7 +80,49 @@ impl<'a> World<'a> {
         self.require(&action.preconditions, observer).map_err(|unmet| format!("it needs {unmet}"))?;
         let mut pending = Pending::default();
         self.collect(&action.effects, &mut pending, observer)?;
+        self.refuse_clashes(&mut pending.updates)?;
         self.commit(pending, observer)
+    }
+
+    /// Shows `observer` every atom and expression in the conditions of a step that has been taken, whether or not
+    /// it decided anything.
+    pub fn read_every_condition(&mut self, step: &Step, observer: &mut impl Observer) {
+        let action = &self.model.actions[step.action.index()];
+        self.binding.reset(&step.arguments);
+        action.preconditions.iter().for_each(|condition| self.read_whole(condition, observer));
+        self.read_conditions_of(&action.effects, observer);
+    }
+
+    fn read_conditions_of(&mut self, effects: &[Effect], observer: &mut impl Observer) {
+        for effect in effects {
+            match effect {
+                Effect::When(condition, inner) => {
+                    self.read_whole(condition, observer);
+                    self.read_conditions_of(inner, observer);
+                }
+                Effect::ForAll(variable, inner) => {
+                    self.each_over(*variable, |world| world.read_conditions_of(inner, observer));
+                }
+                Effect::Set(_) | Effect::Clear(_) | Effect::Update(..) => {}
+            }
+        }
+    }
+
+    fn read_whole(&mut self, condition: &Condition, observer: &mut impl Observer) {
+        match condition {
+            Condition::Atom(atom) => observer.reads_fact(self.fact(atom)),
+            Condition::Same(..) => {}
+            Condition::Compare(_, left, right) => {
+                [left, right].into_iter().for_each(|side| observer.computes(self, side));
+            }
+            Condition::Not(inner) => self.read_whole(inner, observer),
+            Condition::All(parts) | Condition::Any(parts) => {
+                parts.iter().for_each(|part| self.read_whole(part, observer));
+            }
+            Condition::ForAll(variable, body) | Condition::Exists(variable, body) => {
+                self.each_over(*variable, |world| world.read_whole(body, observer));
+            }
+        }
     }
 
     /// Says which part of the goal does not hold, if any.
@@ -135,6 +177,13 @@ impl<'a> World<'a> {
             self.binding.pop();
             result
         })
+    }
+
+    fn each_over(&mut self, variable: Variable, mut visit: impl FnMut(&mut Self)) {
+        self.first_over(variable, |world| {
+            visit(world);
+            None::<()>
+        });
     }
 
     /// The smallest part of a false condition that accounts for it, with the values that it reads.
@@ -207,6 +256,19 @@ impl<'a> World<'a> {
         Ok(())
     }
 
+    /// Only increases and decreases commute, so any other pair of updates leaves the fluent's value open.
+    fn refuse_clashes(&self, updates: &mut [(u32, Update, f64)]) -> Result<(), String> {
+        updates.sort_by_key(|update| update.0);
+        for pair in updates.windows(2) {
+            let ((fluent, first, _), (next, second, _)) = (pair[0], pair[1]);
+            if fluent == next && first.sign().and(second.sign()).is_none() {
+                let (name, first, second) = (self.fluent_text(fluent), first.word(), second.word());
+                return Err(format!("it changes {name} twice, by {first} and by {second}"));
+            }
+        }
+        Ok(())
+    }
+
     fn commit(&mut self, pending: Pending, observer: &mut impl Observer) -> Result<(), String> {
         pending.cleared.iter().for_each(|&fact| self.truths[fact as usize] = false);
         pending.set.iter().for_each(|&fact| self.truths[fact as usize] = true);
@@ -236,6 +298,14 @@ impl<'a> World<'a> {
         let (id, _) = self.fluents.intern(self.binding.fluent_key(fluent));
         self.values.resize(self.fluents.len() as usize, f64::NAN);
         id
+    }
+
+    pub fn fact_text(&self, fact: u32) -> String {
+        self.model.key_text(&self.model.predicates, &self.facts[fact])
+    }
+
+    pub fn fluent_text(&self, fluent: u32) -> String {
+        self.model.key_text(&self.model.functions, &self.fluents[fluent])
     }
 
     /// NaN where undefined.

@@ -32,7 +32,10 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Search on for plans with a better :metric, until none is left, a limit is reached or Ctrl-C is pressed
+    /// The most work spent after the first plan on a better :metric; 0 ignores the metric
+    #[arg(long, value_name = "WORK", default_value_t = Settings::default().metric_work, conflicts_with = "anytime")]
+    metric_work: u64,
+    /// Search on for a better :metric until the best is proved, a limit is reached or Ctrl-C is pressed
     #[arg(long)]
     anytime: bool,
     /// Keep as much of this earlier plan as still works
@@ -46,7 +49,7 @@ pub struct Args {
     duration: Vec<(String, f64)>,
     /// Run another planner, without a shell. {domain}, {problem} and, if given, {plan} become paths
     #[arg(long, value_name = "COMMAND")]
-    #[arg(conflicts_with_all = ["anytime", "repair", "budget", "memory_limit", "max_ground_actions"])]
+    #[arg(conflicts_with_all = ["anytime", "metric_work", "repair", "budget", "memory_limit", "max_ground_actions"])]
     external: Option<String>,
     /// Stop after this much time [default: none, or 60 with --external]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, help_heading = LIMITS)]
@@ -83,11 +86,23 @@ enum NoPlan {
     GaveUp(String),
 }
 
+struct Solution {
+    plan: Plan,
+    is_proved_best: bool,
+}
+
+impl Solution {
+    fn unproved(plan: Plan) -> Self {
+        Self { plan, is_proved_best: false }
+    }
+}
+
 #[derive(Serialize)]
 struct Found {
     outcome: &'static str,
     steps: Vec<String>,
     metric: Option<f64>,
+    proved_best: bool,
     #[serde(flatten)]
     order: Option<PartialOrder>,
     #[serde(flatten)]
@@ -132,7 +147,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         None => search(args, &model, &alarm)?,
     };
     let no_plan = match result {
-        Ok(plan) => return print_plan(args, &model, &plan, &durations).map(|()| Exit::Done),
+        Ok(solution) => return print_plan(args, &model, &solution, &durations).map(|()| Exit::Done),
         Err(no_plan) => no_plan,
     };
     let (exit, line) = match &no_plan {
@@ -151,11 +166,11 @@ fn durations(args: &Args, model: &Model) -> anyhow::Result<Vec<(ActionId, f64)>>
     args.duration.iter().map(resolve).collect()
 }
 
-fn search(args: &Args, model: &Arc<Model>, alarm: &Alarm) -> anyhow::Result<Result<Plan, NoPlan>> {
+fn search(args: &Args, model: &Arc<Model>, alarm: &Alarm) -> anyhow::Result<Result<Solution, NoPlan>> {
     ensure!(args.memory_limit <= usize::MAX >> 20, "--memory-limit is too large");
     let mut settings = Settings::default();
     (settings.anytime, settings.max_ground_actions) = (args.anytime, args.max_ground_actions);
-    settings.memory_limit = args.memory_limit << 20;
+    (settings.memory_limit, settings.metric_work) = (args.memory_limit << 20, args.metric_work);
     let mut search = match &args.repair {
         Some(path) => Search::repair(Arc::clone(model), pddl_args::load_plan(model, path)?, settings),
         None => Search::new(Arc::clone(model), settings),
@@ -167,10 +182,12 @@ fn search(args: &Args, model: &Arc<Model>, alarm: &Alarm) -> anyhow::Result<Resu
     loop {
         let spent = || (search.work() == budget).then(|| format!("the budget of {budget} was spent"));
         if let Some(why) = alarm.rung().or_else(spent) {
-            return Ok(search.best_so_far().ok_or(NoPlan::OutOfBudget(why)));
+            return Ok(search.best_so_far().map(Solution::unproved).ok_or(NoPlan::OutOfBudget(why)));
         }
         match search.advance(SLICE.min(budget - search.work())) {
-            Outcome::Found(plan) if search.is_finished() => return Ok(Ok(plan)),
+            Outcome::Found(plan) if search.is_finished() => {
+                return Ok(Ok(Solution { plan, is_proved_best: search.is_proved_best() }));
+            }
             Outcome::Found(_) | Outcome::OutOfBudget => {}
             Outcome::Unsolvable => return Ok(Err(NoPlan::Unsolvable("no plan reaches the goal".to_owned()))),
             Outcome::LimitReached(limit) => return Ok(Err(NoPlan::OutOfBudget(limit.to_string()))),
@@ -182,7 +199,7 @@ fn ask_external(
     command: &str,
     time_limit: Option<Duration>,
     model: &Arc<Model>,
-) -> anyhow::Result<Result<Plan, NoPlan>> {
+) -> anyhow::Result<Result<Solution, NoPlan>> {
     let planner = time_limit
         .into_iter()
         .fold(ExternalPlanner::from_command_line(command)?, ExternalPlanner::with_time_limit);
@@ -191,10 +208,10 @@ fn ask_external(
     let mut run = planner.start(Arc::clone(model))?;
     loop {
         if let Some(why) = alarm.rung() {
-            return Ok(Err(NoPlan::OutOfBudget(why)));
+            return Ok(run.stop().map(Solution::unproved).ok_or(NoPlan::OutOfBudget(why)));
         }
         match run.poll() {
-            Ok(Some(plan)) => return Ok(Ok(plan)),
+            Ok(Some(plan)) => return Ok(Ok(Solution::unproved(plan))),
             Ok(None) => std::thread::sleep(Duration::from_millis(2)),
             Err(error @ ExternalError::OutOfTime(_)) => {
                 return Ok(Err(NoPlan::OutOfBudget(error.to_string())));
@@ -207,7 +224,13 @@ fn ask_external(
     }
 }
 
-fn print_plan(args: &Args, model: &Model, plan: &Plan, durations: &[(ActionId, f64)]) -> anyhow::Result<()> {
+fn print_plan(
+    args: &Args,
+    model: &Model,
+    solution: &Solution,
+    durations: &[(ActionId, f64)],
+) -> anyhow::Result<()> {
+    let Solution { plan, is_proved_best } = solution;
     let valid = model.validate(plan).context("the plan that was found is not valid; please report this")?;
     let wants_schedule = args.schedule || !durations.is_empty();
     let order = wants_schedule.then(|| PartialOrder::lift(model, plan)).transpose()?;
@@ -216,12 +239,22 @@ fn print_plan(args: &Args, model: &Model, plan: &Plan, durations: &[(ActionId, f
     };
     let schedule = order.as_ref().map(|order| order.schedule(duration));
     let steps = plan.steps.iter().map(|step| model.step_text(step)).collect();
-    let found = Found { outcome: "found", steps, metric: valid.metric, order, schedule };
+    let found = Found {
+        outcome: "found",
+        steps,
+        metric: valid.metric,
+        proved_best: *is_proved_best,
+        order,
+        schedule,
+    };
     if args.json {
         return output::print_json(&found);
     }
     let mut lines = found.steps;
     lines.push(format!("; {}", pddl_args::summary(&valid)));
+    if valid.metric.is_some() || args.anytime {
+        lines.push(if *is_proved_best { "; proved best" } else { "; not proved best" }.to_owned());
+    }
     if let Some((order, schedule)) = found.order.zip(found.schedule) {
         lines.extend((0..order.len()).map(|step| timing_line(step, &order, &schedule)));
         lines.push(format!("; makespan {}", schedule.makespan));

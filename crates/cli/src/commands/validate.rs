@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let model = args.files.load()?;
-    let verdict = model.validate(&pddl_args::load_plan(&model, &args.plan)?);
+    let verdict = pddl_args::validate_plan(&model, &args.plan)?;
     match (&verdict, args.json) {
         (Ok(valid), false) => output::print(format_args!("Valid: {}.", pddl_args::summary(valid))),
         (Err(invalid), false) => output::print(format_args!("Not valid: {invalid}.")),

@@ -43,9 +43,9 @@ impl Camp {
 #[test]
 fn a_plan_is_printed_a_step_a_line_and_validates_as_it_is() {
     let (status, printed) = Camp::new("(built)", "").run("plan", &[]);
-    assert_eq!((status, &*printed), (0, "(buy)\n(build)\n; 2 steps, metric 9\n"));
+    assert_eq!((status, &*printed), (0, "(gather)\n(gather)\n(build)\n; 3 steps, metric 2\n; proved best\n"));
     let verdict = Camp::new("(built)", &printed).run("validate", &["steps.plan"]);
-    assert_eq!(verdict, (0, "Valid: 2 steps, metric 9.\n".to_owned()));
+    assert_eq!(verdict, (0, "Valid: 3 steps, metric 2.\n".to_owned()));
 }
 
 #[test]
@@ -54,6 +54,19 @@ fn an_invalid_plan_exits_with_1_and_names_the_step() {
     let reason = "(build): it needs (>= (minerals) 100), but (minerals) is 50";
     assert_eq!(camp.run("validate", &["steps.plan"]), (1, format!("Not valid: step 2, {reason}.\n")));
     assert_eq!(camp.json("validate", &["steps.plan"]), json!({"valid": false, "step": 2, "reason": reason}));
+}
+
+#[test]
+fn with_no_work_on_the_metric_the_first_plan_is_printed_as_not_proved_best() {
+    let (status, printed) = Camp::new("(built)", "").run("plan", &["--metric-work", "0"]);
+    assert_eq!((status, &*printed), (0, "(buy)\n(build)\n; 2 steps, metric 9\n; not proved best\n"));
+}
+
+#[test]
+fn steps_of_one_time_that_interfere_are_not_valid() {
+    let verdict = |steps| Camp::new("(built)", steps).json("validate", &["steps.plan"]);
+    assert_eq!(verdict("0: (gather) [1]\n0: (gather) [1]\n1: (build) [1]")["valid"], true);
+    assert_eq!(verdict("0: (buy) [1]\n0: (build) [1]")["step"], 2);
 }
 
 #[test]
@@ -92,6 +105,7 @@ fn bad_input_exits_with_2_and_names_its_place() {
 fn anytime_mode_betters_the_metric_and_the_schedule_runs_steps_side_by_side() {
     let expected = json!({
         "outcome": "found", "steps": ["(gather)", "(gather)", "(build)"], "metric": 2.0,
+        "proved_best": true,
         "predecessors": [[], [], [0, 1]], "starts": [0.0, 0.0, 5.0], "ends": [5.0, 5.0, 6.0], "makespan": 6.0,
     });
     assert_eq!(Camp::new("(built)", "").json("plan", &["--anytime", "--duration", "gather=5"]), expected);
@@ -99,11 +113,8 @@ fn anytime_mode_betters_the_metric_and_the_schedule_runs_steps_side_by_side() {
 
 #[test]
 fn repair_keeps_a_plan_that_works() {
-    let camp = Camp::new("(built)", "(gather) (gather) (build)");
-    assert_eq!(
-        camp.json("plan", &["--repair", "steps.plan"])["steps"],
-        json!(["(gather)", "(gather)", "(build)"])
-    );
+    let camp = Camp::new("(built)", "(buy) (build)");
+    assert_eq!(camp.json("plan", &["--repair", "steps.plan"])["steps"], json!(["(buy)", "(build)"]));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Which ground atoms and fluents are part of the state, and which are constants.
 
-use super::Job;
+use super::{Aim, Job};
 use crate::lists::Interner;
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ impl Layout {
             job.meter.spend(1).await;
         }
         let (fluents, fluent_roles, variables) = Default::default();
-        let (initial_atoms, tracks_metric) = (job.model.facts.len(), job.settings.anytime);
+        let (initial_atoms, tracks_metric) = (job.model.facts.len(), job.aim == Aim::Metric);
         Self { atoms, atom_roles, facts, initial_atoms, fluents, fluent_roles, variables, tracks_metric }
     }
 

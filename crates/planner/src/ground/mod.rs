@@ -60,9 +60,19 @@ impl Changeable {
     }
 }
 
+/// What a task must keep.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Aim {
+    /// All that can matter to the goal.
+    Goal,
+    /// All that can matter to the metric as well.
+    Metric,
+}
+
 /// What every stage reads.
 struct Job<'a> {
     model: &'a Model,
+    aim: Aim,
     settings: &'a Settings,
     meter: &'a Meter,
     changeable: Changeable,
@@ -78,10 +88,11 @@ impl Job<'_> {
 /// None where grounding alone shows that the goal cannot be reached.
 pub(crate) async fn ground(
     model: &Model,
+    aim: Aim,
     settings: &Settings,
     meter: &Meter,
 ) -> Result<Option<Ground>, Limit> {
-    let job = Job { model, settings, meter, changeable: Changeable::of(model) };
+    let job = Job { model, aim, settings, meter, changeable: Changeable::of(model) };
     let mut relevance = Relevance::find(&job).await;
     let pools = Pools::find(&job, &mut relevance).await;
     let (atoms, bindings) = reach::explore(&job, &relevance).await?;

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 
-use super::Job;
+use super::{Aim, Job};
 use crate::lists::Lists;
 use crate::meter::Meter;
 use crate::model::{Action, Atom, Condition, Effect, Expr, Fluent, Model, Term, Update};
@@ -31,8 +31,11 @@ impl<'a> Relevance<'a> {
         let model = job.model;
         let mut relevance = Self::new(model);
         model.goals.iter().for_each(|goal| relevance.want_condition(goal, true, &[]));
-        if let Some(metric) = model.metric.as_ref().filter(|_| job.settings.anytime) {
+        if let Some(metric) = model.metric.as_ref().filter(|_| job.aim == Aim::Metric) {
             relevance.want_expr(&metric.expr, &[]);
+            if metric.may_reward_delay() {
+                relevance.want_every_action();
+            }
         }
         job.meter.spend(model.objects.len() + 10 * model.goals.len()).await;
         let writers = relevance.writers(job.meter).await;
@@ -73,6 +76,15 @@ impl<'a> Relevance<'a> {
             grown: BTreeSet::new(),
             assigned_functions,
             actions: vec![None; model.actions.len()],
+        }
+    }
+
+    fn want_every_action(&mut self) {
+        for (index, action) in self.model.actions.iter().enumerate() {
+            if let Some(ranges) = self.matching(action, &[], &Ranges::new()) {
+                self.want_inputs(action, &ranges);
+                self.actions[index] = Some(ranges);
+            }
         }
     }
 

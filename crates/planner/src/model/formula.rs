@@ -67,7 +67,8 @@ pub enum Effect {
     Set(Atom),
     /// Makes the atom false.
     Clear(Atom),
-    /// Changes a fluent. The action is not applicable where the result would be undefined.
+    /// Changes a fluent. The action is not applicable where the result would be undefined, or where it would change
+    /// one fluent twice other than by increases and decreases alone.
     Update(Update, Fluent, Expr),
     /// Has these effects where the condition holds.
     When(Condition, Vec<Effect>),

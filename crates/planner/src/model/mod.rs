@@ -121,6 +121,18 @@ pub(crate) struct Metric {
     pub expr: Expr,
 }
 
+impl Metric {
+    /// The factor that makes lower better.
+    pub fn sign(&self) -> f64 {
+        if self.maximize { -1.0 } else { 1.0 }
+    }
+
+    /// Whether a step that changes nothing could better it, through `total-time`.
+    pub fn may_reward_delay(&self) -> bool {
+        self.expr.may_fall_with_time(self.sign())
+    }
+}
+
 /// A planning domain together with one problem in it.
 ///
 /// Make one with [`Model::parse`] or a [`ModelBuilder`]. Its stored form is PDDL: see

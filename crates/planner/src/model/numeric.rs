@@ -116,6 +116,21 @@ impl Expr {
         }
     }
 
+    /// Whether `factor` times this can fall as `total-time` rises. A factor of unknown sign is NaN.
+    pub(crate) fn may_fall_with_time(&self, factor: f64) -> bool {
+        let Self::Apply(arithmetic, operands) = self else {
+            return *self == Self::TotalTime && (factor < 0.0 || factor.is_nan());
+        };
+        let weight = |index: usize| match (arithmetic, index, &operands[..]) {
+            (Arithmetic::Add, ..) | (Arithmetic::Subtract, 0, _) => 1.0,
+            (Arithmetic::Subtract, ..) => -1.0,
+            (Arithmetic::Multiply | Arithmetic::Divide, 0, [_, Self::Number(number)])
+            | (Arithmetic::Multiply, 1, [Self::Number(number), _]) => *number,
+            _ => f64::NAN,
+        };
+        operands.iter().enumerate().any(|(index, operand)| operand.may_fall_with_time(factor * weight(index)))
+    }
+
     pub(crate) fn visit_fluents<'a>(&'a self, visit: &mut impl FnMut(&'a Fluent)) {
         match self {
             Self::Fluent(fluent) => visit(fluent),

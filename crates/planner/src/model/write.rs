@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::iter::once;
 
 use super::{
-    Action, Arithmetic, Binding, Condition, Effect, Expr, Fluent, Model, ObjectId, Signature, Term, TypeId,
-    Variable,
+    Action, Arithmetic, Binding, Condition, Effect, Expr, Fluent, Metric, Model, ObjectId, Signature, Term,
+    TypeId, Update, Variable,
 };
 
 impl Model {
@@ -65,7 +65,8 @@ impl Model {
         }
         while let Some(condition) = conditions.pop() {
             let (need, parts) = match condition {
-                Condition::Atom(_) | Condition::Compare(..) => continue,
+                Condition::Atom(_) => continue,
+                Condition::Compare(..) => (":fluents", &[][..]),
                 Condition::Same(..) => (":equality", &[][..]),
                 Condition::All(parts) => (":strips", &parts[..]),
                 Condition::Not(inner) if matches!(**inner, Condition::Atom(_) | Condition::Same(..)) => {
@@ -79,8 +80,33 @@ impl Model {
             needs.insert(need);
             conditions.extend(parts);
         }
-        needs.extend((!self.functions.is_empty()).then_some(":fluents"));
+        if !self.functions.is_empty() && !needs.contains(":fluents") {
+            needs.insert(if self.only_counts_costs() { ":action-costs" } else { ":fluents" });
+        }
         needs.into_iter().map(str::to_owned)
+    }
+
+    /// Whether the effects and the metric keep to `:action-costs`: steps add numbers or constant fluents, none
+    /// negative, to `(total-cost)`, and nothing else is minimised.
+    fn only_counts_costs(&self) -> bool {
+        let is_cost = |fluent: &Fluent| {
+            fluent.terms.is_empty() && self.functions[fluent.function.index()].name == "total-cost"
+        };
+        let mut fits = self.values.iter().all(|&value| value >= 0.0);
+        for effect in self.actions.iter().flat_map(|action| &action.effects) {
+            effect.visit(&mut |effect| {
+                let Effect::Update(update, fluent, amount) = effect else { return };
+                let is_fixed = match amount {
+                    Expr::Number(number) => *number >= 0.0,
+                    Expr::Fluent(price) => !is_cost(price),
+                    Expr::Apply(..) | Expr::TotalTime => false,
+                };
+                fits &= *update == Update::Increase && is_cost(fluent) && is_fixed;
+            });
+        }
+        let minimises_cost =
+            |metric: &Metric| !metric.maximize && matches!(&metric.expr, Expr::Fluent(cost) if is_cost(cost));
+        fits && self.metric.as_ref().is_none_or(minimises_cost)
     }
 
     fn type_lines(&self) -> impl Iterator<Item = String> {
@@ -110,7 +136,7 @@ impl Model {
         parameters.collect::<Vec<_>>().join(" ")
     }
 
-    fn key_text(&self, signatures: &[Signature], key: &[u32]) -> String {
+    pub(crate) fn key_text(&self, signatures: &[Signature], key: &[u32]) -> String {
         let objects = key[1..].iter().map(|&object| self.object_name(ObjectId(object)).to_owned());
         list(&signatures[key[0] as usize].name, objects)
     }

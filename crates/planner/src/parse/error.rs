@@ -25,6 +25,8 @@ pub enum ParseFault {
     Unsupported,
     /// The input passes a stated limit.
     Limit,
+    /// A plan gives one time to steps that cannot happen together.
+    Interference,
 }
 
 /// Where and why a file could not be read.

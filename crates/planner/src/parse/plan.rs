@@ -6,9 +6,17 @@ use super::formulas::{object, undeclared};
 use super::syntax::{Node, tokens};
 use crate::model::Model;
 use crate::plan::{Plan, Step};
+use crate::validate::{Invalid, Valid};
 
 /// Metric-FF and its descendants print their plan after this, among other output.
 const FF_BANNER: &str = "found legal plan as follows";
+
+/// A plan, and for each step the time that its text gives it, if any, and its place in that text.
+struct Written {
+    plan: Plan,
+    times: Vec<Option<f64>>,
+    offsets: Vec<usize>,
+}
 
 impl Model {
     /// Reads a plan in any of these styles, in any letter case:
@@ -19,15 +27,31 @@ impl Model {
     /// | Metric-FF | `step 0: MOVE A B`, alone or within the planner's whole output |
     /// | LPG | `0.0003: (MOVE A B) [1]`, where steps are taken in order of their times |
     ///
-    /// Names and arities are checked here; types and preconditions by [`validate`](Self::validate).
+    /// Names and arities are checked here; types and preconditions by [`validate`](Self::validate). Steps of one
+    /// time happen together. If they interfere, no sequence stands for them, and the plan is refused.
     pub fn parse_plan(&self, source: Source) -> Result<Plan, ParseError> {
-        self.read_plan(&source.lower_case()?).map_err(|fault| source.locate(fault))
+        let written = self.read_plan(&source.lower_case()?).map_err(|fault| source.locate(fault))?;
+        match self.interference(&written.plan, &written.times) {
+            None => Ok(written.plan),
+            Some(invalid) => {
+                let offset = invalid.step.map_or(0, |step| written.offsets[step]);
+                Err(source.locate(Problem::new(offset, ParseFault::Interference, invalid.to_string())))
+            }
+        }
     }
 
-    fn read_plan(&self, text: &str) -> Parsed<Plan> {
+    /// Reads a plan as [`parse_plan`](Self::parse_plan) does and validates it. Here steps that interfere make the
+    /// plan [`Invalid`], and only text that cannot be read is an error.
+    pub fn validate_text(&self, source: Source) -> Result<Result<Valid, Invalid>, ParseError> {
+        let Written { plan, times, .. } =
+            self.read_plan(&source.lower_case()?).map_err(|fault| source.locate(fault))?;
+        Ok(self.interference(&plan, &times).map_or_else(|| self.validate(&plan), Err))
+    }
+
+    fn read_plan(&self, text: &str) -> Parsed<Written> {
         let banner_end = text.rfind(FF_BANNER).map(|start| start + FF_BANNER.len());
         let mut offset = banner_end.unwrap_or(0);
-        let mut timed = Vec::new();
+        let (mut entries, mut latest) = (Vec::new(), 0.0);
         for line in text[offset..].split_inclusive(['\n', '\r']) {
             let words: Vec<Node> = tokens(line).map(|(at, word)| Node::new_word(offset + at, word)).collect();
             offset += line.len();
@@ -35,11 +59,14 @@ impl Model {
             if banner_end.is_some() && time.is_none() && !words.is_empty() {
                 break;
             }
-            let time = time.or(timed.last().map(|(earlier, _)| *earlier)).unwrap_or(0.0);
-            timed.extend(self.read_steps(rest)?.into_iter().map(|step| (time, step)));
+            // A line without a time follows the line before it.
+            latest = time.unwrap_or(latest);
+            let steps = self.read_steps(rest)?.into_iter();
+            entries.extend(steps.map(|step| (latest, (step, (time, rest[0].offset)))));
         }
-        timed.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(Plan { steps: timed.into_iter().map(|(_, step)| step).collect() })
+        entries.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (steps, (times, offsets)) = entries.into_iter().map(|entry| entry.1).unzip();
+        Ok(Written { plan: Plan { steps }, times, offsets })
     }
 
     fn read_steps(&self, mut words: &[Node]) -> Parsed<Vec<Step>> {

@@ -1,9 +1,11 @@
 //! The resumable search.
 //!
 //! `solve` is the whole job as one coroutine: ground, run several `lane`s of best-first search by turns, then
-//! `shorten` the plan and have `second_thoughts` about it. [`Search`] owns that coroutine and feeds it budget.
+//! `shorten` the plan and have `second_thoughts` about it, and last `improve` its metric. [`Search`] owns that
+//! coroutine and feeds it budget.
 
 mod frontier;
+mod improve;
 mod lane;
 mod lookahead;
 mod novelty;
@@ -19,6 +21,8 @@ use std::task::{Context, Poll, Waker};
 
 use serde::{Deserialize, Serialize};
 
+use crate::ground::Ground;
+use crate::heuristic::Relaxation;
 use crate::meter::{Limit, Meter};
 use crate::model::Model;
 use crate::plan::Plan;
@@ -32,13 +36,16 @@ pub struct Settings {
     pub memory_limit: usize,
     /// The most ground actions. 4 million by default.
     pub max_ground_actions: usize,
-    /// Whether to go on after the first plan, to better the problem's `:metric`, or the length if it has none.
+    /// The most work spent after the first plan on bettering the problem's `:metric`. 50 million by default, which
+    /// is about half a second. With 0 the metric is ignored.
+    pub metric_work: u64,
+    /// Whether to go on bettering the `:metric` without a bound, or the length if there is no metric.
     pub anytime: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { memory_limit: 1 << 30, max_ground_actions: 4_000_000, anytime: false }
+        Self { memory_limit: 1 << 30, max_ground_actions: 4_000_000, metric_work: 50_000_000, anytime: false }
     }
 }
 
@@ -47,7 +54,7 @@ impl Default for Settings {
 #[serde(rename_all = "snake_case")]
 #[must_use]
 pub enum Outcome {
-    /// A plan, with its redundant steps removed. In anytime mode, the best so far.
+    /// A plan, with its redundant steps removed and the work on its metric done. In anytime mode, the best so far.
     Found(Plan),
     /// No plan exists. More budget cannot help.
     Unsolvable,
@@ -72,11 +79,24 @@ struct Plans {
     /// The first plan, before its redundant steps are removed.
     draft: Option<Plan>,
     best: Option<Plan>,
+    is_proved_best: bool,
 }
 
 impl Assignment {
     fn plans(&self) -> MutexGuard<'_, Plans> {
         self.plans.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn check_memory(
+        &self,
+        ground: &Ground,
+        relaxation: &Relaxation,
+        search_bytes: usize,
+    ) -> Result<(), Limit> {
+        // The second graph stands for the working tables of the heuristics.
+        let bytes = ground.bytes() + 2 * relaxation.graph.bytes() + search_bytes;
+        let fits = bytes <= self.settings.memory_limit && search_bytes / 16 < u32::MAX as usize / 8;
+        if fits { Ok(()) } else { Err(Limit::Memory) }
     }
 }
 
@@ -132,16 +152,17 @@ impl Search {
         {
             self.progress = Progress::Ended(result);
         }
-        match (self.assignment.plans().best.clone(), &self.progress) {
-            (Some(plan), _) => Outcome::Found(plan),
+        let offers_plan = self.is_finished() || self.assignment.settings.anytime;
+        match (self.assignment.plans().best.as_ref().filter(|_| offers_plan), &self.progress) {
+            (Some(plan), _) => Outcome::Found(plan.clone()),
             (None, Progress::Running(_)) => Outcome::OutOfBudget,
             (None, Progress::Ended(Ok(()))) => Outcome::Unsolvable,
             (None, Progress::Ended(Err(limit))) => Outcome::LimitReached(*limit),
         }
     }
 
-    /// The best valid plan known, for a caller whose time is up. It may still have redundant steps while
-    /// [`advance`](Self::advance) says [`Outcome::OutOfBudget`].
+    /// The best valid plan known, for a caller whose time is up. It may still have redundant steps or a poor
+    /// metric while [`advance`](Self::advance) says [`Outcome::OutOfBudget`].
     pub fn best_so_far(&self) -> Option<Plan> {
         let plans = self.assignment.plans();
         plans.best.as_ref().or(plans.draft.as_ref()).cloned()
@@ -151,6 +172,12 @@ impl Search {
     /// limit.
     pub fn is_finished(&self) -> bool {
         matches!(self.progress, Progress::Ended(_))
+    }
+
+    /// Whether the search has shown that no plan has a better `:metric` than the one found, or, in anytime mode with
+    /// no metric, fewer steps.
+    pub fn is_proved_best(&self) -> bool {
+        self.assignment.plans().is_proved_best
     }
 
     /// All the budget granted so far.

@@ -64,3 +64,26 @@ fn a_fault_names_its_place() {
     });
     assert_eq!(stray_parameter, "the goal: a parameter is used outside its action");
 }
+
+#[test]
+fn action_costs_are_declared_where_they_are_all_that_numbers_do() {
+    let requirement = |precondition: &str, effect: &str, metric: &str| {
+        let domain = format!(
+            "(define (domain d) (:predicates (done)) (:functions (total-cost) (toll))
+               (:action go :precondition (and {precondition}) :effect (and (done) {effect})))"
+        );
+        let problem =
+            format!("(define (problem p) (:domain d) (:init (= (toll) 2)) (:goal (done)) {metric})");
+        let written = crate::support::model(&domain, &problem).domain_pddl();
+        [":action-costs", ":fluents"].into_iter().filter(|word| written.contains(word)).collect::<String>()
+    };
+    let (pays, cheapest) = ("(increase (total-cost) (toll))", "(:metric minimize (total-cost))");
+    assert_eq!(requirement("", pays, cheapest), ":action-costs");
+    assert_eq!(requirement("", "(increase (total-cost) 3)", ""), ":action-costs");
+    assert_eq!(requirement("(> (toll) 1)", pays, cheapest), ":fluents");
+    assert_eq!(requirement("", pays, "(:metric maximize (total-cost))"), ":fluents");
+    for effect in ["(increase (toll) 1)", "(decrease (total-cost) 1)", "(increase (total-cost) (* 2 (toll)))"]
+    {
+        assert_eq!(requirement("", effect, cheapest), ":fluents", "{effect}");
+    }
+}

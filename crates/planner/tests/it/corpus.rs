@@ -20,7 +20,9 @@ fn competition_problems_parse_and_most_are_soon_solved() {
             let original = model(&domain, &read_to_string(&path).unwrap());
             let rewritten = model(&original.domain_pddl(), &original.problem_pddl());
             read += 1;
-            match Search::new(original.clone(), Settings::default()).advance(10_000_000) {
+            let mut settings = Settings::default();
+            settings.metric_work = 2_000_000;
+            match Search::new(original.clone(), settings).advance(12_000_000) {
                 Outcome::Found(plan) => {
                     PartialOrder::lift(&original, &plan).unwrap();
                     rewritten

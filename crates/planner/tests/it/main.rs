@@ -2,6 +2,7 @@
 
 mod anytime;
 mod builder;
+mod clashes;
 mod corpus;
 mod errors;
 mod limits;

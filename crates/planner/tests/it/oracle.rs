@@ -1,10 +1,10 @@
 //! Random problems, judged by an interpreter that tries every state.
 
 use fastrand::Rng;
-use fieldcraft_planner::{Model, Outcome, Plan, Search, Step};
+use fieldcraft_planner::{Model, Outcome, Plan, Search, Settings, Source, Step};
 
 use crate::support::puzzles::Puzzle;
-use crate::support::{anytime, finish, model, outcome, solve};
+use crate::support::{AMPLE, anytime, model, outcome, solve};
 
 const PUZZLES: u64 = 400;
 
@@ -52,11 +52,15 @@ fn no_single_step_of_a_plan_can_be_left_out() {
 }
 
 #[test]
-fn anytime_mode_ends_with_the_cheapest_plan() {
+fn the_search_ends_with_the_cheapest_plan_and_says_so() {
     for (seed, puzzle, model) in puzzles() {
         let Some(least) = puzzle.least_cost() else { continue };
-        let plan = finish(Search::new(model.clone(), anytime()));
-        assert_eq!(model.validate(&plan).unwrap().metric, Some(f64::from(least)), "seed {seed}");
+        for settings in [Settings::default(), anytime()] {
+            let mut search = Search::new(model.clone(), settings);
+            let Outcome::Found(plan) = search.advance(AMPLE) else { panic!("seed {seed}") };
+            assert_eq!(model.validate(&plan).unwrap().metric, Some(f64::from(least)), "seed {seed}");
+            assert!(search.is_proved_best(), "seed {seed}");
+        }
     }
 }
 
@@ -77,6 +81,27 @@ fn the_validator_agrees_on_damaged_plans() {
         }
     }
     assert!(verdicts.iter().all(|&count| count > 50), "{verdicts:?}");
+}
+
+/// Two neighbours that the validator lets happen together must work in either order, and end alike.
+#[test]
+fn steps_that_may_share_a_time_commute() {
+    let mut verdicts = [0, 0];
+    for (seed, puzzle, model) in puzzles() {
+        let Outcome::Found(plan) = outcome(&model) else { continue };
+        for second in 1..plan.steps.len() {
+            let line = |(index, step)| {
+                format!("{}: {}\n", index - usize::from(index == second), model.step_text(step))
+            };
+            let text: String = plan.steps.iter().enumerate().map(line).collect();
+            let is_valid = model.validate_text(Source::new("steps.plan", &text)).unwrap().is_ok();
+            let mut swapped = indices(&plan);
+            swapped.swap(second - 1, second);
+            assert!(!is_valid || puzzle.accepts(&swapped), "seed {seed}");
+            verdicts[usize::from(is_valid)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Makes ground operators from bindings, expanding quantifiers and folding constants.
 
+mod clashes;
 mod junction;
 
 use junction::Junction;
@@ -105,6 +106,7 @@ impl<'a> Instantiator<'a> {
                 _ => self.effect(effect, &[]),
             }
         }
+        self.forbid_clashes();
         if let Some(taker) = taker {
             self.take_from_pool(taker.pool);
         }
