@@ -1,10 +1,13 @@
 #!/usr/bin/env bash
-# The competition problems, and two real external planners. ferroplan is tried by benchmarks/planner/run.sh.
+# The competition problems, and three real external planners. ferroplan is tried by benchmarks/planner/run.sh.
 need java default-jre-headless
 planners=$PWD/target/planners
-[ -d "$planners" ] || pip install --quiet --no-deps --target "$planners" up-enhsp==0.1.1 up-lpg==0.1.3
+[ -d "$planners/up_fast_downward" ] ||
+  pip install --quiet --no-deps --upgrade --target "$planners" up-enhsp==0.1.1 up-lpg==0.1.3 up-fast-downward==1.0.0
 
 export FIELDCRAFT_ENHSP="java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -jar '$planners/up_enhsp/ENHSP/enhsp.jar' \
   -o {domain} -f {problem} -planner sat-hmrphj -sp {plan} -npm"
 export FIELDCRAFT_LPG="'$planners/up_lpg/lpg' -o {domain} -f {problem} -n 1 -seed 1 -out {plan}"
-cargo test --workspace --test it -- --ignored competition_problems real_enhsp real_lpg
+export FIELDCRAFT_DOWNWARD="python3 '$planners/up_fast_downward/downward/fast-downward.py' --alias lama \
+  --sas-file {plan}.sas --plan-file {plan} {domain} {problem}"
+cargo test --workspace --test it -- --ignored competition_problems real_enhsp real_lpg real_fast_downward

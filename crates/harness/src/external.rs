@@ -22,7 +22,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 ///
 /// In its arguments, `{domain}` and `{problem}` become the paths of the model's PDDL files. The plan is read from
 /// the path that replaces `{plan}` or, if no argument has that, from among the lines that the program prints.
-/// [`Model::parse_plan`] lists the styles.
+/// [`Model::parse_plan`] lists the styles. Of plan files that the program numbers, as `{plan}.2` or `{plan}_2.SOL`,
+/// the last valid one is taken.
 ///
 /// ```no_run
 /// # fn example(model: fieldcraft_planner::Model) -> Result<(), fieldcraft_harness::external::ExternalError> {
@@ -89,9 +90,9 @@ impl ExternalPlanner {
         }
     }
 
-    /// Splits `line` into words at spaces outside quotes. Nothing is expanded: `$`, `*`, `;` and `|` are text.
+    /// Splits `line` into words at spaces outside quotes. Nothing is expanded: `\`, `$`, `*`, `;` and `|` are text.
     pub fn from_command_line(line: &str) -> Result<Self, ExternalError> {
-        let words = shlex::split(line).ok_or(ExternalError::Command("has a quote that is never closed"))?;
+        let words = words(line).ok_or(ExternalError::Command("has a quote that is never closed"))?;
         let (program, arguments) = words.split_first().ok_or(ExternalError::Command("is empty"))?;
         Self::new(program, arguments)
     }
@@ -158,7 +159,8 @@ impl ExternalRun {
         let status = self.process.child.try_wait().map_err(|cause| self.planner.failed(cause))?;
         let is_too_large =
             |path: &Path| path.metadata().is_ok_and(|file| file.len() > Source::MAX_BYTES as u64);
-        let overflows = is_too_large(&self.files.printed()) || is_too_large(&self.files.plan());
+        let overflows =
+            is_too_large(&self.files.printed()) || self.files.plans().iter().any(|path| is_too_large(path));
         if status.is_none() && !overflows && self.began.elapsed() < self.planner.time_limit {
             return Ok(None);
         }
@@ -170,6 +172,12 @@ impl ExternalRun {
         }
     }
 
+    /// Stops the program, and gives the valid plan that it has written by now, if any.
+    pub fn stop(mut self) -> Option<Plan> {
+        self.process.stop();
+        self.poll().ok().flatten()
+    }
+
     fn plan(&self, status: &str) -> Result<Plan, ExternalError> {
         let read = |path: PathBuf| match fs::read(path) {
             Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
@@ -177,17 +185,45 @@ impl ExternalRun {
             Err(cause) => Err(self.planner.failed(cause)),
         };
         let printed = read(self.files.printed())?;
-        let text = if self.planner.mentions(PLAN) { read(self.files.plan())? } else { step_lines(&printed) };
-        let source = Source::new("the external planner's plan", &text);
-        let plan = self.model.parse_plan(source).map_err(ExternalError::Unreadable)?;
-        match self.model.validate(&plan) {
-            Ok(_) => Ok(plan),
-            Err(_) if plan.steps.is_empty() => {
-                Err(ExternalError::NoPlan(format!("{status}; its last words: {:?}", last_words(&printed))))
+        if !self.planner.mentions(PLAN) {
+            return self.judge(&step_lines(&printed), status, &printed);
+        }
+        // The newest file may have been cut short when the program was stopped.
+        let mut verdicts =
+            self.files.plans().into_iter().map(|path| self.judge(&read(path)?, status, &printed));
+        let newest = verdicts.next().unwrap_or_else(|| self.judge("", status, &printed));
+        newest.or_else(|error| verdicts.find_map(Result::ok).ok_or(error))
+    }
+
+    fn judge(&self, text: &str, status: &str, printed: &str) -> Result<Plan, ExternalError> {
+        let source = Source::new("the external planner's plan", text);
+        let verdict = self.model.validate_text(source).map_err(ExternalError::Unreadable)?;
+        match (verdict, self.model.parse_plan(source)) {
+            (Ok(_), plan) => plan.map_err(ExternalError::Unreadable),
+            (Err(_), Ok(plan)) if plan.steps.is_empty() => {
+                Err(ExternalError::NoPlan(format!("{status}; its last words: {:?}", last_words(printed))))
             }
-            Err(invalid) => Err(ExternalError::Invalid(invalid)),
+            (Err(invalid), _) => Err(ExternalError::Invalid(invalid)),
         }
     }
+}
+
+/// None where a quote is never closed. A shell's rules would eat the backslashes of a Windows path.
+fn words(line: &str) -> Option<Vec<String>> {
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    for character in line.chars() {
+        match quote {
+            Some(open) if open == character => quote = None,
+            None if character.is_whitespace() => words.extend(word.take()),
+            None if matches!(character, '"' | '\'') => {
+                quote = Some(character);
+                word.get_or_insert_default();
+            }
+            _ => word.get_or_insert_default().push(character),
+        }
+    }
+    words.extend(word);
+    quote.is_none().then_some(words)
 }
 
 /// Blanks every line that does not start as a step does, with `(`, `3:` or `step 3:`.
@@ -221,6 +257,19 @@ impl Files {
 
     fn plan(&self) -> PathBuf {
         self.0.path().join("plan")
+    }
+
+    /// The plan files that exist, best first. Fast Downward and LPG number each better plan as they find it.
+    fn plans(&self) -> Vec<PathBuf> {
+        let number = |name: &str| match name.strip_prefix("plan")? {
+            "" => Some(u64::MAX),
+            rest => rest.strip_prefix(['.', '_'])?.trim_end_matches(".SOL").parse().ok(),
+        };
+        let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
+        let mut plans: Vec<_> =
+            entries.filter_map(|entry| Some((number(entry.file_name().to_str()?)?, entry.path()))).collect();
+        plans.sort();
+        plans.into_iter().rev().map(|(_, path)| path).collect()
     }
 
     fn printed(&self) -> PathBuf {

@@ -52,6 +52,38 @@ fn no_shell_reads_the_command_line() {
 }
 
 #[test]
+fn backslashes_and_hashes_in_a_command_line_are_text() {
+    let line = r#"java C:\tools\enhsp.jar "\\host\Bob's files\" #2 '' -o='{domain}' {problem}"#;
+    let words = [r"C:\tools\enhsp.jar", r"\\host\Bob's files\", "#2", "", "-o={domain}", "{problem}"];
+    assert_eq!(
+        ExternalPlanner::from_command_line(line).unwrap(),
+        ExternalPlanner::new("java", words).unwrap()
+    );
+}
+
+#[test]
+fn the_last_valid_one_of_numbered_plan_files_is_taken() {
+    for [ninth, tenth, cut_short] in [[".9", ".10", ".11"], ["_9.SOL", "_10.SOL", "_11.SOL"]] {
+        let writes = format!(
+            r#"echo '(gather) (gather) (build)' > "$3"{ninth}; echo '(gather) (build)' > "$3"{tenth}
+               echo '(gather) (bui' > "$3"{cut_short}"#
+        );
+        assert_eq!(text(script(&writes, &["{plan}"]).solve(camp())), "(gather)\n(build)\n");
+    }
+}
+
+#[test]
+fn a_run_that_is_stopped_gives_the_plan_written_so_far() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let writes = r#"echo '(gather) (build)' > "$3.1"; : > "$4"; sleep 600"#;
+    let run = script(writes, &["{plan}", pipe.to_str().unwrap()]).start(camp()).unwrap();
+    std::fs::read(&pipe).unwrap();
+    assert_eq!(camp().plan_text(&run.stop().unwrap()), "(gather)\n(build)\n");
+}
+
+#[test]
 fn each_failure_says_what_happened() {
     let failure = |body| text(script(body, &[]).solve(camp()));
     assert_eq!(
@@ -65,6 +97,9 @@ fn each_failure_says_what_happened() {
     assert_eq!(
         failure("echo out of ideas >&2; exit 4"),
         r#"the external planner gave no plan (exit status: 4; its last words: "out of ideas")"#
+    );
+    assert!(
+        failure("echo '0: (gather) (build)'").contains("is not valid: step 2, (build): it reads (minerals)")
     );
     assert_eq!(failure("head -c 34000000 /dev/zero"), "the external planner wrote more than 32 MiB");
 }
@@ -128,4 +163,19 @@ fn real_enhsp_is_understood() {
 #[ignore = "needs LPG's command line in FIELDCRAFT_LPG"]
 fn real_lpg_is_understood() {
     assert_solves_bundled_problems("FIELDCRAFT_LPG");
+}
+
+#[test]
+#[ignore = "needs the command line of Fast Downward, with the alias lama, in FIELDCRAFT_DOWNWARD"]
+fn real_fast_downward_takes_action_costs_and_its_best_plan_is_found() {
+    let domain = "(define (domain roads) (:requirements :action-costs) (:predicates (at ?x) (road ?x ?y))
+      (:functions (total-cost) (toll ?x ?y))
+      (:action drive :parameters (?x ?y) :precondition (and (at ?x) (road ?x ?y))
+        :effect (and (not (at ?x)) (at ?y) (increase (total-cost) (toll ?x ?y)))))";
+    let problem = "(define (problem trip) (:domain roads) (:objects a b c)
+      (:init (at a) (road a c) (road a b) (road b c) (= (toll a c) 10) (= (toll a b) 2) (= (toll b c) 3))
+      (:goal (at c)) (:metric minimize (total-cost)))";
+    let model = Model::parse(Source::new("domain", domain), Source::new("problem", problem)).unwrap();
+    let planner = ExternalPlanner::from_command_line(&std::env::var("FIELDCRAFT_DOWNWARD").unwrap()).unwrap();
+    assert_eq!(model.plan_text(&planner.solve(model.clone()).unwrap()), "(drive a b)\n(drive b c)\n");
 }
