@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use fieldcraft_raster::{Grid, Rect};
 use fieldcraft_terrain::{Map, Object, ObjectKind, check_size};
+use fieldcraft_text::microrts::walls;
 
 use crate::MapError;
 use crate::element::Element;
@@ -26,7 +27,8 @@ pub fn read(source: &Text) -> Result<Map, MapError> {
     }
     check_size(width, height).map_err(|error| root.fault(error))?;
     let terrain = root.child("terrain").ok_or_else(|| root.fault("the map has no terrain"))?;
-    let cells = passable_cells(&terrain.text, width * height).map_err(|cause| terrain.fault(cause))?;
+    let walls = walls(&terrain.text, width * height).map_err(|cause| terrain.fault(cause))?;
+    let cells = walls.into_iter().map(|is_wall| !is_wall).collect();
     let mut map =
         Map::from_passable(&Grid::from_vec(width, height, cells).map_err(|error| terrain.fault(error))?);
 
@@ -47,31 +49,4 @@ pub fn read(source: &Text) -> Result<Map, MapError> {
             .map_err(|error| unit.fault(error))?;
     }
     Ok(map)
-}
-
-/// Either a 0 (free) or 1 (wall) for each cell, or runs: `A` (free) or `B` (wall), each with an optional count.
-fn passable_cells(text: &str, count: usize) -> Result<Vec<bool>, String> {
-    let text: String = text.to_ascii_uppercase().split_whitespace().collect();
-    let in_runs = text.starts_with(['A', 'B']);
-    let mut cells = Vec::new();
-    let mut rest = text.as_str();
-    while let Some(symbol) = rest.chars().next() {
-        if !matches!((symbol, in_runs), ('0' | '1', false) | ('A' | 'B', true)) {
-            return Err(format!(
-                "{symbol:?} at cell {} of the terrain is neither free nor wall",
-                cells.len() + 1
-            ));
-        }
-        rest = &rest[1..];
-        let digits = if in_runs { rest.bytes().take_while(u8::is_ascii_digit).count() } else { 0 };
-        let run = if digits == 0 { 1 } else { rest[..digits].parse().unwrap_or(usize::MAX) };
-        if run > count - cells.len() {
-            return Err(format!(
-                "the terrain has more than the {count} cells that the width and height give"
-            ));
-        }
-        cells.resize(cells.len() + run, matches!(symbol, '0' | 'A'));
-        rest = &rest[digits..];
-    }
-    Ok(cells)
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use fieldcraft_game::{PlayerId, Rules, Unit};
+use fieldcraft_game::{Ground, PlayerId, Rules, Unit};
+use fieldcraft_raster::Grid;
 
 use crate::state::State;
 use crate::{Turn, rules};
@@ -68,6 +69,8 @@ pub struct Conversation {
     rules: Option<Arc<Rules>>,
     /// Everything on the map before the game, which the engine shows even if the game has fog.
     pre_game: Arc<[Unit]>,
+    /// The map of this game's latest state.
+    ground: Option<Grid<Ground>>,
 }
 
 impl Conversation {
@@ -91,7 +94,7 @@ impl Conversation {
         self.awaited = Some(match request {
             "budget" => return Ok(Event::Noted),
             "gameOver" => {
-                self.pre_game = Arc::default();
+                (self.pre_game, self.ground) = Default::default();
                 let winner = if argument == "-1" { None } else { Some(read_player(argument)?) };
                 return Ok(Event::GameOver { winner });
             }
@@ -118,14 +121,19 @@ impl Conversation {
                 }
                 self.rules = Some(Arc::new(rules));
             }
-            Body::PreGame => self.pre_game = State::read(line, &*self.known_rules()?)?.units.into(),
+            Body::PreGame => self.pre_game = self.read_state(line)?.units.into(),
             Body::State(player) => {
-                let rules = self.known_rules()?;
-                let state = State::read(line, &rules)?;
+                let (state, rules) = (self.read_state(line)?, self.known_rules()?);
                 return Ok(Event::Turn(Box::new(Turn::new(player, state, rules, self.pre_game.clone()))));
             }
         }
         Ok(Event::Noted)
+    }
+
+    fn read_state(&mut self, line: &str) -> Result<State, String> {
+        let state = State::read(line, &*self.known_rules()?, self.ground.as_ref())?;
+        self.ground = Some(state.ground.clone());
+        Ok(state)
     }
 
     fn known_rules(&self) -> Result<Arc<Rules>, String> {

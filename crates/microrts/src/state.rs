@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use fieldcraft_game::{Action, Activity, Ground, Kind, PlayerId, Rules, Tick, Unit, UnitId};
 use fieldcraft_raster::{Cell, Grid};
+use fieldcraft_text::microrts::walls;
 use serde::Deserialize;
 
 use crate::reply::{ATTACK, HARVEST, MOVE, PRODUCE, RETURN, WAIT};
@@ -23,9 +24,10 @@ struct WireState {
 
 #[derive(Deserialize)]
 struct WireBoard {
-    width: usize,
-    height: usize,
-    terrain: String,
+    /// The engine may send these three only before the game.
+    width: Option<usize>,
+    height: Option<usize>,
+    terrain: Option<String>,
     players: Vec<WirePlayer>,
     units: Vec<WireUnit>,
 }
@@ -83,13 +85,14 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn read(json: &str, rules: &Rules) -> Result<Self, String> {
+    /// `known` is the map of an earlier state of this game, for a state that has none.
+    pub fn read(json: &str, rules: &Rules, known: Option<&Grid<Ground>>) -> Result<Self, String> {
         let WireState { time, pgs: board, actions } =
             serde_json::from_str(json).map_err(|error| format!("bad state: {error}"))?;
         if time > MAX_TICK {
             return Err(format!("the time is {time}; the most is {MAX_TICK}"));
         }
-        let ground = board.ground()?;
+        let ground = board.ground(known)?;
         let mut units = Vec::with_capacity(board.units.len());
         let mut standing = BTreeMap::new();
         for wire in &board.units {
@@ -113,18 +116,27 @@ impl State {
 }
 
 impl WireBoard {
-    fn ground(&self) -> Result<Grid<Ground>, String> {
-        let Self { width, height, .. } = *self;
+    fn ground(&self, known: Option<&Grid<Ground>>) -> Result<Grid<Ground>, String> {
+        let (width, height, terrain) = match (self.width, self.height, &self.terrain) {
+            (Some(width), Some(height), Some(terrain)) => (width, height, terrain),
+            (None, None, None) => {
+                let remedy = "have the engine send preGameAnalysis, or set constants_in_state=true";
+                return known
+                    .cloned()
+                    .ok_or_else(|| format!("no state of this game has had a map; {remedy}"));
+            }
+            _ => return Err("a state must have all of width, height and terrain, or none".into()),
+        };
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err(format!("the map is {width} by {height}, but a side must be from 1 to {MAX_SIDE}"));
         }
-        let cells = self.terrain.chars().map(|digit| match digit {
-            '0' => Ok(Ground::Open),
-            '1' => Ok(Ground::Wall),
-            _ => Err(format!("the terrain holds {digit:?}, but must hold only 0 and 1")),
-        });
-        Grid::from_vec(width, height, cells.collect::<Result<_, _>>()?)
-            .map_err(|error| format!("bad terrain: {error}"))
+        let cells = walls(terrain, width * height)?.into_iter();
+        Grid::from_vec(
+            width,
+            height,
+            cells.map(|is_wall| if is_wall { Ground::Wall } else { Ground::Open }).collect(),
+        )
+        .map_err(|error| format!("bad terrain: {error}"))
     }
 
     fn stock(&self, id: usize) -> Result<u32, String> {

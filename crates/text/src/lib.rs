@@ -13,6 +13,7 @@
 //! ```
 
 mod lenient;
+pub mod microrts;
 
 use std::borrow::Cow;
 use std::str::FromStr;

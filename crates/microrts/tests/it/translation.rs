@@ -63,3 +63,31 @@ fn line_ends_blank_lines_and_a_byte_order_mark_change_nothing() {
         |text: &str| turns(text).unwrap().iter().map(|it| it.observation().clone()).collect::<Vec<_>>();
     assert_eq!(seen(&format!("\u{feff}{}", GAME.replace('\n', " \r\n\r\n"))), seen(GAME));
 }
+
+const MAP: &str = r#""width": 6, "height": 2, "terrain": "000000000100", "#;
+
+fn assert_told_alike(game: &str) {
+    assert_ne!(game, GAME);
+    assert_eq!(format!("{:?}", turns(game).unwrap()), format!("{:?}", turns(GAME).unwrap()));
+}
+
+#[test]
+fn terrain_may_come_in_runs() {
+    assert_told_alike(&GAME.replace("000000000100", "A9BA2"));
+}
+
+#[test]
+fn the_map_may_come_only_before_each_game() {
+    let mut lines: Vec<String> = GAME.lines().map(str::to_owned).collect();
+    for index in 1..lines.len() {
+        if lines[index - 1].starts_with("getAction") {
+            lines[index] = lines[index].replace(MAP, "");
+        }
+    }
+    assert_told_alike(&lines.join("\n"));
+
+    let second_analysis = lines.iter().rposition(|line| line.starts_with("preGameAnalysis")).unwrap();
+    lines.drain(second_analysis..second_analysis + 2);
+    let error = turns(&lines.join("\n")).unwrap_err().to_string();
+    assert!(error.starts_with("line 12: no state of this game has had a map"), "{error}");
+}
