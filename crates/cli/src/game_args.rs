@@ -1,7 +1,5 @@
 //! The flags that say which arena game is played and by whom, and how its result is given.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -12,7 +10,7 @@ use fieldcraft::harness::players::PlayerSpec;
 use fieldcraft::tactics::Orders;
 
 use crate::map_args::MapFlags;
-use crate::output;
+use crate::{input, output};
 
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 
@@ -101,8 +99,7 @@ impl MatchArgs {
         let mut game = Match::new(&setup, &players)?;
         if let Some(path) = &self.replay {
             // Better to learn of this now than after the game.
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            ensure!(folder.is_none_or(Path::is_dir) && !path.is_dir(), "cannot write {}", path.display());
+            output::check(path)?;
             game.record();
         }
         Ok(game)
@@ -121,15 +118,6 @@ pub fn read_orders(path: &Path) -> anyhow::Result<Orders> {
 }
 
 fn read_text(path: &Path) -> anyhow::Result<String> {
-    let bytes = read_file(path, MAX_TEXT_BYTES)?;
+    let bytes = input::read_file(path, MAX_TEXT_BYTES)?;
     Ok(fieldcraft::text::decode(&bytes).with_context(|| path.display().to_string())?.into_owned())
-}
-
-pub fn read_file(path: &Path, most_bytes: u64) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= most_bytes, "{} is over {} MiB", path.display(), most_bytes >> 20);
-    Ok(bytes)
 }

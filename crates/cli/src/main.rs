@@ -2,6 +2,7 @@
 
 mod commands;
 mod game_args;
+mod input;
 mod map_args;
 mod output;
 mod pddl_args;

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
 use fieldcraft::Point;
 use fieldcraft::formats::draw::Scene;
-use fieldcraft::formats::{Disk, Files, LoadedMap, ReadOptions, read_map};
+use fieldcraft::formats::{Files, LoadedMap, ReadOptions, parse_map};
 use fieldcraft::terrain::{Analysis, Method, Profile, Settings};
 
+use crate::input::Inputs;
 use crate::output;
 
 const MOVEMENT: &str = "Movement and method";
@@ -151,7 +152,7 @@ impl MapFlags {
         if let Some(profile) = Profile::built_in(name) {
             return Ok(profile);
         }
-        let bytes = Disk.read(Path::new(name)).with_context(|| {
+        let bytes = Inputs.read(Path::new(name)).with_context(|| {
             let names: Vec<_> = Profile::built_in_names().collect();
             format!("the profile {name} is not one of {}, and cannot be read as a file", names.join(", "))
         })?;
@@ -173,7 +174,7 @@ impl MapFlags {
 
 /// Reads a map, and tells the user whatever the reader took from custom.
 pub fn load(path: &Path, options: &ReadOptions) -> anyhow::Result<LoadedMap> {
-    let map = read_map(path, options)?;
+    let map = parse_map(path, &Inputs, options)?;
     for note in &map.notes {
         output::note(format_args!("{}: {note}", path.display()));
     }
@@ -192,11 +193,18 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Refuses a name that [`write_picture`] would refuse, before any work is done.
+pub fn check_picture_name(path: &Path) -> anyhow::Result<()> {
+    let is_picture = ["svg", "png"].contains(&extension(path).as_str());
+    ensure!(is_picture, "{}: the name of a picture must end in .svg or .png", path.display());
+    Ok(())
+}
+
 /// Writes `scene` as SVG or PNG, by the extension of `path`.
 pub fn write_picture(path: &Path, scene: &Scene) -> anyhow::Result<()> {
-    match extension(path).as_str() {
-        "svg" => output::write_file(path, scene.to_svg().as_bytes()),
-        "png" => output::write_file(path, &scene.to_png()),
-        _ => bail!("{}: the name of a picture must end in .svg or .png", path.display()),
-    }
+    check_picture_name(path)?;
+    output::write_file(
+        path,
+        &if extension(path) == "svg" { scene.to_svg().into_bytes() } else { scene.to_png() },
+    )
 }

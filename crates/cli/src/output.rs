@@ -1,10 +1,13 @@
-//! Everything that the binary writes. A closed pipe is no panic, and a file is written whole or not at all.
+//! Everything that the binary writes. A closed pipe is no panic, a file is written whole or not at all, and
+//! no output replaces an input.
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, bail, ensure};
+
+use crate::input;
 
 /// Whoever read stdout has stopped, as `head` does. The command ends quietly.
 #[derive(Debug)]
@@ -37,8 +40,26 @@ pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+/// Refuses a path that [`write_file`] would refuse. A command with long work or several outputs asks as soon as it
+/// has read its inputs.
+pub fn check(path: &Path) -> anyhow::Result<()> {
+    let name = path.display();
+    if let Some(input) = input::known_as(path) {
+        bail!("{name}: the output would replace the input {}", input.display());
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
+    if let Ok(existing) = path.metadata() {
+        ensure!(!existing.is_dir(), "cannot write {name}: it is a folder");
+        // A rename would succeed in spite of the file's permissions.
+        ensure!(!existing.permissions().readonly(), "cannot write {name}: it is read-only");
+    }
+    Ok(())
+}
+
 /// Replaces the file at `path` with `bytes`, or leaves it as it was.
 pub fn write_file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    check(path)?;
     replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 

@@ -1,11 +1,11 @@
 //! The files that `plan` and `validate` both read.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use fieldcraft::planner::{Invalid, Model, Plan, Source, Valid};
+
+use crate::input;
 
 #[derive(clap::Args)]
 pub struct PddlArgs {
@@ -44,15 +44,7 @@ struct Text {
 impl Text {
     fn read(path: &Path) -> anyhow::Result<Self> {
         let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {name}"))?;
-        anyhow::ensure!(
-            bytes.len() <= Source::MAX_BYTES,
-            "{name} is larger than {} MiB",
-            Source::MAX_BYTES >> 20
-        );
+        let bytes = input::read_file(path, Source::MAX_BYTES as u64)?;
         let content = fieldcraft::text::decode_commented(&bytes, Some(';')).with_context(|| name.clone())?;
         Ok(Self { name, content: content.into_owned() })
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use fieldcraft::formats::{LoadedMap, Report, pictures};
 use fieldcraft::terrain::{Analysis, PlaceKind};
 use serde::Serialize;
@@ -54,9 +54,10 @@ struct Timings {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    args.output.iter().try_for_each(|path| check_output(path, &args.map.path))?;
+    args.output.iter().try_for_each(|path| check_name(path))?;
     let loaded = args.map.load()?;
     let (map, profile) = (loaded.map.clone(), args.map.flags.profile()?);
+    args.output.iter().try_for_each(|path| output::check(path))?;
 
     let began = Instant::now();
     let analysis = Analysis::new(map, &profile, &args.map.flags.settings())?;
@@ -87,12 +88,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn check_output(path: &Path, map: &Path) -> anyhow::Result<()> {
+fn check_name(path: &Path) -> anyhow::Result<()> {
     if !["svg", "png", "geojson", "json"].contains(&map_args::extension(path).as_str()) {
         bail!("{}: the output's name must end in .svg, .png, .geojson or .json", path.display());
     }
-    let is_the_map = path.canonicalize().is_ok_and(|path| map.canonicalize().is_ok_and(|map| path == map));
-    ensure!(!is_the_map, "{}: the output would replace the map itself", path.display());
     Ok(())
 }
 

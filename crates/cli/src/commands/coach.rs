@@ -46,7 +46,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let Some(path) = &args.problem else { return list(&args.reply) };
-    args.reply.check(path)?;
+    args.reply.check_names()?;
     let orders = args.orders.as_deref().map(read_orders).transpose()?;
     if let Some(orders) = orders.as_ref().filter(|_| !args.reference.is_empty()) {
         return on_own_map(args, path, orders);

@@ -16,7 +16,7 @@ use fieldcraft::routes::sight::{Layers, SightMap};
 use fieldcraft::tactics::{Arms, Brief, BriefOptions, Force, Ground, brief};
 use fieldcraft::terrain::{Analysis, Profile, Settings};
 
-use crate::{Exit, output};
+use crate::{Exit, input, output};
 
 /// The arena's full game: bases, production and fog.
 const GAME: u8 = 3;
@@ -49,7 +49,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let players = [PlayerSpec::built_in("fieldcraft")?, PlayerSpec::parse(&args.opponent)?];
+    let players = [PlayerSpec::built_in("fieldcraft")?, input::player(&args.opponent)?];
+    output::check(&args.output)?;
     let loaded = bundled::load(&args.map).context("there is no such bundled map")?;
     let analysis = Analysis::new(loaded.map, &Profile::default(), &Settings::default())?;
     let mut setup = Setup::new(GAME, args.seed);

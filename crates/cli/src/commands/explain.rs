@@ -7,7 +7,7 @@ use fieldcraft::game::{PlayerId, UnitId};
 use fieldcraft::harness::explain::{Question, explain};
 use fieldcraft::harness::replay::Replay;
 
-use crate::game_args::read_file;
+use crate::input::read_file;
 use crate::{Exit, output};
 
 const MAX_REPLAY_BYTES: u64 = 256 << 20;

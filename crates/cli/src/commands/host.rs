@@ -8,7 +8,7 @@ use fieldcraft::harness::net::{DEFAULT_PORT, Host, Pace};
 use fieldcraft::harness::players::PlayerSpec;
 
 use crate::game_args::{GameArgs, MatchArgs};
-use crate::{Exit, output};
+use crate::{Exit, input, output};
 
 /// Host one arena game for clients that join over TCP
 #[derive(clap::Args)]
@@ -54,7 +54,7 @@ pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let setup = args.game.setup()?;
     let parse = |text: &String| {
-        if text.eq_ignore_ascii_case("remote") { Ok(PlayerSpec::remote()) } else { PlayerSpec::parse(text) }
+        if text.eq_ignore_ascii_case("remote") { Ok(PlayerSpec::remote()) } else { input::player(text) }
     };
     let mut players = args.players.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
     players.resize(players.len().max(args.options.seats(&setup)), PlayerSpec::remote());

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use fieldcraft::harness::net::{DEFAULT_PORT, join};
-use fieldcraft::harness::players::PlayerSpec;
 
 use crate::game_args::read_orders;
-use crate::{Exit, output};
+use crate::{Exit, input, output};
 
 /// Play one game on a host
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let mut player = PlayerSpec::parse(&args.player)?;
+    let mut player = input::player(&args.player)?;
     if let Some(path) = &args.orders {
         player = player.with_orders(read_orders(path)?)?;
     }

@@ -8,10 +8,9 @@ use std::time::Duration;
 
 use anyhow::Context;
 use fieldcraft::harness::microrts::{DEFAULT_PORT, GameReport, News, Server};
-use fieldcraft::harness::players::PlayerSpec;
 
 use super::host::positive;
-use crate::{Exit, output};
+use crate::{Exit, input, output};
 
 /// Play the microRTS engine: listen on 127.0.0.1 and play one game per connection until stopped
 #[derive(clap::Args)]
@@ -35,7 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let player = PlayerSpec::parse(&args.player)?;
+    let player = input::player(&args.player)?;
     if let Some(folder) = &args.replays {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
     }

@@ -1,9 +1,7 @@
 //! `fieldcraft play`
 
-use fieldcraft::harness::players::PlayerSpec;
-
-use crate::Exit;
 use crate::game_args::{GameArgs, MatchArgs};
+use crate::{Exit, input};
 
 /// Play one game in the arena
 #[derive(clap::Args)]
@@ -23,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let players = args.players.iter().map(|text| PlayerSpec::parse(text)).collect::<Result<_, _>>()?;
+    let players = args.players.iter().map(|text| input::player(text)).collect::<Result<_, _>>()?;
     let mut game = args.options.start(args.game.setup()?, players)?;
     game.run();
     args.options.finish(&game)?;

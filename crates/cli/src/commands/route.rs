@@ -7,7 +7,6 @@ mod ground;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::ensure;
 use fieldcraft::Point;
 use fieldcraft::formats::draw::{Colour, Key, Symbol};
 use fieldcraft::formats::{pictures, read_scenarios};
@@ -66,7 +65,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    args.output.iter().try_for_each(|path| check_output(path, &args.map.path))?;
+    args.output.iter().try_for_each(|path| map_args::check_picture_name(path))?;
     let loaded = args.map.load()?;
     let began = Instant::now();
     let ground = Ground::new(args, loaded.map)?;
@@ -83,14 +82,6 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         (false, _) => {}
     }
     Ok(exit)
-}
-
-fn check_output(path: &Path, map: &Path) -> anyhow::Result<()> {
-    let is_picture = ["svg", "png"].contains(&map_args::extension(path).as_str());
-    ensure!(is_picture, "{}: the name of a picture must end in .svg or .png", path.display());
-    let is_the_map = path.canonicalize().is_ok_and(|path| map.canonicalize().is_ok_and(|map| path == map));
-    ensure!(!is_the_map, "{}: the output would replace the map itself", path.display());
-    Ok(())
 }
 
 fn answer_one(args: &Args, ground: &Ground, name: &str, ends: [Point; 2]) -> anyhow::Result<Exit> {

@@ -5,10 +5,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use fieldcraft::formats::{Disk, Files};
+use fieldcraft::formats::Files;
 use fieldcraft::harness::replay::Replay;
 use fieldcraft_viewer::{Opening, Server};
 
+use crate::input::Inputs;
 use crate::map_args::{self, MapFlags};
 use crate::{Exit, output};
 
@@ -56,6 +57,6 @@ fn is_replay(path: &Path) -> bool {
 }
 
 fn read_replay(path: &Path) -> anyhow::Result<Replay> {
-    let bytes = Disk.read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes = Inputs.read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Replay::from_bytes(&bytes).with_context(|| path.display().to_string())
 }

@@ -5,13 +5,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use fieldcraft::harness::players::PlayerSpec;
 use fieldcraft::harness::tournament::{GameRecord, Job, Log, Standings, Tournament, play_all};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::game_args::GameArgs;
-use crate::{Exit, output};
+use crate::{Exit, input, output};
 
 const MAX_GAMES: usize = 1_000_000;
 
@@ -55,6 +54,7 @@ struct Report {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let tournament = tournament(args)?;
+    args.results.as_deref().map(output::check).transpose()?;
     let scratch = scratch_file(&tournament);
     let mut log = match &args.results {
         Some(path) => Some(Log::open(path)?),
@@ -78,7 +78,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
 fn tournament(args: &Args) -> anyhow::Result<Tournament> {
     let setup = args.game.setup()?;
-    let players = args.players.iter().map(|text| PlayerSpec::parse(text)).collect::<Result<Vec<_>, _>>()?;
+    let players = args.players.iter().map(|text| input::player(text)).collect::<Result<Vec<_>, _>>()?;
     let seats = setup.teams.len();
     ensure!(
         players.len() >= seats,

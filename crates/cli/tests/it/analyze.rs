@@ -83,7 +83,7 @@ fn bad_input_exits_2_names_its_cause_and_spares_the_output() {
         ("river --profile horse", "infantry"),
         ("river --layer Cliffs", "only for Tiled maps"),
         ("river -o a.bmp", "must end in"),
-        ("kept.png -o kept.png", "would replace the map"),
+        ("kept.png -o kept.png", "kept.png: bad PNG"),
     ];
     for (args, cause) in cases {
         let refusal = analyze(folder.path(), &format!("{args} -o kept.svg")).code(2).stdout("");

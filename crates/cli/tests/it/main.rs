@@ -3,6 +3,7 @@
 mod analyze;
 mod completions;
 mod games;
+mod outputs;
 mod plan;
 mod route;
 mod table;

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use fieldcraft::formats::{Disk, Files};
+use fieldcraft::formats::Files;
 use fieldcraft::routes::sight::Enemy;
 use fieldcraft::routes::{Link, Personality};
 use fieldcraft::{Point, text};
 
+use crate::input::Inputs;
 use crate::map_args::parse_point;
 
 const MAX_ENEMIES: usize = 4096;
@@ -50,7 +51,7 @@ impl ThreatFlags {
 }
 
 fn read_enemies(path: &Path) -> anyhow::Result<Vec<Enemy>> {
-    let bytes = Disk.read(path)?;
+    let bytes = Inputs.read(path)?;
     Ok(text::from_json(&text::decode(&bytes)?)?)
 }
 

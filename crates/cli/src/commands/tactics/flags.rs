@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use fieldcraft::Point;
+use fieldcraft::formats::Files;
 use fieldcraft::formats::draw::Scene;
-use fieldcraft::formats::{Disk, Files};
 use fieldcraft::routes::sight::Enemy;
 use fieldcraft::tactics::{Arms, Avenue, Echelon, Force, Ground, Orders, Setting, avenues};
 use serde::Serialize;
 
+use crate::input::Inputs;
 use crate::map_args::{self, MapArgs, parse_point};
 use crate::{Exit, output};
 
@@ -30,7 +31,7 @@ pub struct Situation {
 
 impl Situation {
     pub fn load(&self) -> anyhow::Result<Setting> {
-        self.reply.check(&self.map.path)?;
+        self.reply.check_names()?;
         Ok(Setting::new(self.map.analyse(&self.map.load()?)?, &self.threats.enemies()?)?)
     }
 }
@@ -146,18 +147,12 @@ pub struct Answer<'a, Data> {
 }
 
 impl Reply {
-    pub fn check(&self, map: &Path) -> anyhow::Result<()> {
-        for path in &self.output {
-            let is_picture = ["svg", "png"].contains(&map_args::extension(path).as_str());
-            ensure!(is_picture, "{}: the name of a picture must end in .svg or .png", path.display());
-            let is_the_map =
-                path.canonicalize().is_ok_and(|path| map.canonicalize().is_ok_and(|map| path == map));
-            ensure!(!is_the_map, "{}: the output would replace the map itself", path.display());
-        }
-        Ok(())
+    pub fn check_names(&self) -> anyhow::Result<()> {
+        self.output.iter().try_for_each(|path| map_args::check_picture_name(path))
     }
 
     pub fn give(&self, answer: Answer<impl Serialize>, draw: impl Fn() -> Scene) -> anyhow::Result<Exit> {
+        self.output.iter().try_for_each(|path| output::check(path))?;
         let mut text = answer.text;
         for path in &self.output {
             let mut scene = draw();
@@ -179,7 +174,7 @@ pub fn lines(items: impl IntoIterator<Item = impl Display>, none: &str) -> Strin
 /// Gives the text of a file to `parse`, and names the file in any error.
 pub fn read<T>(path: &Path, parse: impl FnOnce(&str) -> anyhow::Result<T>) -> anyhow::Result<T> {
     let attempt = || {
-        let bytes = Disk.read(path).context("cannot be read")?;
+        let bytes = Inputs.read(path).context("cannot be read")?;
         ensure!(bytes.len() <= MAX_TEXT_BYTES, "it is over the limit of {} MiB", MAX_TEXT_BYTES >> 20);
         parse(&fieldcraft::text::decode(&bytes)?)
     };
