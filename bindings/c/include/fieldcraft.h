@@ -295,7 +295,7 @@ FcStatus fc_map_chokepoint(const FcMap *map, size_t index, FcChokepoint *chokepo
 // Gives the id of the place that holds `cell`, or `FC_NONE` if it is impassable or off the map.
 FcStatus fc_map_place_at(const FcMap *map, FcCell cell, uint32_t *id);
 
-// Gives the whole analysis as the JSON of `fieldcraft analyze --outlines`.
+// Gives the whole analysis as the JSON of `fieldcraft analyze --outlines`, in world coordinates.
 FcStatus fc_map_report(const FcMap *map, FcBuffer *json);
 
 // Makes a rectangle open ground or wall. Places and routes follow at once.
@@ -347,6 +347,17 @@ void fc_route_free(FcRoute *route);
 
 // Replaces the enemies that routes and briefings know of.
 FcStatus fc_map_set_enemies(FcMap *map, const FcEnemy *enemies, size_t count);
+
+// The note at `index`, or NULL past the last. Notes say what the reader took from custom and not from an option,
+// such as which layer blocks. Show them to the user. The text lasts until the map is freed.
+const char *fc_map_note(const FcMap *map,
+                        size_t index);
+
+// Gives a position in cells in the world that the options `cell_size`, `origin` and `y_up` describe.
+FcStatus fc_map_to_world(const FcMap *map, FcPoint cells, FcPoint *world);
+
+// The reverse of `fc_map_to_world`.
+FcStatus fc_map_to_cells(const FcMap *map, FcPoint world, FcPoint *cells);
 
 #ifdef __cplusplus
 }  // extern "C"

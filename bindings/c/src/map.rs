@@ -1,11 +1,11 @@
 //! Maps, their places and chokepoints, and edits.
 
-use std::ffi::c_char;
+use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 
 use fieldcraft::Battlefield;
-use fieldcraft::formats::{ReadOptions, Report, read_map};
-use fieldcraft::raster::Rect;
+use fieldcraft::formats::{ReadOptions, Report, Tiling, read_map};
+use fieldcraft::raster::{Frame, Rect};
 use fieldcraft::terrain::{Analysis, Edit, Map, PlaceKind, Profile, Settings, Shape};
 use serde::Deserialize;
 
@@ -15,6 +15,9 @@ use crate::boundary::{FcBuffer, FcCell, FcStatus, Outcome, grid, guard, json, re
 /// An analysed map with its routes and known enemies.
 pub struct FcMap {
     pub(crate) field: Battlefield,
+    pub(crate) frame: Frame,
+    pub(crate) notes: Vec<CString>,
+    tiling: Option<Tiling>,
 }
 
 /// A connected piece of passable ground.
@@ -65,7 +68,8 @@ impl Options {
         if options.is_null() { Ok(Self::default()) } else { unsafe { json("options", options) } }
     }
 
-    fn analyse(self, map: Map) -> Outcome<Box<FcMap>> {
+    fn analyse(self, map: Map) -> Outcome<FcMap> {
+        let frame = self.read.frame(map.height(), None)?;
         let profile = match self.profile {
             serde_json::Value::Null => Profile::default(),
             serde_json::Value::String(name) => Profile::built_in(&name).ok_or_else(|| {
@@ -75,7 +79,8 @@ impl Options {
             other => serde::Deserialize::deserialize(fieldcraft::text::Lenient::new(other))
                 .map_err(|error| format!("profile: {error}"))?,
         };
-        Ok(Box::new(FcMap { field: Battlefield::new(Analysis::new(map, &profile, &self.settings)?) }))
+        let field = Battlefield::new(Analysis::new(map, &profile, &self.settings)?);
+        Ok(FcMap { field, frame, notes: Vec::new(), tiling: None })
     }
 }
 
@@ -96,7 +101,7 @@ pub unsafe extern "C" fn fc_map_new(
             Some(names) => Map::from_kinds(cells, names)?,
             None => Map::from_passable(&cells.map(|&cell| cell != 0)),
         };
-        required("map", map)?.write(options.analyse(ground)?);
+        required("map", map)?.write(Box::new(options.analyse(ground)?));
         Ok(FcOk)
     })
 }
@@ -110,8 +115,10 @@ pub unsafe extern "C" fn fc_map_read(
 ) -> FcStatus {
     guard(|| {
         let (path, options) = unsafe { (text("path", path)?, Options::from_c(options)?) };
-        let ground = read_map(path, &options.read)?.map;
-        required("map", map)?.write(options.analyse(ground)?);
+        let loaded = read_map(path, &options.read)?;
+        let notes = loaded.notes.iter().map(|note| CString::new(note.replace('\0', " ")));
+        let (notes, frame, tiling) = (notes.collect::<Result<_, _>>()?, loaded.frame, loaded.tiling);
+        required("map", map)?.write(Box::new(FcMap { notes, frame, tiling, ..options.analyse(loaded.map)? }));
         Ok(FcOk)
     })
 }
@@ -194,11 +201,13 @@ pub extern "C" fn fc_map_place_at(
     })
 }
 
-/// Gives the whole analysis as the JSON of `fieldcraft analyze --outlines`.
+/// Gives the whole analysis as the JSON of `fieldcraft analyze --outlines`, in world coordinates.
 #[unsafe(no_mangle)]
 pub extern "C" fn fc_map_report(map: Option<&FcMap>, json: Option<&mut MaybeUninit<FcBuffer>>) -> FcStatus {
     guard(|| {
-        let report = Report::new(required("map", map)?.field.analysis()).with_outlines(true);
+        let map = required("map", map)?;
+        let report =
+            Report::new(map.field.analysis()).in_frame(map.frame).with_tiling(map.tiling).with_outlines(true);
         required("json", json)?.write(FcBuffer::json(&report)?);
         Ok(FcOk)
     })

@@ -46,6 +46,34 @@ static void maps_are_made_or_refused(void) {
     fc_map_free(map);
 }
 
+static void the_reader_leaves_notes(void) {
+    FcMap *map;
+    assert(fc_map_read("tests/walls.tmx", NULL, &map) == FC_OK);
+    assert(strstr(fc_map_note(map, 0), "--layer collision") && fc_map_note(map, 1) == NULL);
+    fc_map_free(map);
+    assert(fc_map_read("tests/walls.tmx", "{\"read\": {\"layers\": [\"Collision\"]}}", &map) == FC_OK);
+    assert(fc_map_note(map, 0) == NULL && fc_map_note(NULL, 0) == NULL);
+    fc_map_free(map);
+}
+
+static void a_map_keeps_its_place_in_the_world(void) {
+    const char *options = "{\"read\": {\"cell_size\": 2, \"origin\": [100, 50], \"y_up\": true}}";
+    FcMap *maps[2];
+    assert(fc_map_new(CELLS, 3, 3, options, &maps[0]) == FC_OK);
+    assert(fc_map_read("tests/walls.tmx", options, &maps[1]) == FC_OK);
+    for (int index = 0; index < 2; index++) {
+        FcPoint point;
+        FcBuffer report;
+        assert(fc_map_to_world(maps[index], RIGHT, &point) == FC_OK && point.x == 105 && point.y == 55);
+        assert(fc_map_to_cells(maps[index], point, &point) == FC_OK && point.x == 2 && point.y == 0);
+        REFUSES(fc_map_to_world(maps[index], RIGHT, NULL), "world is NULL");
+        assert(fc_map_report(maps[index], &report) == FC_OK);
+        holds(&report, "[100.0,56.0]");
+        fc_map_free(maps[index]);
+    }
+    REFUSES(fc_map_new(CELLS, 3, 3, "{\"read\": {\"cell_size\": 0}}", maps), "cell size");
+}
+
 static void routes_follow_edits(void) {
     FcMap *map;
     FcRoute route;
@@ -106,6 +134,8 @@ static void players_check_what_they_are_told(void) {
 
 int main(void) {
     maps_are_made_or_refused();
+    the_reader_leaves_notes();
+    a_map_keeps_its_place_in_the_world();
     routes_follow_edits();
     players_check_what_they_are_told();
     return EXIT_SUCCESS;

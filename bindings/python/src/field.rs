@@ -38,11 +38,7 @@ struct Request {
 
 impl Request {
     fn map_of(&self, cells: Array) -> Result<(Map, Frame)> {
-        let ReadOptions { cell_size, origin, y_up, .. } = self.read;
-        let frame = match (cell_size, origin, y_up) {
-            (None, None, false) => Frame::default(),
-            _ => Frame::new(cell_size.unwrap_or(1.0), origin.unwrap_or_default(), y_up, cells.1)?,
-        };
+        let frame = self.read.frame(cells.1, None)?;
         match &self.kinds {
             Some(names) => Ok((Map::from_kinds(grid(cells, |[kind]| kind)?, names.clone())?, frame)),
             None => Ok((Map::from_passable(&mask(cells)?), frame)),

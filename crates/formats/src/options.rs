@@ -62,7 +62,7 @@ pub struct ReadOptions {
 
 impl ReadOptions {
     /// World coordinates for a map of `rows` rows. With none of the three fields set, they are cells.
-    pub(crate) fn frame(&self, rows: usize, tiling: Option<Tiling>) -> Result<Frame, FrameError> {
+    pub fn frame(&self, rows: usize, tiling: Option<Tiling>) -> Result<Frame, FrameError> {
         if self.cell_size.is_none() && self.origin.is_none() && !self.y_up {
             return Ok(Frame::default());
         }
