@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._convert import Packed, PathLike, Point, PointLike, pack, plane, to_json
+from ._convert import Packed, PathLike, Point, PointLike, pack, plane, to_json, unmasked
 from ._errors import FieldcraftError
 from ._picture import Picture
 from .tactics import Tactics
@@ -243,10 +243,10 @@ class Analysis:
         return Changes._of(changes | {"object": added})
 
     def _shape(self, area: Area) -> dict[str, object]:
-        values = np.asarray(area)
+        values = unmasked("the area", area)
         if values.dtype == np.bool_ and values.shape == (self.height, self.width):
             return {"cells": np.argwhere(values)[:, ::-1]}
-        is_whole = values.dtype.kind in "iuf" and (values == np.round(values)).all()
+        is_whole = values.dtype.kind in "iuf" and (np.isfinite(values) & (values == np.round(values))).all()
         if is_whole and values.shape == (4,):
             return {"rect": [int(value) for value in values]}
         if is_whole and (values.size == 0 or values.shape[1:] == (2,)):

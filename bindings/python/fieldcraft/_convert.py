@@ -4,9 +4,9 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -22,7 +22,7 @@ Cell: TypeAlias = tuple[int, int]
 Rect: TypeAlias = tuple[int, int, int, int]
 PointLike: TypeAlias = Sequence[float] | NDArray[Any]
 PathLike: TypeAlias = str | os.PathLike[str]
-#: A `Path` is a file, and a `str` is the text itself.
+#: A `Path` is a file. A `str` is a file if one has that name, and otherwise the text itself.
 TextOrFile: TypeAlias = str | os.PathLike[str]
 Packed: TypeAlias = tuple[int, int, bytes]
 
@@ -48,15 +48,27 @@ def _plain(value: object) -> object:
     raise TypeError(f"fieldcraft cannot use a {type(value).__name__} here")
 
 
+def unmasked(name: str, array: ArrayLike) -> NDArray[Any]:
+    """Refuses masked values, since NumPy would hand over whatever lies under the mask."""
+    values = np.ma.asarray(array)
+    if np.ma.is_masked(values):
+        raise FieldcraftError(f"{name} has masked values; say what they stand for, as with array.filled(0)")
+    return np.asarray(values)
+
+
 def plane(name: str, array: ArrayLike) -> NDArray[Any]:
-    values = np.asarray(array)
+    values = unmasked(name, array)
     if values.ndim != 2 or values.size == 0:
         raise FieldcraftError(f"{name} must be a 2-D array with cells, but its shape is {values.shape}")
     if values.dtype.kind not in "biuf":
         raise FieldcraftError(f"{name} must hold booleans or numbers, not {values.dtype}")
-    if values.dtype.kind == "f" and np.isnan(values).any():
-        y, x = np.argwhere(np.isnan(values))[0]
-        raise FieldcraftError(f"{name} is not a number at ({x}, {y})")
+    if values.dtype.kind == "f" and not np.isfinite(values).all():
+        y, x = np.argwhere(~np.isfinite(values))[0]
+        if np.isnan(values[y, x]):
+            raise FieldcraftError(f"{name} is not a number at ({x}, {y})")
+        raise FieldcraftError(
+            f"{name} is infinite at ({x}, {y}); if that marks walls, pass np.isfinite(array)"
+        )
     return values
 
 
@@ -74,7 +86,17 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def read_text(source: TextOrFile, comment: str | None = None) -> str:
-    return source if isinstance(source, str) else decode(os.fspath(source), read_bytes(source), comment)
+    if isinstance(source, str) and not os.path.isfile(source):
+        return source
+    return decode(os.fspath(source), read_bytes(source), comment)
+
+
+def check_output(path: PathLike, inputs: Iterable[object]) -> None:
+    """Refuses to replace a file that one of `inputs` names."""
+    for source in inputs:
+        is_file = isinstance(source, str | os.PathLike) and os.path.isfile(source) and os.path.isfile(path)
+        if is_file and os.path.samefile(cast(PathLike, source), path):
+            raise FieldcraftError(f"{os.fspath(path)}: the output would replace the input {source}")
 
 
 def write_whole(path: PathLike, content: bytes) -> None:
@@ -82,6 +104,8 @@ def write_whole(path: PathLike, content: bytes) -> None:
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
         raise FieldcraftError(f"{os.fspath(path)} is not a regular file")
+    if target.exists() and not target.stat().st_mode & 0o222:
+        raise FieldcraftError(f"{os.fspath(path)} is read-only")
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         draft.write_bytes(content)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._analysis import Analysis, analyze
-from ._convert import PathLike, TextOrFile, read_bytes, read_text, to_json, write_whole
+from ._convert import PathLike, TextOrFile, check_output, read_bytes, read_text, to_json, write_whole
 from ._record import Record
 from .game import Note, Observation, Player, Start, Unit
 
@@ -145,6 +145,11 @@ def play(
     replay: PathLike | None = None,
 ) -> MatchResult:
     """Plays one game to its end, and records it in the file `replay` if one is named."""
+    if replay is not None:
+        doctrines = [name.rpartition(":")[0] for name in players if isinstance(name, str)]
+        check_output(
+            replay, [*players, *doctrines, *((game.map, game.rules) if isinstance(game, Game) else ())]
+        )
     match = Match(game, players, teams=teams, record=replay is not None)
     result = match.run()
     if replay is not None:

@@ -1,6 +1,7 @@
 """Plans for PDDL2.1 problems without durative actions. Each source is PDDL text or the path of a file."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -83,6 +84,13 @@ def validate(domain: TextOrFile, problem: TextOrFile, plan: Plan | TextOrFile) -
 def _source(role: str, source: Plan | TextOrFile) -> tuple[str, str]:
     if isinstance(source, Plan):
         return role, str(source)
-    if isinstance(source, str) and ("(" in source or "\n" in source or not source):
+    if isinstance(source, str) and _is_text(source):
         return role, source
     return os.fspath(source), read_text(Path(source), comment=";")
+
+
+def _is_text(source: str) -> bool:
+    """A missing file is still a file if it ends as a file's name does, so that the error says it is missing."""
+    if os.path.isfile(source) or re.fullmatch(r"[^;\n]*\.[A-Za-z]\w*", source):
+        return False
+    return "(" in source or "\n" in source or not source

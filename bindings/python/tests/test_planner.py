@@ -50,3 +50,18 @@ def test_the_metric_is_bettered_by_default() -> None:
 def test_steps_of_one_time_must_not_interfere() -> None:
     verdict = validate(DOMAIN, problem(2), "0: (light a) [1]\n0: (light b) [1]")
     assert not verdict and verdict.step == 1 and "at the same time" in verdict.reason
+
+
+def test_a_path_may_hold_brackets(tmp_path: Path) -> None:
+    folder = tmp_path / "Program Files (x86)"
+    folder.mkdir()
+    for name, text in (
+        ("domain (1).pddl", DOMAIN),
+        ("(dusk)", problem(2)),
+        ("plan (2)", "(light a) (light b)"),
+    ):
+        (folder / name).write_text(text)
+    assert validate(*(str(folder / name) for name in ("domain (1).pddl", "(dusk)", "plan (2)")))
+    with pytest.raises(FileNotFoundError):
+        plan(str(folder / "domain (2).pddl"), problem(2))
+    assert validate(DOMAIN, problem(2), "(light a) (light b) ; from lamps.pddl")
