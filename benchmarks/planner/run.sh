@@ -12,6 +12,8 @@ target/release/planner scale
 target/release/planner generated 1000 1100
 target/release/planner memory 64 counters/p20,expedition/p20
 target/release/planner memory 1024 counters/p20
+cargo build --release --manifest-path ../Cargo.toml -p fieldcraft-cli
+python3 planner/metric.py ../target/release/fieldcraft
 
 # With ferroplan built, try it as an external planner too.
 FIELDCRAFT_FERROPLAN="'$PWD/target/release/ff' classic {domain} {problem}" \
