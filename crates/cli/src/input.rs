@@ -26,6 +26,14 @@ impl Files for Inputs {
         paths().insert(path.into());
         Disk.read(path)
     }
+
+    fn nearest(&self, path: &Path, extension: &str) -> Vec<PathBuf> {
+        Disk.nearest(path, extension)
+    }
+
+    fn mention(&self, path: &Path) {
+        paths().insert(path.into());
+    }
 }
 
 /// The whole of a file that may be at most `most_bytes` long.

@@ -21,6 +21,9 @@ pub trait Files {
     fn nearest(&self, _path: &Path, _extension: &str) -> Vec<PathBuf> {
         Vec::new()
     }
+
+    /// Told of each file that belongs to the map but is not read, such as a tileset's image.
+    fn mention(&self, _path: &Path) {}
 }
 
 /// The file system.

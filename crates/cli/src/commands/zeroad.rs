@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use fieldcraft::game::{Engine, TeamId};
 use fieldcraft::harness::matches::Match;
 use fieldcraft::harness::players::PlayerSpec;
 use fieldcraft::zeroad::{Behaviour, Setup, ZeroAd};
 use serde::Serialize;
 
-use crate::{Exit, output};
+use crate::{Exit, input, output};
 
 /// Play one game of 0 A.D. against Petra, its own AI, without a window
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ struct Summary {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let mut players = [PlayerSpec::parse(&args.player)?, PlayerSpec::native("Petra")];
+    let mut players = [input::player(&args.player)?, PlayerSpec::native("Petra")];
     players.rotate_left(args.side.min(1));
     args.check_outputs()?;
     let mut game = Match::with_engine(ZeroAd::launch(&args.setup())?, &players)?;
@@ -128,11 +128,7 @@ impl Args {
             std::fs::create_dir_all(folder)
                 .with_context(|| format!("cannot write to {}", folder.display()))?;
         }
-        if let Some(path) = &self.replay {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            ensure!(folder.is_none_or(Path::is_dir) && !path.is_dir(), "cannot write {}", path.display());
-        }
-        Ok(())
+        self.replay.as_deref().map_or(Ok(()), output::check)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::fieldcraft;
 
 const TILED_MAP: &str = r#"<map orientation="orthogonal" width="2" height="1" tilewidth="8" tileheight="8">
   <tileset firstgid="1" source="art/tiles.json"/>
+  <imagelayer name="Sky"><image source="sky.png"/></imagelayer>
   <layer name="Walls" width="2" height="1"><data encoding="csv">1,0</data></layer></map>"#;
 const TILESET: &str = r#"{"type": "tileset", "name": "tiles", "tilewidth": 8, "tileheight": 8, "tilecount": 1,
   "columns": 1, "image": "tiles.png", "imagewidth": 8, "imageheight": 8}"#;
@@ -27,6 +28,8 @@ impl Project {
         let files = [
             ("level.tmx", TILED_MAP),
             ("art/tiles.json", TILESET),
+            ("art/tiles.png", "a drawing"),
+            ("sky.png", "a drawing"),
             ("field.map", &field),
             ("objects.json", r#"{"version": 1, "blockers": [{"rect": [2, 1, 1, 1]}]}"#),
             ("sketch.geojson", r#"{"type": "FeatureCollection", "features": []}"#),
@@ -69,6 +72,8 @@ fn no_command_replaces_one_of_its_inputs_or_writes_anything_else() {
         "analyze river --objects objects.json -o new.svg -o objects.json".to_owned(),
         "analyze river --obstacles sketch.geojson -o art/../sketch.geojson".to_owned(),
         "analyze level.tmx --layer Walls -o art/tiles.json".to_owned(),
+        "analyze level.tmx --layer Walls -o art/tiles.png".to_owned(),
+        "analyze level.tmx --layer Walls -o sky.png".to_owned(),
         format!("route {MISSION} --enemies enemies.svg -o enemies.svg"),
         format!("brief {MISSION} --enemies enemies.svg -o new.svg -o ./enemies.svg"),
         format!("tactics avenues {MISSION} --enemies enemies.svg -o enemies.svg"),

@@ -65,7 +65,7 @@ const LOOKALIKES: [&str; 4] = ["tile", "offset", "values", "tileid"];
 pub fn read(source: &Source, files: &dyn Files, options: &ReadOptions) -> Result<LoadedMap, MapError> {
     let classes = classes::Classes::new(files, &source.name, options.project.as_deref())?;
     let library = library::Library::new(files, &classes);
-    let document = document::Document::read(&root(&source.text()?, "map")?, library)?;
+    let document = with_root(source, "map", files, |root| document::Document::read(root, library))?;
     let (rules, notes) = rules::Rules::settle(&document, options).map_err(|cause| source.fault(cause))?;
     let mut loaded =
         paint::paint(&document, &rules, options.cells_per_tile).map_err(|cause| source.fault(cause))?;
@@ -86,6 +86,25 @@ fn root<'a>(source: &'a Text<'a>, tag: &str) -> Result<Element<'a>, MapError> {
     Ok(root)
 }
 
+fn with_root<T>(
+    source: &Source,
+    tag: &str,
+    files: &dyn Files,
+    read: impl FnOnce(&Element) -> Result<T, MapError>,
+) -> Result<T, MapError> {
+    let text = source.text()?;
+    let root = root(&text, tag)?;
+    mention_images(&root, files);
+    read(&root)
+}
+
+fn mention_images(element: &Element, files: &dyn Files) {
+    if let Some(relative) = element.get(if element.tag == "image" { "source" } else { "image" }) {
+        files.mention(&linked_path(element, relative));
+    }
+    element.children.iter().for_each(|child| mention_images(child, files));
+}
+
 fn linked_path(element: &Element, relative: &str) -> PathBuf {
     Path::new(&element.source.name).with_file_name(relative.replace('\\', "/"))
 }
@@ -101,5 +120,5 @@ fn read_linked<T>(
     let path = linked_path(element, relative);
     let source =
         Source::open(files, &path).map_err(|error| element.fault(format_args!("the {tag} {error}")))?;
-    read(&root(&source.text()?, tag)?)
+    with_root(&source, tag, files, read)
 }
