@@ -180,17 +180,21 @@ impl ExternalRun {
 
     fn plan(&self, status: &str) -> Result<Plan, ExternalError> {
         let read = |path: PathBuf| match fs::read(path) {
-            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(String::new()),
-            Err(cause) => Err(self.planner.failed(cause)),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            bytes => bytes.map_err(|cause| self.planner.failed(cause)),
         };
-        let printed = read(self.files.printed())?;
+        // A program's chatter may hold any bytes.
+        let printed = String::from_utf8_lossy(&read(self.files.printed())?).into_owned();
         if !self.planner.mentions(PLAN) {
             return self.judge(&step_lines(&printed), status, &printed);
         }
         // The newest file may have been cut short when the program was stopped.
-        let mut verdicts =
-            self.files.plans().into_iter().map(|path| self.judge(&read(path)?, status, &printed));
+        let mut verdicts = self.files.plans().into_iter().map(|path| {
+            let bytes = read(path)?;
+            let text = fieldcraft_text::decode_commented(&bytes, Some(';'))
+                .map_err(|error| self.planner.failed(io::Error::other(error)))?;
+            self.judge(&text, status, &printed)
+        });
         let newest = verdicts.next().unwrap_or_else(|| self.judge("", status, &printed));
         newest.or_else(|error| verdicts.find_map(Result::ok).ok_or(error))
     }

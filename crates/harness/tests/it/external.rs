@@ -73,6 +73,12 @@ fn the_last_valid_one_of_numbered_plan_files_is_taken() {
 }
 
 #[test]
+fn a_plan_file_may_be_utf16() {
+    let writes = r#"{ printf '\377\376'; echo '(gather) (build)' | iconv -t UTF-16LE; } > "$3""#;
+    assert_eq!(text(script(writes, &["{plan}"]).solve(camp())), "(gather)\n(build)\n");
+}
+
+#[test]
 fn a_run_that_is_stopped_gives_the_plan_written_so_far() {
     let folder = tempfile::tempdir().unwrap();
     let pipe = folder.path().join("pipe");
