@@ -57,9 +57,8 @@ impl Cut {
         Self { seat, door: false, gap, opening: Opening::clear(gap.width), middle, borders, bounds }
     }
 
-    /// The straight cut from wall to wall at `seat`.
-    pub fn across(field: &Field, seat: Cell) -> Self {
-        let gap = Gap::at(field, seat);
+    /// The straight cut from wall to wall of the `gap` at `seat`.
+    pub fn across(field: &Field, seat: Cell, gap: Gap) -> Self {
         let Rect { width, height, .. } = field.bounds();
         // The cells on the line itself go to the side away from the middle of the map.
         let corner = |end: Cell| end.offset(i32::from(2 * seat.x < width), i32::from(2 * seat.y < height));

@@ -5,6 +5,7 @@
 //! that specks leave there. Only the first reads every cell, and an edit repeats it only near the change.
 
 mod corridors;
+mod gaps;
 mod passes;
 mod saddles;
 mod slots;
@@ -17,6 +18,7 @@ use fieldcraft_raster::Rect;
 use crate::bits::Bits;
 use crate::field::Field;
 use crate::layout::{Cut, Layout};
+use gaps::Gaps;
 use passes::Basins;
 use saddles::Saddles;
 use throats::Throat;
@@ -47,6 +49,7 @@ impl Change {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Recipe {
     saddles: Saddles,
+    gaps: Gaps,
     /// One for each cut of the last layout, in the same order.
     throats: Vec<Throat>,
 }
@@ -57,27 +60,44 @@ impl Recipe {
         let is_stale = |area: Rect| area.overlaps(change.clearance) || area.overlaps(change.passable);
         if !change.clearance.is_empty() {
             self.saddles.update(scene.field, change.clearance);
-        } else if !change.resources && !self.throats.iter().any(|throat| is_stale(throat.footprint)) {
-            return None;
+            self.gaps.forget(change.clearance);
+        } else if !change.resources {
+            return self.follow_specks(scene, change.passable, old);
         }
         let basins = Basins::merge(self.saddles.highest_first(), scene, merge_ratio);
-        let (seats, marks) = corridors::seats_and_marks(scene.field, &basins);
+        let (seats, marks) = corridors::seats_and_marks(scene.field, &basins, &mut self.gaps);
         let (mut cuts, old_throats) = (Vec::with_capacity(seats.len()), std::mem::take(&mut self.throats));
         for seat in seats {
             let known = old.cuts.binary_search_by_key(&seat.cell, |cut| cut.seat).ok();
             let cut =
                 known.map(|at| &old.cuts[at]).filter(|cut| !cut.gap.footprint.overlaps(change.clearance));
-            let cut = cut.cloned().unwrap_or_else(|| Cut::across(scene.field, seat.cell));
+            let cut = cut
+                .cloned()
+                .unwrap_or_else(|| Cut::across(scene.field, seat.cell, self.gaps.at(scene.field, seat.cell)));
             if !cut.gap.is_narrowing {
                 continue;
             }
             let throat = match known.map(|at| &old_throats[at]) {
                 Some(old) if old.seat == seat && !is_stale(old.footprint) => Throat { seat, ..*old },
-                _ => Throat::measure(scene, seat, cut.gap),
+                _ => Throat::measure(scene, seat, cut.gap, &mut self.gaps),
             };
             cuts.push(Cut { door: throat.seat.door, opening: throat.opening, ..cut });
             self.throats.push(throat);
         }
         Some(Layout { cuts, marks })
+    }
+
+    /// The layout after only specks have changed, which moves no cut. `None` if it narrows or widens none either.
+    fn follow_specks(&mut self, scene: Scene, changed: Rect, old: &Layout) -> Option<Layout> {
+        let mut layout = None;
+        for (index, (throat, cut)) in self.throats.iter_mut().zip(&old.cuts).enumerate() {
+            if throat.footprint.overlaps(changed) {
+                *throat = Throat::measure(scene, throat.seat.clone(), cut.gap, &mut self.gaps);
+                if throat.opening != cut.opening {
+                    layout.get_or_insert_with(|| old.clone()).cuts[index].opening = throat.opening;
+                }
+            }
+        }
+        layout
     }
 }

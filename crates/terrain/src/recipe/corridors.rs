@@ -3,9 +3,10 @@
 use fieldcraft_raster::Cell;
 use rustc_hash::FxHashSet;
 
+use super::gaps::Gaps;
 use super::passes::{Basins, Pass};
 use crate::field::{Field, Rank};
-use crate::layout::{Gap, Mark};
+use crate::layout::Mark;
 
 /// A passage ends where its clearance exceeds this multiple of the least.
 const FLARE: f64 = 1.5;
@@ -36,7 +37,7 @@ pub(super) struct Seat {
 }
 
 /// Both lists come sorted, and no two seats share a cell.
-pub(super) fn seats_and_marks(field: &Field, basins: &Basins) -> (Vec<Seat>, Vec<Mark>) {
+pub(super) fn seats_and_marks(field: &Field, basins: &Basins, gaps: &mut Gaps) -> (Vec<Seat>, Vec<Mark>) {
     let (mut seats, mut marks, mut mouths) = (Vec::new(), Vec::new(), Vec::new());
     let mut inside_corridors = FxHashSet::default();
     for pass in &basins.passes {
@@ -57,7 +58,7 @@ pub(super) fn seats_and_marks(field: &Field, basins: &Basins) -> (Vec<Seat>, Vec
             marks.extend(marks_on(line, passage.squared_times(BULGE)));
         } else {
             let is_pinched =
-                middle != waist && Gap::at(field, waist).pinches(Gap::at(field, middle), DOOR_PINCH);
+                middle != waist && gaps.at(field, waist).pinches(gaps.at(field, middle), DOOR_PINCH);
             seats.push(seat(if is_pinched { waist } else { middle }, pass.within_one_region));
         }
     }
@@ -104,7 +105,8 @@ impl Passage {
     /// The middle one of the cells of least clearance, and the middle one of the narrowest cells. They differ
     /// because clearance does not tell a gap of three cells from one of four.
     fn middle_and_waist(&self, field: &Field) -> [Cell; 2] {
-        let low = self.line.iter().filter(|step| step.1.clearance() < self.least.clearance() + 0.5);
+        let ceiling = (self.least.clearance() + 0.5).powi(2);
+        let low = self.line.iter().filter(|step| f64::from(step.1.squared_clearance()) < ceiling);
         let crests: Vec<(Step, f64)> =
             low.filter_map(|&step| Some((step, breadth(field, step.0)?))).collect();
         let middle_of = |is_tied: &dyn Fn(Rank, f64) -> bool| {

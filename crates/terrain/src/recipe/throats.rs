@@ -9,6 +9,7 @@ use fieldcraft_raster::{Cell, Rect};
 
 use super::Scene;
 use super::corridors::Seat;
+use super::gaps::Gaps;
 use crate::layout::{Gap, Opening};
 use crate::specks::squared_spacing;
 
@@ -27,12 +28,12 @@ pub(super) struct Throat {
 }
 
 impl Throat {
-    pub fn measure(scene: Scene, seat: Seat, gap: Gap) -> Self {
+    pub fn measure(scene: Scene, seat: Seat, gap: Gap, gaps: &mut Gaps) -> Self {
         let (field, line) = (scene.field, &seat.line);
-        let waist = if seat.waist == seat.cell { gap } else { Gap::at(field, seat.waist) };
+        let waist = if seat.waist == seat.cell { gap } else { gaps.at(field, seat.waist) };
         let least = if waist.pinches(gap, PINCH) { waist } else { gap };
         let disc = |&cell: &Cell| Rect::of_cell(cell).grown(field.clearance(cell) as i32 + 1);
-        let ground = line.iter().map(disc).fold(gap.footprint.union(waist.footprint), Rect::union);
+        let ground = line.iter().map(disc).fold(Rect::default(), Rect::union);
         let abreast_of = |speck: Rect| {
             let spacing = |cell: Cell| squared_spacing(speck, Rect::of_cell(cell)) as u32;
             let beside = line.iter().copied().filter(|&cell| spacing(cell) < field.squared(cell));
@@ -50,14 +51,15 @@ impl Throat {
         });
         specks.truncate(MOST_SPECKS);
 
-        let mut throat = Self { seat, footprint: ground, opening: Opening::clear(least.width) };
+        let footprint = ground.union(gap.footprint).union(waist.footprint);
+        let mut throat = Self { seat, footprint, opening: Opening::clear(least.width) };
         if specks.is_empty() {
             return throat;
         }
         let chains = Chains::new(specks.iter().map(|&(speck, _)| runs_of(scene, speck)).collect());
         let mut walls = vec![gap.ends];
         for (speck, abreast) in specks {
-            let gap = Gap::at(field, abreast);
+            let gap = gaps.at(field, abreast);
             throat.footprint = throat.footprint.union(speck).union(gap.footprint);
             walls.extend((gap.is_narrowing && !walls.contains(&gap.ends)).then_some(gap.ends));
         }
