@@ -20,15 +20,7 @@ struct TickCost {
 
 /// Both armies are counted. The map is the same for both sizes, so the larger battle is also ten times as dense.
 pub fn scaling(options: &Options) -> Outcome {
-    heading(&[
-        "Units",
-        "Ticks",
-        "Arena, µs a tick",
-        "Both AIs, µs a tick",
-        "In all",
-        "Times the first",
-        "Target",
-    ]);
+    heading(&["Units", "Ticks", "Arena, µs a tick", "Both AIs, µs a tick", "In all", "Times the first"]);
     let mut first = None;
     for units in [100, 1000] {
         let mut costs = Vec::new();
@@ -46,7 +38,7 @@ pub fn scaling(options: &Options) -> Outcome {
         let (arena, players) = (mean(|cost| cost.arena), mean(|cost| cost.players.iter().sum()));
         let total = arena + players;
         let ratio = total / *first.get_or_insert(total);
-        println!("| {units} | {} | {arena:.0} | {players:.0} | {total:.0} | {ratio:.1} | 15 |", costs.len());
+        println!("| {units} | {} | {arena:.0} | {players:.0} | {total:.0} | {ratio:.1} |", costs.len());
     }
     Ok(())
 }
@@ -68,8 +60,7 @@ fn field_battle(units: usize, seed: u64) -> Result<Setup, Box<dyn Error>> {
 }
 
 pub fn slowest_tick(options: &Options) -> Outcome {
-    heading(&["Game 3 against", "Ticks", "Mean, ms", "99.9%, ms", "Slowest, ms", "Where", "Target, ms"]);
-    let target = 100.0 / f64::from(Arena::new(&Setup::new(3, 0))?.ticks_per_second());
+    heading(&["Game 3 against", "Ticks", "Mean, ms", "99.9%, ms", "Slowest, ms", "Where"]);
     for opponent in
         ["rush", "turtle", &options.player].into_iter().filter(|name| name.contains(&options.only))
     {
@@ -86,7 +77,7 @@ pub fn slowest_tick(options: &Options) -> Outcome {
         let (mean, rare) =
             (ticks.iter().map(|tick| tick.0).sum::<f64>() / count as f64, ticks[count * 999 / 1000].0);
         println!(
-            "| {opponent} | {count} | {mean:.3} | {rare:.2} | {slowest:.2} | seed {seed}, tick {tick} | {target} |"
+            "| {opponent} | {count} | {mean:.3} | {rare:.2} | {slowest:.2} | seed {seed}, tick {tick} |"
         );
     }
     Ok(())

@@ -23,12 +23,12 @@ impl Contest {
 }
 
 pub fn gathering(options: &Options) -> Outcome {
-    heading(&["Game 1", "Games", "Mean score", "Of the bound", "Target", "Illegal orders"]);
+    heading(&["Game 1", "Games", "Mean score", "Of the bound", "Illegal orders"]);
     let standings = play(options, Setup::new(1, options.seed), &[&options.player], 20)?;
     for entrant in &standings.players {
         let (name, games, score) = (&entrant.name, entrant.tally.games, entrant.mean_score);
         let percent = 100.0 * entrant.mean_share_of_bound.unwrap_or(0.0);
-        println!("| {name} | {games} | {score:.0} | {percent:.1}% | 85% | {} |", entrant.illegal_orders);
+        println!("| {name} | {games} | {score:.0} | {percent:.1}% | {} |", entrant.illegal_orders);
     }
     Ok(())
 }
@@ -36,7 +36,7 @@ pub fn gathering(options: &Options) -> Outcome {
 pub fn baselines(options: &Options) -> Outcome {
     let against_each =
         |game| ["rush", "turtle", "kite"].map(|baseline| Contest::new(game, &options.player, baseline));
-    table(options, [2, 3, 4].map(against_each).as_flattened(), 40, 90)
+    table(options, [2, 3, 4].map(against_each).as_flattened(), 40)
 }
 
 pub fn switches(options: &Options) -> Outcome {
@@ -52,26 +52,16 @@ pub fn switches(options: &Options) -> Outcome {
         without(3, "supervisor"),
         without(3, "planner"),
     ];
-    table(options, &contests, 100, 65)
+    table(options, &contests, 100)
 }
 
 pub fn levels(options: &Options) -> Outcome {
     let ladder = |game| [Contest::new(game, "hard", "medium"), Contest::new(game, "medium", "easy")];
-    table(options, [3, 2].map(ladder).as_flattened(), 40, 75)
+    table(options, [3, 2].map(ladder).as_flattened(), 40)
 }
 
-fn table(options: &Options, contests: &[Contest], games: u32, target_percent: u32) -> Outcome {
-    heading(&[
-        "Match",
-        "Won",
-        "By conquest",
-        "Drawn",
-        "Lost",
-        "Win rate",
-        "95% interval",
-        "Target",
-        "Illegal orders",
-    ]);
+fn table(options: &Options, contests: &[Contest], games: u32) -> Outcome {
+    heading(&["Match", "Won", "By conquest", "Drawn", "Lost", "Win rate", "95% interval", "Illegal orders"]);
     for Contest { game, cover, player, opponent } in contests {
         let label =
             format!("game {game}{}: {player} against {opponent}", if *cover { " under cover" } else { "" });
@@ -86,7 +76,7 @@ fn table(options: &Options, contests: &[Contest], games: u32, target_percent: u3
         let [rate, low, high] =
             [tally.win_rate, tally.interval[0], tally.interval[1]].map(|share| 100.0 * share);
         println!(
-            "| {label} | {} | {} | {} | {} | {rate:.0}% | {low:.0}–{high:.0}% | {target_percent}% | {} |",
+            "| {label} | {} | {} | {} | {} | {rate:.0}% | {low:.0}–{high:.0}% | {} |",
             tally.wins, tally.conquests, tally.draws, tally.losses, entrant.illegal_orders
         );
     }
