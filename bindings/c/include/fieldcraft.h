@@ -325,7 +325,8 @@ FcStatus fc_player_decide_json(FcPlayer *player, const char *observation, FcBuff
 // Hands the player a person's orders: the text of an orders file.
 FcStatus fc_player_give_orders(FcPlayer *player, const char *toml);
 
-// Takes the decisions made since the last call, with their reasons, as a JSON list. They are kept until taken.
+// Takes the decisions made since the last call, with their reasons, as a JSON list.
+// Of over 20,000 that wait to be taken, one entry counts the oldest in their place.
 FcStatus fc_player_take_journal(FcPlayer *player,
                                 FcBuffer *json);
 

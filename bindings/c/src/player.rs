@@ -126,7 +126,8 @@ pub unsafe extern "C" fn fc_player_give_orders(
     })
 }
 
-/// Takes the decisions made since the last call, with their reasons, as a JSON list. They are kept until taken.
+/// Takes the decisions made since the last call, with their reasons, as a JSON list.
+/// Of over 20,000 that wait to be taken, one entry counts the oldest in their place.
 #[unsafe(no_mangle)]
 pub extern "C" fn fc_player_take_journal(
     player: Option<&mut FcPlayer>,

@@ -1,6 +1,6 @@
 //! The messages between a host and its clients. Each travels as one line of JSON.
 
-use fieldcraft_game::{Observation, Start, Step, TeamId, Tick};
+use fieldcraft_game::{Observation, PlayerId, Start, Step, TeamId, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::Refusal;
@@ -58,8 +58,11 @@ pub enum HostMessage {
         ticks: Tick,
         /// Each player's score.
         scores: Vec<u64>,
+        /// The players whose clients did not play to the end.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        dropped: Vec<PlayerId>,
     },
-    /// The client has broken the protocol, and the host will hang up.
+    /// The client has broken the protocol or the game is off, and the host will hang up.
     Error {
         /// What was wrong.
         message: String,

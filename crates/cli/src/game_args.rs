@@ -10,7 +10,7 @@ use fieldcraft::harness::players::PlayerSpec;
 use fieldcraft::tactics::Orders;
 
 use crate::map_args::MapFlags;
-use crate::{input, output};
+use crate::{input, output, replay_file};
 
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 
@@ -105,10 +105,16 @@ impl MatchArgs {
         Ok(game)
     }
 
+    /// Writes the game so far, if `--replay` asks for it.
+    pub fn write_replay(&self, game: &Match) -> anyhow::Result<()> {
+        self.replay
+            .as_ref()
+            .zip(game.replay())
+            .map_or(Ok(()), |(path, replay)| replay_file::write(path, &replay))
+    }
+
     pub fn finish(&self, game: &Match) -> anyhow::Result<()> {
-        if let (Some(path), Some(replay)) = (&self.replay, game.replay()) {
-            output::write_file(path, &replay.to_bytes())?;
-        }
+        self.write_replay(game)?;
         if self.json { output::print_json(&game.result()) } else { output::print(game.result()) }
     }
 }

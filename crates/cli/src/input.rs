@@ -50,7 +50,8 @@ pub fn read_file(path: &Path, most_bytes: u64) -> anyhow::Result<Vec<u8>> {
 /// A built-in name or a doctrine file, with any overrides.
 pub fn player(text: &str) -> Result<PlayerSpec, SpecError> {
     if let Err(SpecError::Unknown(file)) = PlayerSpec::built_in(text) {
-        paths().insert(file.into());
+        // What looks like overrides may be the end of the file's name.
+        paths().extend([file.into(), text.trim().into()]);
     }
     PlayerSpec::parse(text)
 }

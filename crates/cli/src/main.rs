@@ -3,9 +3,11 @@
 mod commands;
 mod game_args;
 mod input;
+mod interrupt;
 mod map_args;
 mod output;
 mod pddl_args;
+mod replay_file;
 
 use std::process::ExitCode;
 

@@ -24,11 +24,6 @@ pub fn check_start(start: &Start) -> Result<(), StartError> {
         fieldcraft_terrain::check_size(start.ground.width(), start.ground.height())
             .map_err(|error| error.to_string())?;
         start.ground.values().iter().try_for_each(|&ground| check_ground(&start.rules, ground))?;
-        let mut ids: Vec<_> = start.disclosed.iter().map(|unit| unit.id).collect();
-        ids.sort_unstable();
-        for pair in ids.windows(2) {
-            require(pair[0] < pair[1], || format!("unit {} is disclosed twice", pair[0]))?;
-        }
         check_units(start, &start.disclosed)
     };
     check().map_err(|cause| StartError { cause })

@@ -61,6 +61,10 @@ struct TerrainManual;
 #[doc = include_str!("../../../docs/planner.md")]
 struct PlannerManual;
 
+#[cfg(all(doctest, feature = "opponent"))]
+#[doc = include_str!("../../../docs/shipping.md")]
+struct ShippingManual;
+
 #[cfg(all(doctest, feature = "routes"))]
 #[doc = include_str!("../../../docs/routes.md")]
 struct RoutesManual;

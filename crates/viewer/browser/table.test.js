@@ -357,6 +357,34 @@ story("replay: `serve` opens one, marks failures and repairs, says why, and keep
   assert.notEqual((await user.colourAt("marks", ours))[3], 0);
 });
 
+story("replay: a unit changes kind and owner, in a forest", async (user) => {
+  fieldcraft("play", "--game=3", "--ticks=40", "--player=idle", "--player=rush", "--replay=forest.replay");
+  const file = JSON.parse(String(gunzipSync(readFileSync(join(scratch, "forest.replay")))));
+  /** @type {Replay} */
+  const { sides, units, rules } = file.content;
+  const [base, deposit] = [units[0], units.find(({ kind }) => rules.kinds[kind].deposit)];
+  assert.ok(deposit && base.owner === 0);
+  const spot = base.path[0].slice(1).map((steps) => steps / 64);
+  base.becomes = [[20, [rules.kinds.findIndex(({ name }) => name === "barracks"), 1]]];
+  sides[1].dropped = 30;
+  const trees = Array.from({ length: 4000 }, (_, index) => [32 + (index % 64), 32 + (index >> 6)]).filter(
+    ([x, y]) => Math.hypot(x - spot[0], y - spot[1]) > 8,
+  );
+  units.push(...trees.map(([x, y], index) => ({ ...deposit, id: 1e6 + index, path: [[0, 64 * x, 64 * y]] })));
+  writeFileSync(join(scratch, "forest.replay"), gzipSync(JSON.stringify(file)));
+  await user.upload("Open…", join(scratch, "forest.replay"));
+
+  await user.set("Tick", 19);
+  await user.click(spot);
+  assert.match(await user.read("Why?"), /control centre 0\s+Side\s+idle/);
+  const before = await user.colourAt("marks", [spot[0] + 2, spot[1] + 2]);
+  await user.set("Tick", 20);
+  assert.match(await user.read("Why?"), /barracks 0\s+Side\s+rush/);
+  assert.notDeepEqual(await user.colourAt("marks", [spot[0] + 2, spot[1] + 2]), before);
+  assert.match(await user.read("Game"), /rush was dropped at tick 30/);
+  assert.notEqual((await user.colourAt("marks", trees[2000]))[3], 0);
+});
+
 story("replay: a microRTS game opens too", async (user) => {
   const bot = await start("microrts", "--port=0", "--replays=.");
   const engine = connect(Number(bot.address.split(":")[1]), "127.0.0.1").resume();

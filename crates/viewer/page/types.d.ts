@@ -247,6 +247,7 @@ interface Life {
   id: number;
   kind: number;
   owner: number | null;
+  becomes?: Track<[number, number | null] | null>;
   path: number[][];
   exists: Track<boolean>;
   hit_points: Track<number>;
@@ -263,12 +264,13 @@ interface Side {
   score: number;
   stock: Track<number[]>;
   fogged: boolean;
+  dropped?: number;
   journal: Note[];
   explored: { width: number; height: number; values: (number | null)[] } | null;
 }
 interface Replay {
   engine: string;
-  rules: { kinds: Kind[]; resources: string[] };
+  rules: { kinds: Kind[]; resources: string[]; ticks_per_second?: number | null };
   sides: Side[];
   ticks: number;
   winner: number | null;

@@ -2,15 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use fieldcraft::game::{PlayerId, UnitId};
-use fieldcraft::harness::explain::{Question, explain};
-use fieldcraft::harness::replay::Replay;
+use fieldcraft::opponent::explain::{Question, explain};
 
-use crate::input::read_file;
-use crate::{Exit, output};
+use crate::{Exit, output, replay_file};
 
-const MAX_REPLAY_BYTES: u64 = 256 << 20;
 const TOPICS: [&str; 8] = ["desire", "goal", "plan", "step", "squad", "supervisor", "scouting", "orders"];
 
 /// Tell what the AI wanted, planned and changed in a recorded game, and why
@@ -44,8 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let bytes = read_file(&args.replay, MAX_REPLAY_BYTES)?;
-    let replay = Replay::from_bytes(&bytes).with_context(|| args.replay.display().to_string())?;
+    let replay = replay_file::read(&args.replay)?;
     let mut question = Question::default();
     question.tick = args.tick;
     question.unit = args.unit.map(UnitId);

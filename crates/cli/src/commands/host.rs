@@ -8,6 +8,7 @@ use fieldcraft::harness::net::{DEFAULT_PORT, Host, Pace};
 use fieldcraft::harness::players::PlayerSpec;
 
 use crate::game_args::{GameArgs, MatchArgs};
+use crate::interrupt::Interrupt;
 use crate::{Exit, input, output};
 
 /// Host one arena game for clients that join over TCP
@@ -68,11 +69,25 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     let host = Host::bind((args.bind, args.port), pace)
         .with_context(|| format!("cannot listen on {}:{}", args.bind, args.port))?;
+    let interrupt = Interrupt::catch()?;
+    let host = host.stopped_by(interrupt.flag.clone());
     output::note(format_args!("listening on {}", host.address()?));
-    if host.serve(&mut game, args.wait.map(Duration::from_secs_f64), output::note).is_none() {
-        output::note("the seats were not all taken in time");
-        return Ok(Exit::OutOfBudget);
-    }
-    args.options.finish(&game)?;
-    Ok(Exit::Done)
+    let exit = match host.serve(&mut game, args.wait.map(Duration::from_secs_f64), output::note) {
+        Some(_) => args.options.finish(&game).map(|()| Exit::Done)?,
+        None if interrupt.has_come() => {
+            let tick = game.arena().tick();
+            output::note(format_args!("stopped at tick {tick}"));
+            // A game that never began is not worth an older replay of the same name.
+            if tick > 0 {
+                args.options.write_replay(&game)?;
+            }
+            Exit::OutOfBudget
+        }
+        None => {
+            output::note("the seats were not all taken in time");
+            Exit::OutOfBudget
+        }
+    };
+    interrupt.obey()?;
+    Ok(exit)
 }

@@ -49,6 +49,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             "{verdict} as player {} after {} ticks; scores {:?}",
             ending.player, ending.ticks, ending.scores
         ))?;
+        for player in &ending.dropped {
+            output::print(format_args!("Player {player} was dropped before the end"))?;
+        }
     }
     Ok(Exit::Done)
 }

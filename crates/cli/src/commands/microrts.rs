@@ -10,7 +10,8 @@ use anyhow::Context;
 use fieldcraft::harness::microrts::{DEFAULT_PORT, GameReport, News, Server};
 
 use super::host::positive;
-use crate::{Exit, input, output};
+use crate::interrupt::Interrupt;
+use crate::{Exit, input, output, replay_file};
 
 /// Play the microRTS engine: listen on 127.0.0.1 and play one game per connection until stopped
 #[derive(clap::Args)]
@@ -42,18 +43,21 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         .with_context(|| format!("cannot listen on {}:{}", Ipv4Addr::LOCALHOST, args.port))?
         .with_patience(Duration::from_secs_f64(args.patience))
         .recording(args.replays.is_some());
+    let interrupt = Interrupt::catch()?;
     output::note(format_args!("listening on {}", server.address()?));
-    server.serve(|news| match news {
+    server.serve_until(&interrupt.flag, |news| match news {
         News::Game(report) => announce(&report, args.replays.as_deref()),
         News::Fault(cause) => output::note(format_args!("fieldcraft: {cause}")),
         _ => {}
-    })
+    });
+    interrupt.obey()?;
+    Ok(Exit::Done)
 }
 
 fn announce(report: &GameReport, folder: Option<&Path>) {
     let saved = folder.zip(report.replay.as_ref()).map(|(folder, replay)| {
         let path = claim_name(folder)?;
-        output::write_file(&path, &replay.to_bytes()).map(|()| path)
+        replay_file::write(&path, replay).map(|()| path)
     });
     match saved {
         None => output::note(report),

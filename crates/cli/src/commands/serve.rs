@@ -5,13 +5,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use fieldcraft::formats::Files;
-use fieldcraft::harness::replay::Replay;
 use fieldcraft_viewer::{Opening, Server};
 
-use crate::input::Inputs;
 use crate::map_args::{self, MapFlags};
-use crate::{Exit, output};
+use crate::{Exit, output, replay_file};
 
 const DEFAULT_MAP: &str = "highlands";
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
@@ -36,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let replay = is_replay(&args.file).then(|| read_replay(&args.file)).transpose()?;
+    let replay = is_replay(&args.file).then(|| replay_file::read(&args.file)).transpose()?;
     let map = args.flags.load(if replay.is_some() { Path::new(DEFAULT_MAP) } else { &args.file })?;
     let analysis = args.flags.analyse(&map)?;
     let mut opening = Opening::new(map, analysis);
@@ -54,9 +51,4 @@ fn is_replay(path: &Path) -> bool {
     let mut magic = [0; 2];
     let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok();
     (is_read && magic == GZIP_MAGIC) || map_args::extension(path) == "replay"
-}
-
-fn read_replay(path: &Path) -> anyhow::Result<Replay> {
-    let bytes = Inputs.read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Replay::from_bytes(&bytes).with_context(|| path.display().to_string())
 }

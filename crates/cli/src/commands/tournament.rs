@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use fieldcraft::harness::tournament::{GameRecord, Job, Log, Standings, Tournament, play_all};
+use fieldcraft::harness::tournament::{GameRecord, Job, Log, Standings, Tournament, play_all, running_build};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -21,7 +21,7 @@ const MAX_GAMES: usize = 1_000_000;
   fieldcraft tournament --game 3 --gauntlet --player fieldcraft --player rush --player turtle --player kite
   fieldcraft tournament --game 1 --player fieldcraft --results gathering.jsonl
 
-After an interrupt, the same command goes on from the games already finished.")]
+After an interrupt or an error, the same command goes on from the games already finished.")]
 pub struct Args {
     /// A built-in name or a doctrine file, as for `play`
     #[arg(long = "player", value_name = "PLAYER", required = true)]
@@ -32,7 +32,7 @@ pub struct Args {
     /// Play only the first player against each of the others
     #[arg(long)]
     gauntlet: bool,
-    /// Keep every game's result in this file, and play no game that is already in it
+    /// Keep every game's result in this file, and play no game that this build has already put in it
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
     /// Games to play at once [default: one for each core]
@@ -62,18 +62,24 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             .inspect_err(|error| output::note(format_args!("an interrupt will lose the games: {error}")))
             .ok(),
     };
-    let played = play(&tournament, &mut log, args.threads);
-    if args.results.is_none() && log.take().is_some() {
-        std::fs::remove_file(&scratch).ok();
+    let outcome = play(&tournament, &mut log, args.threads).and_then(|games| report(games, args.json));
+    // The file goes only once its games have been told of.
+    if args.results.is_none()
+        && let Some(is_empty) = log.map(|log| log.is_empty())
+    {
+        match &outcome {
+            Err(error) if !is_empty && !error.is::<output::ReaderGone>() => {
+                output::note(format_args!("the finished games are kept in {}", scratch.display()));
+            }
+            _ => drop(std::fs::remove_file(&scratch)),
+        }
     }
-    let games = played?;
+    outcome.map(|()| Exit::Done)
+}
+
+fn report(games: Vec<GameRecord>, as_json: bool) -> anyhow::Result<()> {
     let standings = Standings::of(&games);
-    if args.json {
-        output::print_json(&Report { standings, games })?
-    } else {
-        output::print(standings)?
-    }
-    Ok(Exit::Done)
+    if as_json { output::print_json(&Report { standings, games }) } else { output::print(standings) }
 }
 
 fn tournament(args: &Args) -> anyhow::Result<Tournament> {
@@ -95,7 +101,7 @@ fn tournament(args: &Args) -> anyhow::Result<Tournament> {
 fn scratch_file(tournament: &Tournament) -> PathBuf {
     let mut hasher = DefaultHasher::new();
     serde_json::to_string(tournament).ok().hash(&mut hasher);
-    std::env::current_exe().and_then(|program| program.metadata()?.modified()).ok().hash(&mut hasher);
+    running_build().hash(&mut hasher);
     format!("fieldcraft-tournament-{:016x}.jsonl", hasher.finish()).into()
 }
 

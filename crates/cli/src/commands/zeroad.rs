@@ -11,7 +11,7 @@ use fieldcraft::harness::players::PlayerSpec;
 use fieldcraft::zeroad::{Behaviour, Setup, ZeroAd};
 use serde::Serialize;
 
-use crate::{Exit, input, output};
+use crate::{Exit, input, output, replay_file};
 
 /// Play one game of 0 A.D. against Petra, its own AI, without a window
 #[derive(clap::Args)]
@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let played = play(&mut game, args.json);
     // A game that broke off is the one most worth looking at.
     if let (Some(path), Some(replay)) = (&args.replay, game.replay()) {
-        output::write_file(path, &replay.to_bytes())?;
+        replay_file::write(path, &replay)?;
     }
     let summary = Summary::new(game.engine(), played?)?;
     if let Some(folder) = &args.engine_replay {

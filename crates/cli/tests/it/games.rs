@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+#[cfg(unix)]
+use std::{io::Write, net::TcpStream};
 
 use serde_json::{Value, json};
 
@@ -26,8 +28,11 @@ fn json_of(folder: &Path, line: &str) -> Value {
 
 /// The running host, and its port.
 fn host(folder: &Path, flags: &str) -> (Child, String) {
-    let mut host =
-        command(folder, &format!("host --port 0 --wait 300 --patience 300 --json {flags}")).spawn().unwrap();
+    listening(command(folder, &format!("host --port 0 --wait 300 --patience 300 --json {flags}")))
+}
+
+fn listening(mut server: Command) -> (Child, String) {
+    let mut host = server.spawn().unwrap();
     let mut line = String::new();
     BufReader::new(host.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
     (host, line.trim().strip_prefix("listening on 127.0.0.1:").unwrap().to_owned())
@@ -101,6 +106,74 @@ fn a_killed_tournament_goes_on_from_its_finished_games() {
     assert!(String::from_utf8_lossy(&resumed.stderr).contains("of 12 games were already played"));
     assert_eq!(files().count(), 0);
     assert_eq!(resumed.stdout, stdout(folder.path(), &line.replace("--threads 1", "--threads 2")).as_bytes());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_tournament_that_fails_keeps_its_finished_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "tournament --game 1 --games 2 --ticks 5 --player idle";
+    let full_disk = std::fs::File::create("/dev/full").unwrap();
+    let failed = command(folder.path(), line).stdout(full_disk).output().unwrap();
+    assert!(
+        failed.status.code() == Some(2) && String::from_utf8_lossy(&failed.stderr).contains("are kept in")
+    );
+    let resumed = command(folder.path(), line).output().unwrap();
+    assert!(String::from_utf8_lossy(&resumed.stderr).contains("2 of 2 games were already played"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn another_build_plays_its_own_games_and_keeps_the_older_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "tournament --game 1 --games 1 --ticks 5 --player idle --results games.jsonl";
+    let kept = || std::fs::read_to_string(folder.path().join("games.jsonl")).unwrap();
+    stdout(folder.path(), line);
+    let before = kept();
+    // The shell writes the copy, since a file that this process has open for writing cannot be run.
+    let script = format!(r#"cp "$0" other && ./other {line} && echo >> other && ./other {line}"#);
+    let ran = Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(folder.path()).output().unwrap();
+    assert!(ran.status.success() && kept().starts_with(&before));
+    assert_eq!((before.lines().count(), kept().lines().count()), (2, 3));
+}
+
+#[cfg(unix)]
+fn interrupt(mut child: Child, signal: &str) {
+    let kill = format!("kill -s {signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), None, "it must end as the signal asks");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_host_writes_the_replay_so_far() {
+    for signal in ["INT", "TERM"] {
+        let folder = tempfile::tempdir().unwrap();
+        let (host, port) = host(folder.path(), "--game 1 --replay game.replay");
+        let mut stream = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
+        writeln!(stream, r#"{{"type":"hello","protocol":1,"name":"slow"}}"#).unwrap();
+        (0..7).for_each(|tick| writeln!(stream, r#"{{"type":"steps","tick":{tick},"steps":[]}}"#).unwrap());
+        let mut lines = BufReader::new(stream).lines().map(Result::unwrap);
+        assert!(lines.nth(8).unwrap().contains(r#""tick":7"#));
+        interrupt(host, signal);
+        assert!(lines.next().unwrap().contains("the host was stopped"));
+        assert_eq!(json_of(folder.path(), "explain game.replay")["tick"], 7);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_microrts_server_writes_the_game_under_way() {
+    let folder = tempfile::tempdir().unwrap();
+    let (server, port) = listening(command(folder.path(), "microrts --port 0 --replays games"));
+    let games = include_str!("../../../microrts/tests/it/game.txt");
+    let mut stream = TcpStream::connect(format!("127.0.0.1:{port}")).unwrap();
+    stream.write_all(&games.as_bytes()[..games.find("gameOver").unwrap()]).unwrap();
+    let mut turns = BufReader::new(&stream).lines().map(Result::unwrap).filter(|line| line.starts_with('['));
+    turns.nth(1).unwrap();
+    interrupt(server, "INT");
+    assert_eq!(json_of(folder.path(), "explain games/game-001.replay")["tick"], 1);
 }
 
 #[test]

@@ -6,9 +6,10 @@
 mod game;
 mod session;
 
-use std::io::{self, BufReader};
-use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
-use std::sync::Arc;
+use std::io::{self, BufReader, ErrorKind};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
 
@@ -24,6 +25,8 @@ const MAX_CONNECTIONS: usize = 32;
 const PATIENCE: Duration = Duration::from_secs(600);
 /// The pause after a failure to accept, which would otherwise repeat at once.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+/// The pause between two looks for an engine, or for a reason to stop.
+const POLL: Duration = Duration::from_millis(10);
 
 /// What a [`Server`] tells its owner.
 #[derive(Debug)]
@@ -56,7 +59,9 @@ pub struct Server {
 impl Server {
     /// Listens on `address`, to play every game as `player`.
     pub fn bind(address: impl ToSocketAddrs, player: PlayerSpec) -> io::Result<Self> {
-        Ok(Self { listener: TcpListener::bind(address)?, player, records: false, patience: PATIENCE })
+        let listener = TcpListener::bind(address)?;
+        listener.set_nonblocking(true)?;
+        Ok(Self { listener, player, records: false, patience: PATIENCE })
     }
 
     /// Whether each [`GameReport`] is to hold a replay.
@@ -77,30 +82,48 @@ impl Server {
 
     /// Serves until the process ends. A game is told of before the engine's last message is answered.
     pub fn serve(&self, tell: impl Fn(News) + Sync) -> ! {
-        let (seats, tell) = (Arc::new(()), &tell);
+        loop {
+            self.serve_until(&AtomicBool::new(false), &tell);
+        }
+    }
+
+    /// Serves until `stop` is raised. Games that are under way are then told of as broken off.
+    pub fn serve_until(&self, stop: &AtomicBool, tell: impl Fn(News) + Sync) {
+        let (mut connections, tell) = (Vec::<Weak<TcpStream>>::new(), &tell);
         thread::scope(|scope| {
-            loop {
+            while !stop.load(Relaxed) {
                 let started = self.listener.accept().and_then(|(stream, _)| {
-                    if Arc::strong_count(&seats) > MAX_CONNECTIONS {
+                    connections.retain(|connection| connection.strong_count() > 0);
+                    if connections.len() >= MAX_CONNECTIONS {
                         return Err(io::Error::other(format!("{MAX_CONNECTIONS} are open already")));
                     }
-                    let seat = seats.clone();
+                    let stream = Arc::new(stream);
+                    connections.push(Arc::downgrade(&stream));
                     thread::Builder::new().spawn_scoped(scope, move || {
-                        self.attend(&stream, tell)
-                            .unwrap_or_else(|fault| tell(News::Fault(fault.to_string())));
-                        // Before the engine can see that it is hung up on, so that it may call again at once.
-                        drop(seat);
+                        if let Err(fault) = self.attend(&stream, tell)
+                            && !stop.load(Relaxed)
+                        {
+                            tell(News::Fault(fault.to_string()));
+                        }
                     })
                 });
-                if let Err(error) = started {
-                    tell(News::Fault(format!("cannot take a connection: {error}")));
-                    thread::sleep(ACCEPT_PAUSE);
+                match started {
+                    Ok(_) => {}
+                    Err(error) if error.kind() == ErrorKind::WouldBlock => thread::sleep(POLL),
+                    Err(error) => {
+                        tell(News::Fault(format!("cannot take a connection: {error}")));
+                        thread::sleep(ACCEPT_PAUSE);
+                    }
                 }
             }
-        })
+            for stream in connections.iter().filter_map(Weak::upgrade) {
+                stream.shutdown(Shutdown::Both).ok();
+            }
+        });
     }
 
     fn attend(&self, stream: &TcpStream, tell: &dyn Fn(News)) -> io::Result<()> {
+        stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(self.patience))?;
         stream.set_write_timeout(Some(self.patience))?;

@@ -9,7 +9,7 @@ use fieldcraft_game::{PlayerId, TeamId, Tick};
 use fieldcraft_opponent::Inspector;
 use serde::Serialize;
 
-use super::{printable, receive, send};
+use super::{lenient, printable, receive, send};
 use crate::players::{OpponentError, Pilot, PlayerSpec, SpecError};
 
 /// Enough for the start of a game on the largest map.
@@ -29,6 +29,9 @@ pub struct Ending {
     pub ticks: Tick,
     /// Each player's score.
     pub scores: Vec<u64>,
+    /// The players whose clients did not play to the end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<PlayerId>,
 }
 
 /// Why a client could not play to the end.
@@ -54,7 +57,7 @@ pub fn join(address: impl ToSocketAddrs, player: &PlayerSpec) -> Result<Ending, 
     let mut stream = TcpStream::connect(address)?;
     stream.set_nodelay(true)?;
     let mut reader = BufReader::new(stream.try_clone()?);
-    let mut next = || match receive(&mut reader, MAX_MESSAGE_BYTES)? {
+    let mut next = || match receive(&mut reader, MAX_MESSAGE_BYTES, lenient::host_message)? {
         HostMessage::Error { message } => Err(JoinError::Dropped(printable(&message, 1000))),
         message => Ok(message),
     };
@@ -76,13 +79,14 @@ pub fn join(address: impl ToSocketAddrs, player: &PlayerSpec) -> Result<Ending, 
                 // If the host has hung up, its last message is still there to be read.
                 send(&mut stream, &ClientMessage::Steps { tick: observation.tick, steps }).ok();
             }
-            HostMessage::End { winner, ticks, scores } => {
+            HostMessage::End { winner, ticks, scores, dropped } => {
                 return Ok(Ending {
                     player: start.player,
                     team: start.teams[start.player.0],
                     winner,
                     ticks,
                     scores,
+                    dropped,
                 });
             }
             _ => return Err(JoinError::Protocol("it sent a second start".into())),

@@ -74,6 +74,10 @@ impl Drop for Connection {
     }
 }
 
+fn hear(reader: &mut BufReader<TcpStream>, limit: u64) -> io::Result<ClientMessage> {
+    receive(reader, limit, |line| serde_json::from_slice(line))
+}
+
 fn is_farewell(message: &HostMessage) -> bool {
     matches!(message, HostMessage::End { .. } | HostMessage::Error { .. })
 }
@@ -83,7 +87,7 @@ fn converse(
     messages: &Receiver<HostMessage>,
     tell: impl Fn(News),
 ) -> io::Result<()> {
-    match receive(reader, MAX_HELLO_BYTES)? {
+    match hear(reader, MAX_HELLO_BYTES)? {
         ClientMessage::Hello { protocol: PROTOCOL, name } => {
             tell(News::Hello(printable(&name, MAX_NAME_LENGTH)))
         }
@@ -99,7 +103,7 @@ fn converse(
         }
         if let HostMessage::Observation { observation, .. } = &message {
             tell(News::Steps(
-                answer_to(observation, receive(reader, MAX_ANSWER_BYTES)?).map_err(io::Error::other)?,
+                answer_to(observation, hear(reader, MAX_ANSWER_BYTES)?).map_err(io::Error::other)?,
             ));
         }
     }

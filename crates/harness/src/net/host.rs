@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 use std::net::{SocketAddr, TcpListener, ToSocketAddrs};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 use std::{fmt, io, mem, thread};
@@ -17,6 +19,8 @@ use crate::matches::{Match, MatchResult};
 /// The most connections that have not said hello. The oldest makes way for a new one.
 const MAX_STRANGERS: usize = 64;
 const POLL: Duration = Duration::from_millis(5);
+/// The longest wait between two looks at whether to stop.
+const STOP_POLL: Duration = Duration::from_millis(50);
 /// How long clients get to take the last message.
 const FAREWELL_TIME: Duration = Duration::from_secs(2);
 /// No wait is longer, which keeps sums of times from overflowing.
@@ -58,6 +62,7 @@ impl fmt::Display for Event {
 pub struct Host {
     listener: TcpListener,
     pace: Pace,
+    stop: Arc<AtomicBool>,
 }
 
 struct Client {
@@ -83,7 +88,12 @@ impl Host {
             Pace::Lockstep(patience) => Pace::Lockstep(patience.min(LONGEST_WAIT)),
             Pace::RealTime(tick) => Pace::RealTime(tick.clamp(Duration::from_nanos(1), LONGEST_WAIT)),
         };
-        Ok(Self { listener, pace })
+        Ok(Self { listener, pace, stop: Arc::default() })
+    }
+
+    /// Breaks the game off between two ticks once `stop` is raised, as by a signal handler.
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
     }
 
     /// The address that it listens on.
@@ -92,7 +102,8 @@ impl Host {
     }
 
     /// Gives the [remote](crate::players::PlayerSpec::remote) seats of `game` to the first clients that say hello,
-    /// and plays it to its end. The result is `None` if the seats are not all taken within `wait`.
+    /// and plays it to its end. The result is `None` if the seats are not all taken within `wait`, or if the host
+    /// is [stopped](Self::stopped_by); `game` then holds what was played.
     pub fn serve(
         self,
         game: &mut Match,
@@ -100,19 +111,25 @@ impl Host {
         on_event: impl FnMut(Event),
     ) -> Option<MatchResult> {
         let (sender, news) = mpsc::channel();
-        let mut table = Table { game, pace: self.pace, clients: Vec::new(), news, on_event };
+        let mut table =
+            Table { game, pace: self.pace, stop: &self.stop, clients: Vec::new(), news, on_event };
         let is_full = table.seat_clients(&self.listener, &sender, wait.unwrap_or(LONGEST_WAIT));
         drop(self.listener);
-        if !is_full {
-            table.close(&HostMessage::Error { message: "the other players did not come".into() });
+        if is_full {
+            table.play();
+        }
+        if !is_full || !table.game.is_over() {
+            let cause =
+                if table.is_stopped() { "the host was stopped" } else { "the other players did not come" };
+            table.close(&HostMessage::Error { message: cause.into() });
             return None;
         }
-        table.play();
         let result = table.game.result();
         table.close(&HostMessage::End {
             winner: result.winner,
             ticks: result.ticks,
             scores: result.scores.clone(),
+            dropped: result.dropped.iter().map(|dropped| dropped.player).collect(),
         });
         Some(result)
     }
@@ -121,19 +138,24 @@ impl Host {
 struct Table<'a, F> {
     game: &'a mut Match,
     pace: Pace,
+    stop: &'a AtomicBool,
     clients: Vec<Client>,
     news: Receiver<(u64, News)>,
     on_event: F,
 }
 
 impl<F: FnMut(Event)> Table<'_, F> {
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
     /// Says whether every seat was taken in time.
     fn seat_clients(&mut self, listener: &TcpListener, sender: &Sender<(u64, News)>, wait: Duration) -> bool {
         let (opened, seats) = (Instant::now(), self.game.remote_players());
         let mut strangers = VecDeque::<Connection>::new();
         let mut ids = 0..;
         while let Some(&player) = seats.get(self.clients.len()) {
-            if opened.elapsed() > wait {
+            if opened.elapsed() > wait || self.is_stopped() {
                 return false;
             }
             // A connection that fails before it is served has harmed only itself.
@@ -189,6 +211,9 @@ impl<F: FnMut(Event)> Table<'_, F> {
                     while self.take_news(due) {}
                 }
             }
+            if self.is_stopped() {
+                return;
+            }
             for client in &mut self.clients {
                 self.game.give_steps(client.player, mem::take(&mut client.steps));
             }
@@ -219,7 +244,11 @@ impl<F: FnMut(Event)> Table<'_, F> {
         self.clients.iter_mut().for_each(|client| client.credit = client.credit.min(patience) + earned);
         let deadline = |(index, client): (usize, &Client)| Some((client.asked? + client.credit, index));
         while let Some((deadline, index)) = self.clients.iter().enumerate().filter_map(deadline).min() {
-            if !self.take_news(deadline) {
+            let is_in_time = self.take_news(deadline);
+            if self.is_stopped() {
+                return;
+            }
+            if !is_in_time {
                 let message = format!("it fell {} s behind real time", patience.as_secs_f64());
                 self.clients[index].connection.send(HostMessage::Error { message: message.clone() });
                 self.clients[index].connection.stop_listening();
@@ -228,11 +257,15 @@ impl<F: FnMut(Event)> Table<'_, F> {
         }
     }
 
-    /// Waits for one piece of news, and says whether it came by `deadline`.
+    /// Waits for one piece of news, and says whether it came by `deadline` and before a stop.
     fn take_news(&mut self, deadline: Instant) -> bool {
-        let Ok((id, news)) = self.news.recv_timeout(deadline.saturating_duration_since(Instant::now()))
-        else {
-            return false;
+        let (id, news) = loop {
+            let left = deadline.saturating_duration_since(Instant::now());
+            match self.news.recv_timeout(left.min(STOP_POLL)) {
+                Ok(news) => break news,
+                Err(_) if left <= STOP_POLL || self.is_stopped() => return false,
+                Err(_) => {}
+            }
         };
         let Some(index) =
             self.clients.iter().position(|client| client.connection.id == id && !client.is_dropped)

@@ -6,11 +6,11 @@
 mod client;
 mod connection;
 mod host;
+mod lenient;
 
 use std::io::{self, BufRead, Read, Write};
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 pub use client::{Ending, JoinError, join};
 pub use host::{Event, Host, Pace};
@@ -19,7 +19,11 @@ pub use host::{Event, Host, Pace};
 pub const DEFAULT_PORT: u16 = 9797;
 
 /// Reads one message of up to `limit` bytes. Blank lines count toward the limit and are otherwise ignored.
-fn receive<T: DeserializeOwned>(reader: &mut impl BufRead, limit: u64) -> io::Result<T> {
+fn receive<T>(
+    reader: &mut impl BufRead,
+    limit: u64,
+    parse: fn(&[u8]) -> serde_json::Result<T>,
+) -> io::Result<T> {
     let mut reader = reader.take(limit);
     let mut line = Vec::new();
     while line.trim_ascii().is_empty() {
@@ -32,7 +36,7 @@ fn receive<T: DeserializeOwned>(reader: &mut impl BufRead, limit: u64) -> io::Re
             });
         }
     }
-    serde_json::from_slice(&line).map_err(|error| io::Error::other(format!("bad message: {error}")))
+    parse(&line).map_err(|error| io::Error::other(format!("bad message: {error}")))
 }
 
 fn send(writer: &mut impl Write, message: &impl Serialize) -> io::Result<()> {

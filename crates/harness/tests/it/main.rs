@@ -3,6 +3,7 @@
 mod army;
 mod driving;
 mod economy;
+mod engines;
 mod external;
 mod games;
 mod matches;

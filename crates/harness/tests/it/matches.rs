@@ -107,6 +107,13 @@ fn the_version_1_sample_of_a_saved_match_plays_on() {
 }
 
 #[test]
+fn the_version_2_sample_of_a_saved_match_plays_on() {
+    let mut game = Match::resume(include_bytes!("../samples/version-2.match")).unwrap();
+    assert_eq!((game.result().ticks, game.run().ticks), (150, 400));
+    assert!(!game.replay().unwrap().frame(100, Some(PlayerId(0))).units.is_empty());
+}
+
+#[test]
 fn the_version_1_sample_of_players_saved_in_battle_plays_on() {
     let mut game = Match::resume(include_bytes!("../samples/version-1-players.match")).unwrap();
     let (saved_at, entries) = (game.result().ticks, game.journal(PlayerId(0)).len());

@@ -1,15 +1,16 @@
 use std::io::{BufRead, BufReader, Write};
-use std::net::{SocketAddr, TcpStream};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use fieldcraft_arena::Setup;
 use fieldcraft_arena::wire::HostMessage;
+use fieldcraft_arena::{Arena, Setup};
 use fieldcraft_game::PlayerId;
 use fieldcraft_harness::matches::{Match, MatchResult};
 use fieldcraft_harness::net::{Event, Host, Pace, join};
 use fieldcraft_harness::players::PlayerSpec;
+use serde_json::{Value, json};
 
 use crate::games::{mutated, players, skirmish};
 
@@ -92,7 +93,7 @@ fn a_bad_client_harms_only_itself() {
         let hosted = host(&skirmish(1), PlayerSpec::remote(), PATIENT);
         let mut bad = RawClient::seated(&hosted);
         let bad = thread::spawn(move || (bad.say(&fault), bad));
-        join(hosted.address, &rush).unwrap();
+        assert_eq!(join(hosted.address, &rush).unwrap().dropped, [PlayerId(0)]);
         assert_eq!(hosted.thread.join().unwrap().0.state_hash, expected.state_hash);
         let dropped = hosted.events.iter().last().unwrap();
         assert!(
@@ -118,7 +119,10 @@ fn a_client_that_stalls_or_leaves_is_dropped() {
 
     let hosted = host(&skirmish(1), rush, PATIENT);
     drop(RawClient::seated(&hosted));
-    assert_eq!(hosted.thread.join().unwrap().0, stalled);
+    let left = hosted.thread.join().unwrap().0;
+    assert_eq!(left.state_hash, stalled.state_hash);
+    assert!(stalled.dropped[0].cause.contains("behind") && left.dropped[0].player == PlayerId(0));
+    assert!(left.to_string().contains("player 0 was dropped at tick 0"), "{left}");
     assert!(stalled.conquest);
 }
 
@@ -161,4 +165,47 @@ fn mutated_answers_never_stop_the_host() {
         client.say(&mutated(&steps(0, list).replace('\n', ""), seed));
         assert_eq!(hosted.thread.join().unwrap().0.ticks, 1);
     }
+}
+
+/// Gives every object in `value` a field from some later release.
+fn extend(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(extend),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(extend);
+            fields.insert("added_later".into(), json!({"weight": [1, 2]}));
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn a_client_plays_the_same_whatever_fields_a_later_host_adds() {
+    let mut game = Match::new(&Setup::new(3, 1), &players(&["rush", "rush"])).unwrap();
+    (0..40).for_each(|_| game.step());
+    let arena: &Arena = game.arena();
+    let mut start = json!(arena.start(PlayerId(0)));
+    start["rules"]["classes"] = json!(["any"]);
+    start["rules"]["kinds"][1]["requires"] = json!([{"any": [{"count": {"class": 0, "count": 0}}]}]);
+    let refusal = json!({"step": {"unit": 0, "action": {"do": "stop"}}, "reason": "a_later_reason"});
+    let answer_to = |change: fn(&mut Value), refused: Value| {
+        let mut messages = json!([
+            {"type": "start", "protocol": 1, "ticks_per_second": null, "start": start},
+            {"type": "observation", "observation": arena.observe(PlayerId(0)), "refused": refused},
+            {"type": "end", "winner": null, "ticks": 41, "scores": [0, 0]},
+        ]);
+        change(&mut messages);
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = listener.local_addr().unwrap();
+        let client = thread::spawn(move || join(address, &players(&["fieldcraft"])[0]));
+        let mut stream = listener.accept().unwrap().0;
+        messages.as_array().unwrap().iter().for_each(|message| {
+            stream.write_all(format!("{message}\n").as_bytes()).unwrap();
+        });
+        assert_eq!(client.join().unwrap().unwrap().ticks, 41);
+        BufReader::new(stream).lines().nth(1).unwrap().unwrap()
+    };
+    let plain = answer_to(|_| {}, json!([]));
+    assert!(plain.contains(r#""unit""#), "{plain}");
+    assert_eq!(answer_to(extend, json!([refusal])), plain);
 }

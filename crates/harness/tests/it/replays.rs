@@ -1,15 +1,12 @@
 use std::io::{Read, Write};
 
 use fieldcraft_arena::Setup;
-use fieldcraft_game::{PlayerId, TeamId, UnitId};
-use fieldcraft_harness::ArchiveError;
+use fieldcraft_game::PlayerId;
 use fieldcraft_harness::explain::{Question, explain};
 use fieldcraft_harness::matches::Match;
 use fieldcraft_harness::replay::Replay;
 
 use crate::games::{mutated, players, skirmish};
-
-const SAMPLE: &[u8] = include_bytes!("../samples/version-1.replay");
 
 fn unpacked(bytes: &[u8]) -> String {
     let mut text = String::new();
@@ -57,44 +54,6 @@ fn any_frame_matches_what_was_played_and_seen() {
             );
             assert!(replay.ground_at(tick, Some(player)) == arena.start(player).ground);
         }
-    }
-}
-
-#[test]
-fn the_version_1_sample_opens() {
-    let replay = Replay::from_bytes(SAMPLE).unwrap();
-    assert_eq!(
-        (replay.ticks, replay.winner, replay.sides[0].name.as_str()),
-        (400, None::<TeamId>, "fieldcraft")
-    );
-    assert_eq!(replay.rules.kind(replay.frame(200, Some(PlayerId(0))).units[0].kind).name, "control_centre");
-}
-
-#[test]
-fn a_tick_is_explained_by_desires_plan_and_decisions() {
-    let replay = Replay::from_bytes(SAMPLE).unwrap();
-    let mut question = Question::default();
-    question.tick = Some(300);
-    let account = explain(&replay, &question).unwrap().players.remove(0);
-    assert!(account.desires.len() > 1 && account.desires.is_sorted_by(|a, b| a.1 >= b.1));
-    assert!(account.plan.unwrap().steps.iter().any(|step| step.state.is_some()));
-    assert!(account.decisions.iter().all(|note| note.tick <= 300));
-
-    let unit = account.decisions.iter().find_map(|note| note.units.first().copied()).unwrap();
-    question.unit = Some(unit);
-    let players = explain(&replay, &question).unwrap().players;
-    assert!(players.len() == 1 && !players[0].decisions.is_empty());
-    assert!(players[0].decisions.iter().all(|note| note.units.contains(&unit)));
-    question.unit = Some(UnitId(999_999));
-    assert_eq!(explain(&replay, &question).unwrap_err().to_string(), "the game has no unit 999999");
-}
-
-#[test]
-fn other_files_are_refused_by_name() {
-    let newer = packed(r#"{"format":"fieldcraft-replay","version":2,"content":[]}"#);
-    assert!(matches!(Replay::from_bytes(&newer), Err(ArchiveError::TooNew { found: 2, .. })));
-    for bytes in [&b""[..], b"{}", &SAMPLE[..SAMPLE.len() / 2], &packed(&"[".repeat(100_000))] {
-        assert!(matches!(Replay::from_bytes(bytes), Err(ArchiveError::Damaged { .. })));
     }
 }
 

@@ -1,6 +1,7 @@
 use std::io::Write;
 
 use fieldcraft_harness::matches::MatchError;
+use fieldcraft_harness::players::PlayerSpec;
 use fieldcraft_harness::tournament::{GameRecord, Job, Log, Standings, Tournament, play_all};
 
 use crate::games::{mutated, players, skirmish};
@@ -88,10 +89,29 @@ fn the_version_1_sample_opens_as_windows_would_save_it() {
     let job = Tournament::new(skirmish(1), players(&["rush", "idle"]), 1).job(0).unwrap();
     let file = tempfile::NamedTempFile::new().unwrap();
     Log::open(file.path()).unwrap().add(&job, &job.play().unwrap()).unwrap();
-    // A fingerprint changes with each release, so the sample's first game is given this job's.
+    // A fingerprint changes with each build, so the sample's first game is given this job's.
     let fingerprint = |text: &str| text.split_once(r#""job":""#).unwrap().1[..40].to_owned();
     let text = sample.replace(&fingerprint(sample), &fingerprint(&std::fs::read_to_string(&file).unwrap()));
     std::fs::write(&file, format!("\u{feff}{}", text.replace('\n', " \r\n\r\n"))).unwrap();
     let result = Log::open(file.path()).unwrap().find(&job).unwrap().result;
     assert_eq!((result.scores[0], result.conquest), (70, true));
+}
+
+#[test]
+fn a_game_is_reused_only_by_the_same_build_and_code_and_no_line_is_lost() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let job = |code| {
+        let entrants = vec![PlayerSpec::external("mine").with_code(code), players(&["rush"]).remove(0)];
+        Tournament::new(skirmish(1), entrants, 1).job(0).unwrap()
+    };
+    let record = job("").play().unwrap();
+    let authors = [("old build", "old code"), ("new build", "old code"), ("new build", "new code")];
+    for (build, code) in authors {
+        let mut log = Log::open_for(file.path(), build).unwrap();
+        assert_eq!(log.find(&job(code)), None);
+        log.add(&job(code), &record).unwrap();
+    }
+    for (build, code) in authors {
+        assert_eq!(Log::open_for(file.path(), build).unwrap().find(&job(code)).as_ref(), Some(&record));
+    }
 }

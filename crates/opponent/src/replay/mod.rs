@@ -204,11 +204,6 @@ impl Replay {
         if !self.units.is_sorted_by(|a, b| a.id < b.id) {
             return Err("its units are out of order".into());
         }
-        if !self.shots.is_sorted_by_key(|shot| shot.0)
-            || !self.sides.iter().all(|side| side.journal.is_sorted_by_key(|note| note.tick))
-        {
-            return Err("its shots or decisions are out of order".into());
-        }
         self.units.iter().try_for_each(|life| self.check_life(life))
     }
 

@@ -18,6 +18,12 @@ export function countUpTo(items, tick, tickOf) {
 /** @template Value @param {Track<Value>} track @param {number} tick @returns {Value | undefined} */
 export const valueAt = (track, tick) => track[countUpTo(track, tick, (change) => change[0]) - 1]?.[1];
 
+/** What `life` is at `tick`, and whose. @param {Life} life @param {number} tick */
+export function identityAt(life, tick) {
+  const [kind, owner] = (life.becomes && valueAt(life.becomes, tick)) ?? [life.kind, life.owner];
+  return { kind, owner };
+}
+
 /** @param {Life} life @param {number} tick */
 export function positionAt({ path }, tick) {
   const index = countUpTo(path, tick, (key) => key[0]);
@@ -36,8 +42,7 @@ export function unitsAt(replay, tick, viewer) {
     .filter(isShown)
     .map((life) => ({
       id: life.id,
-      kind: life.kind,
-      owner: life.owner,
+      ...identityAt(life, tick),
       position: positionAt(life, tick),
       hit_points: valueAt(life.hit_points, tick) ?? 0,
       unfinished: valueAt(life.unfinished, tick),

@@ -2,13 +2,14 @@
 
 import { button, card, cards, element, facts, text } from "../dom.js";
 import { position, sentence, spaced } from "../words.js";
-import { notesUpTo, positionAt, valueAt } from "./recording.js";
+import { identityAt, notesUpTo, positionAt, valueAt } from "./recording.js";
 
 const NOTES_SHOWN = 3;
 
 /** What its owner had decided about `life` by `tick`, latest first. @param {Replay} replay @param {Life} life @param {number} tick */
 export function notesAbout(replay, life, tick) {
-  const journal = life.owner === null ? [] : replay.sides[life.owner].journal;
+  const { owner } = identityAt(life, tick);
+  const journal = owner === null ? [] : replay.sides[owner].journal;
   return notesUpTo(journal, tick)
     .filter((note) => note.units?.includes(life.id))
     .reverse();
@@ -28,8 +29,9 @@ export const noteCards = (notes, seek) =>
 
 /** @param {Replay} replay @param {Life} life @param {number} tick @param {(tick: number) => void} seek */
 export function explainUnit(replay, life, tick, seek) {
-  const kind = replay.rules.kinds[life.kind];
-  const side = life.owner === null ? undefined : replay.sides[life.owner];
+  const now = identityAt(life, tick);
+  const kind = replay.rules.kinds[now.kind];
+  const side = now.owner === null ? undefined : replay.sides[now.owner];
   const exists = valueAt(life.exists, tick);
   const [amount, mode] = [valueAt(life.amount, tick), valueAt(life.mode, tick)];
   const state = facts([
@@ -54,8 +56,9 @@ function doing({ rules }, life, tick) {
 
 /** @param {Replay} replay @param {Life} life @param {number} tick @param {(tick: number) => void} seek */
 function reasons(replay, life, tick, seek) {
-  if (life.owner === null) return [text("Nobody gives it orders.", "faint")];
-  const { name, journal } = replay.sides[life.owner];
+  const { owner } = identityAt(life, tick);
+  if (owner === null) return [text("Nobody gives it orders.", "faint")];
+  const { name, journal } = replay.sides[owner];
   if (journal.length === 0) return [text(`The replay has no journal of ${name}, so its reasons are unknown.`, "faint")];
   const notes = notesAbout(replay, life, tick);
   if (notes.length > 0) return [noteCards(notes.slice(0, NOTES_SHOWN), seek)];

@@ -13,13 +13,9 @@ import { notesUpTo, shotsAt, unitsAt, valueAt } from "../replay/recording.js";
 import { explainUnit, noteCards, notesAbout } from "../replay/why.js";
 import { redraw } from "../status.js";
 
-/** Ticks to a second. */
-const SPEEDS = new Map([
-  ["1×", 8],
-  ["4×", 32],
-  ["16×", 128],
-  ["64×", 512],
-]);
+const SPEEDS = ["1×", "4×", "16×", "64×"];
+/** For rules that do not say. */
+const TICKS_PER_SECOND = 8;
 const SHOT_TICKS = 3;
 const NOTES_SHOWN = 8;
 const BOOKKEEPING = ["desire", "step"];
@@ -37,7 +33,7 @@ export class ReplayTab {
   #picked;
   #play = button("Play", () => this.#setPlaying(!this.#isPlaying), "primary");
   #speed = Object.assign(
-    select([...SPEEDS.keys()], () => {}),
+    select(SPEEDS, () => {}),
     { value: "16×", ariaLabel: "Speed" },
   );
   #scrubber = element("input", {
@@ -123,10 +119,11 @@ export class ReplayTab {
     [this.#isPlaying, this.#play.textContent] = [isPlaying, isPlaying ? "Pause" : "Play"];
     if (!isPlaying) return;
     if (this.#time >= ticks) this.#time = 0;
+    const pace = this.#shown?.replay.rules.ticks_per_second || TICKS_PER_SECOND;
     let before = performance.now();
     const frame = () => {
       const now = performance.now();
-      this.#seek(this.#time + (Math.min(250, now - before) / 1000) * (SPEEDS.get(this.#speed.value) ?? 0));
+      this.#seek(this.#time + (Math.min(250, now - before) / 1000) * pace * parseInt(this.#speed.value));
       before = now;
       if (this.#time >= ticks) this.#setPlaying(false);
       else this.#frameRequest = requestAnimationFrame(frame);
@@ -143,9 +140,7 @@ export class ReplayTab {
   }
 
   hint() {
-    return this.#shown
-      ? "Click any unit to ask why. Scroll to zoom."
-      : "Open or drop a replay of the arena or of microRTS.";
+    return this.#shown ? "Click any unit to ask why. Scroll to zoom." : "Open or drop a replay of any engine.";
   }
 
   backdrop() {
@@ -226,5 +221,8 @@ function standing(replay, tick, viewer) {
   });
   const winners = names.filter((_, player) => replay.sides[player].team === replay.winner);
   const outcome = `${winners.length > 0 ? `Won by ${winners.join(" and ")}` : "No winner"}. Engine: ${replay.engine}.`;
-  return [grid(["", "Units", "Buildings", "Stock"], rows), text(outcome, "faint")];
+  const drops = replay.sides.flatMap(({ dropped }, player) =>
+    dropped === undefined ? [] : [`${names[player]} was dropped at tick ${dropped}.`],
+  );
+  return [grid(["", "Units", "Buildings", "Stock"], rows), text([outcome, ...drops].join(" "), "faint")];
 }
