@@ -77,11 +77,13 @@ def pack(name: str, array: ArrayLike, dtype: DTypeLike) -> Packed:
     return values.shape[1], values.shape[0], values.astype(dtype, copy=False).tobytes()
 
 
-def read_bytes(path: PathLike) -> bytes:
+def read_bytes(path: PathLike, most: int = MAX_FILE_BYTES) -> bytes:
     with open(path, "rb") as file:
-        content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise FieldcraftError(f"{os.fspath(path)} is over {MAX_FILE_BYTES >> 20} MiB")
+        # A read takes its memory at once, so it asks for more only of a file that is known to be longer.
+        most = min(most, max(MAX_FILE_BYTES, os.fstat(file.fileno()).st_size))
+        content = file.read(most + 1)
+    if len(content) > most:
+        raise FieldcraftError(f"{os.fspath(path)} is over {most >> 20} MiB")
     return content
 
 

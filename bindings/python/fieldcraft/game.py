@@ -235,7 +235,7 @@ class Opponent:
         self._native.give_orders(read_text(orders))
 
     def take_journal(self) -> list[Note]:
-        """The decisions made since the last call. They are kept until they are taken."""
+        """The decisions made since the last call. Of over 20,000 that wait, one note counts the oldest."""
         return Note._each(self._native.take_journal())
 
     def __getstate__(self) -> bytes:

@@ -1,6 +1,7 @@
 """Games in the arena, played tick by tick or to their end."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -37,12 +38,20 @@ class Game:
     stock: int | None = None
 
     def _jobs(
-        self, players: Sequence[PlayerLike], teams: Sequence[int], seeds: int = 1, gauntlet: bool = False
+        self,
+        players: Sequence[PlayerLike],
+        teams: Sequence[int],
+        seeds: int = 1,
+        gauntlet: bool = False,
+        digests: Mapping[int, str] | None = None,
     ) -> _native.Jobs:
         rules = None if self.rules is None else read_text(self.rules)
         request = vars(self) | {"map": None, "rules": rules, "teams": list(teams)}
         map = self.map if self.map is None or isinstance(self.map, Analysis) else analyze(self.map)
-        specs = [_native.player(_name(player), callable(player)) for player in players]
+        specs = [
+            _native.player(_name(player), callable(player), (digests or {}).get(index))
+            for index, player in enumerate(players)
+        ]
         return _native.Jobs(to_json(request), None if map is None else map._field, specs, seeds, gauntlet)
 
 
@@ -128,7 +137,12 @@ class Match:
 
     def save_replay(self, path: PathLike) -> None:
         """Writes the recording, for `explain` and the viewer."""
-        write_whole(path, self._game.replay())
+        content = self._game.replay()
+        write_whole(path, content)
+        if len(content) > _native.MAX_REPLAY_BYTES:
+            warnings.warn(
+                f"{os.fspath(path)} is too large for all but the Rust library to open", stacklevel=2
+            )
 
     def __getstate__(self) -> tuple[bytes, dict[int, Player]]:
         return self._game.save(), self._players
@@ -167,6 +181,8 @@ def explain(
     all: bool = False,
 ) -> str:
     """What the AI wanted, planned and changed, and why, as `fieldcraft explain` tells it."""
-    content = replay._game.replay() if isinstance(replay, Match) else read_bytes(replay)
+    content = (
+        replay._game.replay() if isinstance(replay, Match) else read_bytes(replay, _native.MAX_REPLAY_BYTES)
+    )
     question = {"tick": tick, "unit": unit, "player": player, "topic": topic, "all": all}
     return _native.explain(content, to_json(question))

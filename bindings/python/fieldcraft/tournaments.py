@@ -7,20 +7,29 @@ neither the executor nor the order in which games finish, and a game that is los
 import itertools
 import math
 import os
+import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import nullcontext
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext, suppress
 from typing import Any, NamedTuple
 
 from . import _native
 from ._convert import PathLike, to_json
 from ._errors import FieldcraftError
+from ._identity import player_digest
+from ._inputs import file_digest, files_read, noting_reads
 from ._record import Record
-from .matches import Game, Match, MatchResult, PlayerFactory, PlayerLike, _factories
+from .matches import Game, Match, MatchResult, PlayerFactory, PlayerLike, _factories, _name
 
 MAX_GAMES = 1_000_000
 #: Enough to keep a large cluster busy, without holding every game's map at once.
 MAX_SUBMITTED = 2048
+#: The ticks between two looks at whether a game is still wanted.
+_SLICE = 8
+#: The seconds between two looks at Ctrl-C, which on Windows does not end a wait.
+_PATIENCE = 0.2
+#: The runs that were given up. Games on this process's threads see it, as Ctrl-C does not reach them.
+_abandoned: set[str] = set()
 
 
 class Tally(Record):
@@ -63,25 +72,36 @@ class _Job(NamedTuple):
     text: str
     entrants: list[int]
     factories: dict[int, PlayerFactory]
+    #: Of its Python players, if the game is to be kept.
+    digests: list[str]
 
 
 class _Contest:
     """One tournament's games, and the records of those that are finished."""
 
-    def __init__(self, game: Game | int, players: Sequence[PlayerLike], games: int, gauntlet: bool) -> None:
+    def __init__(
+        self,
+        game: Game | int,
+        players: Sequence[PlayerLike],
+        games: int,
+        gauntlet: bool,
+        digests: dict[int, str],
+    ) -> None:
         game = game if isinstance(game, Game) else Game(game)
         seats = 1 if game.number == 1 else 2
         if len(players) < seats or not 1 <= games <= MAX_GAMES:
             raise FieldcraftError(
                 f"game {game.number} needs {seats} players or more, and 1 to {MAX_GAMES} games"
             )
-        self.players = players
-        self.jobs = game._jobs(players, range(seats), -(-games // seats), gauntlet)
+        self.players, self.digests = players, digests
+        self.jobs = game._jobs(players, range(seats), -(-games // seats), gauntlet, digests)
         self.records: list[dict[str, Any]] = []
 
     def __iter__(self) -> Iterator[_Job]:
         for text, entrants in filter(None, map(self.jobs.job, range(len(self.jobs)))):
-            yield _Job(text, entrants, _factories([self.players[entrant] for entrant in entrants]))
+            factories = _factories([self.players[entrant] for entrant in entrants])
+            digests = [self.digests[entrant] for entrant in entrants if entrant in self.digests]
+            yield _Job(text, entrants, factories, digests)
 
     def standings(self) -> Standings:
         self.records.sort(key=lambda record: (record["result"].seed, record["entrants"]))
@@ -90,10 +110,28 @@ class _Contest:
         return standings
 
 
-def _play(release: str, job: str, factories: Mapping[int, PlayerFactory]) -> MatchResult:
+def _digests(players: Sequence[PlayerLike], results: PathLike | None) -> dict[int, str]:
+    factories = {} if results is None else _factories(players)
+    return {index: player_digest(factory, _name(factory)) for index, factory in factories.items()}
+
+
+class _Played(NamedTuple):
+    result: MatchResult
+    #: The build that played it.
+    build: str
+    files: dict[str, str]
+
+
+def _play(release: str, run: str, job: _Job) -> _Played:
     if release != _native.VERSION:
         raise FieldcraftError(f"a worker has fieldcraft {_native.VERSION}, but the games are for {release}")
-    return object.__new__(Match)._begin(job, factories, record=False).run()
+    with noting_reads(job.digests):
+        match = object.__new__(Match)._begin(job.text, job.factories, record=False)
+        while not match.is_over:
+            if run in _abandoned:
+                raise CancelledError
+            match.step(_SLICE)
+    return _Played(match.result(), _native.BUILD, files_read(job.digests))
 
 
 class _Run:
@@ -104,7 +142,8 @@ class _Run:
             raise FieldcraftError(f"{total} games are over the limit of {MAX_GAMES}")
         self.total, self.finished, self.progress = total, 0, progress
         self.log = None if results is None else _native.Results(results)
-        self.pending: dict[Future[MatchResult], tuple[_Contest, _Job]] = {}
+        self.pending: dict[Future[_Played], tuple[_Contest, _Job]] = {}
+        self.name = uuid.uuid4().hex
 
     def play(self, contests: Sequence[_Contest], executor: Executor | None) -> None:
         with ThreadPoolExecutor(os.cpu_count()) if executor is None else nullcontext(executor) as pool:
@@ -113,28 +152,45 @@ class _Run:
                     for job in contest:
                         self.submit(pool, contest, job)
                 while self.pending:
-                    self.collect()
-            finally:
-                for future in self.pending:
-                    future.cancel()
+                    self.collect(_PATIENCE)
+            except BaseException:
+                self.give_up()
+                raise
+
+    def give_up(self) -> None:
+        """Stops the games that are under way, and keeps those that have ended."""
+        _abandoned.add(self.name)
+        ended = [future for future in self.pending if future.done()]
+        for future in self.pending.keys() - ended:
+            future.cancel()
+        for future in ended:
+            # The caller is about to be told of the first failure.
+            with suppress(Exception):
+                self.keep(self.pending[future][1], future.result())
 
     def submit(self, pool: Executor, contest: _Contest, job: _Job) -> None:
-        known = self.log.find(job.text) if self.log else None
-        if known:
-            self.file(contest, {"entrants": job.entrants, "result": MatchResult._of(known)})
-            return
-        self.pending[pool.submit(_play, _native.VERSION, job.text, job.factories)] = contest, job
-        self.collect(None if len(self.pending) >= MAX_SUBMITTED else 0)
+        for result, files in self.log.find(job.text) if self.log else ():
+            if all(file_digest(path) == digest for path, digest in files.items()):
+                self.file(contest, {"entrants": job.entrants, "result": MatchResult._of(result)})
+                return
+        self.pending[pool.submit(_play, _native.VERSION, self.name, job)] = contest, job
+        self.collect(0)
+        while len(self.pending) >= MAX_SUBMITTED:
+            self.collect(_PATIENCE)
 
-    def collect(self, timeout: float | None = None) -> None:
-        done = wait(self.pending, timeout, FIRST_COMPLETED).done
-        # Failures come last, so that the games which ended with them are kept.
-        for future in sorted(done, key=lambda future: future.cancelled() or future.exception() is not None):
-            contest, job = self.pending.pop(future)
-            record = {"entrants": job.entrants, "result": future.result()}
-            if self.log:
-                self.log.add(job.text, to_json(record))
-            self.file(contest, record)
+    def collect(self, timeout: float) -> None:
+        for future in wait(self.pending, timeout, FIRST_COMPLETED).done:
+            (contest, job), played = self.pending[future], future.result()
+            self.keep(job, played)
+            del self.pending[future]
+            self.file(contest, {"entrants": job.entrants, "result": played.result})
+
+    def keep(self, job: _Job, played: _Played) -> None:
+        if self.log:
+            # No file has this name, so a game that another build played is kept but never reused.
+            stranger = {} if played.build == _native.BUILD else {"<build>": played.build}
+            record = {"entrants": job.entrants, "result": played.result}
+            self.log.add(job.text, to_json(record), played.files | stranger)
 
     def file(self, contest: _Contest, record: dict[str, Any]) -> None:
         contest.records.append(record)
@@ -156,9 +212,9 @@ def tournament(
     """Plays `games` for each pair, sides swapped, on `executor` or else on this machine's cores.
 
     With `gauntlet`, only the first player's pairs are played. The file `results` keeps each game as it ends,
-    and none in it is played again. `progress` is told how many games are finished, out of how many.
+    and none is played again by the same code. `progress` is told how many games are finished, out of how many.
     """
-    contest = _Contest(game, players, games, gauntlet)
+    contest = _Contest(game, players, games, gauntlet, _digests(players, results))
     _Run(len(contest.jobs), results, progress).play([contest], executor)
     return contest.standings()
 
@@ -183,10 +239,11 @@ def tune(
     if not 1 <= math.prod(map(len, choices)) <= MAX_GAMES // max(games, 1):
         raise FieldcraftError(f"each setting needs a value, and all together at most {MAX_GAMES} games")
     base = os.fspath(doctrine)
-    names = [
-        base + ("," if "=" in base else ":") + ",".join(chosen) for chosen in itertools.product(*choices)
-    ]
-    contests = [_Contest(game, [name, *opponents], games, gauntlet=True) for name in names]
+    has_settings = not os.path.isfile(base) and ":" in base and "=" in base.rpartition(":")[2]
+    joint = ("," if has_settings else ":") if settings else ""
+    names = [base + joint + ",".join(chosen) for chosen in itertools.product(*choices)]
+    digests = _digests([base, *opponents], results)
+    contests = [_Contest(game, [name, *opponents], games, True, digests) for name in names]
     _Run(sum(len(contest.jobs) for contest in contests), results, progress).play(contests, executor)
     trials = [contest.standings().players[0] for contest in contests]
     return sorted(trials, key=lambda trial: (-trial.win_rate, -trial.mean_score))

@@ -32,4 +32,8 @@ mod _native {
     use crate::tournament::{Jobs, Results, standings};
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+    #[pymodule_export]
+    const BUILD: &str = crate::tournament::BUILD;
+    #[pymodule_export]
+    const MAX_REPLAY_BYTES: u64 = fieldcraft::opponent::replay::Replay::MAX_FILE_BYTES;
 }

@@ -4,10 +4,10 @@ use std::sync::{Mutex, MutexGuard};
 
 use fieldcraft::arena::{Piece, RuleBook, Setup, Terrain};
 use fieldcraft::game::{Observation, Order, PlayerId, TeamId};
-use fieldcraft::harness::explain::{self, Question};
 use fieldcraft::harness::matches::Match;
 use fieldcraft::harness::players::PlayerSpec;
-use fieldcraft::harness::replay::Replay;
+use fieldcraft::opponent::explain::{self, Question};
+use fieldcraft::opponent::replay::Replay;
 use fieldcraft::tactics::Orders;
 use pyo3::prelude::*;
 use serde::Deserialize;
@@ -45,9 +45,9 @@ pub fn setup(py: Python, request: &str, map: Option<&Field>) -> Result<Setup> {
 
 /// A player as JSON, with its doctrine read, so that it can be sent to another machine.
 #[pyfunction]
-pub fn player(name: &str, is_python: bool) -> Result<String> {
+pub fn player(name: &str, is_python: bool, digest: Option<&str>) -> Result<String> {
     let spec = if is_python { PlayerSpec::external(name) } else { PlayerSpec::parse(name)? };
-    Ok(serde_json::to_string(&spec)?)
+    Ok(serde_json::to_string(&digest.into_iter().fold(spec, PlayerSpec::with_code))?)
 }
 
 #[derive(Deserialize)]

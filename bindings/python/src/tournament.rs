@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use fieldcraft::harness::tournament::{GameRecord, Job, Log, Standings, Tournament};
+use fieldcraft::harness::tournament::{GameRecord, Inputs, Job, Log, Standings, Tournament};
 use pyo3::prelude::*;
 
 use crate::convert::{Answer, Result, answer, parse, told};
 use crate::field::Field;
 use crate::matches::setup;
+
+/// A digest of the source, since the running executable is only the interpreter.
+pub const BUILD: &str = env!("FIELDCRAFT_BUILD");
 
 /// A game and who is to play it.
 #[pyclass(frozen)]
@@ -52,15 +55,18 @@ pub struct Results(Log);
 impl Results {
     #[new]
     fn new(path: PathBuf) -> Result<Self> {
-        Ok(Self(Log::open(&path)?))
+        Ok(Self(Log::open_for(&path, BUILD)?))
     }
 
+    /// Each result of `job` with its inputs, latest first.
     fn find<'py>(&self, py: Python<'py>, job: &str) -> Answer<'py> {
-        answer(py, &self.0.find(&parse::<Job>("job", job)?).map(|record| told(record.result)))
+        let job: Job = parse("job", job)?;
+        let games = self.0.find_with_inputs(&job).map(|(record, inputs)| (told(record.result), inputs));
+        answer(py, &games.collect::<Vec<_>>())
     }
 
-    fn add(&mut self, job: &str, record: &str) -> Result<()> {
-        Ok(self.0.add(&parse::<Job>("job", job)?, &parse("record", record)?)?)
+    fn add(&mut self, job: &str, record: &str, inputs: Inputs) -> Result<()> {
+        Ok(self.0.add_with_inputs(&parse::<Job>("job", job)?, &parse("record", record)?, inputs)?)
     }
 }
 
