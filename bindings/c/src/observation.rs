@@ -13,6 +13,8 @@ pub enum FcGround {
     FcWall = 0,
     FcOpen = 1,
     FcUnknown = 2,
+    /// Add an index into the rules' terrains.
+    FcTerrain = 3,
 }
 
 /// How an order stands. Report an end once; the unit is then idle.
@@ -30,6 +32,7 @@ pub enum FcOrderStatus {
     FcFailedTargetLost = 6,
     FcFailedCannotPay = 7,
     FcFailedNotAllowed = 8,
+    FcFailedNoRoom = 9,
 }
 
 const GROUNDS: [(FcGround, Ground); 3] = [
@@ -38,7 +41,7 @@ const GROUNDS: [(FcGround, Ground); 3] = [
     (FcGround::FcUnknown, Ground::Unknown),
 ];
 
-const STATUSES: [(FcOrderStatus, Status); 9] = [
+const STATUSES: [(FcOrderStatus, Status); 10] = [
     (FcOrderStatus::FcRunning, Status::Running),
     (FcOrderStatus::FcPaid, Status::Paid),
     (FcOrderStatus::FcDone, Status::Done),
@@ -48,6 +51,7 @@ const STATUSES: [(FcOrderStatus, Status); 9] = [
     (FcOrderStatus::FcFailedTargetLost, Status::Failed(Failure::TargetLost)),
     (FcOrderStatus::FcFailedCannotPay, Status::Failed(Failure::CannotPay)),
     (FcOrderStatus::FcFailedNotAllowed, Status::Failed(Failure::NotAllowed)),
+    (FcOrderStatus::FcFailedNoRoom, Status::Failed(Failure::NoRoom)),
 ];
 
 /// A unit, building or deposit in sight.
@@ -113,7 +117,8 @@ pub struct FcObservation {
 
 pub(crate) fn ground(code: u32) -> Outcome<Ground> {
     let found = GROUNDS.into_iter().find_map(|(known, ground)| (known as u32 == code).then_some(ground));
-    found.ok_or_else(|| format!("{code} is no FcGround").into())
+    let terrain = || u8::try_from(code - FcGround::FcTerrain as u32).ok().map(Ground::Terrain);
+    found.or_else(terrain).ok_or_else(|| format!("{code} is no FcGround").into())
 }
 
 fn report(&FcReport { unit, status: code }: &FcReport) -> Outcome<Report> {

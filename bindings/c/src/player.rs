@@ -74,6 +74,20 @@ pub unsafe extern "C" fn fc_player_new(
     })
 }
 
+/// As `fc_player_new`, from a start in JSON, which can also tell of the engine's skills and of disclosed units.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fc_player_new_json(
+    name: *const c_char,
+    start: *const c_char,
+    player: Option<&mut MaybeUninit<Box<FcPlayer>>>,
+) -> FcStatus {
+    guard(|| {
+        let (name, start) = unsafe { (text("name", name)?, json("start", start)?) };
+        required("player", player)?.write(boxed(Opponent::new(&PlayerSpec::parse(name)?, start)?));
+        Ok(FcOk)
+    })
+}
+
 /// Frees a player, or does nothing with NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn fc_player_free(player: Option<Box<FcPlayer>>) {
@@ -99,7 +113,8 @@ pub unsafe extern "C" fn fc_player_decide(
     })
 }
 
-/// As `fc_player_decide`, in JSON, which can also tell of velocities and of actions in progress.
+/// As `fc_player_decide`, in JSON, which can tell all that an observation holds: velocities, actions in progress,
+/// population, territory, garrisons and capture too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fc_player_decide_json(
     player: Option<&mut FcPlayer>,

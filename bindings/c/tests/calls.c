@@ -132,11 +132,29 @@ static void players_check_what_they_are_told(void) {
     fc_player_free(player);
 }
 
+static void a_start_can_name_terrains_and_skills(void) {
+    uint8_t ground[] = {FC_OPEN, FC_TERRAIN + 1};
+    FcStart start = {"{\"terrains\": [{\"name\": \"marsh\", \"speed\": 0.5}]}", ground, 2, 1, 0, 2, NULL};
+    FcPlayer *player;
+    REFUSES(fc_player_new("idle", &start, &player), "no terrain 1");
+    ground[1] = FC_TERRAIN;
+    assert(fc_player_new("idle", &start, &player) == FC_OK);
+    fc_player_free(player);
+
+#define START(skill)                                                                    \
+    "{\"rules\": {}, \"player\": 0, \"teams\": [0, 1], \"skills\": {\"" skill "\": true}," \
+    " \"ground\": {\"width\": 1, \"height\": 1, \"values\": [\"open\"]}}"
+    REFUSES(fc_player_new_json("idle", START("kite"), &player), "kite");
+    assert(fc_player_new_json("idle", START("kites"), &player) == FC_OK);
+    fc_player_free(player);
+}
+
 int main(void) {
     maps_are_made_or_refused();
     the_reader_leaves_notes();
     a_map_keeps_its_place_in_the_world();
     routes_follow_edits();
     players_check_what_they_are_told();
+    a_start_can_name_terrains_and_skills();
     return EXIT_SUCCESS;
 }

@@ -1,6 +1,7 @@
 """The seam between an AI and an engine: observations in, orders out. Lengths are in cells and times in ticks."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +11,10 @@ from . import _native
 from ._convert import Cell, Point, PointLike, TextOrFile, pack, plane, read_text, to_json
 from ._errors import FieldcraftError
 from ._record import Record
+
+# A field that a game does not have is left out, and reads as its default here.
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+_UNKNOWN, _FIRST_TERRAIN = 2, 3
 
 
 class Kind(Record):
@@ -25,11 +30,35 @@ class Kind(Record):
     hit_points: int
     sight: float
     reach: float
-    weapon: dict[str, float] | None
-    gathering: dict[str, int] | None
+    weapon: dict[str, Any] | None
+    gathering: dict[str, Any] | None
     depot: bool
-    deposit: dict[str, int] | None
+    deposit: dict[str, Any] | None
     modes: list[dict[str, Any]]
+    classes: Sequence[int] = ()
+    population: int = 0
+    housing: int = 0
+    depot_for: Sequence[int] = ()
+    income: Sequence[float] = ()
+    requires: Sequence[dict[str, Any]] = ()
+    limit: dict[str, Any] | None = None
+    maker: Literal["busy", "freed", "used_up"] = "busy"
+    crew: dict[str, Any] | None = None
+    batch: dict[str, Any] | None = None
+    siblings: int = 0
+    queue: int = 0
+    repair: dict[str, Any] | None = None
+    armour: Sequence[float] = ()
+    other_weapons: Sequence[dict[str, Any]] = ()
+    regeneration: float = 0.0
+    healing: dict[str, Any] | None = None
+    capturing: dict[str, Any] | None = None
+    capture_points: dict[str, float] | None = None
+    garrison: dict[str, Any] | None = None
+    movement: Mapping[str, Any] = _NOTHING
+    walkable: bool = False
+    site: Mapping[str, Any] = _NOTHING
+    territory: float = 0.0
 
 
 class Rules(Record):
@@ -38,11 +67,18 @@ class Rules(Record):
     resources: list[str]
     kinds: list[Kind]
     upgrades: list[dict[str, Any]]
-    aim: Literal["destroy_all", "destroy_buildings", "gather"]
+    aim: Literal["destroy_all", "destroy_buildings", "gather"] | dict[str, int]
     time_limit: int | None
     fog: bool
     walls_block_sight: bool
     walls_block_fire: bool
+    friends_pass: bool = False
+    ticks_per_second: float | None = None
+    population_cap: int | None = None
+    classes: Sequence[str] = ()
+    damage_types: Sequence[str] = ()
+    armour_rule: str | Mapping[str, Any] = MappingProxyType({"subtract": {"least": 1.0}})
+    terrains: Sequence[dict[str, Any]] = ()
 
     def kind_named(self, name: str) -> int:
         """The index of the kind called `name`."""
@@ -67,6 +103,10 @@ class Unit(Record):
     unfinished: bool
     absent: bool
     activity: dict[str, Any] | None
+    carrying: int | None = None
+    progress: float = 0.0
+    captured: float = 0.0
+    inside: int | None = None
 
 
 class Start(Record):
@@ -77,10 +117,12 @@ class Start(Record):
     teams: list[int]
     disclosed: list[Unit]
     ground: dict[str, Any]
+    skills: Mapping[str, bool] = _NOTHING
 
     def passable(self) -> NDArray[np.bool_]:
-        """The cells known to be open, indexed `[y, x]`."""
-        return self._cells("open")
+        """The cells that an ordinary walker is known to be able to cross, indexed `[y, x]`."""
+        walked = [index for index, terrain in enumerate(self.rules.terrains) if terrain["speed"] > 0]
+        return self._cells("open", *({"terrain": index} for index in walked))
 
     def unknown(self) -> NDArray[np.bool_]:
         """The cells not seen yet."""
@@ -90,8 +132,8 @@ class Start(Record):
         """Whether `unit` belongs to another team."""
         return unit.owner is not None and self.teams[unit.owner] != self.teams[self.player]
 
-    def _cells(self, state: str) -> NDArray[np.bool_]:
-        cells = np.array([value == state for value in self.ground["values"]])
+    def _cells(self, *states: object) -> NDArray[np.bool_]:
+        cells = np.array([value in states for value in self.ground["values"]])
         return cells.reshape(self.ground["height"], self.ground["width"])
 
 
@@ -109,8 +151,10 @@ class Observation(Record):
     stock: list[int]
     units: list[Unit]
     upgrades: list[int]
-    revealed: list[tuple[Cell, str]]
+    revealed: list[tuple[Cell, str | dict[str, int]]]
     reports: list[Report]
+    population: dict[str, int] | None = None
+    territory: Sequence[tuple[Cell, int | None]] = ()
 
 
 class Note(Record):
@@ -166,6 +210,11 @@ class Order(Record):
         return cls._to(unit, "train", kind=kind)
 
     @classmethod
+    def train_many(cls, unit: int, kind: int, count: int) -> "Order":
+        """Make several units, as a batch or through the maker's queue."""
+        return cls._to(unit, "train_many", kind=kind, count=count)
+
+    @classmethod
     def research(cls, unit: int, upgrade: int) -> "Order":
         """Research an upgrade."""
         return cls._to(unit, "research", upgrade=upgrade)
@@ -186,6 +235,31 @@ class Order(Record):
         return cls._to(unit, "switch_mode", mode=mode)
 
     @classmethod
+    def repair(cls, unit: int, target: int) -> "Order":
+        """Work on a building site, or mend a damaged friend."""
+        return cls._to(unit, "repair", target=target)
+
+    @classmethod
+    def heal(cls, unit: int, target: int) -> "Order":
+        """Follow a friend and heal it."""
+        return cls._to(unit, "heal", target=target)
+
+    @classmethod
+    def capture(cls, unit: int, target: int) -> "Order":
+        """Take an enemy's capture points until it changes hands."""
+        return cls._to(unit, "capture", target=target)
+
+    @classmethod
+    def garrison(cls, unit: int, host: int) -> "Order":
+        """Go into a friendly building or transport."""
+        return cls._to(unit, "garrison", host=host)
+
+    @classmethod
+    def ungarrison(cls, unit: int) -> "Order":
+        """Come out of a garrison."""
+        return cls._to(unit, "ungarrison")
+
+    @classmethod
     def stop(cls, unit: int) -> "Order":
         """Drop the present order."""
         return cls._to(unit, "stop")
@@ -202,6 +276,13 @@ class Player:
         raise NotImplementedError
 
 
+def _overlay(name: str, values: ArrayLike, ground: NDArray[np.uint8]) -> NDArray[Any]:
+    overlay = plane(name, values)
+    if overlay.shape != ground.shape:
+        raise FieldcraftError(f"{name} has the shape {overlay.shape}, but the map {ground.shape}")
+    return overlay
+
+
 class Opponent:
     """fieldcraft's AI for one side of a game in your own engine. Use it from one thread at a time."""
 
@@ -215,15 +296,24 @@ class Opponent:
         unknown: ArrayLike | None = None,
         disclosed: Iterable[Unit | Mapping[str, Any]] = (),
         name: str = "fieldcraft",
+        terrain: ArrayLike | None = None,
+        skills: Mapping[str, bool] = _NOTHING,
     ) -> None:
-        """`name` is as for `fieldcraft play`, and `disclosed` are units told of before the game."""
+        """`name` is as for `fieldcraft play`, and `disclosed` are units told of before the game.
+
+        `terrain` holds an index into the rules' terrains for each cell, or -1 where `passable` says it all.
+        `skills` says what the engine does by itself, such as `{"finds_paths": True}`.
+        """
         ground = (plane("passable", passable) != 0).astype(np.uint8)
+        if terrain is not None:
+            indexes = _overlay("terrain", terrain, ground)
+            if not np.isin(indexes, range(-1, 256 - _FIRST_TERRAIN)).all():
+                raise FieldcraftError(f"terrain must hold whole numbers from -1 to {255 - _FIRST_TERRAIN}")
+            ground[indexes >= 0] = indexes[indexes >= 0].astype(np.uint8) + _FIRST_TERRAIN
         if unknown is not None:
-            hidden = plane("unknown", unknown) != 0
-            if hidden.shape != ground.shape:
-                raise FieldcraftError(f"unknown has the shape {hidden.shape}, but the map {ground.shape}")
-            ground[hidden] = 2
-        request = {"rules": rules, "player": player, "teams": list(teams), "disclosed": list(disclosed)}
+            ground[_overlay("unknown", unknown, ground) != 0] = _UNKNOWN
+        seat = {"player": player, "teams": list(teams), "skills": dict(skills)}
+        request = {"rules": rules, "disclosed": list(disclosed), **seat}
         self._native = _native.Opponent(name, to_json(request), pack("passable", ground, np.uint8))
 
     def decide(self, observation: Observation | Mapping[str, Any]) -> list[Order]:

@@ -1,6 +1,6 @@
 //! The AI in an engine written in Python.
 
-use fieldcraft::game::{Ground, PlayerId, Rules, Start, TeamId, Unit};
+use fieldcraft::game::{Ground, PlayerId, Rules, Skills, Start, TeamId, Unit};
 use fieldcraft::harness::players::{self, PlayerSpec};
 use fieldcraft::tactics::Orders;
 use pyo3::prelude::*;
@@ -18,22 +18,24 @@ struct Request {
     player: PlayerId,
     teams: Vec<TeamId>,
     disclosed: Vec<Unit>,
+    skills: Skills,
 }
 
 #[pymethods]
 impl Opponent {
-    /// `ground` is 0 for wall, 1 for open and 2 for unknown.
+    /// `ground` is 0 for wall, 1 for open, 2 for unknown, and then each of the terrains.
     #[new]
     fn new(py: Python, name: &str, request: &str, ground: (usize, usize, PyBackedBytes)) -> Result<Self> {
         py.detach(|| {
-            let Request { rules, player, teams, disclosed } = parse("Opponent", request)?;
+            let Request { rules, player, teams, disclosed, skills } = parse("Opponent", request)?;
             let ground = grid((ground.0, ground.1, &ground.2), |[code]| match code {
                 0 => Ground::Wall,
                 1 => Ground::Open,
-                _ => Ground::Unknown,
+                2 => Ground::Unknown,
+                _ => Ground::Terrain(code - 3),
             })?;
             let mut start = Start::new(rules, ground, player, teams.len());
-            (start.teams, start.disclosed) = (teams, disclosed);
+            (start.teams, start.disclosed, start.skills) = (teams, disclosed, skills);
             Ok(Self(players::Opponent::new(&PlayerSpec::parse(name)?, start)?))
         })
     }
