@@ -68,3 +68,7 @@ struct ShippingManual;
 #[cfg(all(doctest, feature = "routes"))]
 #[doc = include_str!("../../../docs/routes.md")]
 struct RoutesManual;
+
+#[cfg(all(doctest, feature = "harness"))]
+#[doc = include_str!("../../../docs/engines.md")]
+struct EnginesManual;
