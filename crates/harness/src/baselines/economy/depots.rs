@@ -6,13 +6,15 @@ use fieldcraft_raster::Point;
 use super::labour::Labour;
 use super::purse::Purse;
 use super::sites::Plots;
-use super::sources::{Source, Sources, crews, resource_of};
+use super::sources::{Source, Sources, crews, farms_of, resource_of};
 use super::tech::{Item, Next};
 use crate::baselines::pick::{is_within, most};
 use crate::baselines::turn::Turn;
 
 /// The horizons within which a depot must pay for itself.
 const PAYBACK: f64 = 2.5;
+/// How many times over, since deposits recede and builders must walk.
+const CAUTION: f64 = 1.6;
 /// How many deposits of a resource are weighed.
 const CANDIDATES: usize = 6;
 
@@ -44,8 +46,13 @@ pub(super) fn best_depot(
         };
         let kinds: Vec<_> =
             kinds.filter(|&it| purse.can_ever_pay(&rules.kind(it).cost)).filter(is_had).collect();
+        let farms = farms_of(resource, turn).filter(|&farm| purse.is_open(farm, turn));
+        let farm_income =
+            farms.map(|farm| rules.income(gatherer, farm, turn.roles.alley)).fold(0.0, f64::max);
         for &source in worked.iter().take(CANDIDATES) {
             let grove = Grove::around(source, turn);
+            // Its gatherers could farm instead, unless they do already.
+            let on_a_farm = if rules.kind(source.kind).made_by.is_empty() { farm_income } else { 0.0 };
             let is_here = |other: &&&Source| is_within(other.position, source.position, turn.roles.span);
             let crew: f64 = worked.iter().filter(is_here).map(|other| crew_of(other)).sum();
             // Those who work elsewhere will come here once it is the best place.
@@ -53,7 +60,7 @@ pub(super) fn best_depot(
             for &id in &kinds {
                 let kind = rules.kind(id);
                 let gain = |walk: f64| {
-                    let before = if is_first { 0.0 } else { source.income(gatherer, turn) };
+                    let before = source.income(gatherer, turn).max(on_a_farm);
                     let after = rules.income(gatherer, source.kind, walk);
                     let ticks = (crew * PAYBACK * turn.roles.horizon).min(grove.amount / after);
                     let saving = if is_first {
@@ -61,7 +68,7 @@ pub(super) fn best_depot(
                     } else {
                         ticks * (after / before - 1.0)
                     };
-                    saving - turn.roles.price(&kind.cost) - f64::from(kind.build_time)
+                    saving - CAUTION * (turn.roles.price(&kind.cost) + f64::from(kind.build_time))
                 };
                 if gain(turn.roles.alley) > 0.0
                     && let plots = plots.get_or_insert_with(|| Plots::new(sources, turn))

@@ -19,6 +19,8 @@ const GUESSED_FOES: f64 = 4.0;
 const FEWEST_OF_A_KIND: u32 = 8;
 /// A second kind joins the best if it is worth this share as much.
 const RUNNER_UP: f64 = 0.6;
+/// What a soldier who gathers while it waits is worth against one who does not.
+const DOUBLE_DUTY: f64 = 1.5;
 /// A kind is worth working towards if it is so many times as good as the best that can be made.
 const WORTH_ADVANCING: f64 = 1.1;
 /// A specialist is one that hurts a hard target so many times as fast, for its cost, as the others do.
@@ -96,7 +98,8 @@ impl Lineup {
         let worth = |id: &KindId| {
             let kind = rules.kind(*id);
             let reach = 1.0 + turn.style.love_of_range * (longest_range(kind) / longest).min(1.0);
-            let double_duty = if kind.gathering.is_some() && roles.worker.is_some() { 1.25 } else { 1.0 };
+            let double_duty =
+                if kind.gathering.is_some() && roles.worker.is_some() { DOUBLE_DUTY } else { 1.0 };
             worth_against(rules, kind, &foes) * reach * double_duty / burden(*id, turn)
         };
         let is_common =

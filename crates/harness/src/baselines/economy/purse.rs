@@ -101,6 +101,11 @@ impl<'a> Purse<'a> {
             .any(|&due| f64::from(due) > self.stock[resource])
     }
 
+    /// The ticks that one gatherer took to earn the stock of `resource`.
+    pub fn wealth_in(&self, resource: usize, turn: &Turn) -> f64 {
+        self.stock[resource] / turn.roles.rates[resource]
+    }
+
     /// How many times `cost` can be paid from what is not being saved.
     pub fn affords(&self, cost: &[u32]) -> u32 {
         let due = cost.iter().enumerate().filter(|(_, due)| **due > 0);

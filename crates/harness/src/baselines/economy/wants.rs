@@ -23,11 +23,13 @@ const OVERDUE: f64 = 0.25;
 /// The share of income that is left for units, after houses and the like.
 const SPENDABLE: f64 = 0.8;
 /// The share of a young town's income that goes on other buildings than houses.
-const BUILDING_SHARE: f64 = 0.3;
+const BUILDING_SHARE: f64 = 0.2;
+/// The share of income that must go unspent for it to arm before its time.
+const SURPLUS: f64 = 0.33;
 /// The largest batch; more would keep the first of them waiting too long.
 const LARGEST_BATCH: u32 = 5;
 /// A deposit is as good as a farm if it yields this share as much.
-const AS_GOOD: f64 = 0.75;
+const AS_GOOD: f64 = 1.0;
 /// The horizons within which a building that earns by itself must pay for itself.
 const PAYBACK: f64 = 4.0;
 
@@ -47,7 +49,7 @@ impl<'t> Wants<'_, '_, 't> {
         let is_advancing = is_war && !is_pressed && self.has_reached(style.advances_at);
         let soldiers = self.count(|id, _| self.turn.roles.is_soldier[id.0]);
         let lacks_guard = soldiers < style.guard * self.turn.planned_population() || self.is_outnumbered();
-        let is_urgent = is_arming && (is_pressed || lacks_guard) && self.has_reached(style.arms_at / 2.0);
+        let is_urgent = is_arming && (is_pressed || lacks_guard);
 
         self.houses(is_arming);
         self.depot(depot, true);
@@ -64,8 +66,10 @@ impl<'t> Wants<'_, '_, 't> {
         if is_arming && self.lineup.places.is_empty() {
             self.advance(false);
         }
-        if is_urgent && !is_pressed {
+        if is_arming {
             self.makers();
+        }
+        if is_urgent && !is_pressed {
             self.soldiers();
         }
         if !is_pressed {
@@ -79,7 +83,6 @@ impl<'t> Wants<'_, '_, 't> {
         if is_arming {
             self.towers();
             if !is_urgent {
-                self.makers();
                 self.soldiers();
             }
         }
@@ -108,7 +111,12 @@ impl<'t> Wants<'_, '_, 't> {
 
     /// Whether stock would pile up if it made only gatherers.
     fn has_surplus(&self) -> bool {
-        self.spare_income() > 0.4 * self.labour.hands as f64
+        let hands = self.labour.hands as f64;
+        let worked = (0..self.turn.rules.resources.len()).filter(|&it| self.labour.wanted_on(it) >= 1.0);
+        let wealth: f64 = worked.map(|resource| self.purse.wealth_in(resource, self.turn)).sum();
+        self.spare_income() > SURPLUS * hands
+            || (wealth > SURPLUS * hands * self.turn.roles.horizon
+                && self.has_reached(self.turn.style.arms_at / 2.0))
     }
 
     /// Whether the enemy has been seen with a stronger army than the player has.

@@ -8,10 +8,10 @@ use crate::baselines::roles::is_armed;
 use crate::baselines::turn::Turn;
 
 /// A site gets builders until it would be finished in this share of a horizon.
-const BUILDING_TIME: f64 = 0.35;
+const BUILDING_TIME: f64 = 0.5;
 /// The most of the free units that one site takes, as a share and as a number.
 const MOST_SHARE: f64 = 0.2;
-const MOST_BUILDERS: u32 = 8;
+const MOST_BUILDERS: u32 = 5;
 /// A building with less of its hit points than this is mended.
 const WORN: f64 = 0.7;
 
