@@ -80,6 +80,7 @@ impl Rules {
         }
         self.check_needs(&kind.requires, MAX_NESTING)?;
         self.check_classes(kind.limit.and_then(|limit| limit.class).as_slice())?;
+        self.check_kinds(kind.limit.and_then(|limit| limit.for_each).as_slice())?;
         kind.crew.iter().chain(&kind.batch).try_for_each(check_scaling)?;
         kind.repair.iter().try_for_each(|repair| {
             self.check_kinds(&repair.by)?;

@@ -72,6 +72,9 @@ pub struct Deposit {
     /// The share by which each further gatherer adds less than the one before, from 0 to 1.
     #[serde(skip_serializing_if = "is_default")]
     pub crowding: f64,
+    /// Whether the engine fills its slots with gatherers as soon as it is built, and keeps them there.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keeps_gatherers: bool,
 }
 
 impl Deposit {

@@ -58,12 +58,15 @@ pub struct Limit {
     /// The class that shares the limit. Without it, the kind alone counts.
     #[serde(default)]
     pub class: Option<ClassId>,
+    /// The kind for each of which, finished or not, the player may have that many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub for_each: Option<KindId>,
 }
 
 impl Limit {
     /// No more than `most` of one kind.
     pub fn new(most: u32) -> Self {
-        Self { most, class: None }
+        Self { most, class: None, for_each: None }
     }
 }
 

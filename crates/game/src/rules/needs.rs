@@ -53,6 +53,11 @@ impl Tally {
             self.classes[class.0] = self.classes[class.0].saturating_add(count);
         }
     }
+
+    fn remove(&mut self, rules: &Rules, kind: KindId) {
+        self.kinds[kind.0] -= 1;
+        rules.kind(kind).classes.iter().for_each(|class| self.classes[class.0] -= 1);
+    }
 }
 
 impl Holdings {
@@ -97,6 +102,27 @@ impl Holdings {
         let count = count.saturating_mul(rules.kind(kind).siblings.saturating_add(1));
         self.begun.add(rules, kind, count);
         self.room_used = self.room_used.saturating_add(rules.kind(kind).population.saturating_mul(count));
+    }
+
+    /// Counts as finished so many units that were begun, siblings included.
+    pub fn finish(&mut self, rules: &Rules, kind: KindId, count: u32) {
+        self.finished.add(rules, kind, count);
+        self.housing = self.housing.saturating_add(rules.kind(kind).housing.saturating_mul(count));
+    }
+
+    /// Takes away one finished unit, if there is one.
+    pub fn remove(&mut self, rules: &Rules, kind: KindId) {
+        if self.finished(kind) > 0 {
+            self.finished.remove(rules, kind);
+            self.begun.remove(rules, kind);
+            self.room_used = self.room_used.saturating_sub(rules.kind(kind).population);
+            self.housing = self.housing.saturating_sub(rules.kind(kind).housing);
+        }
+    }
+
+    /// Counts `upgrade` as finished.
+    pub fn research(&mut self, upgrade: UpgradeId) {
+        self.researched[upgrade.0] = true;
     }
 
     /// How many of `kind` are finished.
@@ -146,7 +172,8 @@ impl Holdings {
     /// How many more of `kind` its limit allows.
     pub fn left_of_limit(&self, rules: &Rules, kind: KindId) -> u32 {
         rules.kind(kind).limit.map_or(u32::MAX, |limit| {
-            limit.most.saturating_sub(limit.class.map_or(self.begun(kind), |class| self.begun_in(class)))
+            let most = limit.most.saturating_mul(limit.for_each.map_or(1, |each| self.begun(each)));
+            most.saturating_sub(limit.class.map_or(self.begun(kind), |class| self.begun_in(class)))
         })
     }
 

@@ -1,0 +1,89 @@
+//! The numbers that upgrades change, worked out once for each set of upgrades that a plan comes to.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fieldcraft_game::{Rules, UpgradeId};
+
+use crate::model::{Model, changes_economy};
+
+/// How many sets are kept before they are all forgotten.
+const MOST_KEPT: usize = 64;
+/// The most that a gatherer counts for against the one that its trade is counted in.
+const GREATEST_SKILL: f64 = 2.0;
+
+pub(crate) struct Figures {
+    /// Those among the finished ones that matter, in order.
+    pub upgrades: Vec<UpgradeId>,
+    pub rules: Rules,
+    /// For each source, as it is and with a depot beside it.
+    pub yields: Vec<[Yield; 2]>,
+    /// For each kind that gathers, its trade and how many of that trade's gatherers it counts for.
+    pub skills: Vec<Option<(usize, f64)>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Yield {
+    /// What one gatherer brings in a tick.
+    pub income: f64,
+    /// How many gatherers one deposit keeps busy. Those who are walking leave room for others.
+    pub places: f64,
+}
+
+#[derive(Default)]
+pub(crate) struct Library(BTreeMap<Vec<UpgradeId>, Arc<Figures>>);
+
+pub(crate) fn matters(model: &Model, upgrade: UpgradeId) -> bool {
+    model.rules.upgrade(upgrade).changes.iter().any(|change| changes_economy(change.stat))
+}
+
+impl Library {
+    pub fn figures(&mut self, model: &Model, mut upgrades: Vec<UpgradeId>) -> Arc<Figures> {
+        upgrades.sort();
+        if self.0.len() >= MOST_KEPT && !self.0.contains_key(&upgrades) {
+            self.0.clear();
+        }
+        self.0.entry(upgrades).or_insert_with_key(|it| Arc::new(Figures::new(model, it.clone()))).clone()
+    }
+}
+
+impl Figures {
+    fn new(model: &Model, upgrades: Vec<UpgradeId>) -> Self {
+        let rules = model.rules.upgraded(&upgrades);
+        let yields: Vec<_> = (model.sources.iter())
+            .map(|source| {
+                let gatherer = model.trades[source.trade];
+                let Some(deposit) = &rules.kind(source.kind).deposit else { return Default::default() };
+                [source.walk, source.walk.min(model.walk)].map(|walk| {
+                    let (income, slots) =
+                        (rules.income(gatherer, source.kind, walk), f64::from(deposit.slots));
+                    match source.patch {
+                        _ if income <= 0.0 => Yield::default(),
+                        Some(_) => Yield {
+                            income,
+                            places: slots * rules.gather_rate(gatherer, source.kind) / income,
+                        },
+                        None => Yield { income: income * deposit.efficiency(deposit.slots), places: slots },
+                    }
+                })
+            })
+            .collect();
+        let skills = (rules.all_kinds())
+            .map(|(id, kind)| {
+                kind.gathering.as_ref()?;
+                let skill_in = |trade: usize| {
+                    let ratios = model.sources.iter().filter(|source| source.trade == trade).map(|source| {
+                        let [own, usual] =
+                            [id, model.trades[trade]].map(|it| rules.income(it, source.kind, model.walk));
+                        if usual > 0.0 { (own / usual).min(GREATEST_SKILL) } else { 0.0 }
+                    });
+                    (trade, ratios.clone().sum::<f64>() / ratios.count() as f64)
+                };
+                let own_trade =
+                    model.trades.iter().position(|&gatherer| gatherer == id).map(|trade| (trade, 1.0));
+                own_trade.or_else(|| (0..model.trades.len()).map(skill_in).max_by(|a, b| a.1.total_cmp(&b.1)))
+            })
+            .collect();
+        Self { upgrades, rules, yields, skills }
+    }
+}

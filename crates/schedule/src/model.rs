@@ -1,0 +1,337 @@
+//! A problem in the form that the search works on: what can be bought, where resources come from, and who gathers them.
+
+use fieldcraft_game::{Holdings, Kind, KindId, Need, Rules, Stat, Tick};
+
+use crate::problem::{Goal, Item, Patch, ScheduleError, State};
+
+/// Says that something can never be had.
+pub(crate) const NEVER: u32 = u32::MAX;
+
+/// One purchase in a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Purchase {
+    /// An index into [`Model::offers`].
+    pub offer: u32,
+    /// The units in a batch, or the builders on a site.
+    pub size: u32,
+}
+
+/// One thing that can be bought.
+pub(crate) struct Offer {
+    pub item: Item,
+    /// For a depot, the source that it is put beside.
+    pub beside: Option<usize>,
+    /// Who can make it, those that are least missed first.
+    pub makers: Vec<KindId>,
+    /// All that must hold first, but for a maker.
+    pub needs: Vec<Need>,
+    /// The greatest size of a purchase.
+    pub largest: u32,
+    /// Whether a size is of a batch, and not of a crew.
+    pub is_batched: bool,
+    /// The round in which it comes within reach, or [`NEVER`]. What it needs is in earlier rounds.
+    pub tier: u32,
+}
+
+/// A patch, or all the deposits of one kind that the player builds.
+pub(crate) struct Source {
+    pub kind: KindId,
+    pub resource: usize,
+    /// `None` for built ones.
+    pub patch: Option<Patch>,
+    /// The index of that patch in the state, unless it is only assumed.
+    pub listed: Option<usize>,
+    /// Cells to a depot, until one is put beside it.
+    pub walk: f64,
+    /// An index into [`Model::trades`].
+    pub trade: usize,
+}
+
+pub(crate) struct Model {
+    pub rules: Rules,
+    pub state: State,
+    pub goal: Goal,
+    /// Each kind, then each upgrade, then each depot beside each far source.
+    pub offers: Vec<Offer>,
+    pub sources: Vec<Source>,
+    /// The gatherers in whose ticks work is counted. Most games have one, who can gather everything.
+    pub trades: Vec<KindId>,
+    /// The short walk, in cells.
+    pub walk: f64,
+    /// What the player has at the start, without the work under way.
+    pub holdings: Holdings,
+    /// For each resource, the round in which more of it comes within reach, or [`NEVER`].
+    pub resource_tiers: Vec<u32>,
+    /// For each offer, how many the goal asks for, or what one is worth to it.
+    pub wanted: Vec<f64>,
+}
+
+pub(crate) fn changes_economy(stat: Stat) -> bool {
+    use Stat::*;
+    matches!(
+        stat,
+        Cost | BuildTime | Population | Housing | Income | Load | GatherRate | Speed | Slots | Amount
+    )
+}
+
+fn total(cost: &[u32]) -> u64 {
+    cost.iter().map(|&amount| u64::from(amount)).sum()
+}
+
+impl Model {
+    pub fn new(rules: &Rules, state: &State, goal: &Goal) -> Result<Self, ScheduleError> {
+        crate::problem::check(rules, state, goal)?;
+        let mut holdings = Holdings::new(rules, &[]);
+        for &(item, count) in state.have.iter().filter(|it| it.1 > 0) {
+            match item {
+                Item::Kind(kind) => (0..count).for_each(|_| holdings.add(rules, kind)),
+                Item::Upgrade(upgrade) => holdings.research(upgrade),
+            }
+        }
+        let depots = rules.kinds.iter().filter(|kind| kind.depot).map(|kind| kind.footprint.half_size().x);
+        let mut model = Self {
+            rules: rules.clone(),
+            state: state.clone(),
+            goal: goal.clone(),
+            offers: offers(rules),
+            sources: Vec::new(),
+            trades: Vec::new(),
+            walk: state.walk.unwrap_or_else(|| depots.fold(0.0, f64::max)),
+            holdings,
+            resource_tiers: Vec::new(),
+            wanted: Vec::new(),
+        };
+        // Who gathers depends on what can be made, and what can be paid for on who gathers.
+        model.find_tiers(false);
+        model.find_sources();
+        model.find_tiers(true);
+        model.offer_depots();
+        model.wanted = vec![0.0; model.offers.len()];
+        let wanted: Vec<_> = match goal {
+            Goal::Have(wanted) => wanted.iter().map(|&(item, count)| (item, f64::from(count))).collect(),
+            Goal::Army { worth, .. } => {
+                worth.iter().map(|&(kind, worth)| (Item::Kind(kind), worth)).collect()
+            }
+        };
+        for (item, amount) in wanted {
+            let offer = model.offer_of(item) as usize;
+            model.wanted[offer] = model.wanted[offer].max(amount);
+        }
+        Ok(model)
+    }
+
+    pub fn offer_of(&self, item: Item) -> u32 {
+        match item {
+            Item::Kind(kind) => kind.0 as u32,
+            Item::Upgrade(upgrade) => (self.rules.kinds.len() + upgrade.0) as u32,
+        }
+    }
+
+    pub fn offer(&self, offer: u32) -> &Offer {
+        &self.offers[offer as usize]
+    }
+
+    pub fn tier(&self, item: Item) -> u32 {
+        self.offer(self.offer_of(item)).tier
+    }
+
+    pub fn cost(&self, item: Item) -> &[u32] {
+        match item {
+            Item::Kind(kind) => &self.rules.kind(kind).cost,
+            Item::Upgrade(upgrade) => &self.rules.upgrade(upgrade).cost,
+        }
+    }
+
+    /// The sum of the amounts that `item` costs.
+    pub fn price(&self, item: Item) -> u64 {
+        total(self.cost(item))
+    }
+
+    /// How many units `purchase` pays for.
+    pub fn count(&self, purchase: Purchase) -> u32 {
+        if self.offer(purchase.offer).is_batched { purchase.size } else { 1 }
+    }
+
+    /// The tick after which nothing counts, if the goal has one.
+    pub fn deadline(&self) -> Option<Tick> {
+        if let Goal::Army { by, .. } = self.goal { Some(by) } else { None }
+    }
+
+    /// How many of `item` the player has at the start, or has paid for.
+    pub fn at_start(&self, item: Item) -> u32 {
+        let litter =
+            if let Item::Kind(kind) = item { self.rules.kind(kind).siblings.saturating_add(1) } else { 1 };
+        let coming = self.state.under_way.iter().map(|work| (work.item, work.count.saturating_mul(litter)));
+        let all = self.state.have.iter().copied().chain(coming);
+        all.filter(|it| it.0 == item).fold(0, |sum, it| sum.saturating_add(it.1))
+    }
+
+    /// How many things the goal names.
+    pub fn goal_size(&self) -> usize {
+        if let Goal::Have(wanted) = &self.goal { wanted.iter().map(|it| it.1 as usize).sum() } else { 0 }
+    }
+
+    /// The kinds that can be made.
+    pub fn makeable(&self) -> impl Iterator<Item = (KindId, &Kind)> + Clone {
+        self.rules.all_kinds().filter(|(id, _)| self.offers[id.0].tier != NEVER)
+    }
+
+    /// Whether loads from `source` must be carried to a depot.
+    pub fn is_carried(&self, source: &Source) -> bool {
+        self.rules.kind(self.trades[source.trade]).gathering.as_ref().is_some_and(|it| !it.straight_to_stock)
+    }
+
+    fn find_sources(&mut self) {
+        let rules = &self.rules;
+        let is_had = |id: KindId| self.at_start(Item::Kind(id)) > 0 || self.offers[id.0].tier != NEVER;
+        let mut gatherers: Vec<_> =
+            rules.all_kinds().filter(|&(id, kind)| kind.gathering.is_some() && is_had(id)).collect();
+        let trades_of =
+            |gatherer: KindId| rules.all_kinds().filter(|it| rules.gather_rate(gatherer, it.0) > 0.0).count();
+        gatherers.sort_by_cached_key(|&(id, kind)| {
+            (self.at_start(Item::Kind(id)) == 0, std::cmp::Reverse(trades_of(id)), total(&kind.cost))
+        });
+        let gatherer_of = |deposit: KindId| {
+            gatherers.iter().map(|it| it.0).find(|&it| rules.gather_rate(it, deposit) > 0.0)
+        };
+        let resource_of =
+            |id: KindId| rules.kind(id).deposit.as_ref().filter(|it| it.slots > 0).map(|it| it.resource);
+
+        let mut patches = self.state.patches.clone();
+        let wild =
+            || rules.all_kinds().filter(|&(id, kind)| kind.made_by.is_empty() && gatherer_of(id).is_some());
+        for resource in 0..rules.resources.len() {
+            let yields = |id: KindId| resource_of(id) == Some(resource);
+            let first = wild().filter(|it| yields(it.0)).min_by_key(|(_, kind)| kind.is_mobile());
+            if !patches
+                .iter()
+                .any(|patch| rules.kind(patch.kind).deposit.iter().any(|it| it.resource == resource))
+            {
+                patches.extend(first.map(|(kind, _)| Patch { kind, count: None, amount: None, walk: None }));
+            }
+        }
+        let built = rules.all_kinds().filter(|&(id, _)| is_had(id)).map(|(id, _)| (id, None));
+        let (mut sources, mut trades) = (Vec::new(), Vec::new());
+        let all = patches.into_iter().map(|patch| (patch.kind, Some(patch))).chain(built);
+        for (index, (kind, patch)) in all.enumerate() {
+            let (Some(resource), Some(gatherer)) = (resource_of(kind), gatherer_of(kind)) else { continue };
+            let trade = trades.iter().position(|&it| it == gatherer).unwrap_or_else(|| {
+                trades.push(gatherer);
+                trades.len() - 1
+            });
+            let walk = patch.and_then(|patch| patch.walk).unwrap_or(self.walk);
+            let listed = (index < self.state.patches.len()).then_some(index);
+            sources.push(Source { kind, resource, patch, listed, walk, trade });
+        }
+        (self.sources, self.trades) = (sources, trades);
+    }
+
+    /// Works out the round in which each offer comes within reach if nothing is ever used up.
+    fn find_tiers(&mut self, counts_cost: bool) {
+        let rules = &self.rules;
+        let mut had: Vec<_> = self.offers.iter().map(|offer| self.at_start(offer.item) > 0).collect();
+        let mut tiers = vec![NEVER; had.len()];
+        let mut resource_tiers = vec![NEVER; rules.resources.len()];
+        for round in 0.. {
+            let owned = || rules.all_kinds().filter(|(id, _)| had[id.0]).map(|(_, kind)| kind);
+            let is_worked = |source: &Source| {
+                had[self.trades[source.trade].0]
+                    && (source.patch.is_some() || had[source.kind.0])
+                    && (!self.is_carried(source) || owned().any(|kind| kind.accepts(source.resource)))
+            };
+            for (resource, tier) in resource_tiers.iter_mut().enumerate().filter(|(_, tier)| **tier == NEVER)
+            {
+                if self.sources.iter().any(|source| source.resource == resource && is_worked(source))
+                    || owned().any(|kind| kind.income.get(resource).is_some_and(|&it| it > 0.0))
+                {
+                    *tier = round;
+                }
+            }
+            let can_pay = |(resource, &due): (usize, &u32)| {
+                resource_tiers[resource] != NEVER
+                    || self.state.stock.get(resource).copied().unwrap_or(0) >= due
+            };
+            let is_open = |offer: &Offer| {
+                offer.makers.iter().any(|maker| had[maker.0])
+                    && offer.needs.iter().all(|need| self.could_meet(need, &had))
+                    && (!counts_cost || self.cost(offer.item).iter().enumerate().all(can_pay))
+            };
+            let opened: Vec<_> =
+                (0..had.len()).filter(|&it| tiers[it] == NEVER && is_open(&self.offers[it])).collect();
+            if opened.is_empty() {
+                break;
+            }
+            opened.into_iter().for_each(|offer| (had[offer], tiers[offer]) = (true, round));
+        }
+        self.offers.iter_mut().zip(tiers).for_each(|(offer, tier)| offer.tier = tier);
+        self.resource_tiers = resource_tiers;
+    }
+
+    fn could_meet(&self, need: &Need, had: &[bool]) -> bool {
+        match need {
+            Need::Kind(kind) => had[kind.0],
+            Need::Upgrade(upgrade) => had[self.rules.kinds.len() + upgrade.0],
+            Need::Count { class, count } => {
+                *count == 0 || self.rules.all_kinds().any(|(id, kind)| had[id.0] && kind.is(*class))
+            }
+            Need::Any(needs) => needs.iter().any(|need| self.could_meet(need, had)),
+            Need::All(needs) => needs.iter().all(|need| self.could_meet(need, had)),
+            other => self.holdings.meets(other),
+        }
+    }
+
+    fn offer_depots(&mut self) {
+        let far =
+            self.sources.iter().enumerate().filter(|(_, it)| it.walk > self.walk && self.is_carried(it));
+        let mut offers = Vec::new();
+        for (index, source) in far {
+            for (id, _) in self.makeable().filter(|(_, kind)| kind.accepts(source.resource)) {
+                let plain = &self.offers[id.0];
+                offers.push(Offer {
+                    beside: Some(index),
+                    makers: plain.makers.clone(),
+                    needs: plain.needs.clone(),
+                    ..*plain
+                });
+            }
+        }
+        self.offers.append(&mut offers);
+    }
+}
+
+fn offers(rules: &Rules) -> Vec<Offer> {
+    let trains_gatherers = |maker: KindId| {
+        rules.kinds.iter().any(|kind| kind.gathering.is_some() && kind.made_by.first() == Some(&maker))
+    };
+    let is_missed: Vec<_> =
+        rules.all_kinds().map(|(id, kind)| kind.gathering.is_some() || trains_gatherers(id)).collect();
+    let offer = |item, mut makers: Vec<KindId>, needs| {
+        makers.sort_by_key(|maker| is_missed[maker.0]);
+        Offer { item, beside: None, makers, needs, largest: 1, is_batched: false, tier: NEVER }
+    };
+    let kinds = rules.all_kinds().map(|(id, kind)| {
+        let is_made = |spacing: &&fieldcraft_game::Spacing| {
+            spacing.kinds.iter().all(|it| !rules.kind(*it).made_by.is_empty())
+        };
+        let neighbours = kind
+            .site
+            .beside
+            .iter()
+            .filter(is_made)
+            .map(|it| Need::Any(it.kinds.iter().copied().map(Need::Kind).collect()));
+        let needs =
+            kind.needs.iter().copied().map(Need::Kind).chain(kind.requires.iter().cloned()).chain(neighbours);
+        let is_built = kind.made_by.iter().any(|&maker| rules.kind(maker).is_mobile());
+        let scaling = if is_built { kind.crew } else { kind.batch };
+        Offer {
+            largest: scaling.map_or(1, |scaling| scaling.most.min(64)),
+            is_batched: !is_built,
+            ..offer(Item::Kind(id), kind.made_by.clone(), needs.collect())
+        }
+    });
+    let upgrades = rules.all_upgrades().map(|(id, upgrade)| {
+        let needs = upgrade.needs.iter().copied().map(Need::Upgrade).chain(upgrade.requires.iter().cloned());
+        offer(Item::Upgrade(id), upgrade.researchers().collect(), needs.collect())
+    });
+    kinds.chain(upgrades).collect()
+}
