@@ -22,6 +22,8 @@ typedef enum {
   FC_BAD_INPUT = 2,
   // A fault in fieldcraft, which `fc_last_error` describes. Free the handle that was used.
   FC_INTERNAL_ERROR = 3,
+  // A search found nothing with the work that it was given, which proves nothing.
+  FC_OUT_OF_BUDGET = 4,
 } FcStatus;
 
 // What a unit can be told to do. Each names the fields of `FcOrder` that it uses.
@@ -44,6 +46,18 @@ typedef enum {
   FC_HOLD = 7,
   // Change to the mode `index`, counted as in `FcUnit`.
   FC_SWITCH_MODE = 8,
+  // Make `count` units of the kind `index`, as a batch or through the queue.
+  FC_TRAIN_MANY = 9,
+  // Work on the building site `target`, or mend it.
+  FC_REPAIR = 10,
+  // Follow `target` and heal it.
+  FC_HEAL = 11,
+  // Take the capture points of `target`.
+  FC_CAPTURE = 12,
+  // Go into `target`.
+  FC_GARRISON = 13,
+  // Come out of a garrison.
+  FC_UNGARRISON = 14,
 } FcTask;
 
 // What a player knows of one cell.
@@ -51,6 +65,8 @@ typedef enum {
   FC_WALL = 0,
   FC_OPEN = 1,
   FC_UNKNOWN = 2,
+  // Add an index into the rules' terrains.
+  FC_TERRAIN = 3,
 } FcGround;
 
 // How an order stands. Report an end once; the unit is then idle.
@@ -66,6 +82,7 @@ typedef enum {
   FC_FAILED_TARGET_LOST = 6,
   FC_FAILED_CANNOT_PAY = 7,
   FC_FAILED_NOT_ALLOWED = 8,
+  FC_FAILED_NO_ROOM = 9,
 } FcOrderStatus;
 
 // An analysed map with its routes and known enemies.
@@ -220,6 +237,7 @@ typedef struct {
   size_t route_count;
   uint32_t arrive_at;
   bool press;
+  uint32_t count;
 } FcOrder;
 
 // Who travels. All zeros ask for the quickest route for a point.
@@ -310,6 +328,11 @@ FcStatus fc_player_new(const char *name,
                        const FcStart *start,
                        FcPlayer **player);
 
+// As `fc_player_new`, from a start in JSON, which can also tell of the engine's skills and of disclosed units.
+FcStatus fc_player_new_json(const char *name,
+                            const char *start,
+                            FcPlayer **player);
+
 // Frees a player, or does nothing with NULL.
 void fc_player_free(FcPlayer *player);
 
@@ -319,8 +342,11 @@ FcStatus fc_player_decide(FcPlayer *player,
                           const FcOrder **orders,
                           size_t *count);
 
-// As `fc_player_decide`, in JSON, which can also tell of velocities and of actions in progress.
-FcStatus fc_player_decide_json(FcPlayer *player, const char *observation, FcBuffer *orders);
+// As `fc_player_decide`, in JSON, which can tell all that an observation holds: velocities, actions in progress,
+// population, territory, garrisons and capture too.
+FcStatus fc_player_decide_json(FcPlayer *player,
+                               const char *observation,
+                               FcBuffer *orders);
 
 // Hands the player a person's orders: the text of an orders file.
 FcStatus fc_player_give_orders(FcPlayer *player, const char *toml);
@@ -348,6 +374,17 @@ void fc_route_free(FcRoute *route);
 
 // Replaces the enemies that routes and briefings know of.
 FcStatus fc_map_set_enemies(FcMap *map, const FcEnemy *enemies, size_t count);
+
+// Finds the quickest build order. `rules` and `request` are JSON, the request such as
+// `{"have": {"Nexus": 1, "Probe": 4}, "stock": [50], "goal": {"Zealot": 4}}`. More `work` gives a better order; 0 is
+// the usual amount, under a second. `json` gets what `fieldcraft build-order --json` prints, and `text` the same for
+// a player to read. Either may be NULL. FC_NONE means that the goal cannot be reached, and FC_OUT_OF_BUDGET that no
+// order was found with that work.
+FcStatus fc_build_order(const char *rules,
+                        const char *request,
+                        uint64_t work,
+                        FcBuffer *json,
+                        FcBuffer *text);
 
 // The note at `index`, or NULL past the last. Notes say what the reader took from custom and not from an option,
 // such as which layer blocks. Show them to the user. The text lasts until the map is freed.

@@ -22,6 +22,8 @@ pub enum FcStatus {
     FcBadInput = 2,
     /// A fault in fieldcraft, which `fc_last_error` describes. Free the handle that was used.
     FcInternalError = 3,
+    /// A search found nothing with the work that it was given, which proves nothing.
+    FcOutOfBudget = 4,
 }
 
 /// A position in cells.

@@ -12,6 +12,7 @@ mod observation;
 mod orders;
 mod player;
 mod routes;
+mod schedule;
 mod world;
 
 #[cfg(test)]

@@ -149,6 +149,17 @@ static void a_start_can_name_terrains_and_skills(void) {
     fc_player_free(player);
 }
 
+static void a_build_order_is_found_or_refused(void) {
+    const char *rules = "{\"resources\": [\"gold\"], \"kinds\": [{\"name\": \"camp\", \"income\": [1]},"
+                        " {\"name\": \"guard\", \"speed\": 1, \"cost\": [30], \"build_time\": 20, \"made_by\": [0]}]}";
+    FcBuffer json, text;
+    assert(fc_build_order(rules, "{\"have\": {\"camp\": 1}, \"goal\": {\"guard\": 2}}", 1000, &json, &text) == FC_OK);
+    holds(&json, "\"makespan\":80");
+    holds(&text, "Finished at tick 80.");
+    assert(fc_build_order(rules, "{\"goal\": {\"guard\": 2}}", 1000, &json, NULL) == FC_NONE);
+    REFUSES(fc_build_order(rules, "{\"goal\": {\"gard\": 2}}", 1000, &json, NULL), "the nearest is \"guard\"");
+}
+
 int main(void) {
     maps_are_made_or_refused();
     the_reader_leaves_notes();
@@ -156,5 +167,6 @@ int main(void) {
     routes_follow_edits();
     players_check_what_they_are_told();
     a_start_can_name_terrains_and_skills();
+    a_build_order_is_found_or_refused();
     return EXIT_SUCCESS;
 }

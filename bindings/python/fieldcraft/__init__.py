@@ -4,10 +4,10 @@
 >>> analysis = fieldcraft.analyze("three-passes")
 >>> analysis.chokepoints[0].centre
 
-The types of the answers are in `terrain`, `tactics`, `planner`, `game`, `matches` and `tournaments`.
+The types of the answers are in `terrain`, `tactics`, `planner`, `schedule`, `game`, `matches` and `tournaments`.
 """
 
-from . import game, matches, planner, tactics, terrain, tournaments
+from . import game, matches, planner, schedule, tactics, terrain, tournaments
 from ._analysis import Analysis, analyze
 from ._errors import FieldcraftError, OutOfBudget
 from ._native import VERSION as __version__
@@ -15,6 +15,7 @@ from ._picture import Picture
 from .game import Observation, Opponent, Order, Player, Start
 from .matches import Game, Match, explain, play
 from .planner import plan, validate
+from .schedule import build_order
 from .tactics import Force
 from .tournaments import tournament, tune
 
@@ -33,12 +34,14 @@ __all__ = [
     "Start",
     "__version__",
     "analyze",
+    "build_order",
     "explain",
     "game",
     "matches",
     "plan",
     "planner",
     "play",
+    "schedule",
     "tactics",
     "terrain",
     "tournament",

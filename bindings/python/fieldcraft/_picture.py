@@ -1,4 +1,4 @@
-"""Drawings of maps."""
+"""Drawings of maps, and charts."""
 
 import os
 from pathlib import Path

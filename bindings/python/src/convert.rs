@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 
-use fieldcraft::formats::draw::Scene;
+use fieldcraft::formats::draw::Drawing;
 use fieldcraft::{Grid, terrain, text};
 use pyo3::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pyo3::import_exception!(fieldcraft._errors, FieldcraftError);
+pyo3::import_exception!(fieldcraft._errors, OutOfBudget);
 
 /// Any of the library's errors, on its way to being a `FieldcraftError`.
 pub struct Fault(pub String);
@@ -88,7 +89,7 @@ pub fn bytes_of<T, const SIZE: usize>(
 }
 
 #[pyclass(frozen)]
-pub struct Picture(pub Scene);
+pub struct Picture(pub Box<dyn Drawing>);
 
 #[pymethods]
 impl Picture {

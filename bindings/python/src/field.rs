@@ -176,7 +176,7 @@ impl Field {
     fn picture(&self, py: Python) -> Picture {
         let mut scene = self.read(py, |field| pictures::places(field.analysis()));
         scene.frame(self.frame);
-        Picture(scene)
+        Picture(Box::new(scene))
     }
 }
 

@@ -9,6 +9,7 @@ mod matches;
 mod opponent;
 mod planner;
 mod routes;
+mod schedule;
 mod tactics;
 mod tournament;
 
@@ -26,6 +27,8 @@ mod _native {
     use crate::planner::{plan, validate};
     #[pymodule_export]
     use crate::routes::Routes;
+    #[pymodule_export]
+    use crate::schedule::build_order;
     #[pymodule_export]
     use crate::tactics::Tactics;
     #[pymodule_export]

@@ -7,9 +7,7 @@ use fieldcraft::planner::{Model, Outcome, PartialOrder, Plan, Search, Settings, 
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::convert::{Answer, Fault, Result, answer, parse};
-
-pyo3::import_exception!(fieldcraft._errors, OutOfBudget);
+use crate::convert::{Answer, Fault, OutOfBudget, Result, answer, parse};
 
 /// The work between two looks at the clock and at Ctrl-C: about 20 ms.
 const SLICE: u64 = 2_000_000;

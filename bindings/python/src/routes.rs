@@ -159,7 +159,7 @@ impl Routes {
             let routes =
                 routes.map(|(name, route)| Ok((name, on_map(field, route)?))).collect::<Result<Vec<_>>>()?;
             let layers = Some(field.layers()).filter(|layers| layers.enemies().next().is_some());
-            Ok(Picture(pictures::routes(field.analysis(), layers, &[], &routes)))
+            Ok(Picture(Box::new(pictures::routes(field.analysis(), layers, &[], &routes))))
         })
     }
 }

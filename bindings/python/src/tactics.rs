@@ -85,7 +85,7 @@ impl Tactics {
             let scene = pictures::tactics::brief(&field.ground(), &brief);
             Ok((told(brief), scene))
         })?;
-        Ok((answer(py, &brief)?, Picture(scene)))
+        Ok((answer(py, &brief)?, Picture(Box::new(scene))))
     }
 
     fn avenues<'py>(&self, py: Python<'py>, ends: [[f64; 2]; 2], troops: Troops, most: usize) -> Answer<'py> {

@@ -107,6 +107,12 @@ impl Blueprint {
     /// The text of game 5, to copy and change.
     pub const BUILT_IN: &str = include_str!("../game5.toml");
 
+    /// Whether `text` is meant as a blueprint: TOML with a `[rules]` table.
+    pub fn is_in(text: &str) -> bool {
+        let table = toml::de::DeTable::parse(text);
+        table.is_ok_and(|table| table.get_ref().keys().any(|key| key.get_ref().eq_ignore_ascii_case("rules")))
+    }
+
     /// Reads a blueprint. Wherever the seam has an index, the file may have a name.
     pub fn from_toml(text: &str) -> Result<Self, SetupError> {
         // A later version may have fields that this one does not know.

@@ -76,10 +76,7 @@ impl Setup {
 
     /// Takes the rules from the text of a file: a [`Blueprint`] if it has a `[rules]` table, and else a [`RuleBook`].
     pub fn read_rules(&mut self, text: &str) -> Result<(), SetupError> {
-        let table = toml::de::DeTable::parse(text);
-        if table
-            .is_ok_and(|table| table.get_ref().keys().any(|key| key.get_ref().eq_ignore_ascii_case("rules")))
-        {
+        if Blueprint::is_in(text) {
             self.blueprint = Some(Blueprint::from_toml(text)?.into());
         } else {
             self.rule_book = Some(RuleBook::from_toml(text)?);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use fieldcraft::Point;
-use fieldcraft::formats::draw::Scene;
+use fieldcraft::formats::draw::Drawing;
 use fieldcraft::formats::{Files, LoadedMap, ReadOptions, parse_map};
 use fieldcraft::terrain::{Analysis, Method, Profile, Settings};
 
@@ -201,7 +201,7 @@ pub fn check_picture_name(path: &Path) -> anyhow::Result<()> {
 }
 
 /// Writes `scene` as SVG or PNG, by the extension of `path`.
-pub fn write_picture(path: &Path, scene: &Scene) -> anyhow::Result<()> {
+pub fn write_picture(path: &Path, scene: &impl Drawing) -> anyhow::Result<()> {
     check_picture_name(path)?;
     output::write_file(
         path,

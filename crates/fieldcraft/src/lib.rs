@@ -25,11 +25,17 @@
 
 #[cfg(feature = "tactics")]
 mod battlefield;
+#[cfg(all(feature = "schedule", feature = "formats"))]
+mod chart;
 
 #[cfg(feature = "tactics")]
 pub use battlefield::Battlefield;
+#[cfg(all(feature = "schedule", feature = "formats"))]
+pub use chart::chart;
 #[cfg(feature = "formats")]
 pub use fieldcraft_formats as formats;
+#[cfg(any(feature = "ai", feature = "schedule"))]
+pub use fieldcraft_game as game;
 #[cfg(feature = "opponent")]
 pub use fieldcraft_opponent as opponent;
 #[cfg(feature = "planner")]
@@ -37,6 +43,8 @@ pub use fieldcraft_planner as planner;
 pub use fieldcraft_raster::{self as raster, Cell, Grid, Point};
 #[cfg(feature = "routes")]
 pub use fieldcraft_routes as routes;
+#[cfg(feature = "schedule")]
+pub use fieldcraft_schedule as schedule;
 #[cfg(feature = "tactics")]
 pub use fieldcraft_tactics as tactics;
 pub use fieldcraft_terrain as terrain;
@@ -46,7 +54,7 @@ pub use fieldcraft_zeroad as zeroad;
 #[cfg(feature = "harness")]
 pub use {fieldcraft_arena as arena, fieldcraft_harness as harness, fieldcraft_microrts as microrts};
 #[cfg(feature = "ai")]
-pub use {fieldcraft_command as command, fieldcraft_drive as drive, fieldcraft_game as game};
+pub use {fieldcraft_command as command, fieldcraft_drive as drive};
 
 #[cfg(all(doctest, feature = "tactics"))]
 #[doc = include_str!("../../../docs/tactics.md")]

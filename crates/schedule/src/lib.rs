@@ -13,6 +13,7 @@ mod figures;
 mod gathering;
 mod model;
 mod moves;
+mod named;
 mod order;
 mod problem;
 mod repair;
@@ -20,6 +21,7 @@ mod search;
 mod shifts;
 mod simulation;
 
+pub use named::{Line, Report, Request};
 pub use order::{BuildOrder, Shift, Step};
 pub use problem::{Goal, Item, Patch, ScheduleError, State, Work};
 pub use search::Scheduler;

@@ -33,6 +33,8 @@ pub struct Step {
     pub makers: u32,
     /// For a depot, the index of the [`Patch`](crate::Patch) that it is put beside.
     pub patch: Option<usize>,
+    /// The room in use before it.
+    pub population: u32,
     /// The tick at which it is paid for.
     pub start: Tick,
     /// The tick from which it counts.
@@ -44,7 +46,7 @@ pub struct Step {
 #[non_exhaustive]
 pub struct Shift {
     /// When it begins.
-    pub from: Tick,
+    pub start: Tick,
     /// How many gather each resource, on average. A gatherer of a slower kind counts for less than one.
     pub gatherers: Vec<u32>,
 }

@@ -13,6 +13,7 @@ use crate::simulation::Simulation;
 
 /// The most purchases in a plan.
 const LONGEST_PLAN: usize = 4000;
+const SLICE: u64 = 5000;
 /// How often a changed plan is repaired before it is given up.
 const REPAIRS: usize = 2;
 /// The tries in the first round, and how many times as many the next has.
@@ -73,7 +74,7 @@ pub struct Scheduler {
 }
 
 impl Scheduler {
-    /// The work that gives a good order for a goal of some dozens of units, in about a quarter of a second.
+    /// The work that gives a good order for a goal of some dozens of units, in about half a second.
     pub const USUAL_WORK: u64 = 4_000_000;
 
     /// A search that has done no work yet.
@@ -125,6 +126,14 @@ impl Scheduler {
         }
     }
 
+    /// Does up to so much `work`, and asks whether to `go_on` after each half millisecond's worth or so.
+    pub fn advance_while(&mut self, mut work: u64, mut go_on: impl FnMut() -> bool) {
+        while work > 0 {
+            self.advance(work.min(SLICE));
+            work = if go_on() { work.saturating_sub(SLICE) } else { 0 };
+        }
+    }
+
     /// The best order so far, with nothing in it that makes no difference. `None` means not yet.
     pub fn best(&self) -> Option<BuildOrder> {
         let (model, mut library) = (&self.model, Library::default());
@@ -155,6 +164,7 @@ impl Scheduler {
                 maker: timing.maker,
                 makers,
                 patch,
+                population: timing.room_used,
                 start: timing.start,
                 end: timing.end,
             }

@@ -69,7 +69,7 @@ pub(crate) fn shifts(model: &Model, moments: &[Moment], ledger: &[Entry], last_p
             let gatherers: Vec<_> =
                 sums.iter().map(|sum| (sum / f64::from(end - from)).round() as u32).collect();
             if shifts.last().is_none_or(|last| last.gatherers != gatherers) {
-                shifts.push(Shift { from, gatherers });
+                shifts.push(Shift { start: from, gatherers });
             }
             sums.fill(0.0);
             from = end;

@@ -26,6 +26,7 @@ pub(crate) struct Timing {
     pub start: Tick,
     pub end: Tick,
     pub maker: KindId,
+    pub room_used: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -260,13 +261,14 @@ impl Simulation {
             trade.banked -= skill * f64::from(crew) * unpaid_walks * walk;
         }
         self.idle[maker.0] -= away;
+        let room_used = self.room_used;
         if fate == MakerFate::UsedUp {
             self.holdings.remove(&model.rules, maker);
             self.room_used = self.room_used.saturating_sub(room_freed);
             self.housing = self.housing.saturating_sub(housing_lost);
         }
         let end = self.now.saturating_add(time).saturating_add(walk as Tick).min(LAST_TICK);
-        self.timings.push(Timing { start: self.now, end, maker });
+        self.timings.push(Timing { start: self.now, end, maker, room_used });
         self.begin(
             model,
             purchase.offer,

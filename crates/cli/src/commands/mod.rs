@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod brief;
+pub mod build_order;
 pub mod coach;
 pub mod completions;
 pub mod demo;

@@ -1,6 +1,7 @@
 //! The binary, run as users run it.
 
 mod analyze;
+mod build_order;
 mod completions;
 mod games;
 mod outputs;

@@ -11,10 +11,31 @@ mod sheet;
 mod style;
 mod svg;
 mod symbols;
+mod timeline;
 
 use fieldcraft_raster::{Frame, Grid, Point};
 
 pub use style::{Colour, Fill, Key, Pen, Symbol};
+pub use timeline::Timeline;
+
+/// A [`Scene`] or a [`Timeline`], for code that only saves it.
+pub trait Drawing: Send + Sync {
+    /// It as an SVG document that refers to no other file.
+    fn to_svg(&self) -> String;
+
+    /// It as a PNG file.
+    fn to_png(&self) -> Vec<u8>;
+}
+
+impl Drawing for Scene {
+    fn to_svg(&self) -> String {
+        Self::to_svg(self)
+    }
+
+    fn to_png(&self) -> Vec<u8> {
+        Self::to_png(self)
+    }
+}
 
 /// A picture of a map. Positions are in cells, and widths in pixels. Later marks cover earlier ones.
 ///
