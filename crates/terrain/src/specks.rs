@@ -53,9 +53,12 @@ impl Specks {
     pub fn rescale(&mut self, obstacles: &Obstacles, scale: f64) {
         let mut small: Vec<Rect> = obstacles.small(scale).collect();
         // The small obstacles of one scale are among those of any greater.
-        if small.len() != self.small.len() {
+        if small.len() < self.small.len() {
+            *self = Self::default();
+        }
+        if small.len() > self.small.len() {
             small.sort_unstable();
-            self.links.update(&small, obstacles.window);
+            self.links.grow(&small, &self.small, obstacles.window);
             self.small = small;
         }
         (self.scale, self.posts) = (scale, self.links.posts(scale));

@@ -76,6 +76,11 @@ impl Link {
     }
 }
 
+fn bucketed(small: &[Rect], window: Rect) -> Buckets {
+    let bounds = small.iter().copied().fold(Rect::default(), Rect::union).intersection(window);
+    Buckets::new(bounds, WIDEST_GAP as u32, small)
+}
+
 fn widest_gap(obstacle: Rect) -> i32 {
     longer_side(obstacle).clamp(NARROW_GAP, WIDEST_GAP)
 }
@@ -109,18 +114,29 @@ impl Links {
         self.0.retain(|link| !stale.contains(link.gate().cell()));
         let window = stale.grown(INFLUENCE);
         let small: Vec<Rect> = small.iter().copied().filter(|rect| rect.overlaps(window)).collect();
-        let bounds = small.iter().copied().fold(Rect::default(), Rect::union).intersection(window);
-        let buckets = Buckets::new(bounds, WIDEST_GAP as u32, &small);
-        let mut narrow = Vec::new();
-        for (index, &rect) in
-            small.iter().enumerate().filter(|(_, rect)| rect.overlaps(stale.grown(WIDEST_GAP)))
-        {
-            let later = buckets.around(rect.grown(widest_gap(rect) + 1)).filter(|&other| other > index);
-            narrow.extend(later.map(|other| Link([rect, small[other]])).filter(|link| link.is_narrow()));
+        let is_near = |rect: Rect| rect.overlaps(stale.grown(WIDEST_GAP));
+        self.link(&small, &bucketed(&small, window), is_near, stale);
+    }
+
+    /// Follows the `small` obstacles of a whole map from a sorted list that is part of them, `old`.
+    pub fn grow(&mut self, small: &[Rect], old: &[Rect], map: Rect) {
+        let buckets = bucketed(small, map);
+        self.0.retain(|link| link.has_clearing(small, &buckets));
+        self.link(small, &buckets, |rect| old.binary_search(&rect).is_err(), map);
+    }
+
+    /// Adds the links that have a `wanted` obstacle at one end, and their gate within `area`.
+    fn link(&mut self, small: &[Rect], buckets: &Buckets, wanted: impl Fn(Rect) -> bool, area: Rect) {
+        let (wanted, mut narrow): (Vec<bool>, _) =
+            (small.iter().map(|&rect| wanted(rect)).collect(), Vec::new());
+        for (index, &rect) in small.iter().enumerate().filter(|&(index, _)| wanted[index]) {
+            let near = buckets.around(rect.grown(widest_gap(rect) + 1));
+            let untried = near.filter(|&other| other > index || !wanted[other]);
+            let links = untried.map(|other| Link([small[index.min(other)], small[index.max(other)]]));
+            narrow.extend(links.filter(|link| link.is_narrow()));
             narrow.sort_unstable();
             narrow.dedup();
-            let holds =
-                |link: &Link| stale.contains(link.gate().cell()) && link.has_clearing(&small, &buckets);
+            let holds = |link: &Link| area.contains(link.gate().cell()) && link.has_clearing(small, buckets);
             self.0.extend(narrow.drain(..).filter(holds));
         }
         self.0.sort_unstable();
