@@ -50,7 +50,7 @@ def _plain(value: object) -> object:
 
 def unmasked(name: str, array: ArrayLike) -> NDArray[Any]:
     """Refuses masked values, since NumPy would hand over whatever lies under the mask."""
-    values = np.ma.asarray(array)
+    values: NDArray[Any] = np.ma.asarray(array)
     if np.ma.is_masked(values):
         raise FieldcraftError(f"{name} has masked values; say what they stand for, as with array.filled(0)")
     return np.asarray(values)
