@@ -36,16 +36,19 @@ struct Label {
     onward: u32,
 }
 
+/// A link, and the entrance at its far end.
+type Passage = (Hop, Entrance);
+
 const UNREACHED: Label = Label { cost: f32::MAX, onward: u32::MAX };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Move {
     Step(Node),
-    /// Leaves the lattice for a goal, or for a link and the entrance at its far end.
+    /// Leaves the lattice for a goal or a link.
     Leave {
         via: Option<Point>,
         end: Point,
-        hop: Option<(Hop, Entrance)>,
+        hop: Option<Passage>,
     },
 }
 
@@ -132,7 +135,7 @@ impl FlowField {
         router: &Router,
         from: Point,
         entrance: Entrance,
-    ) -> Option<(Vec<Point>, Option<(Hop, Entrance)>)> {
+    ) -> Option<(Vec<Point>, Option<Passage>)> {
         let (mut points, mut node) = (vec![from], entrance.node);
         points.extend(entrance.via);
         for _ in 0..self.spots.values().len() + self.waypoints.len() {
