@@ -2,11 +2,12 @@
 
 use fieldcraft_raster::{Cell, Point};
 use fieldcraft_routes::sight::{Enemy, Layers, SightMap};
-use fieldcraft_routes::{Personality, Query, Route};
+use fieldcraft_routes::{Personality, Query, Route, Router};
 use support::timed;
 
 use crate::maps::{Case, Dice};
 use crate::peers;
+use crate::queries::RADII;
 use crate::report::Row;
 
 const WEIGHTS: Personality = Personality::CAUTIOUS;
@@ -21,9 +22,10 @@ pub fn measure(case: &Case, row: &mut Row) {
     let rates = layers.seen_by().zip(layers.fired_on_by(), |&seen, &fire| {
         1 + u32::from(seen > 0) * WEIGHTS.seen as u32 + u32::from(fire > 0) * WEIGHTS.fire as u32
     });
+    let router = Router::new(&case.map);
     let find = |[from, to]: &[Cell; 2]| {
         let query = Query::new(from.centre(), to.centre()).costs(&costs, WEIGHTS);
-        case.router.find(&query).expect("open ends").expect("a route")
+        router.find(&query).expect("open ends").expect("a route")
     };
     let search = |&ends: &[Cell; 2]| peers::grid_astar(&case.map, ends, |cell| rates[cell]).expect("a route");
     let (routes, ours) = timed(|| case.sample.iter().map(find).collect::<Vec<_>>());
@@ -39,6 +41,15 @@ pub fn measure(case: &Case, row: &mut Row) {
     row.speed("cautious us", ours * 1e6 / routes.len() as f64);
     row.speed("x weighted A*", theirs / ours);
     row.quality("cost", &routes.iter().zip(&walks).map(ratio).collect::<Vec<_>>());
+
+    // The first query with a radius also finds the gaps that a disc of that size only just fits.
+    let query = |[from, to]: &[Cell; 2]| {
+        Query::new(from.centre(), to.centre()).radius(RADII[0]).nearest().costs(&costs, WEIGHTS)
+    };
+    let pass = || timed(|| case.sample.iter().map(|ends| router.find(&query(ends))).collect::<Vec<_>>()).1;
+    let (first, second) = (pass(), pass());
+    row.speed("first cautious discs / point", first / ours);
+    row.speed("cautious discs again / point", second / ours);
 }
 
 /// From each point kept, goes straight to the last point of the walk that is in sight and no dearer to reach so.

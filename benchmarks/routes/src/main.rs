@@ -13,6 +13,8 @@ mod peers;
 mod queries;
 mod report;
 
+use std::collections::BTreeMap;
+
 use maps::Case;
 use report::{Report, Row};
 
@@ -42,14 +44,18 @@ fn main() {
         row
     };
     let wanted = |name: &str| name.contains(setting("map=").unwrap_or(""));
-    let (mut report, sample) = (Report::default(), number("sample=", 100));
+    let (mut report, sample) = (Report::default(), number("sample=", 30));
+    let mut families = BTreeMap::<_, Report>::new();
     for file in
         maps::files().iter().filter(|file| wanted(&file.to_string_lossy())).step_by(number("every=", 1))
     {
-        report.add(measure(&Case::read(file, sample)));
+        let row = measure(&Case::read(file, sample));
+        families.entry(file.parent().expect("a folder").to_owned()).or_default().add(row.clone());
+        report.add(row);
     }
     if wanted("forest") {
-        measure(&Case::forest(sample));
+        Case::forests(sample).iter().for_each(|case| drop(measure(case)));
     }
-    println!("\nAll maps but the forest:\n{report}");
+    families.iter().for_each(|(folder, family)| println!("\n{}:\n{family}", folder.display()));
+    println!("\nAll maps but the forests:\n{report}");
 }

@@ -22,7 +22,7 @@ pub struct Case {
 
 pub fn files() -> Vec<PathBuf> {
     let family = |name: &str| support::corpus_files(&format!("maps/movingai/{name}"), "map");
-    ["sc1", "dao", "bg", "city"].into_iter().flat_map(family).collect()
+    ["sc1", "dao", "bg", "city", "wc3"].into_iter().flat_map(family).collect()
 }
 
 impl Case {
@@ -33,17 +33,35 @@ impl Case {
         Self::new(&name, movingai::passable(file).expect("a map"), all, sample)
     }
 
-    /// 512 by 512 cells with 4,000 trees of one to three cells a side.
-    pub fn forest(sample: usize) -> Self {
+    /// Two maps of 512 by 512 cells with 4,000 trees of one to three cells a side: scattered, and in 40 clumps.
+    pub fn forests(sample: usize) -> [Self; 2] {
+        let (mut dice, field) = (Dice(Pcg32::seed_from_u64(2)), Grid::filled(512, 512, true));
+        let clumps: Vec<Cell> = (0..40).map(|_| dice.open_cell(&field)).collect();
+        let in_a_clump = |dice: &mut Dice, map: &Grid<bool>| loop {
+            let middle = clumps[dice.below(clumps.len())];
+            // The sum of two throws thins each clump out towards its edge.
+            let mut aside = || (dice.below(25) + dice.below(25)) as i32 - 24;
+            let cell = middle.offset(aside(), aside());
+            if map.get(cell) == Some(&true) {
+                break cell;
+            }
+        };
+        [
+            Self::forest("scattered forest", Dice::open_cell, sample),
+            Self::forest("clumped forest", in_a_clump, sample),
+        ]
+    }
+
+    fn forest(name: &str, site: impl Fn(&mut Dice, &Grid<bool>) -> Cell, sample: usize) -> Self {
         let (mut dice, mut map) = (Dice::new(), Grid::filled(512, 512, true));
         for _ in 0..4000 {
-            let (corner, side) = (dice.open_cell(&map), 1 + dice.below(3) as i32);
+            let (corner, side) = (site(&mut dice, &map), 1 + dice.below(3) as i32);
             for cell in square(&map, corner, side) {
                 map[cell] = false;
             }
         }
         let all = (0..1000).map(|_| [dice.open_cell(&map), dice.open_cell(&map)]).collect();
-        Self::new("forest", map, all, sample)
+        Self::new(name, map, all, sample)
     }
 
     fn new(name: &str, map: Grid<bool>, all: Vec<[Cell; 2]>, size: usize) -> Self {

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use fieldcraft_routes::{Query, Router};
-use support::{best_of, median, timed};
+use support::{best_of, timed};
 
 use crate::maps::Case;
 use crate::peers;
@@ -11,21 +11,28 @@ use crate::report::Row;
 
 pub const RADII: [f64; 2] = [1.5, 4.0];
 
-/// Microseconds a query. Other queries come before each pass, so that the processor cannot learn these by heart.
+/// Microseconds a query. Each is asked once of a new router, as a peer's are of its new mesh.
 fn microseconds(case: &Case, queries: &[Query]) -> f64 {
-    let pass = |first: usize| {
-        for [from, to] in case.all.iter().skip(first).step_by(case.all.len().div_ceil(300)) {
-            black_box(case.router.route(from.centre(), to.centre())).ok();
-        }
-        timed(|| queries.iter().for_each(|query| drop(black_box(case.router.find(query))))).1
-    };
-    median(&[1, 2, 3].map(pass)) * 1e6 / queries.len() as f64
+    microseconds_of(&Router::new(&case.map), queries)
+}
+
+fn microseconds_of(router: &Router, queries: &[Query]) -> f64 {
+    let ((), seconds) = timed(|| queries.iter().for_each(|query| drop(black_box(router.find(query)))));
+    seconds * 1e6 / queries.len() as f64
+}
+
+/// A new router that has had one cell closed and opened again, and so has no table of distances.
+fn edited(case: &Case) -> Router {
+    let mut router = Router::new(&case.map);
+    [false, true].into_iter().for_each(|open| router.edit([(case.sample[0][0], open)]));
+    router
 }
 
 pub fn against_peers(case: &Case, row: &mut Row) {
     let queries: Vec<_> =
         case.sample.iter().map(|[from, to]| Query::new(from.centre(), to.centre())).collect();
     let ours = microseconds(case, &queries);
+    let after_edit = microseconds_of(&edited(case), &queries);
     let mesh = peers::navigation_mesh(&case.mainland);
     let (optima, polyanya) =
         timed(|| case.sample.iter().map(|&ends| peers::polyanya(&mesh, ends)).collect::<Vec<_>>());
@@ -36,6 +43,7 @@ pub fn against_peers(case: &Case, row: &mut Row) {
     };
     row.speed("query us", ours);
     row.speed("x polyanya", polyanya * 1e6 / queries.len() as f64 / ours);
+    row.speed("x polyanya after an edit", polyanya * 1e6 / queries.len() as f64 / after_edit);
     row.speed("x A*", astar * 1e6 / queries.len() as f64 / ours);
     row.quality("length", &queries.iter().zip(optima).filter_map(ratio).collect::<Vec<_>>());
 }

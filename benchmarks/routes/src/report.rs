@@ -11,6 +11,7 @@ pub enum Over {
     Sum,
 }
 
+#[derive(Clone)]
 pub struct Row {
     map: String,
     figures: Vec<(String, Over, f64)>,

@@ -21,5 +21,7 @@ fn main() {
         maps::files().iter().map(|file| bytes_per_cell(&maps::Case::read(file, 1))).collect();
     let [least, most] = [f64::min, f64::max].map(|pick| sizes.iter().copied().fold(sizes[0], pick));
     println!("bytes a cell: {:.1} ({least:.1} to {most:.1})", support::geometric_mean(&sizes));
-    println!("on the forest: {:.1}", bytes_per_cell(&maps::Case::forest(1)));
+    for case in maps::Case::forests(1) {
+        println!("on the {}: {:.1}", case.name, bytes_per_cell(&case));
+    }
 }
