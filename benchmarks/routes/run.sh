@@ -3,5 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-cargo run --release -p routes
+cargo run --release -p routes -- queries
+cargo run --release -p routes -- every=5 setup radius cautious edits
+cargo run --release -p routes -- every=10 exact
 cargo run --release -p routes --bin memory
