@@ -16,10 +16,10 @@ impl World {
     pub fn begin_gathering(&mut self, player: PlayerId, index: usize, deposit: UnitId) -> Result<(), Reason> {
         let gatherer = &self.objects.list[index];
         let kind = self.kind_of(gatherer);
-        let gathering = kind.gathering.as_ref().ok_or(Reason::Unable)?;
+        let gathering = kind.gathering.as_ref().filter(|_| kind.deposit.is_none()).ok_or(Reason::Unable)?;
         let source = self.seen(deposit, player)?;
         let resource = self.yield_to(source, player).ok_or(Reason::BadTarget)?;
-        require(gathering.rate(source.unit.kind) > 0.0 && deposit != gatherer.unit.id, Reason::BadTarget)?;
+        require(gathering.rate(source.unit.kind) > 0.0, Reason::BadTarget)?;
         let is_other_load = gatherer.unit.carrying.unwrap_or(0) != resource;
         let has_room = gathering.straight_to_stock || gatherer.unit.amount < gathering.load;
         require(has_room || is_other_load, Reason::Unable)?;
@@ -115,6 +115,7 @@ impl World {
             }
             if let (Some(gathering), Some(owner), 1..) =
                 (&kind.gathering, object.unit.owner, object.unit.amount)
+                && kind.deposit.is_none()
             {
                 carriers.push((index, owner, kind.reach, gathering.unload_time));
             }

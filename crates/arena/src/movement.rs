@@ -8,6 +8,7 @@ use fieldcraft_raster::Point;
 use crate::arena::World;
 use crate::dice::{Dice, Purpose};
 use crate::objects::{Body, Object};
+use crate::rule_book::MAX_LENGTH;
 use crate::terrain::{box_outline, is_near_segment, sweep_hits, swept_bounds};
 
 /// Every coordinate is a multiple of this: 1/256 point. So sums and products of nearby ones are exact.
@@ -102,7 +103,7 @@ impl World {
         let unit = &object.unit;
         let share = self.rules.speed_on(unit.kind, self.terrain.ground_under(unit.position));
         // The open half of a half hill counts as wall.
-        self.kind_of(object).speed_in(unit.mode) * if share > 0.0 { share } else { 1.0 }
+        (self.kind_of(object).speed_in(unit.mode) * if share > 0.0 { share } else { 1.0 }).min(MAX_LENGTH)
     }
 
     /// The heading of a wild animal. Game goes out, rests, comes back and rests, so that it stays near its place.

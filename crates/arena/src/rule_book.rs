@@ -310,8 +310,6 @@ fn check_kind(rules: &Rules, kind: &Kind) -> Result<(), &'static str> {
         (it.load == 0 && !it.straight_to_stock) || (it.load_time == 0 && it.rates.is_empty())
     }) {
         Err("its load, and the time to gather it, must be 1 or more")
-    } else if kind.gathering.is_some() && kind.deposit.is_some() {
-        Err("a deposit cannot gather")
     } else {
         Ok(())
     }

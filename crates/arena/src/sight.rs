@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::Terrain;
 use crate::arena::World;
 use crate::objects::{Body, Object};
+use crate::rule_book::MAX_LENGTH;
 
 /// The least side of the squares by which objects are grouped, in cells.
 const SQUARE: f64 = 8.0;
@@ -166,7 +167,7 @@ impl World {
     fn explore(&mut self) {
         for (_, object) in self.objects.actors().filter(|(_, object)| !object.unit.absent) {
             if let Some(owner) = object.unit.owner {
-                let radius = self.kind_of(object).sight + object.footprint.half_size().x;
+                let radius = self.kind_of(object).sight.min(MAX_LENGTH) + object.footprint.half_size().x;
                 let hills_hide = self.rules.walls_block_sight && object.body != Body::Flier;
                 let explored = &mut self.explored[self.sides[owner.0].team.0];
                 explored.look(&self.terrain, object.unit.position, radius, hills_hide);

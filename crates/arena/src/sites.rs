@@ -44,7 +44,6 @@ impl World {
     pub fn gives_way(&self, other: &Object, owner: Option<PlayerId>) -> bool {
         self.rules.friends_pass
             && other.body == Body::Walker
-            && !other.unit.unfinished
             && owner.zip(other.unit.owner).is_none_or(|(a, b)| self.sides[a.0].team == self.sides[b.0].team)
     }
 

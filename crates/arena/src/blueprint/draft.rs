@@ -109,7 +109,11 @@ impl Draft {
         if length_scale > 2.0 {
             self.size = self.size.min(50);
         }
-        let side = 64.0 + 0.3 * f64::from(self.size) + self.by_haste(32.0, 0.0) / length_scale.max(1.0);
+        let resources = self.dice.pick(&[1, 1, 2, 2, 2, 3, 3, 4, 4, 5]);
+        let side = 58.0
+            + 4.0 * resources as f64
+            + 0.3 * f64::from(self.size)
+            + self.by_haste(32.0, 0.0) / length_scale.max(1.0);
         let (dice, rules) = (&mut self.dice, &mut self.rules);
         let stretch = dice.pick(&[1.0, 1.0, 1.15, 0.87]);
         self.map.cells = [side * stretch, side / stretch].map(|cells| cells as u16);
@@ -120,7 +124,6 @@ impl Draft {
             pass: dice.between(7.0, 11.0),
         });
 
-        let resources = dice.pick(&[1, 1, 2, 2, 2, 3, 3, 4, 4, 5]);
         rules.resources = names(&["amber", "salt", "copper", "oil", "crystal"][..resources]);
         self.wild = if resources > 1 && dice.chance(0.4) { resources - 1 } else { resources };
         rules.damage_types = names(&["blade", "shot", "blast"][..dice.pick(&[0, 2, 3])]);

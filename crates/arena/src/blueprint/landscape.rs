@@ -189,6 +189,7 @@ impl<'a> Surveyor<'a> {
     }
 
     /// A spot at the right distance from `home`, no nearer another home, with as much room round it as can be found.
+    /// Failing that, the nearest that has any.
     fn middle(&mut self, clumps: &Clumps, home: Point, footprint: Footprint, radius: f64) -> Option<Point> {
         let [near, far] = clumps.distance;
         let mut best: Option<(usize, Point)> = None;
@@ -211,7 +212,12 @@ impl<'a> Surveyor<'a> {
             }
             best = best.filter(|&(most, _)| most >= room).or(Some((room, at)));
         }
-        best.map(|(_, at)| at)
+        best.map(|(_, at)| at).or_else(|| {
+            let spots = self.room.cells().map(|cell| aligned(footprint, cell));
+            spots
+                .filter(|&at| self.has_room(footprint, at))
+                .min_by(|a, b| a.distance(home).total_cmp(&b.distance(home)))
+        })
     }
 
     fn put(&mut self, kind: KindId, owner: Option<PlayerId>, at: Point) -> Result<(), SetupError> {

@@ -1,5 +1,6 @@
 //! Lets a file name a kind, upgrade, class, resource, damage type or terrain where the seam has its index.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
@@ -12,11 +13,14 @@ pub(super) fn numbered(text: &str) -> Result<String, String> {
     // A file that is not TOML is left for its reader to explain.
     let Ok(table) = DeTable::parse(text).map(toml::Spanned::into_inner) else { return Ok(text.into()) };
     let root = DeValue::Table(table);
-    let names = LISTS.map(|list| {
+    let mut names = BTreeMap::new();
+    for list in LISTS {
         let entries = field(&root, "rules").and_then(|rules| field(rules, list)).and_then(DeValue::as_array);
-        let entries = entries.into_iter().flatten().map(toml::Spanned::get_ref);
-        entries.map(|entry| field(entry, "name").unwrap_or(entry).as_str().unwrap_or("")).collect()
-    });
+        for (index, entry) in entries.into_iter().flatten().map(toml::Spanned::get_ref).enumerate() {
+            let name = field(entry, "name").unwrap_or(entry).as_str().unwrap_or("").to_ascii_lowercase();
+            names.entry((list, name)).and_modify(|only| *only = None).or_insert(Some(index));
+        }
+    }
     let mut finder = Finder { text, names, edits: Vec::new() };
     finder.visit(&root, 0..0, &mut Vec::new(), None)?;
     finder.edits.sort_by_key(|(span, _)| span.start);
@@ -62,7 +66,8 @@ fn list_at(path: &[&str], stat: Option<&str>) -> Option<&'static str> {
 
 struct Finder<'a> {
     text: &'a str,
-    names: [Vec<&'a str>; LISTS.len()],
+    /// The index of each name in each list; `None` if several entries have it.
+    names: BTreeMap<(&'static str, String), Option<usize>>,
     edits: Vec<(Range<usize>, usize)>,
 }
 
@@ -88,14 +93,11 @@ impl<'a> Finder<'a> {
             }
             DeValue::String(name) => {
                 let Some(list) = list_at(path, stat) else { return Ok(()) };
-                let names =
-                    LISTS.iter().zip(&self.names).filter(|(it, _)| **it == list).flat_map(|(_, it)| it);
-                let mut found = names.enumerate().filter(|(_, it)| it.eq_ignore_ascii_case(name));
-                match (found.next(), found.next()) {
-                    (Some((index, _)), None) => self.edits.push((span, index)),
-                    (first, _) => {
+                match self.names.get(&(list, name.to_ascii_lowercase())) {
+                    Some(&Some(index)) => self.edits.push((span, index)),
+                    found => {
                         let line = fieldcraft_text::line_at(self.text, span.start);
-                        let how_many = if first.is_some() { "more than one" } else { "none" };
+                        let how_many = if found.is_some() { "more than one" } else { "none" };
                         return Err(format!("line {line}: {how_many} of the {list} is called {name:?}"));
                     }
                 }

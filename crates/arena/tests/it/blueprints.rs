@@ -321,7 +321,7 @@ fn blueprints_play_to_known_hashes() {
         bustle(&mut arena, &mut Random(7), 300, |_| {});
         format!("{:016x}", arena.state_hash())
     });
-    assert_eq!(hashes, ["37cccf8662fc6b54", "e3af4e4ded106b0f"]);
+    assert_eq!(hashes, ["37cccf8662fc6b54", "ea5c6b865968e1db"]);
 }
 
 #[test]
@@ -332,6 +332,16 @@ fn a_blueprint_reads_back_as_it_is_written_and_as_windows_saves_it() {
     let text =
         Blueprint::BUILT_IN.replace('\n', "  \r\n").replace("_by = [\"barracks\"]", "_By = [\"Barracks\"]");
     assert_eq!(Blueprint::from_toml(&format!("\u{feff}{text}\r\n\r\n")), Ok(Blueprint::default()));
+}
+
+#[test]
+fn the_version_1_sample_opens() {
+    let mut setup = Setup::new(5, 1);
+    setup.read_rules(include_str!("../samples/blueprint-1.toml")).unwrap();
+    let arena = Arena::new(&setup).unwrap();
+    let count = |name| arena.units().filter(|unit| arena.rules().kind(unit.kind).name == name).count();
+    assert_eq!((count("hall"), count("serf"), arena.stock(RED)), (2, 8, 100));
+    assert!(arena.units().any(|unit| unit.amount == 200));
 }
 
 #[test]
