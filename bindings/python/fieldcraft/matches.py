@@ -23,7 +23,7 @@ _ALL_TICKS = 2**32 - 1
 
 @dataclass(frozen=True)
 class Game:
-    """One of the four games, with the settings of `fieldcraft play`.
+    """One of the five games, with the settings of `fieldcraft play`.
 
     `pieces` replace the usual start, each with `kind` (a name), `owner`, `at` and `count`.
     """
@@ -36,6 +36,7 @@ class Game:
     rules: TextOrFile | None = None
     pieces: Sequence[Mapping[str, Any]] | None = None
     stock: int | None = None
+    rules_seed: int | None = None
 
     def _jobs(
         self,

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use fieldcraft::arena::{Piece, RuleBook, Setup, Terrain};
+use fieldcraft::arena::{Piece, Setup, Terrain};
 use fieldcraft::game::{Observation, Order, PlayerId, TeamId};
 use fieldcraft::harness::matches::Match;
 use fieldcraft::harness::players::PlayerSpec;
@@ -29,6 +29,7 @@ struct Request {
     rules: Option<String>,
     pieces: Option<Vec<Piece>>,
     stock: Option<u32>,
+    rules_seed: Option<u64>,
 }
 
 pub fn setup(py: Python, request: &str, map: Option<&Field>) -> Result<Setup> {
@@ -37,7 +38,8 @@ pub fn setup(py: Python, request: &str, map: Option<&Field>) -> Result<Setup> {
     // Pieces are placed by cell, so their map must keep its size.
     let terrain = if request.pieces.is_some() { Terrain::from_grid } else { Terrain::fitted };
     setup.terrain = map.map(|map| map.read(py, |field| terrain(field.analysis().passable())));
-    setup.rule_book = request.rules.as_deref().map(RuleBook::from_toml).transpose()?;
+    request.rules.iter().try_for_each(|text| setup.read_rules(text))?;
+    setup.rules_seed = request.rules_seed;
     (setup.teams, setup.cover, setup.time_limit) = (request.teams, request.cover, request.ticks);
     (setup.pieces, setup.stock) = (request.pieces, request.stock);
     Ok(setup)

@@ -113,3 +113,8 @@ def test_mistakes_raise_our_messages() -> None:
     opponent = Opponent({"resources": ["gold"], "kinds": [{"name": "hut", "hit_points": 5}]}, np.ones((9, 9)))
     with pytest.raises(FieldcraftError, match="unit 7: there is no kind 1"):
         opponent.decide({"stock": [0], "units": [{"id": 7, "kind": 1}]})
+
+
+def test_a_rules_seed_makes_another_game_5() -> None:
+    plain, generated = (Match(Game(5, ticks=10, rules_seed=seed), ["idle", "idle"]) for seed in (None, 3))
+    assert plain.run().state_hash != generated.run().state_hash

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use fieldcraft::arena::{RuleBook, Setup, Terrain};
+use fieldcraft::arena::{Blueprint, Setup, Terrain};
 use fieldcraft::game::TeamId;
 use fieldcraft::harness::matches::Match;
 use fieldcraft::harness::players::PlayerSpec;
@@ -16,9 +16,12 @@ const MAX_TEXT_BYTES: u64 = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct GameArgs {
-    /// 1 gathering (solo), 2 tank battle, 3 the full game, 4 field battle
-    #[arg(long, value_name = "1|2|3|4")]
-    game: u8,
+    /// 1 gathering (solo), 2 tank battle, 3 the full game, 4 field battle, 5 an ordinary RTS
+    #[arg(long, value_name = "1|2|3|4|5", required_unless_present = "rules_seed")]
+    game: Option<u8>,
+    /// Play game 5 with rules generated from this number, on maps to suit them
+    #[arg(long, value_name = "N", conflicts_with = "rules")]
+    rules_seed: Option<u64>,
     /// Decides the map, the start and every roll
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -40,12 +43,12 @@ pub struct GameArgs {
 
 impl GameArgs {
     pub fn setup(&self) -> anyhow::Result<Setup> {
-        let mut setup = Setup::new(self.game, self.seed);
+        let mut setup = Setup::new(self.game.unwrap_or(Blueprint::GAME), self.seed);
+        setup.rules_seed = self.rules_seed;
         setup.cover = self.cover;
         setup.time_limit = self.ticks;
         if let Some(path) = &self.rules {
-            setup.rule_book =
-                Some(RuleBook::from_toml(&read_text(path)?).with_context(|| path.display().to_string())?);
+            setup.read_rules(&read_text(path)?).with_context(|| path.display().to_string())?;
         }
         if let Some(path) = &self.map {
             let analysis = self.map_flags.analyse(&self.map_flags.load(path)?)?;

@@ -43,6 +43,21 @@ fn result_of(host: Child) -> Value {
 }
 
 #[test]
+fn game_5_and_generated_games_play_the_same_from_their_printed_rules() {
+    let folder = &tempfile::tempdir().unwrap();
+    let play =
+        |game: &str| json_of(folder.path(), &format!("play {game} --ticks 30 --player idle --player idle"));
+    let results = ["--game 5", "--rules-seed 3", "--game 5 --rules-seed 4"].map(|game| {
+        std::fs::write(folder.path().join("mine.toml"), stdout(folder.path(), &format!("rules {game}")))
+            .unwrap();
+        let result = play(game);
+        assert_eq!(result, play("--game 5 --rules mine.toml"));
+        result
+    });
+    assert!(results[0] != results[1] && results[1] != results[2]);
+}
+
+#[test]
 fn a_game_is_repeatable_and_its_replay_is_explained() {
     let folder = &tempfile::tempdir().unwrap();
     let line = "play --game 3 --seed 7 --ticks 300 --player fieldcraft --player rush";
@@ -76,9 +91,10 @@ fn mistakes_exit_with_2_and_name_their_cause() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("notes.txt"), "mine").unwrap();
     for (line, cause) in [
-        ("play --game 5 --player rush --player rush", "the games are 1 to 4"),
+        ("play --game 6 --player rush --player rush", "the games are 1 to 5"),
+        ("play --game 3 --rules-seed 1 --player rush --player rush", "needs game 5"),
         ("play --game 2 --player rush", "needs 2 players"),
-        ("play --game 1 --player rsuh", "rush, turtle"),
+        ("play --game 1 --player rsuh", "rush, boom, turtle"),
         ("play --game 1 --player rush --replay no/such.replay", "cannot write"),
         ("play --game 2 --player rush --player rush --teams 0", "one team for each"),
         ("play --game 1 --player rush --rules notes.txt", "notes.txt"),
