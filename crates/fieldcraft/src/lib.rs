@@ -80,3 +80,7 @@ struct RoutesManual;
 #[cfg(all(doctest, feature = "harness"))]
 #[doc = include_str!("../../../docs/engines.md")]
 struct EnginesManual;
+
+#[cfg(all(doctest, feature = "schedule"))]
+#[doc = include_str!("../../../docs/build-orders.md")]
+struct BuildOrdersManual;

@@ -16,6 +16,7 @@ mod moves;
 mod named;
 mod order;
 mod problem;
+mod refute;
 mod repair;
 mod search;
 mod shifts;

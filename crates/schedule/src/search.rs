@@ -7,7 +7,8 @@ use crate::model::{Model, NEVER, Offer, Purchase};
 use crate::moves::{Dice, Moves};
 use crate::order::{BuildOrder, Step};
 use crate::problem::{Goal, Item, LAST_TICK, ScheduleError, State};
-use crate::repair::{Repairer, refute};
+use crate::refute::refute;
+use crate::repair::Repairer;
 use crate::shifts::shifts;
 use crate::simulation::Simulation;
 

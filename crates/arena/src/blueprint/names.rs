@@ -48,7 +48,7 @@ fn list_at(path: &[&str], stat: Option<&str>) -> Option<&'static str> {
         ["rules", _] | [.., "name"] => return None,
         ["rules", "upgrades", "needs"] | [.., "upgrade" | "without"] => "upgrades",
         [.., "kind" | "kinds" | "made_by" | "needs" | "by" | "on" | "deposit"]
-        | [.., "researched_by" | "also_researched_by" | "applies_to"] => "kinds",
+        | [.., "researched_by" | "also_researched_by" | "applies_to" | "for_each"] => "kinds",
         [
             ..,
             "class" | "classes" | "targets" | "spares" | "against" | "admits" | "gunners" | "destroy_class",
