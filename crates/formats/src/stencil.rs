@@ -1,12 +1,8 @@
 //! Turns drawn shapes into cells. However thin a shape or a part of it is, nothing can walk across it.
-//!
-//! An area takes the cells whose centres it covers. Where it passes between two neighbouring centres and covers
-//! neither, it takes the nearer. Nothing passes between cells that touch at a corner, so that leaves no way through.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
-use fieldcraft_raster::{Cell, Point, Rect, line_cells};
+use fieldcraft_raster::{Cell, Point, Rect, line_cells, watertight_cells};
 
 /// Positions beyond this many cells from the origin are refused.
 const FARTHEST: f64 = 1e9;
@@ -96,55 +92,13 @@ impl Stencil {
                 cells.extend(Some(((least + most) * 0.5).cell()).filter(|&cell| self.bounds.contains(cell)));
             }
             (Figure::Area(rings), _) => {
-                self.fill(rings, &mut cells)?;
+                cells = watertight_cells(rings, self.bounds, |work| self.spend(work))?;
                 if ink == Ink::Terrain {
                     self.join_corners(rings, &mut cells)?;
                 }
             }
         }
         Ok(cells)
-    }
-
-    fn fill(&mut self, rings: &[Vec<Point>], cells: &mut Vec<Cell>) -> Result<(), String> {
-        let (columns, rows) = (self.bounds.x..self.bounds.right(), self.bounds.y..self.bounds.bottom());
-        for (y, taken) in self.spans(rings, |point| point, &rows)? {
-            let taken = taken.start.max(columns.start)..taken.end.min(columns.end);
-            self.spend(taken.len())?;
-            cells.extend(taken.map(|x| Cell::new(x, y)));
-        }
-        // The rows have filled the inside, so only the ends of a span down a column can be new.
-        for (x, taken) in self.spans(rings, |point| Point::new(point.y, point.x), &columns)? {
-            let ends = [taken.start, taken.end - 1].into_iter().filter(|y| rows.contains(y));
-            cells.extend(ends.map(|y| Cell::new(x, y)));
-        }
-        Ok(())
-    }
-
-    /// For each stretch of one of `rows` that lies inside `rings` when they are `viewed`, the cells that it takes.
-    fn spans(
-        &mut self,
-        rings: &[Vec<Point>],
-        viewed: fn(Point) -> Point,
-        rows: &Range<i32>,
-    ) -> Result<Vec<(i32, Range<i32>)>, String> {
-        let row_from = |y: f64| (y.ceil() as i32).clamp(rows.start, rows.end);
-        let mut crossings = Vec::new();
-        for (from, to) in
-            rings.iter().flat_map(|ring| edges(ring)).map(|(from, to)| (viewed(from), viewed(to)))
-        {
-            let (top, bottom) = if from.y < to.y { (from, to) } else { (to, from) };
-            let crossed = row_from(top.y)..row_from(bottom.y);
-            self.spend(crossed.len())?;
-            let x_at = |y: i32| top.x + (f64::from(y) - top.y) * (bottom.x - top.x) / (bottom.y - top.y);
-            crossings.extend(crossed.map(|y| (y, x_at(y))));
-        }
-        crossings.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
-        let taken = |&[(y, left), (_, right)]: &[(i32, f64); 2]| {
-            let covered = left.ceil() as i32..right.ceil() as i32;
-            let nearest = Point::new((left + right) / 2.0, 0.0).cell().x;
-            (y, if covered.is_empty() { nearest..nearest + 1 } else { covered })
-        };
-        Ok(crossings.as_chunks().0.iter().map(taken).collect())
     }
 
     /// Where two of `cells` meet only at a corner, adds a cell of the outline that lies beside both.

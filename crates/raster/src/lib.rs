@@ -23,7 +23,7 @@ pub use grid::{Grid, GridError};
 pub use nearest::nearest;
 pub use outline::outline;
 pub use point::{Cell, Point};
-pub use polygon::{convex_hull, line_cells, polygon_cells};
+pub use polygon::{convex_hull, line_cells, polygon_cells, watertight_cells};
 pub use rect::Rect;
 #[doc(hidden)]
 pub use sets::DisjointSets;

@@ -1,5 +1,8 @@
 //! Polygons and lines as cells, and cells as a convex polygon.
 
+use std::convert::Infallible;
+use std::ops::Range;
+
 use crate::{Cell, Point, Rect};
 
 /// The cells of `within` whose centres are inside `rings` by the even-odd rule, row by row.
@@ -7,21 +10,85 @@ use crate::{Cell, Point, Rect};
 /// A ring inside another is a hole. Rings close themselves. A centre on a left or top edge is inside.
 /// A ring with a coordinate that is not finite is skipped.
 pub fn polygon_cells(rings: &[Vec<Point>], within: Rect) -> Vec<Cell> {
-    let first_from = |value: f64, least: i32, end: i32| (value.ceil() as i32).min(end).max(least);
-    let mut crossings: Vec<(i32, i32)> = Vec::new();
+    let Ok(stretches) =
+        stretches(rings, |point| point, within.y..within.bottom(), &mut |_| Ok::<_, Infallible>(()));
+    let columns = |stretch: &Stretch| clamped(stretch.covered(), within.x..within.right());
+    stretches.iter().flat_map(|stretch| columns(stretch).map(|x| Cell::new(x, stretch.row))).collect()
+}
+
+/// As [`polygon_cells`], with enough more that nothing can walk across the polygon, however thin it is. Where it passes
+/// between two neighbouring centres and covers neither, it takes the nearer. A cell may be listed twice.
+///
+/// `spend` is told of each piece of work before it is done, in cells, and can stop it.
+pub fn watertight_cells<E>(
+    rings: &[Vec<Point>],
+    within: Rect,
+    mut spend: impl FnMut(usize) -> Result<(), E>,
+) -> Result<Vec<Cell>, E> {
+    let (columns, rows) = (within.x..within.right(), within.y..within.bottom());
+    let mut cells = Vec::new();
+    for stretch in stretches(rings, |point| point, rows.clone(), &mut spend)? {
+        let taken = clamped(stretch.taken(), columns.clone());
+        spend(taken.len())?;
+        cells.extend(taken.map(|x| Cell::new(x, stretch.row)));
+    }
+    // The rows have filled the inside, so only the ends of a stretch down a column can be new.
+    for stretch in stretches(rings, |point| Point::new(point.y, point.x), columns, &mut spend)? {
+        let ends = [stretch.taken().start, stretch.taken().end - 1].into_iter().filter(|y| rows.contains(y));
+        cells.extend(ends.map(|y| Cell::new(stretch.row, y)));
+    }
+    Ok(cells)
+}
+
+/// A part of a row of centres that lies inside a polygon.
+struct Stretch {
+    row: i32,
+    left: f64,
+    right: f64,
+}
+
+impl Stretch {
+    fn covered(&self) -> Range<i32> {
+        self.left.ceil() as i32..self.right.ceil() as i32
+    }
+
+    /// The centres that it covers, or else the nearest one.
+    fn taken(&self) -> Range<i32> {
+        let nearest = Point::new(self.left.midpoint(self.right), 0.0).cell().x;
+        if self.covered().is_empty() { nearest..nearest.saturating_add(1) } else { self.covered() }
+    }
+}
+
+fn clamped(range: Range<i32>, to: Range<i32>) -> Range<i32> {
+    range.start.max(to.start)..range.end.min(to.end)
+}
+
+/// The stretches of `rows` that lie inside `rings` when they are `viewed`, row by row.
+fn stretches<E>(
+    rings: &[Vec<Point>],
+    viewed: fn(Point) -> Point,
+    rows: Range<i32>,
+    spend: &mut impl FnMut(usize) -> Result<(), E>,
+) -> Result<Vec<Stretch>, E> {
+    let row_from = |y: f64| (y.ceil() as i32).min(rows.end).max(rows.start);
+    let mut crossings = Vec::new();
     for ring in rings.iter().filter(|ring| ring.iter().all(|&point| is_finite(point))) {
         for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+            let (from, to) = (viewed(from), viewed(to));
             let (top, bottom) = if from.y < to.y { (from, to) } else { (to, from) };
-            let row = |y: f64| first_from(y, within.y, within.bottom());
-            crossings.extend((row(top.y)..row(bottom.y)).map(|y| {
-                let x = top.x + (f64::from(y) - top.y) * (bottom.x - top.x) / (bottom.y - top.y);
-                (y, first_from(x, within.x, within.right()))
-            }));
+            let crossed = row_from(top.y)..row_from(bottom.y);
+            spend(crossed.len())?;
+            let x_at = |y: i32| top.x + (f64::from(y) - top.y) * (bottom.x - top.x) / (bottom.y - top.y);
+            crossings.extend(crossed.map(|y| (y, x_at(y))));
         }
     }
-    crossings.sort_unstable();
-    let (spans, _) = crossings.as_chunks();
-    spans.iter().flat_map(|&[(y, start), (_, end)]| (start..end).map(move |x| Cell::new(x, y))).collect()
+    crossings.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
+    Ok(crossings
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&[(row, left), (_, right)]| Stretch { row, left, right })
+        .collect())
 }
 
 /// The cells of `within` that the line passes through, in order. Each shares an edge with the last.

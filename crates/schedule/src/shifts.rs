@@ -35,6 +35,8 @@ impl Moment {
 pub(crate) fn shifts(model: &Model, moments: &[Moment], ledger: &[Entry], last_payment: Tick) -> Vec<Shift> {
     let moments = &moments[..moments.partition_point(|moment| moment.start < last_payment)];
     let (mut owed, mut unread) = (vec![0.0; model.sources.len()], ledger.len());
+    let mut is_used = vec![false; model.sources.len()];
+    ledger.iter().for_each(|entry| is_used[entry.source] = true);
     let mut worked = Vec::new();
     for moment in moments.iter().rev() {
         while unread > 0 && ledger[unread - 1].tick > moment.start {
@@ -50,8 +52,8 @@ pub(crate) fn shifts(model: &Model, moments: &[Moment], ledger: &[Entry], last_p
             hands[source.trade] -= sent;
             gatherers[source.resource] += sent;
         }
-        // Those that the plan has no use for carry on where there is most room.
-        for &(index, places) in moment.places.iter().rev() {
+        // Those that the plan can spare carry on with something that it uses, where there is most room.
+        for &(index, places) in moment.places.iter().rev().filter(|it| is_used[it.0]) {
             let source = &model.sources[index];
             let sent = hands[source.trade].min(places - gatherers[source.resource].min(places)).max(0.0);
             hands[source.trade] -= sent;

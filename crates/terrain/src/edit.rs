@@ -1,6 +1,6 @@
 //! Changes to a map, and the report of what they did.
 
-use fieldcraft_raster::{Cell, Point, Rect, polygon_cells};
+use fieldcraft_raster::{Cell, Point, Rect, watertight_cells};
 use serde::{Deserialize, Serialize};
 
 use crate::{ChokepointId, Object, ObjectId, PlaceId, TerrainError};
@@ -14,7 +14,8 @@ pub enum Shape {
     Cells(Vec<Cell>),
     /// The cells of a rectangle.
     Rect(Rect),
-    /// The cells whose centres are inside the first ring and in none of the holes that follow it.
+    /// The cells whose centres are inside the first ring and in none of the holes that follow it, and where it is
+    /// thinner than a cell, the nearest ones: nothing can walk across it.
     Polygon(Vec<Vec<Point>>),
 }
 
@@ -24,7 +25,9 @@ impl Shape {
         match self {
             Self::Cells(cells) => Ok(cells.iter().copied().filter(|&cell| within.contains(cell)).collect()),
             Self::Rect(rect) => Ok(rect.intersection(within).cells().collect()),
-            Self::Polygon(rings) if rings.iter().flatten().all(finite) => Ok(polygon_cells(rings, within)),
+            Self::Polygon(rings) if rings.iter().flatten().all(finite) => {
+                watertight_cells(rings, within, |_| Ok(()))
+            }
             Self::Polygon(_) => Err(TerrainError::Polygon),
         }
     }

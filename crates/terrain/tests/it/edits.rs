@@ -171,3 +171,18 @@ fn huge_shapes_are_clipped_to_the_map() {
     }
     assert_eq!(analysis.places().iter().map(|place| place.area).collect::<Vec<_>>(), [67 * 23]);
 }
+
+#[test]
+fn a_wall_thinner_than_a_cell_still_parts_the_map() {
+    for slant in [0.0, 3.0, 11.0] {
+        let mut map = Map::from_passable(&Grid::filled(20, 12, true));
+        let corners = [(4.3, -1.0), (4.5, -1.0), (4.5 + slant, 13.0), (4.3 + slant, 13.0)];
+        map.apply(&Edit::Block(Shape::Polygon(vec![corners.map(|(x, y)| Point::new(x, y)).to_vec()])))
+            .unwrap();
+        assert_eq!(
+            Analysis::new(map, &Profile::default(), &Settings::default()).unwrap().components(),
+            2,
+            "{slant}"
+        );
+    }
+}
