@@ -104,7 +104,7 @@ def test_a_players_fault_is_raised(answer: Any, error: type[Exception], message:
 
 
 def test_mistakes_raise_our_messages() -> None:
-    with pytest.raises(FieldcraftError, match="rush, turtle"):
+    with pytest.raises(FieldcraftError, match="rush, boom"):
         play(4, ["rsuh", "idle"])
     with pytest.raises(FieldcraftError, match="no player 2"):
         Match(SKIRMISH, ["idle", "idle"]).journal(2)

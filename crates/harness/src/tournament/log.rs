@@ -75,9 +75,7 @@ impl Log {
         if line.is_empty() {
             return writeln!(self.file, "{HEADER}");
         }
-        if line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii() != HEADER.as_bytes() {
-            return Err(io::Error::other("not a results file of this release, so it is left alone"));
-        }
+        check_header(&line).map_err(|cause| io::Error::other(format!("{cause}, so it is left alone")))?;
         while line.ends_with(b"\n") {
             line.clear();
             if reader.read_until(b'\n', &mut line)? == 0 {
@@ -137,6 +135,18 @@ impl Log {
     fn fingerprint<S: GameSetup>(&self, job: &Job<S>) -> io::Result<String> {
         let json = serde_json::to_vec(&(&self.build, &job.setup, &job.players))?;
         Ok(sha1_smol::Sha1::from(json).digest().to_string())
+    }
+}
+
+fn check_header(line: &[u8]) -> Result<(), String> {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let header: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
+    match header["version"].as_f64().filter(|_| header["format"] == "fieldcraft-results") {
+        Some(1.0) => Ok(()),
+        Some(version) => {
+            Err(format!("the results file has version {version}, but this release reads only 1"))
+        }
+        None => Err(format!("its first line is not {HEADER}")),
     }
 }
 

@@ -23,7 +23,7 @@ fn specs_take_overrides_and_files_and_name_their_faults() {
     assert_ne!(source("fieldcraft"), source("fieldcraft:massing=off"));
     assert!(matches!(PlayerSpec::built_in(path), Err(SpecError::Unknown(_))));
     for (text, message) in [
-        ("rsuh", "rush, turtle"),
+        ("rsuh", "rush, boom"),
         ("rush:massing=off", "a baseline has no settings"),
         ("fieldcraft:massing", "is not key=value"),
         ("fieldcraft:mussing=off", "mussing"),

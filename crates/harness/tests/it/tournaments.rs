@@ -81,6 +81,10 @@ fn a_log_leaves_another_file_alone() {
     std::fs::write(&file, "my notes").unwrap();
     assert!(Log::open(file.path()).is_err());
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "my notes");
+    std::fs::write(&file, r#"{"format":"fieldcraft-results","version":2}"#).unwrap();
+    assert!(Log::open(file.path()).unwrap_err().to_string().contains("has version 2"));
+    std::fs::write(&file, r#"{"version": 1.0, "format": "fieldcraft-results"}"#).unwrap();
+    assert!(Log::open(file.path()).unwrap().is_empty());
 }
 
 #[test]

@@ -1,17 +1,38 @@
-//! Counts what a replay's rules hold before they are built. Rules may leave every field out, so the three bytes
-//! of `{},` would otherwise take the memory of a whole kind.
+//! A first reading of a replay, which builds nothing and refuses what is short to write but large in memory.
+//!
+//! Rules may leave every field out, so the three bytes of `{},` would take the memory of a whole kind. And serde
+//! takes a bare list for any struct, which the format does not.
 
 use std::fmt;
 
 use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-/// The most kinds, weapons and other records in a replay's rules.
+/// The most kinds, weapons, names and other records in a replay's rules.
 const MAX_RECORDS: u64 = 1 << 18;
 
 #[derive(Deserialize)]
 pub(super) struct Census {
     rules: Count,
+    #[serde(rename = "units")]
+    _units: Vec<Object>,
+    #[serde(rename = "sides")]
+    _sides: Vec<Side>,
+}
+
+#[derive(Deserialize)]
+struct Side {
+    #[serde(rename = "journal")]
+    _journal: Vec<Object>,
+}
+
+/// Any JSON object.
+struct Object;
+
+impl<'de> Deserialize<'de> for Object {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(IgnoredAny).map(|_| Self)
+    }
 }
 
 impl Census {
@@ -26,7 +47,7 @@ impl Census {
 /// What one JSON value holds.
 #[derive(Default)]
 struct Count {
-    /// Whether it is an object or a list, since serde takes either for a struct.
+    /// Whether it is an object, a list or a string.
     is_record: bool,
     /// The records in its lists, at any depth.
     records: u64,
@@ -53,14 +74,11 @@ impl<'de> Visitor<'de> for Count {
         f.write_str("any value")
     }
 
-    visit_scalars!(
-        visit_unit(),
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_f64(f64),
-        visit_str(&str)
-    );
+    visit_scalars!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
+
+    fn visit_str<E>(self, _: &str) -> Result<Self, E> {
+        Ok(Self { is_record: true, ..self })
+    }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         while let Some(Self { is_record, records }) = list.next_element()? {

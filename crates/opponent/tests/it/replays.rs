@@ -166,10 +166,11 @@ fn what_the_game_cannot_hold_is_left_out_so_that_the_replay_opens() {
 #[test]
 fn a_replay_made_to_waste_memory_is_refused_or_held_compactly() {
     let refusal = |from, to: &str| Replay::from_bytes(&edited(SAMPLE, from, to)).unwrap_err().to_string();
-    for hollow in ["{},", "[],"] {
+    for hollow in ["{},", "[],", r#""","#] {
         let kinds = format!(r#""kinds":[{}"#, hollow.repeat(300_000));
         assert!(refusal(r#""kinds":["#, &kinds).contains("list over 262144"));
     }
+    assert!(refusal(r#""journal":["#, r#""journal":[[0,"",[],"",""],"#).contains("invalid type"));
     assert!(refusal(r#""activity":[["#, r#""activity":[[0,null],[0,null],["#).contains("must rise"));
 
     let repeats: Vec<String> = (0..1000).map(|tick| format!("[{tick},null]")).collect();
