@@ -9,6 +9,8 @@ mod plan;
 mod route;
 mod table;
 mod tactics;
+#[cfg(unix)]
+mod zeroad;
 
 fn fieldcraft() -> assert_cmd::Command {
     assert_cmd::Command::new(env!("CARGO_BIN_EXE_fieldcraft"))
