@@ -81,3 +81,24 @@ impl Land {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn land_becomes_shore_only_once_the_water_beside_it_is_known() {
+        let (mut land, mut changes) = (Land::unknown(4), LandChanges::default());
+        land.learn(&LandNews { tiles: vec![(0, 0, 0)], plots: vec![(2, 2, 1)] }, &mut changes);
+        land.learn(&LandNews { tiles: vec![(1, 1, 3), (2, 1, 0), (3, 1, 0)], plots: vec![] }, &mut changes);
+        let cell = Cell::new;
+        let first = [(cell(0, 3), Ground::Open), (cell(1, 2), DEEP_WATER), (cell(0, 3), SHORE)];
+        assert_eq!(
+            changes.revealed,
+            [&first[..], &[(cell(2, 2), SHORE), (cell(3, 2), Ground::Open)]].concat()
+        );
+        let ours = [cell(2, 1), cell(3, 1), cell(2, 0), cell(3, 0)].map(|cell| (cell, Some(PlayerId(0))));
+        assert_eq!(changes.territory, ours);
+        assert_eq!(land.point(200, 200), Point::new(0.0, 3.0));
+    }
+}

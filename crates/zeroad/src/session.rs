@@ -57,7 +57,6 @@ impl Session {
             format!("--rl-interface={address}"),
             format!("-autostart=random/{}", setup.map),
             "-autostart-size=128".into(),
-            format!("-autostart-seed={}", setup.seed),
         ];
         let mut process = Process::start(program, &arguments)?;
         let deadline = Instant::now() + TIMEOUT;

@@ -9,8 +9,6 @@ use crate::Error;
 
 /// The longest game, in minutes.
 const LONGEST: u32 = 24 * 60;
-/// The settings that are taken as the engine gives them for a map.
-const OF_THE_MAP: [&str; 5] = ["CircularMap", "Biome", "Landscape", "Daytime", "TeamPlacement"];
 
 /// One game against Petra, by the standard rules: conquest, 300 of each resource and room for 300.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -126,13 +124,32 @@ impl Setup {
         let mut settings = json!({
             "Size": self.size, "Seed": self.seed, "AISeed": self.seed, "PopulationCap": 300, "StartingResources": 300,
             "VictoryConditions": ["conquest"], "TriggerScripts": scripts, "PlayerData": players,
+            "CircularMap": booted["settings"]["CircularMap"] == true,
         });
-        for key in OF_THE_MAP.into_iter().filter(|key| !booted["settings"][key].is_null()) {
-            settings[key] = booted["settings"][key].clone();
-        }
-        if settings["Biome"].as_str().is_some_and(|biome| biome.starts_with("generic/")) {
+        // The engine has made a map's other choices by no seed. Left out, they are made by the map's.
+        if booted["settings"]["Biome"].as_str().is_some_and(|biome| biome.starts_with("generic/")) {
             settings["Biome"] = "generic/temperate".into();
         }
         json!({"mapType": "random", "map": booted["map"], "script": booted["script"], "settings": settings})
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_takes_the_maps_shape_and_scripts_but_no_cheat_or_unseeded_choice() {
+        let booted = json!({"map": "maps/random/fen", "script": "fen.js", "settings": {
+            "CheatsEnabled": true, "CircularMap": true, "Biome": "fen/wet", "Daytime": "dusk",
+            "TriggerScripts": ["scripts/NonVisualTrigger.js", "random/fen_tides.js"],
+        }});
+        let setup = Setup { side: 1, civ: " Gaul".into(), ..Setup::default() }.checked().unwrap();
+        let settings = &setup.attributes(&booted)["settings"];
+        assert!(["CheatsEnabled", "Biome", "Daytime"].iter().all(|key| settings[key].is_null()));
+        assert_eq!(settings["CircularMap"], true);
+        assert_eq!(settings["TriggerScripts"], json!(["random/fen_tides.js"]));
+        assert_eq!(settings["PlayerData"][1], json!({"Civ": "gaul"}));
+        assert_eq!(setup.engine_players(), (2, 1));
     }
 }

@@ -70,9 +70,12 @@ fn the_engine_is_never_root_and_is_gone_however_we_end() {
             echo "$$ $(id -u) $HOME" >"$here/note"; mv "$here/note" "$here/started"; kill -s STOP $$; exec sleep 120"#;
         let (folder, program) = engine("0.0.26", script);
         let mut command = Command::new(env!("CARGO_BIN_EXE_fieldcraft"));
-        let mut ours = command.args(["zeroad", "--engine"]).arg(&program).stderr(Stdio::null()).spawn().unwrap();
+        let mut ours =
+            command.args(["zeroad", "--engine"]).arg(&program).stderr(Stdio::null()).spawn().unwrap();
         let note = eventually("the start", || fs::read_to_string(folder.path().join("started")).ok());
-        let [process, user, home] = note.trim_end().splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{note}") };
+        let [process, user, home] = note.trim_end().splitn(3, ' ').collect::<Vec<_>>()[..] else {
+            panic!("{note}")
+        };
         let kill = format!("kill -s {signal} {}", ours.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         ours.wait().unwrap();

@@ -78,7 +78,6 @@ impl Table {
             statuses.push(self.status(unit).expect("every order is reported"));
             statuses.dedup();
             if matches!(statuses.last(), Some(Status::Done | Status::Failed(_))) {
-                println!("{task:?} ended at tick {}, for {:?}", self.seen.tick, self.game.view.get(unit));
                 return statuses;
             }
         }

@@ -154,8 +154,8 @@ impl<'a> Dispatcher<'a> {
         allowed(open && self.view.upgraded.gather_rate(actor.unit.kind, deposit.unit.kind) > 0.0)?;
         let template = self.view.book.template(deposit.unit.kind);
         match template.supply.as_ref().filter(|_| deposit.presence != Presence::InSight) {
-            // Game and carcasses have no stand-in, and to name one in the fog would tell whether it is still there.
-            Some(supply) if template.motion.is_some() || deposit.sighting.template.contains('|') => {
+            // The path to a deposit that is named in the fog would tell whether anyone has touched it since.
+            Some(supply) => {
                 let (generic, specific) = supply.resource_and_sort();
                 let command = json!({
                     "type": "gather-near-position",
@@ -164,7 +164,7 @@ impl<'a> Dispatcher<'a> {
                 });
                 self.send_to(actor, deposit.unit.position, command);
             }
-            _ => self.send(actor, json!({"type": "gather", "target": deposit.entity()})),
+            None => self.send(actor, json!({"type": "gather", "target": deposit.entity()})),
         }
         Ok(())
     }

@@ -94,7 +94,11 @@ impl Scene {
 }
 
 fn go(route: &[[f64; 2]]) -> Task {
-    Task::Go { route: route.iter().copied().map(Point::from).collect(), arrive_at: None, stance: Stance::Press }
+    Task::Go {
+        route: route.iter().copied().map(Point::from).collect(),
+        arrive_at: None,
+        stance: Stance::Press,
+    }
 }
 
 fn types(commands: &[Value]) -> Vec<&str> {
@@ -116,7 +120,8 @@ fn ids_follow_position_and_not_the_engines_count() {
 fn a_unit_joins_a_route_where_it_is_and_is_done_at_its_end() {
     let mut scene = Scene::new();
     scene.order(PEASANT, go(&[[0.0, 10.0], [5.0, 10.0], [20.0, 10.0], [20.0, 99.0]]));
-    let (commands, reports) = scene.turn(json!({"seen": [peasant([11, 10], "WALKING", json!([["Walk", 0]]))]}));
+    let (commands, reports) =
+        scene.turn(json!({"seen": [peasant([11, 10], "WALKING", json!([["Walk", 0]]))]}));
     let leg = |x: f64, z: f64, queued| json!({"type": "walk", "entities": [PEASANT], "x": x, "z": z, "queued": queued});
     assert_eq!((commands, reports), (vec![leg(82.0, 86.0, false), leg(82.0, 2.0, true)], vec![Running]));
     assert_eq!(scene.view.observation().unit(scene.id(PEASANT)).unwrap().velocity, Point::new(1.0, 0.0));
@@ -143,13 +148,17 @@ fn two_builders_lay_one_site_and_are_done_when_it_stands() {
     let build = Task::Build { kind: scene.kind("hut"), site: Point::new(8.0, 14.0) };
     [PEASANT, OTHER_PEASANT].into_iter().for_each(|key| scene.order(key, build.clone()));
     let site = at(950, "hut", 1, [8, 14], json!({"progress": 0.0}));
-    let (commands, reports) = scene.turn(json!({"seen": [site, peasant([10, 10], "APPROACHING", json!([["Repair", 950]]))]}));
+    let (commands, reports) =
+        scene.turn(json!({"seen": [site, peasant([10, 10], "APPROACHING", json!([["Repair", 950]]))]}));
     assert_eq!((types(&commands), reports), (vec!["construct"], vec![Paid, Running]));
     let helper = at(OTHER_PEASANT, "peasant", 1, [11, 10], json!({"orders": [["Repair", 950]]}));
     let (commands, reports) = scene.turn(json!({"seen": [helper]}));
     assert_eq!((types(&commands), reports), (vec!["repair"], vec![Paid, Paid]));
     let id = scene.id(950);
-    assert_eq!(scene.turn(json!({"seen": [at(950, "hut", 1, [8, 14], json!({"entity": 990}))]})).1, [Done, Done]);
+    assert_eq!(
+        scene.turn(json!({"seen": [at(950, "hut", 1, [8, 14], json!({"entity": 990}))]})).1,
+        [Done, Done]
+    );
     assert!(!scene.view.observation().unit(id).unwrap().unfinished);
 }
 
@@ -159,7 +168,10 @@ fn a_builder_first_walks_to_an_unexplored_site() {
     scene.order(PEASANT, Task::Build { kind: scene.kind("hut"), site: Point::new(20.0, 10.0) });
     let walking = json!({"seen": [peasant([11, 10], "WALKING", json!([["Walk", 0]]))]});
     assert_eq!(types(&scene.turn(walking).0), ["walk"]);
-    assert_eq!(scene.turn_with(json!({}), json!({"land": {"tiles": [[20, 21, 0]]}})), (vec![], vec![Running]));
+    assert_eq!(
+        scene.turn_with(json!({}), json!({"land": {"tiles": [[20, 21, 0]]}})),
+        (vec![], vec![Running])
+    );
     let (commands, reports) = scene.turn(json!({}));
     assert_eq!((types(&commands), reports), (vec!["construct"], vec![Failed(SiteBlocked)]));
     assert_eq!(scene.orders.count.refused, [(SiteBlocked, 1)]);
@@ -175,7 +187,10 @@ fn orders_share_the_stock_and_wait_a_while_for_more() {
     }
     scene.stock = [0, 10];
     let (commands, _) = scene.turn(json!({}));
-    assert_eq!((types(&commands), &commands[0]["entities"]), (vec!["construct", "walk"], &json!([OTHER_PEASANT])));
+    assert_eq!(
+        (types(&commands), &commands[0]["entities"]),
+        (vec!["construct", "walk"], &json!([OTHER_PEASANT]))
+    );
     assert_eq!(scene.quiet_turns(STOCK_PATIENCE - 1), [Running]);
     assert_eq!(scene.quiet_turns(1), [Failed(CannotPay)]);
 }
@@ -205,8 +220,12 @@ fn a_building_in_the_fog_is_named_by_its_stand_in_and_a_unit_is_lost() {
     let (_, reports) = scene.turn_with(json!({"hidden": [LANCER, YURT]}), json!({"mirages": [[YURT, 999]]}));
     assert_eq!((reports, scene.view.observation().units.len()), (vec![Failed(TargetLost)], 4));
     scene.order(PEASANT, Task::Attack { target: scene.id(YURT) });
-    let (commands, reports) = scene.turn(json!({"seen": [peasant([10, 11], "APPROACHING", json!([["Attack", YURT]]))]}));
-    assert_eq!(commands, [json!({"type": "attack", "entities": [PEASANT], "target": 999, "allowCapture": false})]);
+    let (commands, reports) =
+        scene.turn(json!({"seen": [peasant([10, 11], "APPROACHING", json!([["Attack", YURT]]))]}));
+    assert_eq!(
+        commands,
+        [json!({"type": "attack", "entities": [PEASANT], "target": 999, "allowCapture": false})]
+    );
     assert_eq!((reports, scene.turn(json!({"destroyed": [YURT]})).1), (vec![Running], vec![Done]));
 }
 
@@ -215,7 +234,8 @@ fn gathering_runs_until_the_engine_finds_no_next_deposit() {
     let mut scene = Scene::new();
     scene.order(PEASANT, Task::Gather { deposit: scene.id(REED) });
     scene.turn(json!({"seen": [peasant([3, 20], "GATHERING", json!([["Gather", REED]]))]}));
-    let next = json!({"destroyed": [REED], "seen": [peasant([3, 20], "APPROACHING", json!([["Gather", 901]]))]});
+    let next =
+        json!({"destroyed": [REED], "seen": [peasant([3, 20], "APPROACHING", json!([["Gather", 901]]))]});
     assert_eq!(scene.turn(next).1, [Running]);
     assert_eq!(scene.turn(json!({"seen": [peasant([3, 22], "IDLE", json!([]))]})).1, [Done]);
 }
@@ -225,7 +245,10 @@ fn a_unit_that_held_a_post_chases_again_under_its_next_order() {
     let mut scene = Scene::new();
     scene.order(PEASANT, Task::Hold { post: Point::new(9.0, 9.0), leash: 0.0 });
     let (commands, _) = scene.turn(json!({}));
-    assert_eq!((types(&commands), &commands[0]["name"]), (vec!["stance", "attack-walk"], &json!("standground")));
+    assert_eq!(
+        (types(&commands), &commands[0]["name"]),
+        (vec!["stance", "attack-walk"], &json!("standground"))
+    );
     assert_eq!(scene.quiet_turns(STUCK_AFTER * 2), [Running]);
     scene.order(PEASANT, Task::Stop);
     let (commands, _) = scene.turn(json!({}));

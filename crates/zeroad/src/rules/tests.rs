@@ -94,7 +94,8 @@ fn named<'a>(rules: &'a Rules, name: &str) -> (KindId, &'a Kind) {
 fn only_what_our_orders_can_lead_to_has_makers() {
     let rules = realm().rules;
     rules.check().unwrap();
-    let made: Vec<_> = rules.kinds.iter().filter(|it| !it.made_by.is_empty()).map(|it| it.name.as_str()).collect();
+    let made: Vec<_> =
+        rules.kinds.iter().filter(|it| !it.made_by.is_empty()).map(|it| it.name.as_str()).collect();
     assert_eq!(made, ["peasant", "hut", "plot", "keep"]);
     assert_eq!(named(&rules, "hut").1.made_by, ["peasant", "elder"].map(|name| named(&rules, name).0));
     let upgrades: Vec<_> = rules.upgrades.iter().map(|it| it.name.as_str()).collect();

@@ -45,15 +45,16 @@ fn play(meddling: bool) -> (Start, Vec<Observation>, Vec<Observation>) {
     let remembered = remembered.filter(|unit| table.rules().gather_rate(woman, unit.kind) > 0.0);
     let tree = remembered.min_by_key(|unit| unit.position.distance(table.inland(46.0)) as u32).unwrap().id;
     if meddling {
-        // As a gatherer does, which is the only way in which a deposit goes.
+        // Only those that are out of the gatherer's way are felled, since the engine's pathfinder knows of all.
         table.run(&format!(
             "for (const it of Engine.GetEntitiesWithInterface(IID_ResourceSupply).filter(it => sightOf(it) == 'fogged')) {{
                Engine.QueryInterface(it, IID_Fogging).Activate();
-               if (it == {}) Engine.DestroyEntity(it);
+               if (Engine.QueryInterface(it, IID_Position).GetPosition2D().distanceTo(new Vector2D({})) > 150)
+                 Engine.DestroyEntity(it);
                else Engine.QueryInterface(it, IID_ResourceSupply).TakeResources(1);
              }}
              put('structures/gaul/outpost', 2, {outlook})",
-            table.game.view.get(tree).unwrap().entity()
+            table.world(table.standing[&tree].position)
         ));
     }
     table.step();

@@ -91,7 +91,11 @@ fn a_town_gathers_builds_trains_and_researches() {
 #[test]
 #[ignore = "needs 0 A.D."]
 fn soldiers_destroy_capture_heal_and_win() {
-    let mut table = Table::new(small_setup(), "");
+    // An open field, with no woods for a ram to be stuck in and no soldiers to join the fight.
+    let clear = "[...Engine.GetEntitiesWithInterface(IID_ResourceSupply), ...Engine.GetEntitiesWithInterface(IID_UnitAI)]
+        .filter(it => Engine.QueryInterface(it, IID_Ownership).GetOwner() != 1).forEach(it => Engine.DestroyEntity(it));
+        QueryPlayerIDInterface(2).SetResourceCounts({ food: 0, wood: 0, stone: 0, metal: 0 })";
+    let mut table = Table::new(small_setup(), clear);
     let (near, far) = (table.world(table.inland(10.0)), table.inland(44.0));
     // An outpost, since other buildings change hands by themselves outside their owner's territory.
     let outpost = |table: &Table| format!("put('structures/gaul/outpost', 2, {})", table.world(far));
