@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::error::cannot;
 use crate::process::{self, Process};
@@ -14,6 +14,7 @@ use crate::{Error, Setup, VERSION};
 
 /// How long the engine may take over anything, such as making the largest map on a busy machine.
 const TIMEOUT: Duration = Duration::from_secs(600);
+const BUFFERED_BYTES: usize = 8 << 10;
 const MAX_REPLY_BYTES: u64 = 256 << 20;
 /// What the engine prints once its port is open.
 const LISTENING: &str = "RL interface listening";
@@ -22,8 +23,6 @@ const REPLAY_FILES: [&str; 2] = ["commands.txt", "metadata.json"];
 pub(crate) struct Session {
     process: Process,
     address: SocketAddr,
-    /// The body of `/reset`.
-    attributes: String,
 }
 
 impl Session {
@@ -39,8 +38,8 @@ impl Session {
                 civs.join(", ")
             )));
         }
-        session.attributes = setup.attributes(&session.evaluate::<Value>("InitAttributes")?).to_string();
-        session.post("/reset?saveReplay", &session.attributes.clone())?;
+        let attributes = setup.attributes(&session.evaluate::<Value>("InitAttributes")?).to_string();
+        session.post("/reset?saveReplay", &attributes)?;
         Ok(session)
     }
 
@@ -66,7 +65,7 @@ impl Session {
                 return Err(Error::Setup(format!("0 A.D. has no random map called {:?}", setup.map)));
             }
             if alive && log.contains(LISTENING) {
-                return Ok(Self { process, address, attributes: String::new() });
+                return Ok(Self { process, address });
             }
             if !alive || Instant::now() > deadline {
                 return Err(process.failure("it did not start"));
@@ -90,8 +89,10 @@ impl Session {
 
     /// Ends the game, and copies the engine's own record of it into `folder`.
     pub fn save_replay(mut self, folder: &Path) -> Result<(), Error> {
-        // The engine writes the metadata only when the next game begins.
-        self.post("/reset", &self.attributes.clone())?;
+        // The engine writes the metadata only when the next game begins, so begin the quickest one to make.
+        let settings = json!({"Size": 64, "Seed": 0, "CircularMap": true, "PlayerData": [{"Civ": "athen"}]});
+        let next = json!({"mapType": "random", "map": "maps/random/mainland", "script": "mainland.js", "settings": settings});
+        self.post("/reset", &next.to_string())?;
         let replays = self.process.home().join(".local/share/0ad/replays").join(VERSION);
         let games = std::fs::read_dir(replays).into_iter().flatten().flatten().map(|entry| entry.path());
         let Some(game) = games.filter(|game| REPLAY_FILES.iter().all(|name| game.join(name).is_file())).min()
@@ -134,10 +135,12 @@ impl Session {
         let mut stream = TcpStream::connect_timeout(&self.address, TIMEOUT)?;
         stream.set_read_timeout(Some(TIMEOUT))?;
         stream.set_write_timeout(Some(TIMEOUT))?;
+        let request = format!("POST {path} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len());
+        // The engine wakes to a request that is there already, as far as the socket's buffer surely holds it.
+        let (early, late) = request.as_bytes().split_at(request.len().min(BUFFERED_BYTES));
+        stream.write_all(early)?;
         self.process.set_running(true);
-        stream.write_all(
-            format!("POST {path} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len()).as_bytes(),
-        )?;
+        stream.write_all(late)?;
         let mut reply = Vec::with_capacity(16 << 10);
         stream.take(MAX_REPLY_BYTES).read_to_end(&mut reply)?;
         Ok(reply)

@@ -9,7 +9,7 @@ mod rules;
 use std::collections::BTreeMap;
 
 use fieldcraft_game::{Kind, KindId, Rules, Status, Task, Unit, UnitId};
-use fieldcraft_raster::{Cell, Point};
+use fieldcraft_raster::{Cell, Point, Rect};
 use serde::de::DeserializeOwned;
 
 use super::*;
@@ -128,9 +128,8 @@ impl Table {
     /// Whether all that the seam says lets `kind` be built at `site`.
     fn fits(&self, kind: KindId, site: Point) -> bool {
         let (rules, footprint) = (self.rules(), self.rules().kind(kind).footprint);
-        let under = fieldcraft_raster::Rect::around(
-            [site - footprint.half_size(), site + footprint.half_size()].map(Point::cell),
-        );
+        let under =
+            Rect::around([site - footprint.half_size(), site + footprint.half_size()].map(Point::cell));
         let clear_of =
             |unit: &Unit| footprint.gap(site, rules.kind(unit.kind).footprint, unit.position) >= 0.0;
         under.cells().all(|cell| self.start.ground.get(cell).is_some_and(|&it| rules.may_build_on(kind, it)))

@@ -31,7 +31,10 @@ fieldcraft.Watcher = class {
     const news = this.news = { seen: [], moved: [], hidden: [], destroyed: [] };
     this.announced = new Set(turn.sightChanged.concat(this.heldBack.map(it => it.entity)));
     this.heldBack.splice(0).filter(it => it.buried).forEach(it => this.bury(it));
-    const due = new Set([...turn.touched, ...this.announced]);
+    const due = new Set(this.announced);
+    for (const entity of turn.touched)
+      if (this.tracked.get(entity)?.shown ?? true)
+        due.add(entity);
     for (const { entity, newentity } of turn.renamed) {
       const it = this.tracked.get(entity);
       if (it) {
@@ -46,7 +49,7 @@ fieldcraft.Watcher = class {
     const moving = [];
     for (const id in turn.changes) {
       const it = this.tracked.get(+id), change = turn.changes[id];
-      if (it && !it.shown && this.polled.has(it) && change?.owner === undefined)
+      if (it && !it.shown && change?.owner === undefined)
         continue;
       if (it?.shown && change?.position && Object.keys(change).length == 2)
         moving.push(it, change.position);
@@ -94,9 +97,11 @@ fieldcraft.Watcher = class {
       entity, name, shown, x, z,
       key: fieldcraft.keyOf(entity),
       own: false,
+      placed: false,
       buried: false,
       stands: !!Engine.QueryInterface(entity, IID_Fogging),
       strangerRadius: undefined,
+      parts: null,
     };
     if (!fieldcraft.described.has(name.replace("resource|", ""))) {
       const template = this.templates.GetTemplateWithoutValidation(name);
@@ -157,21 +162,37 @@ fieldcraft.Watcher = class {
     it.shown = shown;
   }
 
+  // Looked up once, as each look-up is a call into the engine.
+  partsOf(entity) {
+    const part = iid => Engine.QueryInterface(entity, iid);
+    return {
+      position: part(IID_Position),
+      health: part(IID_Health),
+      supply: part(IID_ResourceSupply),
+      capturable: part(IID_Capturable),
+      foundation: part(IID_Foundation),
+      garrisonable: part(IID_Garrisonable),
+      gatherer: part(IID_ResourceGatherer),
+      ai: part(IID_UnitAI),
+      queue: part(IID_ProductionQueue),
+    };
+  }
+
   describe(it, owner) {
-    const part = iid => Engine.QueryInterface(it.entity, iid);
-    const position = part(IID_Position), absent = !position.IsInWorld();
-    if (!absent)
+    const parts = it.parts ?? (it.parts = this.partsOf(it.entity));
+    const { position, health, supply, capturable, foundation } = parts, absent = !position.IsInWorld();
+    if (!absent && !(it.stands && it.placed))
       ({ x: it.x, y: it.z } = position.GetPosition2D());
-    if (it.stands)
+    if (it.stands && !it.placed)
       this.remembered.set(it.key, [it.x, it.z]);
+    it.placed = true;
     const sighting = {
       key: it.key, entity: it.entity, template: it.name, owner,
       x: Math.round(it.x * 100), z: Math.round(it.z * 100),
-      hitPoints: Math.ceil(part(IID_Health)?.GetHitpoints() ?? 1),
+      hitPoints: Math.ceil(health?.GetHitpoints() ?? 1),
     };
     if (it.strangerRadius !== undefined)
       sighting.strangerRadius = it.strangerRadius;
-    const supply = part(IID_ResourceSupply), capturable = part(IID_Capturable), foundation = part(IID_Foundation);
     if (supply)
       sighting.amount = Math.min(Math.ceil(supply.GetCurrentAmount()), 0xffffffff);
     if (capturable)
@@ -180,20 +201,19 @@ fieldcraft.Watcher = class {
       sighting.progress = foundation.GetBuildProgress();
     if (absent) {
       sighting.absent = true;
-      sighting.inside = fieldcraft.keyOf(part(IID_Garrisonable)?.HolderID()) || undefined;
+      sighting.inside = fieldcraft.keyOf(parts.garrisonable?.HolderID()) || undefined;
     }
     if (it.own)
-      this.describeWork(sighting, part);
+      this.describeWork(sighting, parts);
     return sighting;
   }
 
-  describeWork(sighting, part) {
-    const load = part(IID_ResourceGatherer)?.GetCarryingStatus().find(it => it.amount > 0);
+  describeWork(sighting, { gatherer, ai, queue }) {
+    const load = gatherer?.GetCarryingStatus().find(it => it.amount > 0);
     if (load) {
       sighting.amount = Math.floor(load.amount);
       sighting.carrying = load.type;
     }
-    const ai = part(IID_UnitAI);
     if (ai && this.player !== null) {
       const state = ai.GetCurrentState();
       sighting.state = state.slice(state.lastIndexOf(".") + 1);
@@ -201,7 +221,7 @@ fieldcraft.Watcher = class {
         .filter((order, index, all) => order.data?.target || order.type != all[index - 1]?.type)
         .map(order => [order.type, fieldcraft.keyOf(order.data?.target ?? 0)]);
     }
-    const item = part(IID_ProductionQueue)?.GetQueue()[0];
+    const item = queue?.GetQueue()[0];
     if (item)
       sighting.making = {
         name: item.unitTemplate ?? item.technologyTemplate,

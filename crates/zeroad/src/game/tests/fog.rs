@@ -25,21 +25,21 @@ fn play(meddling: bool) -> (Start, Vec<Observation>, Vec<Observation>) {
     let (start, mut log) = (table.start.clone(), vec![table.seen.clone()]);
     let (scout, centre, women) = (table.own("cavalry")[0], table.own("civil_centre")[0], table.own("female"));
     let (house, woman) = (table.kind("structures/athen/house"), table.seen.unit(women[0]).unwrap().kind);
-    let ride = |table: &mut Table, cells: f64, log: &mut Vec<Observation>| {
+    let ride = |table: &mut Table, cells: f64, ticks: Tick, log: &mut Vec<Observation>| {
         table.order(
             scout,
             Task::Go { route: vec![table.inland(cells)], arrive_at: None, stance: Stance::Press },
         );
-        for _ in 0..60 {
+        for _ in 0..ticks {
             table.step();
             log.push(table.seen.clone());
         }
     };
     table.order(centre, Task::TrainMany { kind: woman, count: 2 });
     table.order(women[0], Task::Build { kind: house, site: table.site_for(house) });
-    ride(&mut table, 30.0, &mut log);
+    ride(&mut table, 30.0, 60, &mut log);
     let outlook = table.world(table.inland(42.0));
-    ride(&mut table, 6.0, &mut log);
+    ride(&mut table, 6.0, 60, &mut log);
 
     let remembered = table.standing.values().filter(|unit| table.seen.unit(unit.id).is_none());
     let remembered = remembered.filter(|unit| table.rules().gather_rate(woman, unit.kind) > 0.0);
@@ -61,9 +61,9 @@ fn play(meddling: bool) -> (Start, Vec<Observation>, Vec<Observation>) {
     log.push(table.seen.clone());
     table.order(centre, Task::Train { kind: woman });
     table.order(women[1], Task::Gather { deposit: tree });
-    ride(&mut table, 7.0, &mut log);
+    ride(&mut table, 7.0, 25, &mut log);
     let mut later = Vec::new();
-    ride(&mut table, 30.0, &mut later);
+    ride(&mut table, 30.0, 60, &mut later);
     (start, log, later)
 }
 

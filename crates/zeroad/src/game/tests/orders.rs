@@ -96,7 +96,16 @@ fn soldiers_destroy_capture_heal_and_win() {
         .filter(it => Engine.QueryInterface(it, IID_Ownership).GetOwner() != 1).forEach(it => Engine.DestroyEntity(it));
         QueryPlayerIDInterface(2).SetResourceCounts({ food: 0, wood: 0, stone: 0, metal: 0 })";
     let mut table = Table::new(small_setup(), clear);
-    let (near, far) = (table.world(table.inland(10.0)), table.inland(44.0));
+    let (home, map) = (table.home(), &table.game.whole_map);
+    let is_level = |point: Point| {
+        Rect::of_cell(point.cell()).grown(2).cells().all(|it| map.get(it) == Some(&Ground::Open))
+    };
+    let mut headings =
+        (0..63).map(|step| Point::new(libm::cos(f64::from(step) / 10.0), libm::sin(f64::from(step) / 10.0)));
+    let heading =
+        headings.find(|&heading| (0..46).all(|cells| is_level(home + heading * cells.into()))).unwrap();
+    let out = |cells: f64| home + heading * cells;
+    let (near, far) = (table.world(out(10.0)), out(44.0));
     // An outpost, since other buildings change hands by themselves outside their owner's territory.
     let outpost = |table: &Table| format!("put('structures/gaul/outpost', 2, {})", table.world(far));
     table.run(&format!(
@@ -109,9 +118,9 @@ fn soldiers_destroy_capture_heal_and_win() {
     let theirs = |table: &Table| table.units(Some(PlayerId(1)), |kind| kind.name.contains("outpost"));
 
     // A remembered building can be named.
-    assert_eq!(table.outcome_of(rider, go(table.inland(28.0), Stance::Press)), [Running, Done]);
+    assert_eq!(table.outcome_of(rider, go(out(28.0), Stance::Press)), [Running, Done]);
     let target = theirs(&table)[0].id;
-    assert_eq!(table.outcome_of(rider, go(table.inland(8.0), Stance::Press)), [Running, Done]);
+    assert_eq!(table.outcome_of(rider, go(out(8.0), Stance::Press)), [Running, Done]);
     assert_eq!(table.seen.unit(target), None);
     assert_eq!(table.outcome_of(ram, Task::Attack { target }), [Running, Done]);
     assert_eq!(table.seen.unit(target), None);
@@ -119,15 +128,16 @@ fn soldiers_destroy_capture_heal_and_win() {
     table.run(&outpost(&table));
     table.wait(2);
     assert_eq!(theirs(&table).len(), 1);
-    assert_eq!(table.outcome_of(ram, go(table.inland(36.0), Stance::Engage)), [Running, Done]);
+    assert_eq!(table.outcome_of(ram, go(out(36.0), Stance::Engage)), [Running, Done]);
     assert_eq!(theirs(&table), []);
-    table.order(ram, Task::Hold { post: table.inland(36.0), leash: 0.0 });
+    table.order(ram, Task::Hold { post: out(36.0), leash: 0.0 });
     table.wait(2);
 
-    let entity: u32 = table.ask(&outpost(&table));
+    // Petra pulls down what she is about to lose, so this one is nature's.
+    let entity: u32 = table.ask(&outpost(&table).replace(", 2,", ", 0,"));
     table.run(&format!("Engine.QueryInterface({entity}, IID_Health).SetHitpoints(10)"));
     table.wait(2);
-    let target = theirs(&table)[0].id;
+    let target = table.units(None, |kind| kind.name.contains("outpost"))[0].id;
     assert_eq!(table.outcome_of(spearman, Task::Capture { target }), [Running, Done]);
     assert_eq!(table.seen.unit(target).unwrap().owner, Some(US));
     assert_eq!(table.status(ram), Some(Running));
@@ -135,7 +145,7 @@ fn soldiers_destroy_capture_heal_and_win() {
     // A promoted soldier keeps its id.
     let (rank, entity) =
         (table.seen.unit(spearman).unwrap().kind, table.game.view.get(spearman).unwrap().entity());
-    table.order(spearman, go(table.inland(30.0), Stance::Press));
+    table.order(spearman, go(out(30.0), Stance::Press));
     table.step();
     table.run(&format!("Engine.QueryInterface({entity}, IID_Promotion).IncreaseXp(100)"));
     table.wait(2);
