@@ -25,6 +25,10 @@ pub struct Setup {
     /// The variant in which hills block sight and fire, fog is on, and the academy researches upgrades.
     #[serde(default)]
     pub cover: bool,
+    /// Whether a match carries out orders as a plain engine does, with no kiting, focus or timing. Steps that a
+    /// client gives itself are taken as ever.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub direct: bool,
     /// The map, if it is not to be generated.
     pub terrain: Option<Terrain>,
     /// What stands on the map, in place of the game's own bases, mines and sheep.
@@ -53,6 +57,7 @@ impl Setup {
             seed,
             teams: (0..if game == 1 { 1 } else { 2 }).map(TeamId).collect(),
             cover: false,
+            direct: false,
             terrain: None,
             pieces: None,
             stock: None,

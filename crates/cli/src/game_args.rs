@@ -28,6 +28,9 @@ pub struct GameArgs {
     /// Play the variant in which hills block sight and fire, fog is on and upgrades can be researched
     #[arg(long)]
     cover: bool,
+    /// Carry out orders as a plain engine does: simple paths and automatic fire, with no kiting, focus or timing
+    #[arg(long)]
+    direct: bool,
     /// End the game at this tick instead of its own limit
     #[arg(long, value_name = "TICKS")]
     ticks: Option<u32>,
@@ -47,6 +50,7 @@ impl GameArgs {
         setup.rules_seed = self.rules_seed;
         setup.cover = self.cover;
         setup.time_limit = self.ticks;
+        setup.direct = self.direct;
         if let Some(path) = &self.rules {
             setup.read_rules(&read_text(path)?).with_context(|| path.display().to_string())?;
         }

@@ -62,6 +62,8 @@ pub(super) struct Progress {
     pub shunned: Vec<UnitId>,
     /// The building site that it works on.
     pub site: Option<UnitId>,
+    /// The end of the long step that it is taking.
+    pub cruise: Option<Point>,
 }
 
 impl Agent {
@@ -103,6 +105,8 @@ pub(super) enum Wish {
     /// Stay and do this.
     Do(Action),
     Walk(Walk),
+    /// Go on with the long step that it has begun.
+    Cruise,
 }
 
 #[derive(Clone, Copy, Debug)]

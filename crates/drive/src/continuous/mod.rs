@@ -10,6 +10,7 @@ mod agent;
 mod berth;
 mod buckets;
 mod build;
+mod cruise;
 mod detour;
 mod fight;
 mod fire;
@@ -218,7 +219,12 @@ impl Driver for ContinuousDriver {
         let shots = choose_shots(&mut self.agents, &wishes, Volley::new(&scene, &moves, &prizes), &scene);
         let mut steps = Vec::with_capacity(self.agents.len());
         for ((agent, wish), shot) in self.agents.iter().zip(wishes).zip(shots) {
-            let legs = step_for_legs(units[agent.index], wish, moves[agent.index], shot.is_some(), &prizes);
+            let legs = match (wish, agent.progress.cruise) {
+                (Wish::Walk(_), Some(to)) => Some(Action::Move { to }),
+                (wish, _) => {
+                    step_for_legs(units[agent.index], wish, moves[agent.index], shot.is_some(), &prizes)
+                }
+            };
             if let Some(action) = legs {
                 steps.push(Step::new(agent.id, action));
             }
@@ -301,7 +307,7 @@ fn step_for_legs(unit: &Unit, wish: Wish, step: Point, fires: bool, prizes: &[Un
     };
     match wish {
         Wish::Do(action) => Some(action),
-        Wish::Busy => None,
+        Wish::Busy | Wish::Cruise => None,
         _ if step.dot(step) > SLACK * SLACK => Some(Action::Move { to: unit.position + step }),
         _ => is_doing(unit, is_stale).then_some(Action::Stop),
     }

@@ -13,7 +13,7 @@ use super::produce::{self, Purse};
 use super::scene::Scene;
 use super::traffic::Shove;
 use super::trip::Searches;
-use super::{fight, foe, siege};
+use super::{cruise, fight, foe, siege};
 
 /// Searches allowed in a tick: this many, and one more for every `UNITS_PER_SEARCH` units.
 const FEWEST_SEARCHES: usize = 6;
@@ -61,6 +61,9 @@ pub(super) fn wishes(agents: &mut [Agent], prizes: &[UnitId], scene: &Scene) -> 
 impl Shift<'_> {
     fn wish(&mut self, agent: &mut Agent) -> Wish {
         let unit = self.scene.units[agent.index];
+        if cruise::goes_on(agent, self.scene) {
+            return Wish::Cruise;
+        }
         if let Some(host) = unit.inside {
             return self.wish_inside(agent, host);
         }

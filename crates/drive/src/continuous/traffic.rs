@@ -10,6 +10,7 @@ use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
 use super::agent::{Agent, Walk, Wish};
+use super::cruise;
 use super::scene::Scene;
 use super::shape::{SLACK, Shape, right_of, turned};
 use super::steer::{Obstacle, View};
@@ -85,6 +86,19 @@ pub(super) fn choose_steps(agents: &mut [Agent], wishes: &[Wish], scene: &Scene)
     let bodies = scene.units.iter().map(|unit| body(unit.velocity)).collect();
     let mut traffic = Traffic { scene, bodies, obstacles: Vec::new() };
     for (number, (agent, wish)) in agents.iter_mut().zip(wishes).enumerate() {
+        match *wish {
+            Wish::Cruise => continue,
+            Wish::Walk(walk) if agent.shove.is_none() && scene.speed(agent.index) > 0.0 => {
+                agent.progress.cruise = cruise::begin(agent, walk, scene);
+                if let Some(to) = agent.progress.cruise {
+                    let from = scene.units[agent.index].position;
+                    let step = from.towards(to, from.distance(to).min(scene.speed(agent.index))) - from;
+                    traffic.bodies[agent.index].step = step;
+                    continue;
+                }
+            }
+            _ => {}
+        }
         let can_move = matches!(wish, Wish::Stand | Wish::Walk(_)) && scene.speed(agent.index) > 0.0;
         let walks = can_move && matches!(wish, Wish::Walk(_));
         let courtesy = if is_queueing(agent) { COURTESY } else { 0 };

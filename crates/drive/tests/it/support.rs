@@ -101,13 +101,12 @@ fn a_march_fights_only_what_it_can_hit_and_razes_what_it_meets() {
 
 #[test]
 fn a_march_goes_on_past_an_enemy_that_it_cannot_get_at() {
-    let mut field = Field::town(|_| {});
+    let mut field = Field::town(|rules| rules.fog = false);
     for x in 0..64 {
         field.place("tree", None, [0.5 + 2.0 * f64::from(x), 6.5], 1);
     }
     field.place("villager", RED, [30.0, 2.0], 1);
-    field.place("griffin", BLUE, [30.0, 20.0], 1);
     let walker = field.place("swordsman", BLUE, [20.0, 9.0], 1);
     field.order(&walker, &go([60.0, 9.0]));
-    field.run_until(&walker, Status::Done, 2000);
+    field.run_until(&walker, Status::Done, 260);
 }

@@ -23,6 +23,8 @@ pub struct ArenaEngine {
     pub(super) game: u8,
     pub(super) seed: u64,
     pub(super) arena: Arena,
+    #[serde(default)]
+    pub(super) conduct: Conduct,
     pub(super) controls: Vec<Controls>,
 }
 
@@ -51,7 +53,8 @@ impl ArenaEngine {
     /// The game of `setup` at tick 0.
     pub fn new(setup: &Setup) -> Result<Self, SetupError> {
         let controls = setup.teams.iter().map(|_| Controls::default()).collect();
-        Ok(Self { game: setup.game, seed: setup.seed, arena: Arena::new(setup)?, controls })
+        let conduct = if setup.direct { Conduct::Plain } else { Conduct::Skilled };
+        Ok(Self { game: setup.game, seed: setup.seed, arena: Arena::new(setup)?, conduct, controls })
     }
 
     fn players(&self) -> impl Iterator<Item = PlayerId> + use<> {
@@ -72,13 +75,15 @@ impl Engine for ArenaEngine {
 
     fn start(&self, player: PlayerId) -> Start {
         let mut start = self.arena.start(player);
-        start.skills = Conduct::Skilled.skills();
+        start.skills = self.conduct.skills();
         start
     }
 
     fn observe(&mut self, player: PlayerId) -> Result<Observation, Infallible> {
         let controls = &mut self.controls[player.0];
-        let driver = controls.driver.get_or_insert_with(|| ContinuousDriver::new(&self.arena.start(player)));
+        let driver = controls
+            .driver
+            .get_or_insert_with(|| ContinuousDriver::with_conduct(&self.arena.start(player), self.conduct));
         let mut seen = self.arena.observe(player);
         seen.reports = driver.review(&seen);
         Ok(controls.seen.insert(seen).clone())

@@ -1,7 +1,7 @@
 //! Saving and resuming a match in the arena.
 
 use fieldcraft_arena::Arena;
-use fieldcraft_drive::ContinuousDriver;
+use fieldcraft_drive::{Conduct, ContinuousDriver};
 use fieldcraft_game::Engine;
 use fieldcraft_opponent::archive::{ArchiveError, Format};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -89,6 +89,10 @@ impl From<Version1> for Stored {
             (Seat { name, brain, inspector: None, journal, dropped: None }, Controls::new(driver))
         };
         let (seats, controls) = seats.into_iter().map(split).unzip();
-        Self { engine: ArenaEngine { game, seed, arena, controls }, seats, recorder }
+        Self {
+            engine: ArenaEngine { game, seed, arena, conduct: Conduct::Skilled, controls },
+            seats,
+            recorder,
+        }
     }
 }

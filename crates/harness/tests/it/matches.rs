@@ -1,7 +1,7 @@
 use fieldcraft_arena::Setup;
 use fieldcraft_drive::ContinuousDriver;
-use fieldcraft_game::{Order, PlayerId, Stance, Task, TeamId};
-use fieldcraft_harness::matches::{Match, MatchError};
+use fieldcraft_game::{Engine, Order, PlayerId, Stance, Task, TeamId};
+use fieldcraft_harness::matches::{ArenaEngine, Match, MatchError};
 use fieldcraft_harness::players::{Pilot, PlayerSpec, SpecError};
 use fieldcraft_raster::Point;
 
@@ -31,6 +31,21 @@ fn specs_take_overrides_and_files_and_name_their_faults() {
         let error = PlayerSpec::parse(text).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+}
+
+#[test]
+fn a_direct_match_states_fewer_skills_plays_otherwise_and_resumes_as_direct() {
+    let hashes = [false, true].map(|direct| {
+        let mut setup = skirmish(1);
+        setup.direct = direct;
+        let skills = ArenaEngine::new(&setup).unwrap().start(PlayerId(0)).skills;
+        assert_eq!((skills.finds_paths, skills.kites, skills.focuses_fire), (true, !direct, !direct));
+        let mut game = Match::new(&setup, &players(&["rush", "rush"])).unwrap();
+        let mut resumed = Match::resume(&game.save()).unwrap();
+        assert_eq!(game.run(), resumed.run());
+        game.result().state_hash
+    });
+    assert_ne!(hashes[0], hashes[1]);
 }
 
 #[test]

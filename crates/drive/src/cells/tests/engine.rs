@@ -1,9 +1,9 @@
 //! A grid game drawn as text. Capitals are ours, small letters the enemy's:
-//! `B` base, `K` barracks, `W` worker, `H` heavy, `R` ranged; `$` is a mine and `#` a wall.
+//! `B` base, `K` barracks, `W` worker, `H` heavy, `R` ranged; `$` is a mine, `#` a wall, `~` water and `,` grass.
 
 use fieldcraft_game::{
     Action, Activity, Deposit, Gathering, Ground, Kind, KindId, Observation, Order, PlayerId, Report, Rules,
-    Start, Status, Step, Task, Tick, Unit, UnitId, Weapon,
+    Start, Status, Step, Task, Terrain, Tick, Unit, UnitId, Weapon,
 };
 use fieldcraft_raster::{Cell, Grid, Point};
 
@@ -32,6 +32,7 @@ fn rules() -> Rules {
     };
     let mut rules = Rules::default();
     rules.resources = vec!["ore".into()];
+    rules.terrains = vec![Terrain::new("water", 0.0), Terrain::new("grass", 1.0)];
     rules.kinds = vec![
         Kind::new("$"),
         kind("b", 10, 10, 200, 3),
@@ -67,7 +68,12 @@ impl Game {
     pub fn drawn(picture: &str) -> Self {
         let rows: Vec<&[u8]> = picture.split_whitespace().map(str::as_bytes).collect();
         let symbols = Grid::from_vec(rows[0].len(), rows.len(), rows.concat()).unwrap();
-        let ground = symbols.map(|&symbol| if symbol == b'#' { Ground::Wall } else { Ground::Open });
+        let ground = symbols.map(|&symbol| match symbol {
+            b'#' => Ground::Wall,
+            b'~' => Ground::Terrain(0),
+            b',' => Ground::Terrain(1),
+            _ => Ground::Open,
+        });
         let start = Start::new(rules(), ground, PlayerId(0), 2);
         let driver = CellDriver::new(&start);
         let (units, endings, orders) = Default::default();

@@ -155,3 +155,37 @@ fn orders_that_cannot_be_carried_out_say_why() {
         assert_eq!(game.statuses(), [Status::Failed(failure)], "{task:?}");
     }
 }
+
+#[test]
+fn terrain_is_crossed_unless_it_bars_walkers() {
+    let mut game = Game::drawn(
+        "H~.
+         .~.
+         .,.",
+    );
+    game.order_all('H', &go(&[[2.0, 0.0]]));
+    game.run(40);
+    assert_eq!(game.all('H')[0].position, Point::new(2.0, 2.0));
+    game.run(22);
+    assert_eq!(game.statuses(), [Status::Done]);
+}
+
+#[test]
+fn tasks_that_a_grid_game_has_no_steps_for_are_not_allowed() {
+    let target = Game::drawn("BW").all('B')[0].id;
+    let tasks = [
+        Task::TrainMany { kind: WORKER, count: 2 },
+        Task::Repair { target },
+        Task::Heal { target },
+        Task::Capture { target },
+        Task::Garrison { host: target },
+        Task::Ungarrison,
+    ];
+    for task in tasks {
+        let mut game = Game::drawn("BW");
+        game.order_all('B', &task);
+        game.order_all('W', &task);
+        game.run(2);
+        assert_eq!(game.statuses(), [Status::Failed(Failure::NotAllowed); 2], "{task:?}");
+    }
+}
