@@ -30,7 +30,8 @@ def solve(binary: str, problem: dict[str, Any], limit: list[str]) -> tuple[int, 
     seconds = children_seconds() - before
     judge = [sys.executable, *(str(CORPUS / name) for name in ("simulate", "game.json", "problems.json"))]
     plan = "\n".join(step["make"] for step in order["steps"])
-    verdict = json.loads(subprocess.run([*judge, problem["name"], "-"], input=plan, capture_output=True, text=True).stdout)
+    simulated = subprocess.run([*judge, problem["name"], "-"], input=plan, capture_output=True, text=True, check=False)
+    verdict = json.loads(simulated.stdout)
     ours = {"valid": True, "makespan": order["makespan"], "starts": [step["start"] for step in order["steps"]]}
     if verdict != ours:
         sys.exit(f"{problem['name']}: the simulator says {verdict}, and we say {ours}")

@@ -178,7 +178,7 @@ mod tests {
         for query in 0..300 {
             let (point, distance) = (scattered(query * 7 + 1), query as f64 * 0.05);
             let is_near = |landmark: &&Landmark| landmark.shape.gap(point) <= distance;
-            let mut found = Vec::new();
+            let mut found: Vec<&Landmark> = Vec::new();
             tiles.near(point, distance, |landmark| found.extend(Some(landmark).filter(is_near)));
             found.sort_by_key(|landmark| landmark.id);
             assert_eq!(found, all.iter().filter(is_near).collect::<Vec<_>>());
