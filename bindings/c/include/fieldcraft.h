@@ -353,8 +353,7 @@ FcStatus fc_player_give_orders(FcPlayer *player, const char *toml);
 
 // Takes the decisions made since the last call, with their reasons, as a JSON list.
 // Of over 20,000 that wait to be taken, one entry counts the oldest in their place.
-FcStatus fc_player_take_journal(FcPlayer *player,
-                                FcBuffer *json);
+FcStatus fc_player_take_journal(FcPlayer *player, FcBuffer *json);
 
 // Gives the player's whole state, for a saved game.
 FcStatus fc_player_save(const FcPlayer *player, FcBuffer *saved);

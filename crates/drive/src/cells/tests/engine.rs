@@ -196,7 +196,8 @@ impl Game {
             Some(Action::Move { to } | Action::Produce { at: Some(to), .. }) if to.cell() == cell => true,
             _ => unit.position.cell() == cell,
         };
-        self.start.ground.get(cell) == Some(&Ground::Open) && !self.units.iter().any(takes)
+        let is_walked = |&ground: &Ground| self.start.rules.walking_speed(ground) > 0.0;
+        self.start.ground.get(cell).is_some_and(is_walked) && !self.units.iter().any(takes)
     }
 
     fn index_of(&self, id: UnitId) -> Option<usize> {
