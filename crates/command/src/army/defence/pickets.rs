@@ -84,7 +84,20 @@ impl Picket {
             squad.join(Owner::Reserve, staff);
             return false;
         };
-        self.quarry = threats.remove(index).band.centre;
+        let band = threats.remove(index).band;
+        self.quarry = band.centre;
+        // Raiders who have drawn apart are still its concern, while it is enough for them all.
+        let mut raiders = band.force.clone();
+        threats.retain(|other| {
+            let mut all = raiders.clone();
+            all.merge(&other.band.force, 1.0);
+            let is_ours = other.band.centre.distance(band.centre) <= 2.0 * scale
+                && force.odds(&all, situation.rules, OPEN_GROUND) >= PICKET_ODDS;
+            if is_ours {
+                raiders = all;
+            }
+            !is_ours
+        });
         squad.ids().for_each(|unit| send(unit, self.quarry, scale / 3.0, staff));
         true
     }
