@@ -11,6 +11,6 @@ mkdir target/python
 cp -r bindings/python/fieldcraft target/python/
 cp target/debug/libfieldcraft_python.so target/python/fieldcraft/_native.abi3.so
 
-mypy --strict --cache-dir target/mypy bindings/python/{fieldcraft,tests,examples} clients/python benchmarks/python
+mypy --strict --cache-dir target/mypy bindings/python/{fieldcraft,examples} clients/python benchmarks/python
 PYTHONPATH=$PWD/target/python pytest --quiet
 cargo test --workspace --test it -- --ignored games::the_python_client

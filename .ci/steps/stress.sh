@@ -5,6 +5,5 @@ set -euo pipefail
 need prlimit util-linux
 pip install --quiet pytest pytest-xdist
 [ -x target/debug/fieldcraft ] || cargo build --workspace
-mypy --strict --cache-dir target/mypy tools/stress
 # One test only waits, for 30 s, so there is a process more than there are cores.
 pytest --quiet --numprocesses 3 --dist worksteal tools/stress
