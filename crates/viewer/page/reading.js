@@ -3,7 +3,17 @@
 import { box, button, checkbox, element, field, select, text, textInput } from "./dom.js";
 
 /** What a file may be. Apart from the first two, each is the name of a reading option. */
-const ROLES = ["map", "tileset or template", "project", "legend", "heights", "buildable", "unknown", "objects", "obstacles"];
+const ROLES = [
+  "map",
+  "tileset or template",
+  "project",
+  "legend",
+  "heights",
+  "buildable",
+  "unknown",
+  "objects",
+  "obstacles",
+];
 /** The role first offered for a file, by its name. @type {[RegExp, string][]} */
 const LIKELY_ROLES = [
   [/\.(tsx|tsj|tx|tj)$/i, "tileset or template"],
