@@ -1,4 +1,4 @@
-"""Plans for PDDL2.1 problems without durative actions. Each source is PDDL text or the path of a file."""
+"""Plans for PDDL2.1 problems, with or without durative actions. Each source is PDDL text or the path of a file."""
 
 import os
 import re
@@ -11,7 +11,10 @@ from ._record import Record
 
 
 class Step(Record):
-    """One action, which can run from `start` to `end` once the steps at the indexes `after` have ended."""
+    """One action, which can run from `start` to `end` once the steps at the indexes `after` have ended.
+
+    With durative actions the times are the plan's own, and `after` is empty.
+    """
 
     action: str
     arguments: list[str]
@@ -36,10 +39,14 @@ class Plan(Record):
 
 
 class Verdict(Record):
-    """Whether a plan is valid, which is also its truth value. `step` is the index of one that fails."""
+    """Whether a plan is valid, which is also its truth value. `step` is the index of one that fails.
+
+    Only a valid plan with durative actions has a `makespan`.
+    """
 
     valid: bool
     metric: float | None
+    makespan: float | None
     step: int | None
     reason: str
 
@@ -64,6 +71,7 @@ def plan(
     `time_limit` is in seconds, `memory_limit` in bytes, and `budget` in work that is the same on any machine.
     After the first plan, up to `metric_work` goes on bettering the metric; with `anytime` there is no bound.
     `repair` keeps what still works of an earlier plan. Actions that `durations` leaves out take 1.
+    Durative actions have their own durations, and with no metric the work goes on the makespan.
     """
     request = {
         "settings": {"anytime": anytime, "metric_work": metric_work, "memory_limit": memory_limit},

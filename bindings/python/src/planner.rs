@@ -50,6 +50,9 @@ fn source((name, text): &Text) -> Source<'_> {
 impl Request {
     fn search(&self, domain: &Text, problem: &Text) -> Result<Search> {
         let model = Model::parse(source(domain), source(problem))?;
+        if model.is_temporal() && !self.durations.is_empty() {
+            return Err(Fault("durations: this domain's durative actions have their own".into()));
+        }
         if let Some(name) = self.durations.keys().find(|name| model.find_action(name).is_none()) {
             return Err(Fault(format!("durations: the domain has no action {name:?}")));
         }
@@ -80,7 +83,9 @@ impl Request {
 
     fn describe(&self, search: &Search, plan: &Plan) -> Result<Found> {
         let model = search.model();
-        let order = PartialOrder::lift(model, plan)?;
+        let valid = model.validate(plan)?;
+        let order =
+            if model.is_temporal() { PartialOrder::default() } else { PartialOrder::lift(model, plan)? };
         let durations: Vec<_> =
             self.durations.iter().map(|(name, &time)| (model.find_action(name), time)).collect();
         let schedule = order.schedule(|step| {
@@ -89,20 +94,23 @@ impl Request {
                 .find(|(action, _)| *action == Some(plan.steps[step].action))
                 .map_or(1.0, |found| found.1)
         });
-        let steps = plan.steps.iter().enumerate().map(|(index, step)| Step {
+        let text = model.plan_text(plan);
+        let steps = plan.steps.iter().zip(text.lines()).enumerate().map(|(index, (step, line))| Step {
             action: model.action_name(step.action).into(),
             arguments: step.arguments.iter().map(|&object| model.object_name(object).into()).collect(),
             after: order.predecessors(index).to_vec(),
-            start: schedule.starts[index],
-            end: schedule.ends[index],
-            text: model.step_text(step),
+            start: plan.times.get(index).map_or_else(|| schedule.starts[index], |timing| timing.start),
+            end: plan
+                .times
+                .get(index)
+                .map_or_else(|| schedule.ends[index], |timing| timing.start + timing.duration),
+            text: line.into(),
         });
-        let metric = model.validate(plan)?.metric;
         Ok(Found {
             steps: steps.collect(),
-            metric,
+            metric: valid.metric,
             proved_best: search.is_proved_best(),
-            makespan: schedule.makespan,
+            makespan: valid.makespan.unwrap_or(schedule.makespan),
         })
     }
 }
@@ -119,6 +127,7 @@ pub fn plan<'py>(py: Python<'py>, domain: Text, problem: Text, request: &str) ->
 struct Verdict {
     valid: bool,
     metric: Option<f64>,
+    makespan: Option<f64>,
     step: Option<usize>,
     reason: String,
 }
@@ -128,12 +137,20 @@ pub fn validate<'py>(py: Python<'py>, domain: Text, problem: Text, plan: Text) -
     let verdict = py.detach(|| -> Result<_> {
         let model = Model::parse(source(&domain), source(&problem))?;
         Ok(match model.validate_text(source(&plan))? {
-            Ok(valid) => {
-                Verdict { valid: true, metric: valid.metric, step: None, reason: "the plan is valid".into() }
-            }
-            Err(invalid) => {
-                Verdict { valid: false, metric: None, step: invalid.step, reason: invalid.to_string() }
-            }
+            Ok(valid) => Verdict {
+                valid: true,
+                metric: valid.metric,
+                makespan: valid.makespan,
+                step: None,
+                reason: "the plan is valid".into(),
+            },
+            Err(invalid) => Verdict {
+                valid: false,
+                metric: None,
+                makespan: None,
+                step: invalid.step,
+                reason: invalid.to_string(),
+            },
         })
     });
     answer(py, &verdict?)

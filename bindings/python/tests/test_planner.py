@@ -27,6 +27,16 @@ def test_a_plan_is_found_scheduled_and_validated(tmp_path: Path) -> None:
     assert checked(plan(DOMAIN, problem(2), repair="(light b)")).steps[0].arguments == ["b"]
 
 
+def test_durative_steps_overlap_and_keep_their_times() -> None:
+    domain = """(define (domain lamps) (:types lamp) (:predicates (lit ?l - lamp)) (:functions (matches))
+      (:durative-action light :parameters (?l - lamp) :duration (= ?duration 5) :effect (at end (lit ?l))))"""
+    found = checked(plan(domain, problem(2)))
+    assert [(step.start, step.end) for step in found.steps] == [(0, 5), (0, 5)] and found.makespan == 5
+    assert checked(validate(domain, problem(2), found)).makespan == 5
+    with pytest.raises(FieldcraftError, match="have their own"):
+        plan(domain, problem(2), durations={"light": 1})
+
+
 def test_no_is_kept_apart_from_not_yet() -> None:
     assert plan(DOMAIN, problem(1)) is None
     with pytest.raises(OutOfBudget, match="budget of 1 "):

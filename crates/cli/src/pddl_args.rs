@@ -9,7 +9,7 @@ use crate::input;
 
 #[derive(clap::Args)]
 pub struct PddlArgs {
-    /// The domain, in PDDL2.1 without durative actions
+    /// The domain, in PDDL2.1
     domain: PathBuf,
     /// The problem
     problem: PathBuf,
@@ -30,10 +30,11 @@ pub fn validate_plan(model: &Model, path: &Path) -> anyhow::Result<Result<Valid,
     Ok(model.validate_text(Text::read(path)?.source())?)
 }
 
-/// Such as `10 steps, metric 42`.
+/// Such as `10 steps, makespan 7.5, metric 42`.
 pub fn summary(valid: &Valid) -> String {
+    let makespan = valid.makespan.map_or(String::new(), |makespan| format!(", makespan {makespan}"));
     let metric = valid.metric.map_or(String::new(), |metric| format!(", metric {metric}"));
-    format!("{} step{}{metric}", valid.steps, if valid.steps == 1 { "" } else { "s" })
+    format!("{} step{}{makespan}{metric}", valid.steps, if valid.steps == 1 { "" } else { "s" })
 }
 
 struct Text {

@@ -12,7 +12,7 @@ use crate::validate::Invalid;
 use crate::world::{Observer, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Subject {
+pub(crate) enum Subject {
     Fact(u32),
     Fluent(u32),
 }
@@ -33,7 +33,7 @@ impl Access {
 
 /// All that one step reads and changes.
 #[derive(Default)]
-struct Footprint(Vec<(Subject, Access)>);
+pub(crate) struct Footprint(Vec<(Subject, Access)>);
 
 impl Observer for Footprint {
     fn reads_fact(&mut self, fact: u32) {
@@ -53,6 +53,56 @@ impl Observer for Footprint {
     }
 }
 
+impl Footprint {
+    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
+        self.0.iter().map(|used| used.0)
+    }
+
+    pub fn changed(&self) -> impl Iterator<Item = Subject> {
+        self.0.iter().filter(|used| used.1 != Access::Read).map(|used| used.0)
+    }
+}
+
+/// For each subject, the first member of one time that uses it in each way.
+#[derive(Default)]
+pub(crate) struct Happening(BTreeMap<Subject, Vec<(Access, usize)>>);
+
+pub(crate) struct Clash {
+    /// The earlier member.
+    pub other: usize,
+    subject: Subject,
+    /// By the newcomer, and by the other.
+    accesses: [Access; 2],
+}
+
+impl Happening {
+    /// Adds a member, unless it interferes with another.
+    pub fn admit(&mut self, member: usize, footprint: Footprint) -> Option<Clash> {
+        for (subject, access) in footprint.0 {
+            let users = self.0.entry(subject).or_default();
+            let clashes = |earlier: Access| earlier != access || access == Access::Overwrite;
+            if let Some(&(earlier, other)) = users.iter().find(|user| user.1 != member && clashes(user.0)) {
+                return Some(Clash { other, subject, accesses: [access, earlier] });
+            }
+            if users.iter().all(|user| user.0 != access) {
+                users.push((access, member));
+            }
+        }
+        None
+    }
+}
+
+impl Clash {
+    pub fn describe(&self, world: &World, other: &str) -> String {
+        let name = match self.subject {
+            Subject::Fact(fact) => world.fact_text(fact),
+            Subject::Fluent(fluent) => world.fluent_text(fluent),
+        };
+        let [own, others] = self.accesses.map(Access::verb);
+        format!("it {own} {name}, which {other} {others} at the same time")
+    }
+}
+
 impl Model {
     /// The first step that interferes with an earlier one of the same time, unless a step before it fails.
     pub(crate) fn interference(&self, plan: &Plan, times: &[Option<f64>]) -> Option<Invalid> {
@@ -61,37 +111,18 @@ impl Model {
         };
         let last = (0..times.len()).rfind(|&index| joins_previous(index))?;
         let mut world = World::new(self);
-        // For each subject, the first step of this time that uses it in each way.
-        let mut users: BTreeMap<Subject, Vec<(Access, usize)>> = BTreeMap::new();
+        let mut happening = Happening::default();
         for (index, step) in plan.steps[..=last].iter().enumerate() {
             if !joins_previous(index) {
-                users.clear();
+                happening = Happening::default();
             }
             let mut footprint = Footprint::default();
-            world.take(step, &mut footprint).ok()?;
-            world.read_every_condition(step, &mut footprint);
-            for (subject, access) in footprint.0 {
-                let users = users.entry(subject).or_default();
-                let clashes = |earlier: Access| earlier != access || access == Access::Overwrite;
-                if let Some(&(earlier, other)) = users.iter().find(|user| user.1 != index && clashes(user.0))
-                {
-                    let name = match subject {
-                        Subject::Fact(fact) => world.fact_text(fact),
-                        Subject::Fluent(fluent) => world.fluent_text(fluent),
-                    };
-                    let reason = format!(
-                        "{}: it {} {name}, which step {}, {}, {} at the same time",
-                        self.step_text(step),
-                        access.verb(),
-                        other + 1,
-                        self.step_text(&plan.steps[other]),
-                        earlier.verb(),
-                    );
-                    return Some(Invalid { step: Some(index), reason });
-                }
-                if users.iter().all(|user| user.0 != access) {
-                    users.push((access, index));
-                }
+            world.start(step, 0.0, &mut footprint).ok()?;
+            if let Some(clash) = happening.admit(index, footprint) {
+                let other =
+                    format!("step {}, {},", clash.other + 1, self.step_text(&plan.steps[clash.other]));
+                let reason = format!("{}: {}", self.step_text(step), clash.describe(&world, &other));
+                return Some(Invalid { step: Some(index), reason });
             }
         }
         None

@@ -1,7 +1,8 @@
-//! A domain-independent planner for PDDL2.1 without durative actions, made to run inside a game loop.
+//! A domain-independent planner for PDDL2.1 with derived predicates, made to run inside a game loop.
 //!
 //! - A [`Model`] is a domain and a problem. [`Model::parse`] reads one, and a [`ModelBuilder`] builds one.
-//! - A [`Search`] finds a [`Plan`] a slice of work at a time, and repairs one when the world has changed.
+//! - A [`Search`] finds a [`Plan`] a slice of work at a time, and repairs one when the world has changed. With
+//!   durative actions the plan has times, and its steps overlap.
 //! - [`Model::validate`] says which step of a plan fails, and why.
 //! - A [`PartialOrder`] says which steps may run side by side, and gives a [`Schedule`].
 //!
@@ -29,6 +30,6 @@ pub use model::{
 };
 pub use order::{Job, PartialOrder, Schedule};
 pub use parse::{ParseError, ParseFault, Source};
-pub use plan::{Plan, Step};
+pub use plan::{Plan, Step, Timing};
 pub use search::{Outcome, Search, Settings};
 pub use validate::{Invalid, Valid};

@@ -11,7 +11,7 @@ use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
 
-/// A limit of the [`Settings`](crate::Settings) that ended a search.
+/// A limit that ended a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -22,6 +22,10 @@ pub enum Limit {
     /// [`Settings::max_ground_actions`](crate::Settings::max_ground_actions)
     #[error("the problem has more ground actions than the limit allows")]
     GroundActions,
+    /// With durative actions: every way that the search has of ordering and timing the steps failed. See the manual
+    /// for the plans that it cannot find.
+    #[error("no way of ordering and timing the steps that the search knows gives a plan")]
+    Schedules,
 }
 
 /// One thread uses it at a time. The atomics only let it be shared with the paused coroutine.

@@ -3,7 +3,7 @@
 //! A state is a slice of words: one bit for each fact, then one `f64` for each variable, NaN where undefined.
 
 use crate::lists::Lists;
-use crate::model::{Arithmetic, Update};
+use crate::model::{Arithmetic, Comparison, Update};
 
 /// Stands for "none" among ids.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -69,7 +69,32 @@ pub(crate) struct Operator {
     pub reads_state: bool,
 }
 
-#[derive(Debug, Default)]
+/// How a derived fact follows from the rest of a state.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Axiom {
+    pub fact: u32,
+    pub body: u32,
+    /// A condition that holds wherever the fact is false, and maybe elsewhere.
+    pub refutation: u32,
+    pub stratum: usize,
+}
+
+/// What the task of a temporal model has besides. Each ground action, or *activity*, is three operators in a row: its
+/// start, one with its invariants and no effects, and its end.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Clock {
+    /// By activity: how its duration compares with some of [`Task::amounts`].
+    pub bounds: Lists<(Comparison, u32)>,
+    pub is_durative: Vec<bool>,
+    /// Whether some limit can change, and is to be read at its activity's end.
+    pub has_late_bounds: bool,
+    /// The variable that stands for a `?duration` which is not constant.
+    pub duration: Option<u32>,
+    /// The variable that stands for `total-time` in the metric.
+    pub total_time: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Task {
     pub fact_count: usize,
     pub initial: Vec<u64>,
@@ -87,6 +112,17 @@ pub(crate) struct Task {
     pub goal: Vec<u32>,
     /// What to minimise in the final state, where operator costs cannot express it.
     pub metric: Option<Formula>,
+    /// By stratum.
+    pub axioms: Vec<Axiom>,
+    /// The work of applying the axioms to a state.
+    pub axiom_work: usize,
+    pub clock: Clock,
+}
+
+impl GroundEffect {
+    pub fn reads_state(&self) -> bool {
+        self.when != NONE || matches!(self.change, Change::Update { .. })
+    }
 }
 
 impl Formula {
@@ -133,6 +169,25 @@ impl Formula {
                 Self::Apply(arithmetic, operands)
             }
             (own, _, other, _) => Self::Apply(arithmetic, vec![own, other]),
+        }
+    }
+
+    /// With each variable replaced by its formula in `replacements`, if it has one there.
+    pub fn substituted(&self, replacements: &[(u32, Self)]) -> Self {
+        match self {
+            Self::Linear { terms, constant } => {
+                terms.iter().fold(Self::constant(*constant), |sum, &(variable, factor)| {
+                    let found = replacements.iter().rfind(|replacement| replacement.0 == variable);
+                    let value = found.map_or_else(|| Self::variable(variable), |found| found.1.clone());
+                    sum.combine(Arithmetic::Add, value.combine(Arithmetic::Multiply, Self::constant(factor)))
+                })
+            }
+            Self::Apply(arithmetic, operands) => {
+                let operands = operands.iter().map(|operand| operand.substituted(replacements));
+                operands
+                    .reduce(|left, right| left.combine(*arithmetic, right))
+                    .unwrap_or(Self::constant(f64::NAN))
+            }
         }
     }
 
@@ -272,13 +327,38 @@ impl Task {
                 }
             }
         }
+        if !self.axioms.is_empty() {
+            self.derive(state);
+        }
         true
+    }
+
+    /// Makes true just the derived facts that follow from the rest of the state.
+    pub fn derive(&self, state: &mut [u64]) {
+        self.axioms.iter().for_each(|axiom| state[axiom.fact as usize / 64] &= !(1 << (axiom.fact % 64)));
+        for stratum in self.axioms.chunk_by(|a, b| a.stratum == b.stratum) {
+            let mut fire = |axiom: &Axiom| {
+                let fires = !Self::is_true(state, axiom.fact) && self.holds(axiom.body, state);
+                state[axiom.fact as usize / 64] |= u64::from(fires) << (axiom.fact % 64);
+                usize::from(fires)
+            };
+            // Sweeping both ways follows a chain in few passes, whichever way it was declared.
+            while stratum.iter().map(&mut fire).sum::<usize>() > 0
+                && stratum.iter().rev().map(&mut fire).sum::<usize>() > 0
+            {}
+        }
+    }
+
+    pub fn set_variable(&self, state: &mut [u64], variable: u32, value: f64) {
+        state[self.fact_words() + variable as usize] = value.to_bits();
     }
 
     /// The work of testing and applying an operator.
     pub fn work_of(&self, operator: u32) -> usize {
         let copying = if self.operators[operator as usize].reads_state { self.state_work() } else { 0 };
-        1 + (self.preconditions[operator].len() + self.effects[operator].len()) / 2 + copying
+        1 + (self.preconditions[operator].len() + self.effects[operator].len()) / 2
+            + copying
+            + self.axiom_work
     }
 
     /// The work of copying or hashing a state.

@@ -32,7 +32,7 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// The most work spent after the first plan on a better :metric; 0 ignores the metric
+    /// The most work spent after the first plan on a better :metric or makespan; 0 ignores them
     #[arg(long, value_name = "WORK", default_value_t = Settings::default().metric_work, conflicts_with = "anytime")]
     metric_work: u64,
     /// Search on for a better :metric until the best is proved, a limit is reached or Ctrl-C is pressed
@@ -107,6 +107,16 @@ struct Found {
     order: Option<PartialOrder>,
     #[serde(flatten)]
     schedule: Option<Schedule>,
+    #[serde(flatten)]
+    times: Option<Times>,
+}
+
+/// Of a plan with durative actions.
+#[derive(Serialize)]
+struct Times {
+    starts: Vec<f64>,
+    durations: Vec<f64>,
+    makespan: f64,
 }
 
 /// Says when to stop: at the time limit, or when the user asks.
@@ -159,6 +169,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 }
 
 fn durations(args: &Args, model: &Model) -> anyhow::Result<Vec<(ActionId, f64)>> {
+    ensure!(
+        args.duration.is_empty() && !args.schedule || !model.is_temporal(),
+        "--schedule and --duration are for domains without durative actions; this one's plans have their own times"
+    );
     let resolve = |(name, time): &(String, f64)| {
         let action = model.find_action(name);
         Ok((action.with_context(|| format!("--duration: the domain has no action {name:?}"))?, *time))
@@ -239,6 +253,7 @@ fn print_plan(
     };
     let schedule = order.as_ref().map(|order| order.schedule(duration));
     let steps = plan.steps.iter().map(|step| model.step_text(step)).collect();
+    let (starts, durations) = plan.times.iter().map(|timing| (timing.start, timing.duration)).unzip();
     let found = Found {
         outcome: "found",
         steps,
@@ -246,13 +261,14 @@ fn print_plan(
         proved_best: *is_proved_best,
         order,
         schedule,
+        times: valid.makespan.map(|makespan| Times { starts, durations, makespan }),
     };
     if args.json {
         return output::print_json(&found);
     }
-    let mut lines = found.steps;
+    let mut lines: Vec<String> = model.plan_text(plan).lines().map(str::to_owned).collect();
     lines.push(format!("; {}", pddl_args::summary(&valid)));
-    if valid.metric.is_some() || args.anytime {
+    if valid.metric.or(valid.makespan).is_some() || args.anytime {
         lines.push(if *is_proved_best { "; proved best" } else { "; not proved best" }.to_owned());
     }
     if let Some((order, schedule)) = found.order.zip(found.schedule) {

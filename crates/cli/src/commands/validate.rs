@@ -30,7 +30,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         (Ok(valid), false) => output::print(format_args!("Valid: {}.", pddl_args::summary(valid))),
         (Err(invalid), false) => output::print(format_args!("Not valid: {invalid}.")),
         (Ok(valid), true) => {
-            output::print_json(&json!({"valid": true, "steps": valid.steps, "metric": valid.metric}))
+            let mut report = json!({"valid": true, "steps": valid.steps, "metric": valid.metric});
+            if let Some(makespan) = valid.makespan {
+                report["makespan"] = makespan.into();
+            }
+            output::print_json(&report)
         }
         (Err(invalid), true) => {
             let step = invalid.step.map(|index| index + 1);

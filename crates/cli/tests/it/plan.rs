@@ -49,6 +49,22 @@ fn a_plan_is_printed_a_step_a_line_and_validates_as_it_is() {
 }
 
 #[test]
+fn a_plan_with_durative_actions_is_printed_with_its_times() {
+    let domain = "(define (domain camp) (:predicates (built) (flying)) (:functions (minerals) (spent))
+      (:durative-action build :duration (= ?duration 8) :effect (at end (built)))
+      (:durative-action launch :duration (= ?duration 2) :condition (at start (built)) :effect (at end (flying))))";
+    let steps = "0.000: (build) [8.000]\n8.001: (launch) [2.000]\n";
+    let camp = Camp::new("(flying)", steps);
+    std::fs::write(camp.0.path().join("domain.pddl"), domain).unwrap();
+    let summary = "; 2 steps, makespan 10.001, metric 0\n; not proved best\n";
+    assert_eq!(camp.run("plan", &[]), (0, format!("{steps}{summary}")));
+    let found = camp.json("plan", &[]);
+    assert_eq!((&found["starts"], &found["durations"]), (&json!([0.0, 8.001]), &json!([8.0, 2.0])));
+    assert_eq!(camp.json("validate", &["steps.plan"])["makespan"], 10.001);
+    assert_eq!(camp.run("plan", &["--schedule"]).0, 2);
+}
+
+#[test]
 fn an_invalid_plan_exits_with_1_and_names_the_step() {
     let camp = Camp::new("(built)", "(gather)\n(build)\n");
     let reason = "(build): it needs (>= (minerals) 100), but (minerals) is 50";

@@ -4,7 +4,7 @@ use crate::lists::Interner;
 use crate::task::{Formula, NONE, Task, Test};
 
 #[derive(Default)]
-pub(super) struct Conditions {
+pub(crate) struct Conditions {
     quantities: Interner<u64>,
     /// Every condition but those on one fact, and its number in the task.
     tests: Interner<u64>,
@@ -13,6 +13,29 @@ pub(super) struct Conditions {
 }
 
 impl Conditions {
+    /// Those of a finished task, so that more can be added.
+    pub fn of(task: &Task) -> Self {
+        let mut known = Self::default();
+        for formula in &task.quantities {
+            known.key.clear();
+            encode(formula, &mut known.key);
+            known.quantities.intern(&known.key);
+        }
+        for (id, test) in (0..).zip(&task.tests) {
+            match *test {
+                Test::Fact { .. } => continue,
+                Test::AtLeast { quantity, bound } => {
+                    known.key = vec![0, u64::from(quantity), bound.to_bits()]
+                }
+                Test::All(parts) => known.compound_key(true, &task.parts[parts]),
+                Test::Any(parts) => known.compound_key(false, &task.parts[parts]),
+            }
+            known.tests.intern(&known.key);
+            known.test_ids.push(id);
+        }
+        known
+    }
+
     pub fn fact(task: &mut Task, fact: u32, value: bool) -> u32 {
         let known = &mut task.fact_tests[2 * fact as usize + usize::from(value)];
         if *known == NONE {
@@ -48,12 +71,16 @@ impl Conditions {
         if let [only] = parts[..] {
             return only;
         }
-        self.key.clear();
-        self.key.push(1 + u64::from(all));
-        self.key.extend(parts.iter().copied().map(u64::from));
+        self.compound_key(all, parts);
         self.intern(task, |task| {
             if all { Test::All(task.parts.push(parts)) } else { Test::Any(task.parts.push(parts)) }
         })
+    }
+
+    fn compound_key(&mut self, all: bool, parts: &[u32]) {
+        self.key.clear();
+        self.key.push(1 + u64::from(all));
+        self.key.extend(parts.iter().copied().map(u64::from));
     }
 
     fn intern(&mut self, task: &mut Task, make: impl FnOnce(&mut Task) -> Test) -> u32 {

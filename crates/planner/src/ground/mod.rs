@@ -4,20 +4,26 @@
 //! pools of objects that are only counted into counters; `reach` finds the bindings whose preconditions can
 //! be reached; `instantiate` makes a draft task; `prune` finds what in it is useful; and `instantiate` runs
 //! again on that alone. `symmetry` then finds the objects that are interchangeable.
+//!
+//! All but `instantiate` see the model's `outline`. A temporal model has no pools, and is not pruned.
 
 mod conditions;
 mod instantiate;
 mod join;
 mod layout;
+mod outline;
 mod pools;
 mod prune;
+mod rates;
 mod reach;
 mod relevance;
 mod symmetry;
 
+pub(crate) use conditions::Conditions;
 use instantiate::Instantiator;
 use layout::Layout;
 use pools::Pools;
+pub(crate) use rates::{direction, split_rates};
 use relevance::Relevance;
 pub(crate) use symmetry::{Symmetry, Twins};
 
@@ -71,7 +77,9 @@ pub(crate) enum Aim {
 
 /// What every stage reads.
 struct Job<'a> {
+    /// The outline of `source`.
     model: &'a Model,
+    source: &'a Model,
     aim: Aim,
     settings: &'a Settings,
     meter: &'a Meter,
@@ -92,25 +100,45 @@ pub(crate) async fn ground(
     settings: &Settings,
     meter: &Meter,
 ) -> Result<Option<Ground>, Limit> {
-    let job = Job { model, aim, settings, meter, changeable: Changeable::of(model) };
+    let outline = outline::outline(model);
+    let job =
+        Job { model: &outline, source: model, aim, settings, meter, changeable: Changeable::of(&outline) };
     let mut relevance = Relevance::find(&job).await;
-    let pools = Pools::find(&job, &mut relevance).await;
+    let pools = if model.is_temporal() { Pools::default() } else { Pools::find(&job, &mut relevance).await };
     let (atoms, bindings) = reach::explore(&job, &relevance).await?;
 
     let mut layout = Layout::of_everything(&job, atoms).await;
-    let everything = (0..bindings.len()).map(|binding| (binding, 1.0)).collect();
-    let Some(draft) = Instantiator::new(&job, &pools, &mut layout).run(&bindings, everything).await? else {
+    let actions =
+        (0..bindings.len()).filter(|&binding| (bindings[binding][0] as usize) < model.actions.len());
+    let everything = actions.map(|binding| (binding, 1.0)).collect();
+    let Some(mut task) = Instantiator::new(&job, &pools, &mut layout).run(&bindings, everything).await?
+    else {
         return Ok(None);
     };
-    let useful = prune::narrow(draft, &mut layout, meter).await;
-    let Some(task) = Instantiator::new(&job, &pools, &mut layout).run(&bindings, useful).await? else {
-        return Ok(None);
-    };
+    if !model.is_temporal() {
+        let useful = prune::narrow(task, &mut layout, meter).await;
+        let Some(narrowed) = Instantiator::new(&job, &pools, &mut layout).run(&bindings, useful).await?
+        else {
+            return Ok(None);
+        };
+        task = narrowed;
+        split_rates(&mut task, meter).await;
+    }
     let symmetry = Symmetry::find(&job, &layout).await;
     Ok(Some(Ground { task, symmetry, bindings, pools }))
 }
 
 impl Ground {
+    /// The same grounding with other operators over the same facts and variables. It must have no pools.
+    pub fn with_task(&self, task: Task) -> Self {
+        Self {
+            task,
+            symmetry: self.symmetry.clone(),
+            bindings: self.bindings.clone(),
+            pools: Pools::default(),
+        }
+    }
+
     /// The operator's action followed by its arguments. A counted pool's arguments are always its first two objects.
     pub fn binding(&self, operator: u32) -> &[u32] {
         &self.bindings[self.task.operators[operator as usize].binding]
@@ -136,7 +164,7 @@ impl Ground {
             steps.push(step);
             meter.spend(5).await;
         }
-        Plan { steps }
+        steps.into()
     }
 
     pub fn bytes(&self) -> usize {

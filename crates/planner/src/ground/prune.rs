@@ -38,8 +38,14 @@ pub(super) async fn narrow(mut draft: Task, layout: &mut Layout, meter: &Meter) 
 
     task.goal.iter().for_each(|&goal| needs.want_condition(goal, false));
     task.metric.iter().for_each(|metric| needs.want_formula(metric, -1.0));
+    task.axioms.iter().for_each(|axiom| needs.want_condition(axiom.body, true));
     let mut useful = vec![false; task.operators.len()];
     let mut happens = vec![false; need_count];
+    for axiom in &task.axioms {
+        let both = 2 * axiom.fact as usize..2 * axiom.fact as usize + 2;
+        happens[both.clone()].fill(true);
+        needs.wanted[both].fill(true);
+    }
     while let Some(need) = needs.queue.pop() {
         for &operator in &servers[need] {
             if !std::mem::replace(&mut useful[operator as usize], true) {

@@ -12,7 +12,7 @@ use crate::lists::{Lists, mix};
 use crate::model::{Binding, Condition};
 use crate::task::{NONE, Task};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Symmetry {
     /// Each object that has a class, in order, with its class as a hash.
     members: Vec<(u32, u64)>,

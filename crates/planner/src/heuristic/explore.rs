@@ -226,8 +226,28 @@ impl<'a> Explorer<'a> {
             Gain::Varies => {
                 let mut after = self.state.clone();
                 self.task.apply(self.graph.operators[rule as usize], &mut after, &mut Vec::new());
-                self.task.quantity(quantity, &after) - before
+                let amount = self.task.quantity(quantity, &after) - before;
+                let first_rate = if amount <= 0.0 { self.first_rate(rule) } else { 0.0 };
+                if first_rate > 0.0 { first_rate } else { amount }
             }
+        }
+    }
+
+    /// For an effect that waits for a quantity to rise, the most that one step raises it by. Otherwise zero.
+    fn first_rate(&self, rule: u32) -> f64 {
+        let graph = self.graph;
+        let is_conditional = graph.rules_of(graph.operators[rule as usize]).start != rule;
+        match graph.needs[rule].last().map(|&when| self.task.tests[when as usize]) {
+            Some(Test::AtLeast { quantity, bound })
+                if is_conditional && self.values[quantity as usize] < bound =>
+            {
+                let rise = |raiser: &(u32, Gain)| match raiser.1 {
+                    Gain::Fixed(amount) | Gain::Sets(amount) => amount,
+                    Gain::Varies => 0.0,
+                };
+                graph.raisers[quantity].iter().map(rise).fold(0.0, f64::max)
+            }
+            _ => 0.0,
         }
     }
 

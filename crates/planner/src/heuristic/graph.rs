@@ -1,10 +1,11 @@
 //! The task without its deletions, as rules between conditions.
 //!
 //! An operator has one rule for its unconditional effects and one for each condition of the others. A compound
-//! condition has free rules from its parts.
+//! condition has free rules from its parts, and a derived fact has all but free ones from its body and its refutation.
 
 use std::ops::Range;
 
+use crate::ground::direction;
 use crate::lists::Lists;
 use crate::meter::Meter;
 use crate::model::Update;
@@ -51,6 +52,8 @@ pub(crate) struct Graph {
     pub thresholds: Lists<(u32, f64)>,
     pub raisers: Lists<(u32, Gain)>,
     pub free_rules: Vec<u32>,
+    /// The rules of the axioms, which come last.
+    first_axiom_rule: usize,
 }
 
 /// For each variable, the quantities that read it, with its coefficient in each.
@@ -83,6 +86,15 @@ impl Graph {
                     .for_each(|&part| graph.push(NONE, &[part], &[condition], &[], &[])),
             }
             meter.spend(2).await;
+        }
+        graph.first_axiom_rule = graph.operators.len();
+        for axiom in &task.axioms {
+            for (value, reason) in [(true, axiom.body), (false, axiom.refutation)] {
+                task.fact_test(axiom.fact, value)
+                    .into_iter()
+                    .for_each(|test| graph.push(NONE, &[reason], &[test], &[], &[]));
+            }
+            meter.spend(4).await;
         }
         graph.thresholds = Lists::grouped(task.quantities.len(), &bounds, meter).await;
         graph.invert(task, meter).await;
@@ -120,11 +132,19 @@ impl Graph {
         self.first_rules[operator as usize]..self.first_rules[operator as usize + 1]
     }
 
-    /// A weight for each rule: that of its operator, or zero.
+    /// A weight for each rule: that of its operator, or zero. An axiom's is 1, since a refutation that holds does not
+    /// show that its fact is false, and only what is so may cost nothing.
     pub fn weights(&self, of_operator: impl Fn(u32) -> u32) -> Vec<u32> {
         self.operators
             .iter()
-            .map(|&operator| if operator == NONE { 0 } else { of_operator(operator) })
+            .enumerate()
+            .map(|(rule, &operator)| {
+                if operator == NONE {
+                    u32::from(rule >= self.first_axiom_rule)
+                } else {
+                    of_operator(operator)
+                }
+            })
             .collect()
     }
 
@@ -190,9 +210,18 @@ impl RuleDraft {
                 Change::Add(fact) => self.gives.extend(task.fact_test(fact, true)),
                 Change::Delete(fact) => self.gives.extend(task.fact_test(fact, false)),
                 Change::Shift { variable, .. } | Change::Update { variable, .. } => {
-                    let gains = readers[variable]
-                        .iter()
-                        .map(|&(quantity, factor)| (quantity, gain(task, effect.change, quantity, factor)));
+                    let direction = direction(task, effect);
+                    let gains = readers[variable].iter().map(|&(quantity, factor)| {
+                        let is_loss = direction.is_some_and(|direction| direction * factor < 0.0);
+                        (
+                            quantity,
+                            if is_loss {
+                                Gain::Fixed(0.0)
+                            } else {
+                                gain(task, effect.change, quantity, factor)
+                            },
+                        )
+                    });
                     self.gains.extend(gains);
                 }
             }

@@ -83,7 +83,7 @@ impl<'a> Heuristic<'a> {
         let weights = match estimate {
             Estimate::Thrifty => sharing::weights(task, graph, meter).await,
             Estimate::Balanced | Estimate::Plain | Estimate::Additive => graph.weights(|_| UNIT),
-            Estimate::Metric => metric_weights(task, graph),
+            Estimate::Metric => weights_by(task, graph, |operator| task.operators[operator as usize].cost),
         };
         let prices =
             if estimate.is_balanced() { Some(balance::prices(graph, &weights, meter).await) } else { None };
@@ -91,6 +91,11 @@ impl<'a> Heuristic<'a> {
         let (explorer, extractor) =
             (Explorer::new(task, graph, weights, prices), Extractor::new(task, graph));
         Self { relaxation, estimate, explorer, extractor, applicable: Vec::new(), steps: Vec::new() }
+    }
+
+    /// Makes later relaxed plans go by these costs of the operators.
+    pub fn reweigh(&mut self, cost: impl Fn(u32) -> f64) {
+        self.explorer.weights = weights_by(self.relaxation.task, &self.relaxation.graph, cost);
     }
 
     /// None for a dead end.
@@ -140,11 +145,11 @@ impl<'a> Heuristic<'a> {
     }
 }
 
-fn metric_weights(task: &Task, graph: &Graph) -> Vec<u32> {
-    let mean = task.operators.iter().map(|operator| operator.cost).sum::<f64>() / task.operators.len() as f64;
-    graph.weights(|operator| {
-        ((task.operators[operator as usize].cost / mean * f64::from(UNIT)) as u32).saturating_add(1)
-    })
+/// Weights in proportion to `cost`, whose mean is that of one step.
+fn weights_by(task: &Task, graph: &Graph, cost: impl Fn(u32) -> f64) -> Vec<u32> {
+    let costs: Vec<f64> = task.operator_ids().map(cost).collect();
+    let mean = costs.iter().sum::<f64>() / costs.len() as f64;
+    graph.weights(|operator| ((costs[operator as usize] / mean * f64::from(UNIT)) as u32).saturating_add(1))
 }
 
 /// Adds costs without ever reaching [`NONE`], which stands for unreached.

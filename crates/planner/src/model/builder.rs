@@ -113,6 +113,7 @@ impl ModelBuilder {
     pub fn add_action(&mut self, mut action: Action) -> ActionId {
         action.name = self.names.unique(&action.name);
         let mut parameter_names = Names::default();
+        parameter_names.0.extend(action.span.as_ref().map(|_| "duration".to_owned()));
         for (name, _) in &mut action.parameters {
             *name = parameter_names.unique(name.trim_start_matches('?'));
         }

@@ -1,8 +1,8 @@
 //! Checks what the builder was given, and the limits that every model must keep.
 
 use super::{
-    Action, Atom, Condition, Effect, Expr, Fluent, MAX_EXPANDED_SIZE, MAX_NESTING, MAX_PARAMETERS, Model,
-    Signature, Term, TypeId, Variable,
+    Action, Atom, Condition, Derivation, Effect, Expr, Fluent, MAX_EXPANDED_SIZE, MAX_NESTING,
+    MAX_PARAMETERS, Model, Signature, Term, TypeId, Variable,
 };
 
 /// Why a [`ModelBuilder`](super::ModelBuilder) could not build its model.
@@ -34,11 +34,12 @@ pub(super) struct Checker<'a> {
     parameters: &'a [(String, TypeId)],
     variables: Vec<Variable>,
     in_metric: bool,
+    has_duration: bool,
 }
 
 impl<'a> Checker<'a> {
     fn new(model: &'a Model) -> Self {
-        Self { model, parameters: &[], variables: Vec::new(), in_metric: false }
+        Self { model, parameters: &[], variables: Vec::new(), in_metric: false, has_duration: false }
     }
 
     pub fn declarations(model: &'a Model) -> Result<(), ModelError> {
@@ -87,9 +88,12 @@ impl<'a> Checker<'a> {
     fn action(&mut self, action: &'a Action) -> Checked {
         self.parameters = &action.parameters;
         self.types(&action.parameters.iter().map(|parameter| parameter.1).collect::<Vec<_>>())?;
-        action.preconditions.iter().try_for_each(|condition| self.condition(condition, 0))?;
-        action.effects.iter().try_for_each(|effect| self.effect(effect, 0))?;
-        self.model.check_size(&action.preconditions, &action.effects)
+        action.span.iter().flat_map(|span| &span.bounds).try_for_each(|bound| self.expr(&bound.limit, 0))?;
+        self.has_duration = action.span.is_some();
+        let later = action.later_conditions();
+        action.preconditions.iter().chain(&later).try_for_each(|condition| self.condition(condition, 0))?;
+        action.effects.iter().chain(action.end_effects()).try_for_each(|effect| self.effect(effect, 0))?;
+        self.model.check_action_size(action)
     }
 
     fn condition(&mut self, condition: &Condition, depth: usize) -> Checked {
@@ -140,6 +144,10 @@ impl<'a> Checker<'a> {
             Expr::Fluent(fluent) => self.fluent(fluent),
             Expr::TotalTime if self.in_metric => Ok(()),
             Expr::TotalTime => Err("only the metric may use total-time".to_owned()),
+            Expr::Duration if self.has_duration => Ok(()),
+            Expr::Duration => {
+                Err("only a durative action's conditions and effects may use its duration".to_owned())
+            }
             Expr::Apply(arithmetic, operands) => {
                 if operands.len() < 2 || (operands.len() > 2 && !arithmetic.is_associative()) {
                     return Err(format!("{} cannot take {} operands", arithmetic.word(), operands.len()));
@@ -203,13 +211,32 @@ fn finite(number: f64) -> Checked {
     if number.is_finite() { Ok(()) } else { Err(format!("{number} is not a finite number")) }
 }
 
+fn within_size(size: f64) -> Checked {
+    if size <= MAX_EXPANDED_SIZE as f64 {
+        return Ok(());
+    }
+    Err(format!("its quantifiers expand to more than {MAX_EXPANDED_SIZE} parts"))
+}
+
 impl Model {
     /// Refuses formulas whose quantifiers would make one evaluation take too long.
     pub(crate) fn check_size(&self, conditions: &[Condition], effects: &[Effect]) -> Checked {
-        if self.conditions_size(conditions) + self.effects_size(effects) <= MAX_EXPANDED_SIZE as f64 {
-            return Ok(());
-        }
-        Err(format!("its quantifiers expand to more than {MAX_EXPANDED_SIZE} parts"))
+        within_size(self.conditions_size(conditions) + self.effects_size(effects))
+    }
+
+    pub(crate) fn check_action_size(&self, action: &Action) -> Checked {
+        self.check_size(&action.preconditions, &action.effects)?;
+        self.check_size(&action.later_conditions(), action.end_effects())
+    }
+
+    /// A rule is tried for all objects at once, so its parameters count as quantifiers.
+    pub(crate) fn check_derivation_size(&self, rule: &Derivation) -> Checked {
+        let body = self.conditions_size(std::slice::from_ref(&rule.body));
+        within_size(
+            rule.parameters
+                .iter()
+                .fold(body, |size, &(_, kind)| self.repeated(Variable { id: 0, kind }, size)),
+        )
     }
 
     fn conditions_size(&self, conditions: &[Condition]) -> f64 {

@@ -6,6 +6,8 @@
 mod binding;
 mod builder;
 mod check;
+mod derived;
+mod durative;
 mod formula;
 mod numeric;
 mod types;
@@ -17,6 +19,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use binding::Binding;
 pub use builder::ModelBuilder;
 pub use check::ModelError;
+pub(crate) use derived::Derivation;
+pub(crate) use durative::{DurationBound, Span};
 pub use formula::{Atom, Condition, Effect, Fluent, Term, Variable};
 pub use numeric::{Arithmetic, Comparison, Expr, Update};
 pub(crate) use types::Types;
@@ -30,6 +34,8 @@ pub(crate) const TOLERANCE: f64 = 1e-7;
 pub(crate) const MAX_NESTING: usize = 128;
 /// The most types in a domain.
 pub(crate) const MAX_TYPES: usize = 1024;
+/// The most rules for derived predicates in a domain.
+pub(crate) const MAX_DERIVATIONS: usize = 1024;
 /// The most parameters of one action, predicate, function or quantifier.
 pub(crate) const MAX_PARAMETERS: usize = 64;
 /// The most parts that one action or the goal may have once its quantifiers are expanded.
@@ -75,12 +81,15 @@ pub struct Action {
     pub(crate) parameters: Vec<(String, TypeId)>,
     pub(crate) preconditions: Vec<Condition>,
     pub(crate) effects: Vec<Effect>,
+    /// None for an action that takes no time.
+    pub(crate) span: Option<Box<Span>>,
 }
 
 impl Action {
     /// An action with no parameters, conditions or effects yet.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), parameters: Vec::new(), preconditions: Vec::new(), effects: Vec::new() }
+        let (parameters, preconditions, effects) = Default::default();
+        Self { name: name.into(), parameters, preconditions, effects, span: None }
     }
 
     /// Adds a parameter, and returns the term that stands for it in this action.
@@ -146,6 +155,10 @@ pub struct Model {
     pub(crate) predicates: Vec<Signature>,
     pub(crate) functions: Vec<Signature>,
     pub(crate) actions: Vec<Action>,
+    /// By stratum, and then by predicate.
+    pub(crate) derivations: Vec<Derivation>,
+    /// By predicate: its part of `derivations`.
+    derivation_ranges: Vec<std::ops::Range<usize>>,
     /// The atoms that hold at the start, each as its predicate followed by its objects.
     pub(crate) facts: Interner<u32>,
     /// The fluents that have a value at the start, each as its function followed by its objects.
@@ -167,6 +180,8 @@ impl Model {
             predicates: Vec::new(),
             functions: Vec::new(),
             actions: Vec::new(),
+            derivations: Vec::new(),
+            derivation_ranges: Vec::new(),
             facts: Interner::default(),
             fluents: Interner::default(),
             values: Vec::new(),
@@ -228,15 +243,21 @@ impl Model {
         types.iter().any(|&own| self.types.is_subtype(own, kind))
     }
 
-    /// For each object, whether an action names it.
+    /// For each object, whether an action or a rule names it.
     pub(crate) fn constants(&self) -> Vec<bool> {
         let mut named = vec![false; self.objects.len()];
         let mut note =
             |terms: &[Term]| terms.iter().filter_map(Term::object).for_each(|id| named[id.index()] = true);
         for action in &self.actions {
             action.preconditions.iter().for_each(|condition| condition.visit_terms(&mut note));
-            action.effects.iter().for_each(|effect| effect.visit_terms(&mut note));
+            action.later_conditions().iter().for_each(|condition| condition.visit_terms(&mut note));
+            action
+                .effects
+                .iter()
+                .chain(action.end_effects())
+                .for_each(|effect| effect.visit_terms(&mut note));
         }
+        self.derivations.iter().for_each(|rule| rule.body.visit_terms(&mut note));
         named
     }
 }

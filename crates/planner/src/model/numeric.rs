@@ -28,8 +28,10 @@ pub enum Expr {
     Fluent(Fluent),
     /// An operation on its operands, from left to right.
     Apply(Arithmetic, Vec<Expr>),
-    /// The number of steps in the plan. Only a metric may use it.
+    /// The number of steps in the plan or, with durative actions, its makespan. Only a metric may use it.
     TotalTime,
+    /// How long the enclosing durative action lasts.
+    Duration,
 }
 
 /// How two numbers must compare.
@@ -135,7 +137,7 @@ impl Expr {
         match self {
             Self::Fluent(fluent) => visit(fluent),
             Self::Apply(_, operands) => operands.iter().for_each(|operand| operand.visit_fluents(visit)),
-            Self::Number(_) | Self::TotalTime => {}
+            Self::Number(_) | Self::TotalTime | Self::Duration => {}
         }
     }
 }

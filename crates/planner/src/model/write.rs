@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::iter::once;
 
 use super::{
-    Action, Arithmetic, Binding, Condition, Effect, Expr, Fluent, Metric, Model, ObjectId, Signature, Term,
-    TypeId, Update, Variable,
+    Action, Arithmetic, Binding, Condition, Derivation, DurationBound, Effect, Expr, Fluent, Metric, Model,
+    ObjectId, Signature, Term, TypeId, Update, Variable,
 };
 
 impl Model {
@@ -21,6 +21,7 @@ impl Model {
         text +=
             &section(":predicates", self.predicates.iter().map(|predicate| self.signature_text(predicate)));
         text += &section(":functions", self.functions.iter().map(|function| self.signature_text(function)));
+        text.extend(self.derivations.iter().map(|rule| self.derivation_text(rule)));
         text.extend(self.actions.iter().map(|action| self.action_text(action)));
         text + ")\n"
     }
@@ -49,9 +50,18 @@ impl Model {
     fn requirements(&self) -> impl Iterator<Item = String> {
         let mut needs = BTreeSet::from([":strips", ":typing"]);
         let mut conditions: Vec<&Condition> = self.goals.iter().collect();
+        conditions.extend(self.derivations.iter().map(|rule| &rule.body));
+        needs.extend(self.derivations.first().map(|_| ":derived-predicates"));
         for action in &self.actions {
             conditions.extend(&action.preconditions);
-            for effect in &action.effects {
+            if let Some(span) = &action.span {
+                conditions.extend(span.invariants.iter().chain(&span.end_conditions));
+                let is_fixed =
+                    matches!(&span.bounds[..], [only] if only.comparison == super::Comparison::Equal);
+                needs
+                    .extend(once(":durative-actions").chain((!is_fixed).then_some(":duration-inequalities")));
+            }
+            for effect in action.effects.iter().chain(action.end_effects()) {
                 effect.visit(&mut |effect| {
                     if let Effect::When(condition, _) = effect {
                         conditions.push(condition);
@@ -92,14 +102,14 @@ impl Model {
         let is_cost = |fluent: &Fluent| {
             fluent.terms.is_empty() && self.functions[fluent.function.index()].name == "total-cost"
         };
-        let mut fits = self.values.iter().all(|&value| value >= 0.0);
+        let mut fits = !self.is_temporal() && self.values.iter().all(|&value| value >= 0.0);
         for effect in self.actions.iter().flat_map(|action| &action.effects) {
             effect.visit(&mut |effect| {
                 let Effect::Update(update, fluent, amount) = effect else { return };
                 let is_fixed = match amount {
                     Expr::Number(number) => *number >= 0.0,
                     Expr::Fluent(price) => !is_cost(price),
-                    Expr::Apply(..) | Expr::TotalTime => false,
+                    Expr::Apply(..) | Expr::TotalTime | Expr::Duration => false,
                 };
                 fits &= *update == Update::Increase && is_cost(fluent) && is_fixed;
             });
@@ -131,8 +141,8 @@ impl Model {
         list(&signature.name, parameters.map(|(index, &kind)| self.typed(&format!("?x{}", index + 1), kind)))
     }
 
-    pub(crate) fn parameters_text(&self, action: &Action) -> String {
-        let parameters = action.parameters.iter().map(|(name, kind)| self.typed(&format!("?{name}"), *kind));
+    pub(crate) fn parameters_text(&self, parameters: &[(String, TypeId)]) -> String {
+        let parameters = parameters.iter().map(|(name, kind)| self.typed(&format!("?{name}"), *kind));
         parameters.collect::<Vec<_>>().join(" ")
     }
 
@@ -141,13 +151,44 @@ impl Model {
         list(&signatures[key[0] as usize].name, objects)
     }
 
+    fn derivation_text(&self, rule: &Derivation) -> String {
+        let binding = Binding::default();
+        let writer = Writer { model: self, binding: &binding, parameters: &rule.parameters };
+        let (name, parameters) =
+            (&self.predicates[rule.predicate.index()].name, self.parameters_text(&rule.parameters));
+        format!("\n  (:derived ({name} {parameters})\n    {})", writer.condition(&rule.body))
+    }
+
     fn action_text(&self, action: &Action) -> String {
         let binding = Binding::default();
         let writer = Writer { model: self, binding: &binding, parameters: &action.parameters };
+        if let Some(span) = &action.span {
+            let conditions = [
+                ("at start", &action.preconditions),
+                ("over all", &span.invariants),
+                ("at end", &span.end_conditions),
+            ];
+            let conditions =
+                conditions.into_iter().flat_map(|(moment, all)| all.iter().map(move |one| (moment, one)));
+            let effects = [("at start", &action.effects), ("at end", &span.end_effects)];
+            let effects =
+                effects.into_iter().flat_map(|(moment, all)| all.iter().map(move |one| (moment, one)));
+            return format!(
+                "\n  (:durative-action {}\n    :parameters ({})\n    :duration {}\n    :condition {}\n    :effect {})",
+                action.name,
+                self.parameters_text(&action.parameters),
+                writer.bounds(&span.bounds),
+                list(
+                    "and",
+                    conditions.map(|(moment, condition)| list(moment, [writer.condition(condition)]))
+                ),
+                list("and", effects.map(|(moment, effect)| list(moment, [writer.effect(effect)]))),
+            );
+        }
         format!(
             "\n  (:action {}\n    :parameters ({})\n    :precondition {}\n    :effect {})",
             action.name,
-            self.parameters_text(action),
+            self.parameters_text(&action.parameters),
             list("and", action.preconditions.iter().map(|condition| writer.condition(condition))),
             writer.effects(&action.effects),
         )
@@ -187,6 +228,14 @@ impl<'a> Writer<'a> {
         }
     }
 
+    fn bounds(&self, bounds: &[DurationBound]) -> String {
+        let text = |bound: &DurationBound| {
+            let text = self.condition(&bound.condition());
+            if bound.at_end { list("at end", [text]) } else { text }
+        };
+        if let [only] = bounds { text(only) } else { list("and", bounds.iter().map(text)) }
+    }
+
     fn effects(&self, effects: &[Effect]) -> String {
         list("and", effects.iter().map(|effect| self.effect(effect)))
     }
@@ -211,6 +260,7 @@ impl<'a> Writer<'a> {
             Expr::Fluent(fluent) => self.fluent(fluent),
             Expr::Apply(arithmetic, operands) => self.pairwise(*arithmetic, operands),
             Expr::TotalTime => "(total-time)".to_owned(),
+            Expr::Duration => "?duration".to_owned(),
         }
     }
 

@@ -46,8 +46,12 @@ impl TryFrom<Stored> for PartialOrder {
 }
 
 impl PartialOrder {
-    /// Keeps only the orderings that `plan` needs. Fails where the plan is not valid.
+    /// Keeps only the orderings that `plan` needs. Fails where the plan is not valid, or the model is temporal.
     pub fn lift(model: &Model, plan: &Plan) -> Result<Self, Invalid> {
+        if model.is_temporal() {
+            let reason = "a plan with durative actions has times, not a partial order".to_owned();
+            return Err(Invalid { step: None, reason });
+        }
         let trace = trace::record(model, plan)?;
         let mut order = Self { predecessors: vec![Vec::new(); plan.steps.len()] };
         for uses in &trace.facts {

@@ -42,8 +42,9 @@ impl<'a> Reader<'a> {
     fn comparison(&self, comparison: Comparison, node: &Node<'a>) -> Parsed<Condition> {
         let [left, right] = node.operands()?;
         let is_term = |node: &Node| {
-            node.as_word().is_some_and(|word| !self.functions.contains_key(word))
-                && matches!(number(node), Ok(None))
+            node.as_word().is_some_and(|word| {
+                !(self.functions.contains_key(word) || (self.has_duration && word == "?duration"))
+            }) && matches!(number(node), Ok(None))
         };
         if comparison == Comparison::Equal && is_term(left) && is_term(right) {
             return Ok(Condition::Same(self.term(left)?.0, self.term(right)?.0));
@@ -51,7 +52,7 @@ impl<'a> Reader<'a> {
         Ok(Condition::Compare(comparison, self.expr(left)?, self.expr(right)?))
     }
 
-    fn quantified<T>(
+    pub(super) fn quantified<T>(
         &mut self,
         node: &Node<'a>,
         read_body: impl FnOnce(&mut Self, &Node<'a>) -> Parsed<T>,
@@ -77,7 +78,7 @@ impl<'a> Reader<'a> {
         let update = Update::ALL.into_iter().find(|update| update.word() == head);
         match (head, update) {
             ("and", _) => items.iter().try_for_each(|item| self.effect(item, effects))?,
-            ("not", _) => effects.push(self.atom(&node.operands::<1>()?[0])?.clear()),
+            ("not", _) => effects.push(self.basic_atom(&node.operands::<1>()?[0])?.clear()),
             ("when", _) => {
                 let [condition, inner] = node.operands()?;
                 effects.push(Effect::When(self.condition(condition)?, self.effects(inner)?));
@@ -97,7 +98,7 @@ impl<'a> Reader<'a> {
                 let [fluent, amount] = node.operands()?;
                 effects.push(Effect::Update(update, self.fluent(fluent)?, self.expr(amount)?));
             }
-            _ => effects.push(self.atom(node)?.set()),
+            _ => effects.push(self.basic_atom(node)?.set()),
         }
         Ok(())
     }
@@ -119,6 +120,7 @@ impl<'a> Reader<'a> {
         match head {
             _ if self.functions.contains_key(head) => self.fluent(node).map(Expr::Fluent),
             "total-time" if self.in_metric => Ok(Expr::TotalTime),
+            "?duration" if self.has_duration => Ok(Expr::Duration),
             "is-violated" => Err(node.unsupported("preferences")),
             "#t" => Err(node.unsupported("continuous effects")),
             "^" | "abs" | "sqrt" | "exp" | "log" | "sin" | "cos" => {

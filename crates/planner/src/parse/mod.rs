@@ -4,13 +4,15 @@
 //! effects. Text is lower-cased first, which keeps every byte offset.
 
 mod declarations;
+mod derived;
+mod durative;
 mod error;
 mod formulas;
 mod plan;
 mod sections;
 mod syntax;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use error::wrong_count;
 pub use error::{ParseError, ParseFault};
@@ -56,11 +58,16 @@ struct Reader<'a> {
     /// Innermost last, each with its `?`.
     variables: Vec<(&'a str, Term, TypeId)>,
     action_offsets: Vec<usize>,
+    derived: FxHashSet<PredicateId>,
+    /// In the order in which the rules were read.
+    derivation_offsets: Vec<(PredicateId, usize)>,
     in_metric: bool,
+    /// Whether `?duration` is in scope.
+    has_duration: bool,
 }
 
 impl Model {
-    /// Reads and checks a domain and a problem in PDDL2.1 without durative actions.
+    /// Reads and checks a domain and a problem in PDDL2.1, with derived predicates and without continuous effects.
     ///
     /// ```
     /// use fieldcraft_planner::{Model, Source};
@@ -76,6 +83,7 @@ impl Model {
         reader.domain(&domain_text).map_err(|fault| domain.locate(fault))?;
         reader.problem(&problem_text).map_err(|fault| problem.locate(fault))?;
         reader.check_action_sizes().map_err(|fault| domain.locate(fault))?;
+        reader.check_derivations().map_err(|fault| domain.locate(fault))?;
         Ok(reader.model)
     }
 }
@@ -89,13 +97,16 @@ impl Reader<'_> {
             functions: FxHashMap::default(),
             variables: Vec::new(),
             action_offsets: Vec::new(),
+            derived: FxHashSet::default(),
+            derivation_offsets: Vec::new(),
             in_metric: false,
+            has_duration: false,
         }
     }
 
     fn check_action_sizes(&self) -> Parsed {
         self.model.actions.iter().zip(&self.action_offsets).try_for_each(|(action, &offset)| {
-            let checked = self.model.check_size(&action.preconditions, &action.effects);
+            let checked = self.model.check_action_size(action);
             checked.map_err(|cause| {
                 Problem::new(offset, ParseFault::Limit, format!("action {}: {cause}", action.name))
             })

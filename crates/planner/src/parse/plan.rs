@@ -5,13 +5,13 @@ use super::error::{ParseError, ParseFault, Parsed, Problem, wrong_count};
 use super::formulas::{object, undeclared};
 use super::syntax::{Node, tokens};
 use crate::model::Model;
-use crate::plan::{Plan, Step};
+use crate::plan::{Plan, Step, Timing};
 use crate::validate::{Invalid, Valid};
 
 /// Metric-FF and its descendants print their plan after this, among other output.
 const FF_BANNER: &str = "found legal plan as follows";
 
-/// A plan, and for each step the time that its text gives it, if any, and its place in that text.
+/// A plan, and for each step its place in that text and, unless the plan keeps it, any time that the text gives it.
 struct Written {
     plan: Plan,
     times: Vec<Option<f64>>,
@@ -29,6 +29,8 @@ impl Model {
     ///
     /// Names and arities are checked here; types and preconditions by [`validate`](Self::validate). Steps of one
     /// time happen together. If they interfere, no sequence stands for them, and the plan is refused.
+    ///
+    /// With durative actions each line is `START: (action argument ...) [DURATION]`, and the plan keeps the times.
     pub fn parse_plan(&self, source: Source) -> Result<Plan, ParseError> {
         let written = self.read_plan(&source.lower_case()?).map_err(|fault| source.locate(fault))?;
         match self.interference(&written.plan, &written.times) {
@@ -52,6 +54,7 @@ impl Model {
         let banner_end = text.rfind(FF_BANNER).map(|start| start + FF_BANNER.len());
         let mut offset = banner_end.unwrap_or(0);
         let (mut entries, mut latest) = (Vec::new(), 0.0);
+        let is_temporal = self.is_temporal();
         for line in text[offset..].split_inclusive(['\n', '\r']) {
             let words: Vec<Node> = tokens(line).map(|(at, word)| Node::new_word(offset + at, word)).collect();
             offset += line.len();
@@ -61,12 +64,35 @@ impl Model {
             }
             // A line without a time follows the line before it.
             latest = time.unwrap_or(latest);
-            let steps = self.read_steps(rest)?.into_iter();
-            entries.extend(steps.map(|step| (latest, (step, (time, rest[0].offset)))));
+            for step in self.read_steps(rest)? {
+                let timing = if is_temporal { Some(self.read_timing(&step, time, rest)?) } else { None };
+                let time = time.filter(|_| !is_temporal);
+                entries.push((latest, ((step, timing), (time, rest[0].offset))));
+            }
         }
         entries.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (steps, (times, offsets)) = entries.into_iter().map(|entry| entry.1).unzip();
-        Ok(Written { plan: Plan { steps }, times, offsets })
+        let ((steps, timings), (times, offsets)): ((_, Vec<_>), _) =
+            entries.into_iter().map(|entry| entry.1).unzip();
+        Ok(Written { plan: Plan { steps, times: timings.into_iter().flatten().collect() }, times, offsets })
+    }
+
+    /// `words` are those of the step's line, after its time.
+    fn read_timing(&self, step: &Step, start: Option<f64>, words: &[Node]) -> Parsed<Timing> {
+        let lacks = |what| {
+            let problem = words[0].problem(ParseFault::Syntax, format!("this step has no {what}"));
+            problem.suggest("write it as START: (action argument ...) [DURATION]")
+        };
+        let start = start.ok_or_else(|| lacks("start time"))?;
+        if !self.is_durative(step.action) {
+            return Ok(Timing { start, duration: 0.0 });
+        }
+        let tail = words.iter().filter_map(Node::as_word).skip_while(|word| !word.starts_with('['));
+        let tail: String = tail.take(4).collect();
+        // LPG prints `[D:5.0; C:1.0]`.
+        let digits =
+            tail.trim_start_matches('[').trim_start_matches("d:").split(']').next().unwrap_or_default();
+        let duration = digits.parse().ok().filter(|duration: &f64| duration.is_finite());
+        Ok(Timing { start, duration: duration.ok_or_else(|| lacks("duration"))? })
     }
 
     fn read_steps(&self, mut words: &[Node]) -> Parsed<Vec<Step>> {
@@ -114,7 +140,9 @@ impl Model {
         if arguments.len() != schema.parameters.len() {
             let problem = name_node
                 .problem(ParseFault::Arity, wrong_count(name, schema.parameters.len(), arguments.len()));
-            return Err(problem.suggest(format!("its parameters are ({})", self.parameters_text(schema))));
+            return Err(
+                problem.suggest(format!("its parameters are ({})", self.parameters_text(&schema.parameters)))
+            );
         }
         Ok(Step {
             action,

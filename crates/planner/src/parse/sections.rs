@@ -6,8 +6,16 @@ use super::formulas::number;
 use super::syntax::{self, Node};
 use crate::model::{Action, Binding, Metric};
 
-const DOMAIN_SECTIONS: [&str; 6] =
-    [":requirements", ":types", ":constants", ":predicates", ":functions", ":action"];
+const DOMAIN_SECTIONS: [&str; 8] = [
+    ":requirements",
+    ":types",
+    ":constants",
+    ":predicates",
+    ":functions",
+    ":derived",
+    ":action",
+    ":durative-action",
+];
 const PROBLEM_SECTIONS: [&str; 7] =
     [":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"];
 const ACTION_PARTS: [&str; 3] = [":parameters", ":precondition", ":effect"];
@@ -30,6 +38,8 @@ impl<'a> Reader<'a> {
                 (":constants", items) => self.declare_objects(items)?,
                 (":predicates", items) => items.iter().try_for_each(|item| self.declare_predicate(item))?,
                 (":functions", items) => self.declare_functions(items)?,
+                (":derived", _) => self.derivation(section)?,
+                (":durative-action", items) => self.durative_action(section, items)?,
                 (_, items) => self.action(section, items)?,
             }
         }
@@ -74,30 +84,54 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn action(&mut self, section: &Node<'a>, items: &[Node<'a>]) -> Parsed {
+    /// The name of a new action, and the items after it.
+    pub(super) fn action_name<'n>(
+        &self,
+        section: &Node<'a>,
+        items: &'n [Node<'a>],
+    ) -> Parsed<(&'a str, &'n [Node<'a>])> {
         let (name_node, parts) =
             items.split_first().ok_or_else(|| section.expected("an action with a name"))?;
         let name = name_node.name("the action's name")?;
         if self.model.action_ids.contains_key(name) {
             return Err(super::declarations::duplicate(name_node, "action", name));
         }
-        let [parameters, precondition, effect] = action_parts(parts)?;
+        Ok((name, parts))
+    }
+
+    /// Also brings the parameters into scope.
+    pub(super) fn action_with_parameters(
+        &mut self,
+        name: &str,
+        parameters: Option<&Node<'a>>,
+    ) -> Parsed<Action> {
         let mut action = Action::new(name);
         if let Some(parameters) = parameters {
             for (name, kind) in self.variable_list(parameters.list("a list of parameters")?)? {
                 self.variables.push((name, action.parameter(&name[1..], kind), kind));
             }
         }
+        Ok(action)
+    }
+
+    fn action(&mut self, section: &Node<'a>, items: &[Node<'a>]) -> Parsed {
+        let (name, parts) = self.action_name(section, items)?;
+        let [parameters, precondition, effect] = action_parts(parts, ACTION_PARTS)?;
+        let mut action = self.action_with_parameters(name, parameters)?;
         if let Some(precondition) = precondition {
             action.requires(self.condition(precondition)?);
         }
         if let Some(effect) = effect {
             self.effect(effect, &mut action.effects)?;
         }
+        self.finish_action(section, action);
+        Ok(())
+    }
+
+    pub(super) fn finish_action(&mut self, section: &Node, action: Action) {
         self.variables.clear();
         self.action_offsets.push(section.offset);
         self.model.push_action(action);
-        Ok(())
     }
 
     fn initial(&mut self, item: &Node<'a>) -> Parsed {
@@ -120,7 +154,7 @@ impl<'a> Reader<'a> {
             // What is not listed is false already.
             ("not", _) => drop(self.atom(&item.operands::<1>()?[0])?),
             _ => {
-                let atom = self.atom(item)?;
+                let atom = self.basic_atom(item)?;
                 self.model.facts.intern(binding.atom_key(&atom));
             }
         }
@@ -164,8 +198,7 @@ fn definition<'a, 'n>(
 fn section_rank(section: &Node, order: &[&str]) -> Parsed<usize> {
     let (keyword, _) = section.call("a section such as (:init ...) or (:action ...)")?;
     order.iter().position(|known| *known == keyword).ok_or_else(|| match keyword {
-        ":durative-action" => section.unsupported("durative actions"),
-        ":derived" | ":axiom" => section.unsupported("derived predicates"),
+        ":axiom" => section.unsupported("axioms").suggest("write it as (:derived HEAD BODY)"),
         ":process" | ":event" => section.unsupported("processes and events"),
         ":constraints" => section.unsupported("trajectory constraints"),
         ":task" | ":method" | ":htn" => section.unsupported("hierarchical tasks"),
@@ -181,14 +214,19 @@ fn section_rank(section: &Node, order: &[&str]) -> Parsed<usize> {
     })
 }
 
-fn action_parts<'a, 'n>(items: &'n [Node<'a>]) -> Parsed<[Option<&'n Node<'a>>; 3]> {
-    let mut parts = [None; 3];
+/// What follows each of `keywords`.
+pub(super) fn action_parts<'a, 'n, const N: usize>(
+    items: &'n [Node<'a>],
+    keywords: [&str; N],
+) -> Parsed<[Option<&'n Node<'a>>; N]> {
+    let mut parts = [None; N];
     for pair in items.chunks(2) {
-        let unknown = || pair[0].expected(":parameters, :precondition or :effect");
+        let unknown =
+            || pair[0].expected(&format!("{} or {}", keywords[..N - 1].join(", "), keywords[N - 1]));
         let keyword =
             pair[0].as_word().ok_or_else(|| unknown().suggest("is there a spare \")\" before it?"))?;
-        let Some(part) = ACTION_PARTS.iter().position(|known| *known == keyword) else {
-            return Err(unknown().suggest_closest(keyword, ACTION_PARTS, "an action has only these parts"));
+        let Some(part) = keywords.iter().position(|known| *known == keyword) else {
+            return Err(unknown().suggest_closest(keyword, keywords, "an action has only these parts"));
         };
         let value = pair
             .get(1)
@@ -211,6 +249,6 @@ fn requirement(node: &Node) -> Parsed {
     Err(problem.suggest_closest(
         word,
         REQUIREMENTS.split(' '),
-        "this planner reads PDDL2.1 without durative actions",
+        "this planner reads PDDL2.1 and derived predicates",
     ))
 }

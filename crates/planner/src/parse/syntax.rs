@@ -163,7 +163,8 @@ fn check_keyword_depth(
     open: &[(usize, Vec<Node>)],
     closers: &[usize],
 ) -> Parsed {
-    let is_action_part = matches!(word, ":parameters" | ":precondition" | ":effect");
+    let is_action_part =
+        matches!(word, ":parameters" | ":precondition" | ":duration" | ":condition" | ":effect");
     let is_section = starts_list && word.starts_with(':') && !is_action_part;
     if open.len() == 2 || !(is_section || is_action_part) {
         return Ok(());

@@ -21,16 +21,16 @@ const SHORTENING: u64 = 10_000_000;
 /// The work of validating one step.
 const VALIDATION: usize = 100;
 
-/// The plan's metric or else its length, signed so that lower is better. Infinite for a plan that is not valid or
-/// whose metric is undefined.
-pub(super) async fn score(assignment: &Assignment, plan: &Plan) -> f64 {
+/// The plan's metric or else its makespan or length, signed so that lower is better. None for a plan that is not
+/// valid, and the largest number where the metric is undefined.
+pub(super) async fn score(assignment: &Assignment, plan: &Plan) -> Option<f64> {
     let Assignment { model, meter, .. } = assignment;
     meter.spend(model.facts.len() as usize + model.values.len() + VALIDATION * plan.steps.len()).await;
-    let Ok(valid) = model.validate(plan) else { return f64::INFINITY };
-    match &model.metric {
-        Some(metric) => valid.metric.map_or(f64::INFINITY, |value| metric.sign() * value),
-        None => valid.steps as f64,
-    }
+    let valid = model.validate(plan).ok()?;
+    Some(match &model.metric {
+        Some(metric) => valid.metric.map_or(f64::MAX, |value| metric.sign() * value),
+        None => valid.makespan.unwrap_or(valid.steps as f64),
+    })
 }
 
 /// The part of a score that no step accounts for.
@@ -47,7 +47,7 @@ pub(super) async fn improve(assignment: &Assignment, first: &Plan) -> Result<(),
     let relaxation = Relaxation::new(&ground.task, meter).await;
     let replayer = Replayer::new(&ground, &relaxation.graph, meter).await;
     let offset = if ground.task.metric.is_none() { initial_score(model) } else { 0.0 };
-    let best = score(assignment, first).await - offset;
+    let best = score(assignment, first).await.unwrap_or(f64::MAX) - offset;
     let mut keeper = Keeper { assignment, ground: &ground, replayer, best };
     for (round, greed) in GREEDS.into_iter().enumerate() {
         let style = Style { estimate: Estimate::Metric, looks_ahead: true, greed: Some(greed) };

@@ -80,6 +80,11 @@ impl<'a> Lane<'a> {
         }
     }
 
+    /// Makes the estimate go by these costs of the operators.
+    pub fn reweigh(&mut self, cost: impl Fn(u32) -> f64) {
+        self.heuristic.reweigh(cost);
+    }
+
     /// Takes one move from the frontier.
     pub async fn take_turn(&mut self, meter: &Meter) -> Turn {
         let task = &self.ground.task;

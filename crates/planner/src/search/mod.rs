@@ -2,17 +2,19 @@
 //!
 //! `solve` is the whole job as one coroutine: ground, run several `lane`s of best-first search by turns, then
 //! `shorten` the plan and have `second_thoughts` about it, and last `improve` its metric. [`Search`] owns that
-//! coroutine and feeds it budget.
+//! coroutine and feeds it budget. A model with durative actions goes to `temporal`.
 
 mod frontier;
 mod improve;
 mod lane;
 mod lookahead;
 mod novelty;
+mod portfolio;
 mod replay;
 mod second_thoughts;
 mod shorten;
 mod solve;
+mod temporal;
 
 use std::fmt;
 use std::pin::Pin;
@@ -37,7 +39,7 @@ pub struct Settings {
     /// The most ground actions. 4 million by default.
     pub max_ground_actions: usize,
     /// The most work spent after the first plan on bettering the problem's `:metric`. 50 million by default, which
-    /// is about half a second. With 0 the metric is ignored.
+    /// is about half a second. With 0 the metric is ignored. With durative actions and no metric, it goes on the makespan.
     pub metric_work: u64,
     /// Whether to go on bettering the `:metric` without a bound, or the length if there is no metric.
     pub anytime: bool,
@@ -60,7 +62,7 @@ pub enum Outcome {
     Unsolvable,
     /// Nothing is proved. Call [`Search::advance`] again to carry on from here.
     OutOfBudget,
-    /// Nothing is proved, and the search has ended at a limit of its [`Settings`].
+    /// Nothing is proved, and the search has ended at a limit.
     LimitReached(Limit),
 }
 

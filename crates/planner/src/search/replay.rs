@@ -12,6 +12,7 @@ use crate::task::{NONE, Task};
 
 pub(super) struct Replayer<'a> {
     ground: &'a Ground,
+    graph: &'a Graph,
     /// By action: one precondition of each of its operators, or [`NONE`], with a list in `guarded`.
     guards: Lists<(u32, u32)>,
     guarded: Lists<u32>,
@@ -20,7 +21,7 @@ pub(super) struct Replayer<'a> {
 }
 
 impl<'a> Replayer<'a> {
-    pub async fn new(ground: &'a Ground, graph: &Graph, meter: &Meter) -> Self {
+    pub async fn new(ground: &'a Ground, graph: &'a Graph, meter: &Meter) -> Self {
         let task = &ground.task;
         let mut groups = Interner::default();
         let (mut guards, mut guarded, mut action_count) = (Vec::new(), Vec::new(), 0);
@@ -39,6 +40,7 @@ impl<'a> Replayer<'a> {
         let guarded = Lists::grouped(guards.len(), &guarded, meter).await;
         Self {
             ground,
+            graph,
             guards: Lists::grouped(action_count, &guards, meter).await,
             guarded,
             scratch: Vec::new(),
@@ -63,6 +65,22 @@ impl<'a> Replayer<'a> {
     /// Applies and returns a stand-in for `operator`, if there is one.
     pub fn substitute(&mut self, operator: u32, state: &mut [u64]) -> Option<u32> {
         self.apply_nearest(self.ground.binding(operator), state)
+    }
+
+    /// Applies and returns a stand-in for `operator` that makes the same facts true, if there is one: a journey to the
+    /// same place from somewhere else.
+    pub fn redirect(&mut self, operator: u32, state: &mut [u64]) -> Option<u32> {
+        let (task, graph) = (self.task(), self.graph);
+        let gives = |operator: u32| &graph.gives[graph.rules_of(operator).start];
+        let rules =
+            gives(operator).iter().map(|&gift| &graph.givers[gift]).min_by_key(|rules| rules.len())?;
+        self.work += 1 + rules.len();
+        let candidates = rules.iter().map(|&rule| graph.operators[rule as usize]).filter(|&other| {
+            other != NONE && task.is_applicable(other, state) && gives(other) == gives(operator)
+        });
+        let cost = |operator: u32| task.operators[operator as usize].cost;
+        let cheapest = candidates.min_by(|&a, &b| cost(a).total_cmp(&cost(b)))?;
+        self.try_apply(cheapest, state).then_some(cheapest)
     }
 
     /// `binding` is an action followed by its arguments.

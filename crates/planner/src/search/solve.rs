@@ -2,23 +2,15 @@
 
 use super::Assignment;
 use super::improve::{improve, score};
-use super::lane::{Lane, Style, Turn};
+use super::lane::Turn;
+use super::portfolio::Portfolio;
 use super::replay::Replayer;
 use super::second_thoughts::reconsider;
 use super::shorten::{shorten, usual_deadline};
 use crate::ground::{Aim, Ground, ground};
-use crate::heuristic::{Estimate, Relaxation, goal_exceeds_capacity};
+use crate::heuristic::{Relaxation, goal_exceeds_capacity};
 use crate::meter::Limit;
 use crate::plan::Plan;
-
-/// Lanes that fail in different ways. Each is complete, so any one that runs dry proves that there is no plan.
-const PORTFOLIO: [Style; 3] = [
-    Style { estimate: Estimate::Thrifty, looks_ahead: true, greed: None },
-    Style { estimate: Estimate::Plain, looks_ahead: false, greed: None },
-    Style { estimate: Estimate::Additive, looks_ahead: true, greed: None },
-];
-/// The first lane runs alone for so many turns, since it finds the best plans and mostly needs only a few.
-const HEAD_START: usize = 50;
 
 struct Solver<'a> {
     assignment: &'a Assignment,
@@ -31,10 +23,14 @@ struct Solver<'a> {
 pub(super) async fn solve(assignment: &Assignment) -> Result<(), Limit> {
     let Assignment { model, settings, old_plan, meter, .. } = assignment;
     meter.spend(1).await;
+    if model.is_temporal() {
+        return super::temporal::solve(assignment).await;
+    }
     let Some(First { mut plan, is_salvaged }) = first_plan(assignment).await? else { return Ok(()) };
     // Shortening knows only the goal, so it may have dropped old steps that served the metric.
     if let Some(old_plan) = old_plan.as_ref().filter(|_| model.metric.is_some())
-        && score(assignment, old_plan).await < score(assignment, &plan).await
+        && let Some(old_score) = score(assignment, old_plan).await
+        && score(assignment, &plan).await.is_none_or(|new_score| old_score < new_score)
     {
         plan.clone_from(old_plan);
     }
@@ -84,25 +80,15 @@ impl Solver<'_> {
     /// `salvaged` is a path from the initial state that is tried first.
     async fn first_path(&self, salvaged: &[u32]) -> Result<Option<Vec<u32>>, Limit> {
         let meter = &self.assignment.meter;
-        let mut lanes =
-            vec![(0, Lane::new(self.ground, self.relaxation, PORTFOLIO[0], salvaged, meter).await)];
-        for turn in 0.. {
-            if turn == HEAD_START {
-                for style in &PORTFOLIO[1..] {
-                    lanes.push((0, Lane::new(self.ground, self.relaxation, *style, salvaged, meter).await));
-                }
-            }
-            let bytes = lanes.iter().map(|(_, lane)| lane.bytes()).sum();
-            self.assignment.check_memory(self.ground, self.relaxation, bytes)?;
-            let Some((spent, lane)) = lanes.iter_mut().min_by_key(|(spent, _)| *spent) else { break };
-            let before = meter.spent();
-            match lane.take_turn(meter).await {
+        let mut portfolio = Portfolio::new(self.ground, self.relaxation, salvaged);
+        loop {
+            self.assignment.check_memory(self.ground, self.relaxation, portfolio.bytes())?;
+            match portfolio.take_turn(meter).await {
                 Turn::Reached(path) => return Ok(Some(path)),
-                Turn::Exhausted => break,
-                Turn::Going => *spent += meter.spent() - before,
+                Turn::Exhausted => return Ok(None),
+                Turn::Going => {}
             }
         }
-        Ok(None)
     }
 
     async fn reconsider(&mut self, path: Vec<u32>) -> Vec<u32> {

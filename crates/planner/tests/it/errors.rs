@@ -105,12 +105,6 @@ fn unbalanced_brackets_are_found_near_the_slip() {
 fn an_unsupported_feature_is_named() {
     let action = "(:action drive";
     assert_messages(&[
-        (action, "(:durative-action drive", "domain.pddl:6:3: unsupported feature: durative actions"),
-        (
-            action,
-            "(:derived (p) (q)) (:action drive",
-            "domain.pddl:6:3: unsupported feature: derived predicates",
-        ),
         (action, "(:process drive", "domain.pddl:6:3: unsupported feature: processes and events"),
         ("?t - truck))", "?t - truck) - place)", "domain.pddl:5:35: unsupported feature: object fluents"),
         (

@@ -33,7 +33,7 @@ fn linearisation(plan: &Plan, order: &PartialOrder, rng: &mut Rng) -> Plan {
         done[step] = true;
         steps.push(plan.steps[step].clone());
     }
-    Plan { steps }
+    Plan::from(steps)
 }
 
 /// Returns how many of them differ from the plan.
@@ -74,7 +74,7 @@ fn every_sampled_linearisation_of_a_padded_random_plan_is_valid() {
         for _ in 0..20 {
             let extra = plan(&model, &format!("(a{} o{} o{})", rng.u8(..3), rng.u8(..3), rng.u8(..3))).steps;
             let (before, after) = padded.steps.split_at(rng.usize(..=padded.steps.len()));
-            let longer = Plan { steps: [before, &extra, after].concat() };
+            let longer = Plan::from([before, &extra, after].concat());
             if model.validate(&longer).is_ok() {
                 padded = longer;
             }

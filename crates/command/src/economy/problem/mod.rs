@@ -232,8 +232,8 @@ impl Problem {
                 .filter(|(_, meaning)| matches!(meaning, Meaning::Make(made) if *made == product));
             ways.next().map(|(&action, _)| Step { action, arguments: locations.clone() })
         };
-        let steps = works.iter().map_while(|work| step(work.product()?)).collect();
-        let order = PartialOrder::lift(&model, &Plan { steps })
+        let steps: Vec<_> = works.iter().map_while(|work| step(work.product()?)).collect();
+        let order = PartialOrder::lift(&model, &Plan::from(steps))
             .map_err(|invalid| PlanningError::Plan(invalid.to_string()))?;
         let predecessors = |(index, work): (usize, &Work)| match *work {
             Work::Make { .. } => order.predecessors(index).to_vec(),

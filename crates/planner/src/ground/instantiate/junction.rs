@@ -32,6 +32,9 @@ impl Instantiator<'_> {
         }
         self.work += 3;
         match condition {
+            Condition::Atom(atom) if self.is_assumed_false(atom.predicate.0) => {
+                junction.add_constant(!wanted)
+            }
             Condition::Atom(atom) => match self.layout.atom(self.binding.atom_key(atom)) {
                 Role::Constant(value) => junction.add_constant(value == wanted),
                 Role::State(fact) => junction.parts.push(Conditions::fact(&mut self.task, fact, wanted)),
@@ -63,6 +66,11 @@ impl Instantiator<'_> {
                 );
             }
         }
+    }
+
+    fn is_assumed_false(&self, predicate: u32) -> bool {
+        let rules = || self.job.source.derivations_of(predicate);
+        self.assumed_false.is_some_and(|stratum| rules().first().is_some_and(|rule| rule.stratum == stratum))
     }
 
     fn add_comparison(

@@ -1,6 +1,8 @@
 //! Makes ground operators from bindings, expanding quantifiers and folding constants.
 
+mod axioms;
 mod clashes;
+mod durative;
 mod junction;
 
 use junction::Junction;
@@ -11,7 +13,7 @@ use super::layout::{Layout, Role};
 use super::pools::Pools;
 use crate::lists::Lists;
 use crate::meter::Limit;
-use crate::model::{ActionId, Binding, Effect, Expr, Fluent, ObjectId, Update};
+use crate::model::{ActionId, Binding, Condition, Effect, Expr, Fluent, ObjectId, Update};
 use crate::task::{Change, Formula, GroundEffect, NONE, Operator, Task};
 
 /// The key of the variable that counts steps, for a metric with `total-time`.
@@ -29,6 +31,10 @@ pub(super) struct Instantiator<'a> {
     needs: Junction,
     effects: Vec<GroundEffect>,
     counts_steps: bool,
+    /// The value of `?duration` in the activity being drafted, if it is constant.
+    fixed_duration: Option<f64>,
+    /// The stratum whose derived atoms count as false, while a refutation is drafted: they cannot hold each other up.
+    assumed_false: Option<usize>,
     work: usize,
 }
 
@@ -47,6 +53,8 @@ impl<'a> Instantiator<'a> {
             needs: Junction::new(true),
             effects,
             counts_steps: false,
+            fixed_duration: None,
+            assumed_false: None,
             work: 0,
         }
     }
@@ -71,34 +79,45 @@ impl<'a> Instantiator<'a> {
             let formula = self.formula(&metric.expr);
             self.task.metric = Some(if metric.maximize { formula.negated() } else { formula });
         }
-        let mut arguments = Vec::new();
+        self.add_axioms().await?;
+        let (mut arguments, is_temporal) = (Vec::new(), self.job.source.is_temporal());
         for (binding, cost) in chosen {
             arguments.clear();
             arguments.extend(bindings[binding][1..].iter().copied().map(ObjectId));
             self.binding.reset(&arguments);
-            if self.draft_operator(ActionId(bindings[binding][0])) {
+            let action = ActionId(bindings[binding][0]);
+            if is_temporal {
+                self.add_activity(action, binding);
+            } else if self.draft_operator(action) {
                 self.finish_operator(binding, cost);
             }
             self.job.meter.spend(5 + std::mem::take(&mut self.work)).await;
             self.job
                 .check_memory(self.task.bytes() + self.conditions.bytes() + self.layout.fluents.bytes())?;
         }
-        self.task.initial = self.layout.initial_state();
+        let mut initial = self.layout.initial_state();
+        self.task.derive(&mut initial);
+        self.task.initial = initial;
         Ok(Some(self.task))
+    }
+
+    /// Begins an operator that needs `conditions`. False where they can never hold.
+    fn draft_conditions<'c>(&mut self, conditions: impl Iterator<Item = &'c Condition>) -> bool {
+        let mut needs = std::mem::replace(&mut self.needs, Junction::new(true));
+        needs.parts.clear();
+        needs.settled = false;
+        conditions.for_each(|condition| self.add(condition, true, &mut needs));
+        self.needs = needs;
+        self.effects.clear();
+        !self.needs.settled
     }
 
     /// False where the operator can never be applied.
     fn draft_operator(&mut self, id: ActionId) -> bool {
         let action = &self.job.model.actions[id.index()];
-        let mut needs = std::mem::replace(&mut self.needs, Junction::new(true));
-        needs.parts.clear();
-        needs.settled = false;
-        action.preconditions.iter().for_each(|condition| self.add(condition, true, &mut needs));
-        self.needs = needs;
-        if self.needs.settled {
+        if !self.draft_conditions(action.preconditions.iter()) {
             return false;
         }
-        self.effects.clear();
         let taker = self.pools.taker(id);
         for effect in &action.effects {
             match (effect, taker) {
@@ -138,10 +157,7 @@ impl<'a> Instantiator<'a> {
                 self.effects.remove(index);
             }
         }
-        let reads_state = self
-            .effects
-            .iter()
-            .any(|effect| effect.when != NONE || matches!(effect.change, Change::Update { .. }));
+        let reads_state = self.effects.iter().any(GroundEffect::reads_state);
         self.task.operators.push(Operator { binding, cost, reads_state });
         self.task.preconditions.push(distinct(&mut self.needs.parts));
         self.task.effects.push(&self.effects);
@@ -233,8 +249,13 @@ impl<'a> Instantiator<'a> {
             Expr::Fluent(fluent) => self.fluent(fluent),
             Expr::TotalTime => {
                 self.counts_steps = true;
-                self.layout.fluent(&STEP_COUNT, || 0.0)
+                let role = self.layout.fluent(&STEP_COUNT, || 0.0);
+                if let Role::State(variable) = role {
+                    self.task.clock.total_time = Some(variable);
+                }
+                role
             }
+            Expr::Duration => self.duration(),
             Expr::Apply(arithmetic, operands) => {
                 let operands = operands.iter().map(|operand| self.formula(operand));
                 return operands

@@ -1,5 +1,7 @@
 //! Checks a plan step by step.
 
+mod timed;
+
 use std::fmt;
 
 use serde::Serialize;
@@ -16,6 +18,9 @@ pub struct Valid {
     pub steps: usize,
     /// The final value of the problem's `:metric`, where it has one and that is defined.
     pub metric: Option<f64>,
+    /// When the last step ends, where the plan has times.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub makespan: Option<f64>,
 }
 
 /// Why a plan is not valid.
@@ -42,7 +47,7 @@ impl std::error::Error for Invalid {}
 impl Model {
     /// Runs `plan` from the initial state and checks that it reaches the goal.
     pub fn validate(&self, plan: &Plan) -> Result<Valid, Invalid> {
-        self.observe(plan, &mut (), |()| {})
+        if self.is_temporal() { self.validate_timed(plan) } else { self.observe(plan, &mut (), |()| {}) }
     }
 
     /// Validates `plan` under the eyes of `observer`, and calls `after_step` when each step is done.
@@ -59,11 +64,15 @@ impl Model {
             world.take(step, observer).map_err(failed)?;
             after_step(observer);
         }
+        self.conclude(plan, &mut world)
+    }
+
+    fn conclude(&self, plan: &Plan, world: &mut World) -> Result<Valid, Invalid> {
         world
             .check_goal()
             .map_err(|unmet| Invalid { step: None, reason: format!("the goal needs {unmet}") })?;
         let metric =
             self.metric.as_ref().map(|metric| world.value(&metric.expr)).filter(|value| !value.is_nan());
-        Ok(Valid { steps: plan.steps.len(), metric })
+        Ok(Valid { steps: plan.steps.len(), metric, makespan: None })
     }
 }

@@ -2,12 +2,18 @@
 //!
 //! This is the reference semantics. It shares nothing with the grounder, so each checks the other.
 
+mod derived;
+mod durative;
+
 use crate::lists::Interner;
 use crate::model::{Binding, Comparison, Condition, Effect, Expr, Fluent, Model, Update, Variable, Writer};
 use crate::plan::Step;
 
 /// What a step looks at and changes. Facts and fluents are numbered by the [`World`].
 pub(crate) trait Observer {
+    /// Whether it is worth working out what a derived atom rests on.
+    const WATCHES: bool = true;
+
     fn reads_fact(&mut self, _fact: u32) {}
     /// `left` and `right` were compared, and the comparison did or did not come out as `wanted`.
     fn compares(&mut self, _world: &mut World, _test: Test, _passed: bool) {}
@@ -17,7 +23,9 @@ pub(crate) trait Observer {
     fn updates(&mut self, _fluent: u32, _update: Update, _amount: f64) {}
 }
 
-impl Observer for () {}
+impl Observer for () {
+    const WATCHES: bool = false;
+}
 
 /// A numeric comparison and the outcome asked of it.
 #[derive(Clone, Copy)]
@@ -43,24 +51,43 @@ pub(crate) struct World<'a> {
     fluents: Interner<u32>,
     values: Vec<f64>,
     binding: Binding,
-    steps_taken: usize,
+    /// The derived facts that are true.
+    derived: Vec<u32>,
+    /// While an observer is shown what a derived fact rests on: the derived facts still to be shown.
+    unshown: Option<Vec<u32>>,
+    /// The value of `?duration`.
+    duration: f64,
+    /// The number of steps taken, until the owner sets it.
+    pub total_time: f64,
 }
 
 impl<'a> World<'a> {
     pub fn new(model: &'a Model) -> Self {
-        Self {
+        let mut world = Self {
             model,
             facts: model.facts.clone(),
             truths: vec![true; model.facts.len() as usize],
             fluents: model.fluents.clone(),
             values: model.values.clone(),
             binding: Binding::default(),
-            steps_taken: 0,
-        }
+            derived: Vec::new(),
+            unshown: None,
+            duration: f64::NAN,
+            total_time: 0.0,
+        };
+        world.derive();
+        world
     }
 
     /// Takes the step, or says why it cannot be taken.
     pub fn take(&mut self, step: &Step, observer: &mut impl Observer) -> Result<(), String> {
+        self.check_arguments(step)?;
+        let action = &self.model.actions[step.action.index()];
+        self.binding.reset(&step.arguments);
+        self.happen(&action.preconditions, &action.effects, observer)
+    }
+
+    fn check_arguments(&self, step: &Step) -> Result<(), String> {
         let model = self.model;
         let action = model.actions.get(step.action.index()).ok_or("the action is from another model")?;
         if step.arguments.len() != action.parameters.len() {
@@ -76,10 +103,18 @@ impl<'a> World<'a> {
                 return Err(format!("?{name} must be of type {kind}, and {object} is not"));
             }
         }
-        self.binding.reset(&step.arguments);
-        self.require(&action.preconditions, observer).map_err(|unmet| format!("it needs {unmet}"))?;
+        Ok(())
+    }
+
+    fn happen(
+        &mut self,
+        conditions: &[Condition],
+        effects: &[Effect],
+        observer: &mut impl Observer,
+    ) -> Result<(), String> {
+        self.require(conditions, observer).map_err(|unmet| format!("it needs {unmet}"))?;
         let mut pending = Pending::default();
-        self.collect(&action.effects, &mut pending, observer)?;
+        self.collect(effects, &mut pending, observer)?;
         self.refuse_clashes(&mut pending.updates)?;
         self.commit(pending, observer)
     }
@@ -110,7 +145,10 @@ impl<'a> World<'a> {
 
     fn read_whole(&mut self, condition: &Condition, observer: &mut impl Observer) {
         match condition {
-            Condition::Atom(atom) => observer.reads_fact(self.fact(atom)),
+            Condition::Atom(atom) => {
+                let fact = self.fact(atom);
+                self.show(fact, observer);
+            }
             Condition::Same(..) => {}
             Condition::Compare(_, left, right) => {
                 [left, right].into_iter().for_each(|side| observer.computes(self, side));
@@ -142,7 +180,7 @@ impl<'a> World<'a> {
         match condition {
             Condition::Atom(atom) => {
                 let fact = self.fact(atom);
-                observer.reads_fact(fact);
+                self.show(fact, observer);
                 self.truths[fact as usize] == wanted
             }
             Condition::Same(a, b) => (self.binding.find(*a) == self.binding.find(*b)) == wanted,
@@ -283,7 +321,8 @@ impl<'a> World<'a> {
             }
             observer.updates(fluent, update, amount);
         }
-        self.steps_taken += 1;
+        self.derive();
+        self.total_time += 1.0;
         Ok(())
     }
 
@@ -320,7 +359,8 @@ impl<'a> World<'a> {
                 let values = operands.iter().map(|operand| self.value(operand));
                 values.reduce(|left, right| arithmetic.apply(left, right)).unwrap_or(f64::NAN)
             }
-            Expr::TotalTime => self.steps_taken as f64,
+            Expr::TotalTime => self.total_time,
+            Expr::Duration => self.duration,
         }
     }
 }

@@ -1,0 +1,5 @@
+(define (problem marines-4)
+  (:domain rts-time)
+  (:init (= (minerals) 150) (= (idle-workers) 3) (= (idle-barracks) 0) (= (marines) 0))
+  (:goal (>= (marines) 4))
+  (:metric minimize (total-time)))
