@@ -8,6 +8,7 @@ python3 -m venv target/planner-venv
 target/planner-venv/bin/pip install --quiet unified-planning==1.3.0
 
 target/release/planner compare target/planner-venv/bin/python
+target/release/planner temporal target/planner-venv/bin/python
 target/release/planner scale
 target/release/planner generated 1000 1100
 target/release/planner memory 64 counters/p20,expedition/p20

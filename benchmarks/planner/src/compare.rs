@@ -1,11 +1,11 @@
 //! Both planners on every problem, with every plan checked by an outside validator.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
 
 use support::geometric_mean;
 
+use crate::checker::Checker;
 use crate::process;
 use crate::suite::{Problem, problems};
 
@@ -35,27 +35,15 @@ impl Attempt {
     }
 }
 
-/// unified-planning, in one long-lived process, and ferroplan's validator for the problems that it cannot read.
+/// unified-planning, and ferroplan's validator for the problems that it cannot read.
 struct Validators<'a> {
-    checker: Child,
+    checker: Checker,
     ferroplan: &'a Path,
 }
 
-impl<'a> Validators<'a> {
-    fn start(ferroplan: &'a Path, python: &str) -> Self {
-        let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("check_plans.py");
-        let checker = Command::new(python).arg(script).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        Self { checker: checker.expect("a Python with unified-planning"), ferroplan }
-    }
-
+impl Validators<'_> {
     fn check(&mut self, problem: &Problem, steps: &[String]) -> Option<&'static str> {
-        let request = serde_json::json!({"domain": problem.domain, "problem": problem.path, "steps": steps});
-        writeln!(self.checker.stdin.as_mut().expect("a pipe"), "{request}").expect("the checker is running");
-        let mut verdict = String::new();
-        BufReader::new(self.checker.stdout.as_mut().expect("a pipe"))
-            .read_line(&mut verdict)
-            .expect("a verdict");
-        match verdict.trim() {
+        match self.checker.judge(&problem.domain, &problem.path, steps).as_str() {
             "valid" => Some("up"),
             "invalid" => None,
             "unreadable" => self.ferroplan_accepts(problem, steps).then_some("ferroplan"),
@@ -87,7 +75,7 @@ impl<'a> Validators<'a> {
 pub fn run(python: &str, filter: &str) {
     let ourselves = std::env::current_exe().expect("the path of this program");
     let ferroplan = ourselves.with_file_name("ff");
-    let mut validators = Validators::start(&ferroplan, python);
+    let mut validators = Validators { checker: Checker::start(python), ferroplan: &ferroplan };
     let heading = format!("{:>6} {:>8} {:>5} {:9}", "steps", "CPU ms", "MiB", "checked");
     println!("{:38} {:32} ferroplan\n{:28} shortest {heading} {heading}", "", "fieldcraft", "problem");
     let mut rows = Vec::new();
@@ -97,8 +85,7 @@ pub fn run(python: &str, filter: &str) {
         println!("{:28} {shortest:>8} {} {}", problem.name, ours.cells(), theirs.cells());
         rows.push((problem, [ours, theirs]));
     }
-    drop(validators.checker.stdin.take());
-    validators.checker.wait().expect("the checker ends");
+    validators.checker.finish();
     let (rts, ipc): (Vec<_>, Vec<_>) = rows.iter().partition(|(problem, _)| problem.shortest.is_some());
     [("RTS", rts), ("IPC", ipc)]
         .iter()

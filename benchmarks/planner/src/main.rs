@@ -1,16 +1,19 @@
 //! The planner against ferroplan. `run.sh` runs it all; see docs/figures/planner.md.
 //!
 //! - `planner compare PYTHON [FILTER]` runs both on the corpus and checks every plan.
+//! - `planner temporal PYTHON [FILTER]` does the same for the problems with durative actions.
 //! - `planner alone WORK [FILTER]` runs only ours, in this process, with a budget in work units.
 //! - `planner generated FIRST END` compares plans for random RTS problems with their shortest lengths.
 //! - `planner scale` times 200 and 2,000 marines, and the longest pause in a sliced search.
 //! - `planner memory MIB FILTER` runs ours until it reaches a memory limit, and measures the process.
 
+mod checker;
 mod compare;
 mod generated;
 mod process;
 mod scale;
 mod suite;
+mod temporal;
 
 use std::path::Path;
 
@@ -22,9 +25,12 @@ fn main() {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["compare", python] => compare::run(python, ""),
         ["compare", python, filter] => compare::run(python, filter),
+        ["temporal", python] => temporal::run(python, ""),
+        ["temporal", python, filter] => temporal::run(python, filter),
+        ["improve", domain, problem] => solve(Path::new(domain), Path::new(problem), Settings::default()),
         ["memory", mebibytes, filter] => memory(mebibytes, filter),
         ["solve", domain, problem, mebibytes] => {
-            let mut settings = Settings::default();
+            let mut settings = first_plan_only();
             settings.memory_limit = mebibytes.parse::<usize>().expect("whole MiB") << 20;
             solve(Path::new(domain), Path::new(problem), settings)
         }
@@ -34,15 +40,20 @@ fn main() {
             generated::run(first.parse().expect("a seed")..end.parse().expect("a seed"))
         }
         ["scale"] => scale::run(),
-        ["solve", domain, problem] => solve(Path::new(domain), Path::new(problem), Settings::default()),
+        ["solve", domain, problem] => solve(Path::new(domain), Path::new(problem), first_plan_only()),
         _ => panic!("the commands are listed at the top of {}", file!()),
     }
 }
 
 /// What `fieldcraft plan --metric-work 0` does, since the peer stops at its first plan too.
-/// `compare` runs this as a process, as it runs the peer.
-fn solve(domain: &Path, problem: &Path, mut settings: Settings) {
+fn first_plan_only() -> Settings {
+    let mut settings = Settings::default();
     settings.metric_work = 0;
+    settings
+}
+
+/// The comparisons run this as a process, as they run the peer.
+fn solve(domain: &Path, problem: &Path, settings: Settings) {
     let mut search = Search::new(suite::load(domain, problem), settings);
     let outcome = search.advance(u64::MAX);
     let Outcome::Found(plan) = outcome else {
@@ -70,9 +81,7 @@ fn alone(work: &str, filter: &str) {
     let mut solved = 0;
     println!("{:28} {:>6} {:>8} {:>9} {:>11} {:>7}", "problem", "steps", "shortest", "ms", "work", "ns/unit");
     for problem in suite::problems(filter) {
-        let mut settings = Settings::default();
-        settings.metric_work = 0;
-        let mut search = Search::new(suite::load(&problem.domain, &problem.path), settings);
+        let mut search = Search::new(suite::load(&problem.domain, &problem.path), first_plan_only());
         let (outcome, seconds) = timed(|| search.advance(work));
         let steps = match outcome {
             Outcome::Found(plan) => {

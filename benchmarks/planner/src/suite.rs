@@ -17,13 +17,27 @@ pub struct Problem {
 
 /// Those whose name holds one of the comma-separated parts of `filter`.
 pub fn problems(filter: &str) -> Vec<Problem> {
-    let entries = corpus("pddl/ipc").read_dir().expect("the corpus has pddl/ipc");
-    let mut ipc: Vec<String> =
-        entries.map(|entry| format!("ipc/{}", entry.expect("an entry").file_name().display())).collect();
-    ipc.sort();
-    let folders = ["rts", "rts-counts", "rts-strips"].into_iter().chain(ipc.iter().map(String::as_str));
+    let rts = ["rts", "rts-counts", "rts-strips"].map(str::to_owned);
+    matching(rts.into_iter().chain(folders_in("ipc")), filter)
+}
+
+/// The same for those with durative actions.
+pub fn temporal_problems(filter: &str) -> Vec<Problem> {
+    matching(folders_in("ipc-temporal").into_iter(), filter)
+}
+
+fn folders_in(parent: &str) -> Vec<String> {
+    let entries = corpus(&format!("pddl/{parent}")).read_dir().expect("a folder of the corpus");
+    let entries = entries.map(|entry| entry.expect("an entry")).filter(|entry| entry.path().is_dir());
+    let mut folders: Vec<String> =
+        entries.map(|entry| format!("{parent}/{}", entry.file_name().display())).collect();
+    folders.sort();
+    folders
+}
+
+fn matching(folders: impl Iterator<Item = String>, filter: &str) -> Vec<Problem> {
     let is_wanted = |problem: &Problem| filter.split(',').any(|part| problem.name.contains(part));
-    folders.flat_map(problems_in).filter(is_wanted).collect()
+    folders.flat_map(|folder| problems_in(&folder)).filter(is_wanted).collect()
 }
 
 fn problems_in(folder: &str) -> Vec<Problem> {
@@ -42,9 +56,12 @@ fn problems_in(folder: &str) -> Vec<Problem> {
         .collect()
 }
 
+pub fn text(path: &Path) -> String {
+    read_to_string(path).expect("a readable file")
+}
+
 pub fn load(domain: &Path, problem: &Path) -> Model {
-    let [domain, problem] = [domain, problem].map(|path| read_to_string(path).expect("a readable file"));
-    parse(&domain, &problem)
+    parse(&text(domain), &text(problem))
 }
 
 pub fn parse(domain: &str, problem: &str) -> Model {

@@ -2,6 +2,7 @@
 //!
 //! - `ff solve DOMAIN PROBLEM` searches as `ff --json --threads 1 --satisfice` does, and prints one step a line.
 //! - `ff classic DOMAIN PROBLEM` prints what plain `ff` does, which is in the style of Metric-FF.
+//! - `ff parse DOMAIN PROBLEM` exits with 0 if ferroplan can read both.
 //! - `ff validate DOMAIN PROBLEM PLAN` is `ff --validate`. It exits with 0 for a valid plan.
 
 use std::error::Error;
@@ -19,7 +20,11 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         ("solve", [domain, problem]) => {
             let solution = ferroplan::solve(domain, problem, &options)?;
             let steps = solution.plan.iter().flat_map(|plan| &plan.steps);
-            let lines = steps.map(|step| format!("({} {})\n", step.action, step.args.join(" ")));
+            let lines = steps.map(|step| {
+                let start = step.time.map_or(String::new(), |time| format!("{time}: "));
+                let duration = step.duration.map_or(String::new(), |duration| format!(" [{duration}]"));
+                format!("{start}({} {}){duration}\n", step.action, step.args.join(" "))
+            });
             print!("{}", lines.collect::<String>().to_lowercase().replace("(reach-goal )\n", ""));
             solution.solved
         }
@@ -28,10 +33,16 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
             print!("{text}");
             status == 0
         }
-        ("validate", [domain, problem, plan]) => {
-            matches!(validate_plan(domain, problem, plan)?, Validity::Valid)
+        ("parse", [domain, problem]) => {
+            ferroplan::parser::parse_domain(domain).is_ok()
+                && ferroplan::parser::parse_problem(problem).is_ok()
         }
-        _ => return Err("usage: ff solve|classic|validate DOMAIN PROBLEM [PLAN]".into()),
+        ("validate", [domain, problem, plan]) => {
+            let verdict = validate_plan(domain, problem, plan)?;
+            println!("{verdict:?}");
+            matches!(verdict, Validity::Valid)
+        }
+        _ => return Err("usage: ff solve|classic|parse|validate DOMAIN PROBLEM [PLAN]".into()),
     };
     Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
