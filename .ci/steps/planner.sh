@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The competition problems, and three real external planners. ferroplan is tried by benchmarks/planner/run.sh.
+# The competition problems, three real external planners, and ferroplan's validator of plans with times.
 need java default-jre-headless
 planners=$PWD/target/planners
 [ -d "$planners/up_fast_downward" ] ||
@@ -11,3 +11,6 @@ export FIELDCRAFT_LPG="'$planners/up_lpg/lpg' -o {domain} -f {problem} -n 1 -see
 export FIELDCRAFT_DOWNWARD="python3 '$planners/up_fast_downward/downward/fast-downward.py' --alias lama \
   --sas-file {plan}.sas --plan-file {plan} {domain} {problem}"
 cargo test --workspace --test it -- --ignored competition_problems real_enhsp real_lpg real_fast_downward
+
+cargo build --manifest-path benchmarks/Cargo.toml --target-dir target -p planner --bin ff
+FIELDCRAFT_FF=$PWD/target/debug/ff cargo test --workspace --test it --test timed_order -- --ignored ferroplan_accepts pass_ferroplan

@@ -7,6 +7,7 @@ mod interrupt;
 mod map_args;
 mod output;
 mod pddl_args;
+mod pddl_files;
 mod replay_file;
 
 use std::process::ExitCode;

@@ -27,6 +27,8 @@
 mod battlefield;
 #[cfg(all(feature = "schedule", feature = "formats"))]
 mod chart;
+#[cfg(all(feature = "schedule", feature = "planner"))]
+mod timed_order;
 
 #[cfg(feature = "tactics")]
 pub use battlefield::Battlefield;
@@ -51,6 +53,8 @@ pub use fieldcraft_terrain as terrain;
 pub use fieldcraft_text as text;
 #[cfg(feature = "zeroad")]
 pub use fieldcraft_zeroad as zeroad;
+#[cfg(all(feature = "schedule", feature = "planner"))]
+pub use timed_order::timed_plan;
 #[cfg(feature = "harness")]
 pub use {fieldcraft_arena as arena, fieldcraft_harness as harness, fieldcraft_microrts as microrts};
 #[cfg(feature = "ai")]

@@ -42,6 +42,12 @@ fn item(rules: &Rules, name: &str) -> Result<Item, ScheduleError> {
 impl Request {
     /// The search that answers it.
     pub fn scheduler(&self, rules: &Rules) -> Result<Scheduler, ScheduleError> {
+        let (state, goal) = self.problem(rules)?;
+        Scheduler::new(rules, &state, &goal)
+    }
+
+    /// The state and the goal that it names.
+    pub fn problem(&self, rules: &Rules) -> Result<(State, Goal), ScheduleError> {
         rules.check()?;
         let items = |named: &BTreeMap<String, u32>| -> Result<Vec<_>, ScheduleError> {
             named.iter().map(|(name, &count)| Ok((item(rules, name)?, count))).collect()
@@ -87,7 +93,7 @@ impl Request {
             let maker = makers.iter().copied().find(is_free).or(makers.first().copied());
             state.under_way.push(Work::new(item, maker, *ticks_left));
         }
-        Scheduler::new(rules, &state, &goal)
+        Ok((state, goal))
     }
 
     /// The `order` that its search gave, in names.

@@ -12,6 +12,7 @@ use fieldcraft::text;
 use serde_json::json;
 
 use super::plan::parse_seconds;
+use crate::pddl_files::PddlFiles;
 use crate::{Exit, input, map_args, output};
 
 /// The longest rules file, in bytes.
@@ -56,6 +57,9 @@ pub struct Args {
     /// Draw the order as a chart: .svg or .png
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Write the order into this folder as PDDL: domain.pddl, problem.pddl and the timed plan order.plan
+    #[arg(long, value_name = "FOLDER")]
+    pddl: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -107,6 +111,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         map_args::check_picture_name(path)?;
         output::check(path)?;
     }
+    let pddl_files = args.pddl.as_deref().map(PddlFiles::in_folder).transpose()?;
     let mut request = Request::default();
     (request.have, request.goal) = (by_name("have", &args.have)?, by_name("goal", &args.goal)?);
     (request.stock, request.army_by, request.walk) = (args.stock.clone(), args.army_by, args.walk);
@@ -124,6 +129,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let report = request.report(&rules, &order);
     if let Some(path) = &args.output {
         map_args::write_picture(path, &fieldcraft::chart(&report))?;
+    }
+    if let Some(files) = pddl_files {
+        let (state, goal) = request.problem(&rules)?;
+        let (model, plan) = fieldcraft::timed_plan(&rules, &state, &goal, &order)?;
+        files.write(&model, &plan)?;
     }
     if args.json { output::print_json(&report) } else { output::print(report) }.map(|()| Exit::Done)
 }

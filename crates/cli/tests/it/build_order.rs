@@ -60,3 +60,19 @@ fn rules_in_toml_are_read_and_their_names_stay_text_in_the_chart() {
     assert!(stdout(&command.arg(&chart).assert().success()).ends_with("Finished at tick 80.\n"));
     assert!(std::fs::read_to_string(chart).unwrap().contains(">&lt;b&gt;</text>"));
 }
+
+#[test]
+fn an_order_written_as_pddl_passes_validate() {
+    let scratch = tempfile::tempdir().unwrap();
+    let write = |folder: &std::path::Path| {
+        let flags = "--have Nexus,Probe=4 --stock 50 --goal Zealot=4 --budget 200000 --pddl".split(' ');
+        fieldcraft().args(["build-order", PROTOSS]).args(flags).arg(folder).assert()
+    };
+    let folder = scratch.path().join("order");
+    write(&folder).success();
+    let files = ["domain.pddl", "problem.pddl", "order.plan"].map(|name| folder.join(name));
+    let verdict = stdout(&fieldcraft().arg("validate").args(&files).assert().success());
+    assert!(verdict.contains("makespan 3917."), "{verdict}");
+    write(&files[0]).code(2);
+    write(&folder.join("no/such")).code(2);
+}
