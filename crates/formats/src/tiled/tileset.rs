@@ -123,11 +123,13 @@ impl Tileset {
     ) -> Result<Self, MapError> {
         let size = Point::new(element.required("tilewidth")?, element.required("tileheight")?);
         let plain = Tile { size, drawing: drawing(element)?, ..Tile::default() };
-        let diamond = match element.child("grid") {
+        // The shapes of an isometric tileset lie on one diamond, at the bottom left of the image.
+        let (to_screen, diamond) = match element.child("grid") {
             Some(grid) if grid.keyword("orientation").as_deref() == Some("isometric") => {
-                Some(pair(grid, ["width", "height"], size)?)
+                let diamond = pair(grid, ["width", "height"], size)?;
+                (Affine::isometric(diamond), Some(((diamond.x / 2.0).floor(), diamond.y)))
             }
-            _ => None,
+            _ => (Affine::IDENTITY, None),
         };
         let mut special: BTreeMap<u32, Tile> = BTreeMap::new();
         for (id, terrain) in terrains(element)? {
@@ -142,10 +144,7 @@ impl Tileset {
             };
             // A tile may be only a part of its image.
             tile.size = pair(entry, ["width", "height"], image)?;
-            // The shapes of an isometric tileset lie on one diamond, at the bottom left of the image.
-            let (to_screen, top) = diamond.map_or((Affine::IDENTITY, Point::default()), |diamond| {
-                (Affine::isometric(diamond), Point::new((diamond.x / 2.0).floor(), tile.size.y - diamond.y))
-            });
+            let top = diamond.map_or(Point::default(), |(apex, height)| Point::new(apex, tile.size.y - height));
             for shape in entry.all("objectgroup").flat_map(|group| group.all("object")) {
                 tile.shapes
                     .extend(read_shape(shape)?.outline(to_screen).map(|it| it.moved(|point| point + top)));
