@@ -36,7 +36,8 @@ pub(super) fn attack(agent: &mut Agent, target: UnitId, scene: &Scene, searches:
     };
     let kind = scene.rules.kind(known.kind);
     let is_game = known.owner.is_none() && kind.is_mobile() && kind.deposit.is_some();
-    if !scene.is_enemy(known.owner) && !(is_game && seen.is_none_or(|seen| scene.is_prey(seen))) {
+    let is_prey = is_game && seen.is_none_or(|seen| scene.is_prey(seen));
+    if !scene.is_enemy(known.owner) && !is_prey {
         return changed_hands(agent);
     }
     let Some(weapon) = scene.weapon_against(index, kind) else { return agent.fail(Failure::NotAllowed) };

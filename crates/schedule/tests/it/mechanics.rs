@@ -179,7 +179,8 @@ fn what_cannot_be_had_is_refused_with_its_cause() {
 #[test]
 fn a_state_or_goal_that_does_not_fit_is_an_error() {
     let rules = town();
-    let faults: [(fn(&mut State), &str); 5] = [
+    type Spoil = fn(&mut State);
+    let faults: [(Spoil, &str); 5] = [
         (|state| state.stock = vec![1, 2, 3], "3 amounts for 2 resources"),
         (|state| state.have.push((Item::Kind(KindId(99)), 1)), "99"),
         (|state| state.walk = Some(f64::NAN), "a walk must be"),
