@@ -30,7 +30,7 @@ pub(crate) struct Yield {
     pub places: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Library(BTreeMap<Vec<UpgradeId>, Arc<Figures>>);
 
 pub(crate) fn matters(model: &Model, upgrade: UpgradeId) -> bool {
@@ -57,13 +57,16 @@ impl Figures {
                 [source.walk, source.walk.min(model.walk)].map(|walk| {
                     let (income, slots) =
                         (rules.income(gatherer, source.kind, walk), f64::from(deposit.slots));
+                    let kept = 1.0 - model.state.waste;
                     match source.patch {
                         _ if income <= 0.0 => Yield::default(),
                         Some(_) => Yield {
-                            income,
+                            income: kept * income,
                             places: slots * rules.gather_rate(gatherer, source.kind) / income,
                         },
-                        None => Yield { income: income * deposit.efficiency(deposit.slots), places: slots },
+                        None => {
+                            Yield { income: kept * income * deposit.efficiency(deposit.slots), places: slots }
+                        }
                     }
                 })
             })

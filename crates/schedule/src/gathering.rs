@@ -10,6 +10,8 @@ use crate::figures::Yield;
 
 /// Amounts this close are equal, so that sums of rates lose no tick to rounding.
 const HAIR: f64 = 1e-6;
+/// What no source has room for is taken to need this many times the work.
+const SCARCITY: f64 = 2.5;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Trade {
@@ -17,6 +19,8 @@ pub(crate) struct Trade {
     pub hands: f64,
     /// Their ticks that have not been turned into anything yet.
     pub banked: f64,
+    /// Their ticks that nothing in the plan had a use for.
+    pub spare: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -44,7 +48,7 @@ pub(crate) struct Entry {
     pub work: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Gathering {
     pub stock: Vec<f64>,
     /// What comes in a tick without any choice: incomes, and deposits that keep their gatherers.
@@ -189,13 +193,47 @@ impl Gathering {
         }
     }
 
+    /// The ticks to bring in `due`, counting what is left over, with no source giving more than it has room for within `horizon`.
+    pub fn time_to_earn(&self, due: &[f64], horizon: f64) -> f64 {
+        let time_of = |(index, trade): (usize, &Trade)| {
+            let (mut work, mut hands) = (-trade.banked - trade.spare, trade.hands);
+            for (resource, &due) in due.iter().enumerate().filter(|it| *it.1 > 0.0) {
+                let mut pits =
+                    self.pits.iter().filter(|pit| pit.resource == resource && pit.income > 0.0).peekable();
+                let Some(best) = pits.peek().filter(|pit| pit.trade == index).map(|pit| pit.income) else {
+                    continue;
+                };
+                hands += self.flow[resource] / best;
+                let mut lack = (due - self.stock[resource]).max(0.0);
+                for pit in pits.take_while(|pit| pit.income * SCARCITY > best) {
+                    let taken = lack.min(pit.left).min(pit.places * pit.income * horizon);
+                    (work, lack) = (work + taken / pit.income, lack - taken);
+                }
+                work += lack * SCARCITY / best;
+            }
+            work / hands.max(0.5)
+        };
+        let unworked = due.iter().zip(&self.flow).enumerate().filter(|&(resource, (_, &flow))| {
+            flow > 0.0 && !self.pits.iter().any(|pit| pit.resource == resource && pit.income > 0.0)
+        });
+        self.trades
+            .iter()
+            .enumerate()
+            .map(time_of)
+            .chain(unworked.map(|(resource, (due, flow))| (due - self.stock[resource]) / flow))
+            .reduce(f64::max)
+            .unwrap_or(0.0)
+    }
+
     pub fn has_banked_work(&self) -> bool {
         self.trades.iter().any(|trade| trade.banked > HAIR)
     }
 
     /// Forgets the work that nothing had a use for.
     pub fn clear_banks(&mut self) {
-        self.trades.iter_mut().for_each(|trade| trade.banked = trade.banked.min(0.0));
+        for trade in &mut self.trades {
+            (trade.spare, trade.banked) = (trade.spare + trade.banked.max(0.0), trade.banked.min(0.0));
+        }
         self.pits.iter_mut().for_each(|pit| pit.banked = 0.0);
     }
 }

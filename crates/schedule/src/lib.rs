@@ -11,10 +11,12 @@
 
 mod figures;
 mod gathering;
+mod item;
 mod model;
 mod moves;
 mod named;
 mod order;
+mod outlook;
 mod problem;
 mod refute;
 mod repair;
@@ -22,7 +24,9 @@ mod search;
 mod shifts;
 mod simulation;
 
+pub use item::Item;
 pub use named::{Line, Report, Request};
 pub use order::{BuildOrder, Shift, Step};
-pub use problem::{Goal, Item, Patch, ScheduleError, State, Work};
+pub use outlook::Outlook;
+pub use problem::{Goal, Patch, ScheduleError, State, Work};
 pub use search::Scheduler;

@@ -4,6 +4,7 @@ mod reach;
 
 use fieldcraft_game::{Holdings, Kind, KindId, Need, Rules, Stat, Tick};
 
+use crate::outlook::Appraiser;
 use crate::problem::{Goal, Item, Patch, ScheduleError, State};
 
 /// Says that something can never be had.
@@ -19,6 +20,7 @@ pub(crate) struct Purchase {
 }
 
 /// One thing that can be bought.
+#[derive(Clone)]
 pub(crate) struct Offer {
     pub item: Item,
     /// For a depot, the source that it is put beside.
@@ -33,9 +35,12 @@ pub(crate) struct Offer {
     pub is_batched: bool,
     /// The round in which it comes within reach, or [`NEVER`]. What it needs is in earlier rounds.
     pub tier: u32,
+    /// The most that the state allows.
+    pub most: u32,
 }
 
 /// A patch, or all the deposits of one kind that the player builds.
+#[derive(Clone)]
 pub(crate) struct Source {
     pub kind: KindId,
     pub resource: usize,
@@ -49,6 +54,7 @@ pub(crate) struct Source {
     pub trade: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Model {
     pub rules: Rules,
     pub state: State,
@@ -66,13 +72,14 @@ pub(crate) struct Model {
     pub resource_tiers: Vec<u32>,
     /// For each offer, how many the goal asks for, or what one is worth to it.
     pub wanted: Vec<f64>,
+    pub outlook: Option<Appraiser>,
 }
 
 pub(crate) fn changes_economy(stat: Stat) -> bool {
     use Stat::*;
     matches!(
         stat,
-        Cost | BuildTime | Population | Housing | Income | Load | GatherRate | Speed | Slots | Amount
+        Cost | BuildTime | Population | Housing | Income | Load | GatherRate | Speed | Slots | Amount | Limit
     )
 }
 
@@ -102,7 +109,12 @@ impl Model {
             holdings,
             resource_tiers: Vec::new(),
             wanted: Vec::new(),
+            outlook: None,
         };
+        for &(item, most) in &state.limits {
+            let offer = model.offer_of(item) as usize;
+            model.offers[offer].most = model.offers[offer].most.min(most);
+        }
         // Who gathers depends on what can be made, and what can be paid for on who gathers.
         model.find_tiers(false);
         model.find_sources();
@@ -138,10 +150,7 @@ impl Model {
     }
 
     pub fn cost(&self, item: Item) -> &[u32] {
-        match item {
-            Item::Kind(kind) => &self.rules.kind(kind).cost,
-            Item::Upgrade(upgrade) => &self.rules.upgrade(upgrade).cost,
-        }
+        item.cost(&self.rules)
     }
 
     /// The sum of the amounts that `item` costs.
@@ -190,33 +199,29 @@ fn offers(rules: &Rules) -> Vec<Offer> {
     };
     let is_missed: Vec<_> =
         rules.all_kinds().map(|(id, kind)| kind.gathering.is_some() || trains_gatherers(id)).collect();
-    let offer = |item, mut makers: Vec<KindId>, needs| {
+    let offer = |item: Item| {
+        let mut makers = item.makers(rules);
         makers.sort_by_key(|maker| is_missed[maker.0]);
-        Offer { item, beside: None, makers, needs, largest: 1, is_batched: false, tier: NEVER }
+        let needs = item.needs(rules);
+        Offer {
+            item,
+            beside: None,
+            makers,
+            needs,
+            largest: 1,
+            is_batched: false,
+            tier: NEVER,
+            most: u32::MAX,
+        }
     };
     let kinds = rules.all_kinds().map(|(id, kind)| {
-        let is_made = |spacing: &&fieldcraft_game::Spacing| {
-            spacing.kinds.iter().all(|it| !rules.kind(*it).made_by.is_empty())
-        };
-        let neighbours = kind
-            .site
-            .beside
-            .iter()
-            .filter(is_made)
-            .map(|it| Need::Any(it.kinds.iter().copied().map(Need::Kind).collect()));
-        let needs =
-            kind.needs.iter().copied().map(Need::Kind).chain(kind.requires.iter().cloned()).chain(neighbours);
         let is_built = kind.made_by.iter().any(|&maker| rules.kind(maker).is_mobile());
         let scaling = if is_built { kind.crew } else { kind.batch };
         Offer {
             largest: scaling.map_or(1, |scaling| scaling.most.min(64)),
             is_batched: !is_built,
-            ..offer(Item::Kind(id), kind.made_by.clone(), needs.collect())
+            ..offer(Item::Kind(id))
         }
     });
-    let upgrades = rules.all_upgrades().map(|(id, upgrade)| {
-        let needs = upgrade.needs.iter().copied().map(Need::Upgrade).chain(upgrade.requires.iter().cloned());
-        offer(Item::Upgrade(id), upgrade.researchers().collect(), needs.collect())
-    });
-    kinds.chain(upgrades).collect()
+    kinds.chain(rules.all_upgrades().map(|(id, _)| offer(Item::Upgrade(id)))).collect()
 }

@@ -8,6 +8,10 @@ use crate::figures::matters;
 use crate::model::{Model, NEVER, Purchase};
 use crate::problem::Item;
 
+/// How many changes in a hundred move many purchases at once, in a game that has no time for a long search.
+const SWEEPING_PERCENT: usize = 45;
+
+#[derive(Clone)]
 pub(crate) struct Dice(Pcg64Mcg);
 
 impl Dice {
@@ -32,6 +36,7 @@ impl Dice {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Moves {
     /// The offers that may help, each as often as it is to be tried.
     extras: Vec<u32>,
@@ -75,12 +80,65 @@ impl Moves {
     }
 
     pub fn change(&self, model: &Model, plan: &mut Vec<Purchase>, dice: &mut Dice) {
+        if model.outlook.is_some() && dice.below(100) < SWEEPING_PERCENT && self.sweep(model, plan, dice) {
+            return;
+        }
         // Most rolls that would change nothing are rolled again.
         for _ in 0..8 {
             if self.try_change(model, plan, dice) {
                 return;
             }
         }
+    }
+
+    /// Changes the character of a plan: how soon one thing is bought, or how much of it.
+    fn sweep(&self, model: &Model, plan: &mut Vec<Purchase>, dice: &mut Dice) -> bool {
+        let (length, before) = (plan.len(), plan.clone());
+        let (Some(&extra), Some(&here)) =
+            (self.extras.get(dice.below(self.extras.len())), plan.get(dice.below(length)))
+        else {
+            return false;
+        };
+        let is_asked = |purchase: &Purchase| model.wanted[purchase.offer as usize] > 0.0;
+        let (first, most) = (dice.below(length).min(dice.below(length)), 1 + dice.below(1 + length / 4));
+        match dice.below(5) {
+            // One offer, or all that the goal asks for, moves on or back.
+            roll @ ..2 => {
+                let moves = |it: &Purchase| if roll == 0 { it.offer == here.offer } else { is_asked(it) };
+                let by = (most as f64 + 0.5) * if dice.below(2) == 0 { 1.0 } else { -1.0 };
+                let first = if dice.below(2) == 0 { 0 } else { first };
+                let mut placed: Vec<_> = (plan[first..].iter().enumerate())
+                    .map(|(at, it)| (at as f64 + if moves(it) { by } else { 0.0 }, *it))
+                    .collect();
+                placed.sort_by(|a, b| a.0.total_cmp(&b.0));
+                plan.splice(first.., placed.into_iter().map(|it| it.1));
+            }
+            2 | 3 => {
+                let (count, spacing) = (1 + dice.below(3), 1 + dice.below(most));
+                for index in 0..count {
+                    plan.insert(
+                        (first + index * spacing).min(plan.len()),
+                        Purchase { offer: extra, size: 1 },
+                    );
+                }
+                // More makers are of use only if the units then wait for them.
+                if dice.below(2) == 0
+                    && model.offer(here.offer).makers.iter().any(|maker| maker.0 == extra as usize)
+                {
+                    let end = (first + count * spacing + most).min(plan.len());
+                    plan[..end].sort_by_key(|it| it.offer == here.offer);
+                }
+            }
+            _ => {
+                for _ in 0..1 + dice.below(3) {
+                    let last = plan.iter().rposition(|it| it.offer == here.offer);
+                    if let Some(last) = last.filter(|&last| is_spare(model, plan, plan[last])) {
+                        plan.remove(last);
+                    }
+                }
+            }
+        }
+        *plan != before
     }
 
     fn try_change(&self, model: &Model, plan: &mut Vec<Purchase>, dice: &mut Dice) -> bool {

@@ -41,6 +41,13 @@ pub struct Step {
     pub end: Tick,
 }
 
+impl Step {
+    /// So many of an `item` from a kind of `maker`, not yet timed, for [`Scheduler::mending`](crate::Scheduler::mending).
+    pub fn new(item: Item, count: u32, maker: KindId) -> Self {
+        Self { item, count, maker, makers: 1, patch: None, population: 0, start: 0, end: 0 }
+    }
+}
+
 /// How the gatherers are shared out from a tick until the next shift.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -1,7 +1,9 @@
 //! What a build order starts from and aims at.
 
-use fieldcraft_game::{Kind, KindId, Rules, RulesError, Tick, UpgradeId};
+use fieldcraft_game::{Kind, KindId, Rules, RulesError, Tick};
 use serde::{Deserialize, Serialize};
+
+pub(crate) use crate::Item;
 
 /// The most units that a goal may ask for, or a state hold of one kind.
 const MOST_WANTED: u64 = 2000;
@@ -10,39 +12,6 @@ const MOST_OWNED: u32 = 1_000_000;
 const MOST_ENTRIES: usize = 1000;
 /// The latest tick that is planned for.
 pub(crate) const LAST_TICK: Tick = 1 << 30;
-
-/// Something that can be bought.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Item {
-    /// A unit or building.
-    Kind(KindId),
-    /// Research.
-    Upgrade(UpgradeId),
-}
-
-impl Item {
-    /// The kind or upgrade called `name`, in any letter case.
-    pub fn named(rules: &Rules, name: &str) -> Option<Self> {
-        let upgrade = || rules.all_upgrades().find(|(_, upgrade)| upgrade.name.eq_ignore_ascii_case(name));
-        rules.kind_named(name).map(Self::Kind).or_else(|| upgrade().map(|(id, _)| Self::Upgrade(id)))
-    }
-
-    /// Its name in `rules`.
-    pub fn name(self, rules: &Rules) -> &str {
-        match self {
-            Self::Kind(kind) => &rules.kind(kind).name,
-            Self::Upgrade(upgrade) => &rules.upgrade(upgrade).name,
-        }
-    }
-
-    pub(crate) fn is_in(self, rules: &Rules) -> bool {
-        match self {
-            Self::Kind(kind) => kind.0 < rules.kinds.len(),
-            Self::Upgrade(upgrade) => upgrade.0 < rules.upgrades.len(),
-        }
-    }
-}
 
 /// One player's economy at the tick from which the order counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,6 +30,20 @@ pub struct State {
     /// The short walks, in cells: to a building site, and from a depot to a deposit beside it. Without it, they are
     /// half as long as the widest depot is wide.
     pub walk: Option<f64>,
+    /// The walk to a building site, where that is not the short walk.
+    pub site_walk: Option<f64>,
+    /// The most of some things that the order may lead to, counting those had and under way.
+    pub limits: Vec<(Item, u32)>,
+    /// Depots that cannot be put beside a patch: each a kind, and an index into `patches`.
+    pub barred_depots: Vec<(KindId, usize)>,
+    /// Those among `have` that take up room but do no work, such as scouts.
+    pub away: Vec<(KindId, u32)>,
+    /// The share of their income that gatherers lose to traffic and idling, from 0 to 0.9.
+    pub waste: f64,
+    /// The ticks that a new gatherer loses in walking to work, and to its loads coming in lumps.
+    pub settling_time: Tick,
+    /// How many of the gatherers in `have` are as yet like new ones.
+    pub unsettled: u32,
 }
 
 impl State {
@@ -176,7 +159,8 @@ pub(crate) fn check(rules: &Rules, state: &State, goal: &Goal) -> Result<(), Sch
     rules.check()?;
     let (amounts, resources) = (state.stock.len(), rules.resources.len());
     require(amounts <= resources, || format!("the stock has {amounts} amounts for {resources} resources"))?;
-    let entries = [state.have.len(), state.under_way.len(), state.patches.len()];
+    let entries =
+        [state.have.len(), state.under_way.len(), state.patches.len(), state.limits.len(), state.away.len()];
     require(entries.iter().all(|&count| count <= MOST_ENTRIES), || {
         format!("a state lists at most {MOST_ENTRIES} kinds, pieces of work or patches")
     })?;
@@ -196,6 +180,9 @@ pub(crate) fn check(rules: &Rules, state: &State, goal: &Goal) -> Result<(), Sch
     let makers = state.under_way.iter().filter_map(|work| work.maker);
     let kinds =
         makers.clone().chain(state.patches.iter().map(|patch| patch.kind)).map(|it| (Item::Kind(it), 0));
+    let away = state.away.iter().map(|&(kind, count)| (Item::Kind(kind), count));
+    let kinds = kinds.chain(away).chain(state.limits.iter().map(|&(item, _)| (item, 0)));
+    require((0.0..=0.9).contains(&state.waste), || "waste must be from 0 to 0.9".into())?;
     for (item, count) in state.have.iter().copied().chain(wanted).chain(work).chain(kinds) {
         require(item.is_in(rules), || format!("the rules have no {item:?}"))?;
         let most = if let Item::Upgrade(_) = item { 1 } else { MOST_OWNED };
@@ -214,7 +201,8 @@ pub(crate) fn check(rules: &Rules, state: &State, goal: &Goal) -> Result<(), Sch
         let kind = rules.kind(patch.kind);
         require(kind.deposit.is_some(), || format!("{} is no deposit", kind.name))?;
     }
-    let mut walks = state.patches.iter().filter_map(|patch| patch.walk).chain(state.walk);
+    let mut walks =
+        state.patches.iter().filter_map(|patch| patch.walk).chain(state.walk).chain(state.site_walk);
     require(walks.all(|walk| (0.0..=65_536.0).contains(&walk)), || {
         "a walk must be from 0 to 65536 cells".into()
     })

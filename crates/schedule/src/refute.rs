@@ -8,6 +8,8 @@ use crate::problem::{Goal, Item, ScheduleError};
 pub(crate) fn refute(model: &Model) -> Result<(), ScheduleError> {
     let (rules, Goal::Have(wanted)) = (&model.rules, &model.goal) else { return Ok(()) };
     let impossible = |cause: String| Err(ScheduleError::Impossible(cause));
+    let is_fixed =
+        |stat| rules.upgrades.iter().flat_map(|upgrade| &upgrade.changes).all(|change| change.stat != stat);
     let (mut room, mut due) = (0u64, vec![0u64; rules.resources.len()]);
     for (index, offer) in
         model.offers.iter().enumerate().filter(|it| wanted.iter().any(|goal| goal.0 == it.1.item))
@@ -19,8 +21,9 @@ pub(crate) fn refute(model: &Model) -> Result<(), ScheduleError> {
         }
         if let Item::Kind(kind) = offer.item {
             let kind = rules.kind(kind);
-            if let Some(limit) =
-                kind.limit.filter(|it| lacking > 0 && it.for_each.is_none() && it.most < count)
+            if let Some(limit) = kind
+                .limit
+                .filter(|it| lacking > 0 && it.for_each.is_none() && it.most < count && is_fixed(Stat::Limit))
             {
                 return impossible(format!("a player may have at most {} of {name}", limit.most));
             }
@@ -31,8 +34,6 @@ pub(crate) fn refute(model: &Model) -> Result<(), ScheduleError> {
             .zip(model.cost(offer.item))
             .for_each(|(due, &it)| *due += u64::from(it) * u64::from(lacking));
     }
-    let is_fixed =
-        |stat| rules.upgrades.iter().flat_map(|upgrade| &upgrade.changes).all(|change| change.stat != stat);
     if let Some(cap) = rules.population_cap.filter(|&cap| room > cap.into() && is_fixed(Stat::Population)) {
         return impossible(format!("it takes room for {room}, and the cap is {cap}"));
     }

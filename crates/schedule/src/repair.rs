@@ -1,6 +1,6 @@
 //! Adds to a plan what it lacks, one thing at a time. The first plan is an empty one, repaired.
 
-use fieldcraft_game::{KindId, Need, Tick};
+use fieldcraft_game::{Change, KindId, Need, Stat};
 
 use crate::model::{Model, NEVER, Purchase};
 use crate::moves::Dice;
@@ -39,8 +39,8 @@ impl Repairer<'_> {
         let purchase = later.map_or(Purchase { offer: remedy, size: 1 }, |later| plan.remove(index + later));
         // It goes early enough to be finished when it is wanted, but not before what it needs itself.
         let wanted_at = timings.last().map_or(0, |timing| timing.start);
-        let in_time =
-            timings.partition_point(|timing| timing.start.saturating_add(self.time_of(remedy)) <= wanted_at);
+        let time = model.offer(remedy).item.time(&model.rules);
+        let in_time = timings.partition_point(|timing| timing.start.saturating_add(time) <= wanted_at);
         let is_lower =
             |it: &Purchase| model.offer(it.offer).tier < model.offer(remedy).tier && self.is_first(plan, it);
         let place = match (obstacle, &self.dice) {
@@ -64,13 +64,6 @@ impl Repairer<'_> {
 
     fn is_gatherer(&self, offer: u32) -> bool {
         self.model.trades.iter().any(|&kind| self.model.offer(offer).item == Item::Kind(kind))
-    }
-
-    fn time_of(&self, offer: u32) -> Tick {
-        match self.model.offer(offer).item {
-            Item::Kind(kind) => self.model.rules.kind(kind).build_time,
-            Item::Upgrade(upgrade) => self.model.rules.upgrade(upgrade).research_time,
-        }
     }
 
     /// One of some `kinds` that can still be made, from a tier below `tier` if there is one.
@@ -122,8 +115,16 @@ impl Repairer<'_> {
 
     fn limit_raiser(&mut self, item: Item) -> Option<Item> {
         let Item::Kind(kind) = item else { return None };
-        let each = self.model.rules.kind(kind).limit?.for_each?;
-        let is_wanted = self.model.wanted[kind.0] > f64::from(self.stopped.holdings.begun(kind));
+        let (rules, holdings) = (&self.model.rules, &self.stopped.holdings);
+        let is_wanted = self.model.wanted[kind.0] > f64::from(holdings.begun(kind));
+        let Some(each) = rules.kind(kind).limit?.for_each else {
+            let raises =
+                |change: &Change| change.stat == Stat::Limit && change.applies_to(kind, rules.kind(kind));
+            let raisers = rules.all_upgrades().filter(|(id, it)| {
+                is_wanted && !holdings.has_researched(*id) && it.changes.iter().any(raises)
+            });
+            return self.choose_item(raisers.map(|it| Item::Upgrade(it.0)).collect(), NEVER);
+        };
         let is_tried = is_wanted || self.dice.is_some() || self.stopped.holdings.begun(kind) == 0;
         self.choose(std::iter::once(each), NEVER).filter(|_| is_tried)
     }

@@ -6,6 +6,7 @@ use crate::figures::Library;
 use crate::model::{Model, NEVER, Offer, Purchase};
 use crate::moves::{Dice, Moves};
 use crate::order::{BuildOrder, Step};
+use crate::outlook::{Appraiser, Outlook};
 use crate::problem::{Goal, Item, LAST_TICK, ScheduleError, State};
 use crate::refute::refute;
 use crate::repair::Repairer;
@@ -55,6 +56,7 @@ struct Candidate {
 /// assert_eq!(scheduler.best().unwrap().makespan, 70);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+#[derive(Clone)]
 pub struct Scheduler {
     model: Model,
     moves: Moves,
@@ -72,6 +74,12 @@ pub struct Scheduler {
     rounds: usize,
     /// The work that was asked for and is not done; below 0 if more was done.
     credit: i64,
+}
+
+impl std::fmt::Debug for Scheduler {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Scheduler({:?})", self.model.goal)
+    }
 }
 
 impl Scheduler {
@@ -116,6 +124,13 @@ impl Scheduler {
         Ok(scheduler)
     }
 
+    /// Makes this a search for the order that is best by `outlook`, and not simply the quickest. Work done so far is lost.
+    pub fn with_outlook(mut self, outlook: Outlook) -> Result<Self, ScheduleError> {
+        self.model.outlook = Some(Appraiser::new(outlook, &self.model)?);
+        (self.present, self.best) = (None, None);
+        Ok(self)
+    }
+
     /// Searches on. A unit of `work` is one purchase timed once.
     pub fn advance(&mut self, work: u64) {
         self.credit = self.credit.saturating_add_unsigned(work);
@@ -145,11 +160,12 @@ impl Scheduler {
             let lacks = Repairer { model, stopped: simulation, dice: None }.complete(&mut Vec::new());
             (!lacks).then(|| judge(model, plan, simulation).1)
         };
-        let Candidate { mut plan, score, .. } = self.best.clone()?;
+        let Candidate { mut plan, mut score, .. } = self.best.clone()?;
         for index in (0..plan.len()).rev() {
             let purchase = plan.remove(index);
-            if time(&plan, &mut simulation) != Some(score) {
-                plan.insert(index, purchase);
+            match time(&plan, &mut simulation).filter(|&without| without <= score) {
+                Some(without) => score = without,
+                None => plan.insert(index, purchase),
             }
         }
         (simulation.moments, simulation.gathering.ledger) = (Some(Vec::new()), Some(Vec::new()));
@@ -249,7 +265,11 @@ impl Scheduler {
             return present;
         }
         let scale = present.energy.abs() / (present.plan.len() as f64 + 4.0);
-        let heat = HEATS[self.rounds % HEATS.len()];
+        let heat = if self.model.outlook.is_some() && self.rounds == 0 {
+            COLD
+        } else {
+            HEATS[self.rounds % HEATS.len()]
+        };
         let temperature = scale * heat * libm::pow(COLD / heat, self.round.0 / self.round.1);
         let candidate = self.keep(plan);
         let rise = candidate.energy - present.energy;
@@ -276,6 +296,10 @@ fn makespan(model: &Model, simulation: &Simulation) -> Tick {
 
 /// The energy and the score of a `plan` that has been timed.
 fn judge(model: &Model, plan: &[Purchase], simulation: &Simulation) -> (f64, f64) {
+    if let Some(outlook) = &model.outlook {
+        let delay = outlook.delay(model, plan, simulation);
+        return (delay, delay);
+    }
     let steps = plan.iter().zip(&simulation.timings).map(|(&purchase, timing)| {
         (
             model.wanted[purchase.offer as usize],

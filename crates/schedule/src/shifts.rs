@@ -10,6 +10,7 @@ use crate::order::Shift;
 const SHIFTS: Tick = 12;
 
 /// A stretch of ticks in which nothing changed.
+#[derive(Clone)]
 pub(crate) struct Moment {
     start: Tick,
     ticks: Tick,

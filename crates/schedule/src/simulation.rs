@@ -41,6 +41,7 @@ struct Job {
     busy: (KindId, u32),
 }
 
+#[derive(Clone)]
 pub(crate) struct Simulation {
     pub now: Tick,
     pub holdings: Holdings,
@@ -106,6 +107,12 @@ impl Simulation {
             work.maker.iter().for_each(|maker| start.idle[maker.0] -= 1);
             start.begin(model, model.offer_of(work.item), work.count, work.ticks_left, busy);
         }
+        for &(kind, count) in &state.away {
+            start.idle[kind.0] = start.idle[kind.0].saturating_sub(count);
+        }
+        if let Some(trade) = start.gathering.trades.first_mut() {
+            trade.banked -= f64::from(state.unsettled) * f64::from(state.settling_time);
+        }
         start.recount(model);
         start.fill_vacancies(model);
         start
@@ -164,8 +171,12 @@ impl Simulation {
     ) -> Result<KindId, Obstacle> {
         let (offer, count) = (model.offer(rest[0].offer), model.count(rest[0]));
         let crew = if offer.is_batched { 1 } else { rest[0].size };
-        if !self.is_within_limit(model, rest[0]) {
-            return Err(Obstacle::Limit);
+        // Research that is under way may raise a limit.
+        let is_research = |job: &Job| matches!(model.offer(job.offer).item, Item::Upgrade(_));
+        while !self.is_within_limit(model, rest[0]) {
+            if !self.jobs.iter().any(is_research) || !self.finish_next(model, library, rest) {
+                return Err(Obstacle::Limit);
+            }
         }
         let mut has_needs = false;
         loop {
@@ -212,7 +223,8 @@ impl Simulation {
                 let sites =
                     kind.site.on.iter().fold(0u32, |sum, &on| sum.saturating_add(self.holdings.finished(on)));
                 count.saturating_mul(kind.siblings.saturating_add(1))
-                    <= self.holdings.left_of_limit(&model.rules, id)
+                    <= self.holdings.left_of_limit(&self.figures.rules, id)
+                    && self.holdings.begun(id).saturating_add(count) <= model.offer(purchase.offer).most
                     && (sites == 0 || self.holdings.begun(id) < sites)
             }
             Item::Upgrade(upgrade) => {
@@ -248,7 +260,9 @@ impl Simulation {
             Item::Upgrade(id) => (&rules.upgrade(id).cost, rules.upgrade(id).research_time, MakerFate::Busy),
         };
         self.gathering.pay(cost, count.into(), self.now);
-        let distance = offer.beside.map_or(model.walk, |source| model.sources[source].walk);
+        let distance = offer
+            .beside
+            .map_or(model.state.site_walk.unwrap_or(model.walk), |source| model.sources[source].walk);
         let speed = rules.kind(maker).speed;
         let walk = if distance > 0.0 && speed > 0.0 { (distance / speed).ceil() } else { 0.0 };
         let (room_freed, housing_lost) = (rules.kind(maker).population, rules.kind(maker).housing);
@@ -310,6 +324,10 @@ impl Simulation {
                 }
                 self.holdings.finish(&model.rules, id, count);
                 self.set_to_work(id, count);
+                if let Some((trade, skill)) = self.figures.skills[id.0] {
+                    self.gathering.trades[trade].banked -=
+                        skill * f64::from(count) * f64::from(model.state.settling_time);
+                }
                 if changes_income {
                     let served =
                         self.gathering.pits.iter_mut().filter(|pit| Some(pit.source) == offer.beside);

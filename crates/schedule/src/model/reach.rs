@@ -78,6 +78,7 @@ impl Model {
             };
             let is_open = |offer: &Offer| {
                 offer.makers.iter().any(|maker| had[maker.0])
+                    && (offer.most == u32::MAX || offer.most > self.at_start(offer.item))
                     && offer.needs.iter().all(|need| self.could_meet(need, &had))
                     && (!counts_cost || self.cost(offer.item).iter().enumerate().all(can_pay))
             };
@@ -110,7 +111,11 @@ impl Model {
             self.sources.iter().enumerate().filter(|(_, it)| it.walk > self.walk && self.is_carried(it));
         let mut offers = Vec::new();
         for (index, source) in far {
-            for (id, _) in self.makeable().filter(|(_, kind)| kind.accepts(source.resource)) {
+            let is_barred =
+                |id| source.listed.is_some_and(|patch| self.state.barred_depots.contains(&(id, patch)));
+            for (id, _) in
+                self.makeable().filter(|&(id, kind)| kind.accepts(source.resource) && !is_barred(id))
+            {
                 let plain = &self.offers[id.0];
                 offers.push(Offer {
                     beside: Some(index),

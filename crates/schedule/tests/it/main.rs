@@ -1,5 +1,6 @@
 //! The scheduler, against a simulator that goes tick by tick and against figures worked by hand.
 
+mod in_play;
 mod mechanics;
 mod optimum;
 
