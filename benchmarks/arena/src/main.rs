@@ -1,6 +1,7 @@
 //! Measures the AI in the arena: its strength, what each of its ideas is worth, and what a tick costs.
 
 mod cost;
+mod economy;
 mod foresight;
 mod strength;
 
@@ -28,7 +29,7 @@ struct Options {
     /// Games to play at once. Costs are always measured on one thread
     #[arg(long, default_value = "1")]
     threads: NonZeroUsize,
-    /// Keep finished games here and reuse them. Delete it when the code changes
+    /// Keep finished games here and reuse them.
     #[arg(long)]
     results: Option<PathBuf>,
     /// The player that is measured
@@ -48,6 +49,14 @@ enum Row {
     Levels,
     /// The army raised with each planning horizon and grain
     Foresight,
+    /// The army at mid-game against the best baseline's, in game 5 and generated games
+    Growth,
+    /// The time that a plan gives for a goal against the time that it takes, in the same
+    Punctuality,
+    /// The AI against itself with no planner, in the same
+    Planner,
+    /// The AI against each baseline, in the same
+    Ordinary,
     /// The cost of a tick at 1,000 units against 100
     Scaling,
     /// The AI's slowest tick in game 3
@@ -63,6 +72,10 @@ fn main() -> Outcome {
             Row::Switches => strength::switches(&options)?,
             Row::Levels => strength::levels(&options)?,
             Row::Foresight => foresight::foresight(&options)?,
+            Row::Growth => economy::growth(&options)?,
+            Row::Punctuality => economy::punctuality(&options)?,
+            Row::Planner => economy::planner(&options)?,
+            Row::Ordinary => economy::ordinary(&options)?,
             Row::Scaling => cost::scaling(&options)?,
             Row::SlowestTick => cost::slowest_tick(&options)?,
         }

@@ -7,14 +7,15 @@
 #[cfg(test)]
 mod tests;
 
-use fieldcraft_game::{KindId, Rules, Unit, UpgradeId, Weapon};
+use fieldcraft_game::{Kind, KindId, Rules, Unit, UpgradeId, Weapon};
 
-use crate::roles::worth;
+use crate::world::roles::worth;
 
 /// The frontage of open ground, in cells.
 pub(crate) const OPEN_GROUND: f64 = 1000.0;
 /// The odds given to a fight without loss.
 const GREATEST_ODDS: f64 = 10.0;
+const GRAZE_SHARE: f64 = 0.01;
 const MAX_ROUNDS: usize = 200;
 /// Splash rarely covers its whole disc with enemies.
 const SPLASH_FILL: f64 = 0.3;
@@ -119,7 +120,7 @@ impl Force {
             [false, false] => {}
         }
         let before = sides.each_ref().map(|side| standing(side));
-        fight(&mut sides, frontages);
+        fight(rules, &mut sides, frontages);
         let lost = [0, 1].map(|side| {
             let left = standing(&sides[side]) / before[side];
             (1.0 - left * left).max(1e-6)
@@ -128,7 +129,7 @@ impl Force {
         (lost[1] / lost[0]).sqrt().clamp(1.0 / GREATEST_ODDS, GREATEST_ODDS)
     }
 
-    fn deploy(&self, rules: &Rules) -> Vec<Line> {
+    fn deploy<'a>(&self, rules: &'a Rules) -> Vec<Line<'a>> {
         let line = |block: &Block| {
             let kind = rules.kind(block.kind);
             let mut weapon = kind.weapon_in(block.mode)?.clone();
@@ -146,6 +147,7 @@ impl Force {
                 hit_points: f64::from(kind.hit_points.max(1)),
                 worth: worth(kind),
                 weapon,
+                kind,
             })
         };
         self.blocks.iter().filter(|block| block.count > 0.0).filter_map(line).collect()
@@ -154,7 +156,7 @@ impl Force {
 
 /// A block in the fight.
 #[derive(Clone)]
-struct Line {
+struct Line<'a> {
     count: f64,
     /// Cells walked towards the enemy.
     advanced: f64,
@@ -163,9 +165,10 @@ struct Line {
     hit_points: f64,
     worth: f64,
     weapon: Weapon,
+    kind: &'a Kind,
 }
 
-impl Line {
+impl Line<'_> {
     /// The cells a tick by which this block gains on `target`.
     fn closing_speed(&self, target: &Line) -> f64 {
         if target.weapon.range <= self.weapon.range {
@@ -176,14 +179,18 @@ impl Line {
     }
 
     /// The units of `target` that this block kills in a tick.
-    fn kill_rate(&self, target: &Line, frontage: f64) -> f64 {
+    fn kill_rate(&self, rules: &Rules, target: &Line, frontage: f64) -> f64 {
         // An ambush keeps near the edge of its range, so fewer ranks of a column in a passage reach it.
         let depth = self.weapon.range / if frontage < OPEN_GROUND { 4.0 } else { 2.0 };
         let ranks = 1.0 + (depth / self.width).floor();
         // A small target also limits how many can get at it.
         let around_target = 3.0 * (target.count.ceil().sqrt() * target.width + self.weapon.range);
         let files = (frontage.min(around_target) / self.width).floor().max(1.0);
-        let shots_to_kill = (target.hit_points / self.weapon.mean_damage()).ceil();
+        // What cannot hit the foremost block is taken to be busy with another, to little effect.
+        let hit = rules
+            .damage(&self.weapon, self.weapon.mean_roll(), target.kind)
+            .max(GRAZE_SHARE * self.weapon.mean_damage());
+        let shots_to_kill = (target.hit_points / hit).ceil() / (1.0 - self.weapon.miss_chance);
         let splash_width = 2.0 * self.weapon.splash / target.width;
         let hit_per_shot = (1.0 + SPLASH_FILL * splash_width * splash_width).min(target.count.ceil());
         self.count.ceil().min(files * ranks) * hit_per_shot
@@ -200,7 +207,7 @@ fn standing(side: &[Line]) -> f64 {
     side.iter().map(|line| line.count * line.worth).sum()
 }
 
-fn fight(sides: &mut [Vec<Line>; 2], frontages: [f64; 2]) {
+fn fight(rules: &Rules, sides: &mut [Vec<Line>; 2], frontages: [f64; 2]) {
     let apart = sides.iter().flatten().map(|line| line.weapon.range).fold(0.0, f64::max);
     for _ in 0..MAX_ROUNDS {
         let [Some(first), Some(second)] = sides.each_ref().map(|side| foremost(side)) else { return };
@@ -212,7 +219,7 @@ fn fight(sides: &mut [Vec<Line>; 2], frontages: [f64; 2]) {
             let target = &sides[1 - side][fronts[1 - side]];
             for line in &sides[side] {
                 if gap(line, target) <= 1e-9 {
-                    loss_rates[1 - side] += line.kill_rate(target, frontages[side]);
+                    loss_rates[1 - side] += line.kill_rate(rules, target, frontages[side]);
                 } else if line.speed > 0.0 {
                     let meets = if gap(target, line) > 1e-9 { target.speed } else { 0.0 };
                     round = round.min((gap(line, target) / (line.closing_speed(target) + meets)).max(1.0));
@@ -240,5 +247,5 @@ fn fight(sides: &mut [Vec<Line>; 2], frontages: [f64; 2]) {
 
 /// The block that takes the enemy's fire.
 fn foremost(side: &[Line]) -> Option<usize> {
-    crate::situation::least(0..side.len(), |&index| -side[index].advanced)
+    crate::world::situation::least(0..side.len(), |&index| -side[index].advanced)
 }

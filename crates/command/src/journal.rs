@@ -122,6 +122,29 @@ pub struct PlannedStep {
     pub start: Tick,
     /// When it should end.
     pub end: Tick,
+    /// Why it is in the plan.
+    #[serde(default)]
+    pub purpose: Purpose,
+    /// The part of the goal that it serves, such as `9 × marine`. An investment serves the whole.
+    #[serde(default)]
+    pub goal: String,
+    /// The desire that asked for that part. A goal that was given has none.
+    #[serde(default)]
+    pub desire: Option<String>,
+}
+
+/// Why a step is in a plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Purpose {
+    /// The goal names what it makes.
+    #[default]
+    Goal,
+    /// The planner found that the goal needs it first.
+    Prerequisite,
+    /// The scheduler added it, for room or for speed.
+    Investment,
 }
 
 /// What happened to a step.

@@ -4,8 +4,8 @@
 use fieldcraft_game::Tick;
 use serde::{Deserialize, Serialize};
 
-use crate::situation::Situation;
 use crate::staff::Staff;
+use crate::world::situation::Situation;
 use crate::{Detail, Topic};
 
 /// How often the levels go into the journal.
@@ -62,6 +62,15 @@ pub(crate) enum Desire {
 impl Desire {
     pub const ALL: [Self; 7] =
         [Self::Guns, Self::Butter, Self::Research, Self::Expand, Self::Defend, Self::Attack, Self::Explore];
+
+    pub fn name(self) -> &'static str {
+        self.describe(&DesireSettings::default()).0
+    }
+
+    /// What is wanted while it is raised.
+    pub fn aim(self) -> &'static str {
+        self.describe(&DesireSettings::default()).1
+    }
 
     /// Its name, the goal that it raises, and its weight.
     fn describe(self, settings: &DesireSettings) -> (&'static str, &'static str, f64) {

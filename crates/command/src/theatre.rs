@@ -11,8 +11,8 @@ use crate::Topic;
 use crate::army::Army;
 use crate::economy::Economy;
 use crate::motivations::{Desire, Motivations};
-use crate::situation::Situation;
 use crate::staff::Staff;
+use crate::world::situation::Situation;
 
 /// More depots than this, all cut off from one another, share the first theatre.
 const MOST_THEATRES: usize = 8;
@@ -43,7 +43,7 @@ impl Theatre {
             }
             economy.review(situation, motivations, staff);
         }
-        economy.work(situation, staff);
+        economy.work(situation, army.is_mobilised(), staff);
         if thinks {
             army.command(situation, motivations, staff, economy.muster_point());
         }

@@ -7,7 +7,7 @@ use super::bands::{Band, combined, fight_scale};
 use super::squad::Squad;
 use super::ways;
 use crate::forecast::{Force, OPEN_GROUND};
-use crate::situation::{Situation, least};
+use crate::world::situation::{Situation, least};
 
 /// How many different ways are compared.
 const AVENUES: usize = 3;

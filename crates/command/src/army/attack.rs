@@ -7,13 +7,14 @@ use super::bands::{Band, SKIRMISH_REACH, is_on_their_ground};
 use super::contact::Contact;
 use super::defence::Defence;
 use super::raid::{Raid, Verdict};
-use super::squad::{Roster, Squad};
+use super::squad::{Squad, SquadNumbers};
 use super::targets;
 use super::threats::{Threat, would_lose_race};
 use crate::journal::counted;
 use crate::motivations::{Desire, Motivations, Urge};
-use crate::situation::Situation;
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::Situation;
 
 /// The least time from the end of one raid to the start of the next.
 const REST_BEATS: f64 = 3.0;
@@ -32,6 +33,8 @@ const INVADER_SHARE: f64 = 0.2;
 const SET_PIECE_CAUTION: f64 = 1.5;
 /// The level of the urge to attack when the odds are just good enough.
 const JUST_ENOUGH: f64 = 0.6;
+/// The share of the population cap from which soldiers leave their work to attack.
+const GROWN_SHARE: f64 = 0.9;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Offensive {
@@ -41,6 +44,8 @@ pub(super) struct Offensive {
     /// The odds that an attack needs now; 0 in the last push.
     needed: f64,
     fighters: usize,
+    /// Whether the soldiers who are at work count among them.
+    pub calls_up: bool,
     /// When a unit last joined the army or, in a set piece, when the enemy last came to it.
     stirred: Tick,
     newest: Option<UnitId>,
@@ -57,9 +62,13 @@ impl Offensive {
     }
 
     pub fn assess(&mut self, situation: &Situation, bands: &[Band], defence: &Defence, staff: &Staff) {
+        situation.soldiers().for_each(|unit| self.note_recruit(unit, situation.tick));
         let mut army: Vec<&Unit> =
-            staff.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
+            staff.roster.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
         army.extend(self.raid.iter().flat_map(|raid| raid.members(situation, staff)));
+        self.calls_up =
+            is_grown(situation) || self.has_stalled(situation) || self.needed <= 0.0 && self.fighters > 0;
+        army.extend(super::reservists(situation, staff).filter(|_| self.calls_up));
         self.fighters = army.len();
         let is_set_piece = super::is_set_piece(situation, &army);
         if is_set_piece && self.raid.is_none() && army.iter().any(|unit| unit.cooldown > 0) {
@@ -133,7 +142,7 @@ impl Offensive {
         &mut self,
         situation: &Situation,
         bands: &[Band],
-        (defence, roster): (&Defence, &mut Roster),
+        (defence, squad_numbers): (&Defence, &mut SquadNumbers),
         motivations: &mut Motivations,
         staff: &mut Staff,
     ) {
@@ -147,11 +156,11 @@ impl Offensive {
                 spare.filter(|reserve| wanted && is_rested && (self.needed <= 0.0 || is_free(reserve)))
             {
                 self.raid = Some(Raid::new(
-                    roster.form(reserve.ids(), staff),
+                    squad_numbers.form(reserve.ids(), staff),
                     situation.tick,
                     self.needed.min(self.odds.unwrap_or(f64::MAX)),
                 ));
-                self.command(situation, bands, (defence, roster), motivations, staff);
+                self.command(situation, bands, (defence, squad_numbers), motivations, staff);
             }
             return;
         };
@@ -174,7 +183,7 @@ impl Offensive {
             Some(true) => {
                 Verdict::Withdraw("the enemy would raze our buildings before we raze his".to_owned())
             }
-            _ => raid.lead(situation, bands, self.needed, roster, staff),
+            _ => raid.lead(situation, bands, self.needed, squad_numbers, staff),
         };
         match verdict {
             Verdict::Continue => return,
@@ -208,6 +217,12 @@ fn is_losing_race(situation: &Situation, raid: &Raid, bands: &[Band], staff: &St
     !is_too_far
         && !Contact::of(situation, &ours, bands).is_some_and(is_pinned)
         && would_lose_race(situation, &ours, &raiders, RACE_SHARE)
+}
+
+/// Whether the population is so near its cap that more work would buy nothing.
+fn is_grown(situation: &Situation) -> bool {
+    let used: f64 = situation.own.iter().map(|unit| f64::from(situation.kind(unit).population)).sum();
+    situation.rules.population_cap.is_some_and(|cap| used >= GROWN_SHARE * f64::from(cap))
 }
 
 /// Whether our losses cannot be made good, and there is still time for the enemy to come to us.

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::bands::Band;
 use super::contact::Contact;
-use super::squad::{Roster, Squad, go, take_nearest};
+use super::squad::{Squad, SquadNumbers, go, take_nearest};
 use crate::journal::counted;
-use crate::situation::Situation;
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::Situation;
 use crate::{Detail, Topic};
 
 /// A column is staged once this share of it is there.
@@ -42,11 +43,11 @@ impl Column {
         let (post, near) = (self.staging(), squad.crowd_radius() + 2.0);
         for unit in &squad.members {
             let has_come =
-                matches!(staff.task(unit.id), Some(Task::Hold { post: held, .. }) if *held == post);
+                matches!(staff.roster.task(unit.id), Some(Task::Hold { post: held, .. }) if *held == post);
             if has_come || unit.position.distance(post) <= near {
-                staff.order(unit.id, Task::Hold { post, leash });
+                staff.roster.order(unit.id, Task::Hold { post, leash });
             } else {
-                staff.order(unit.id, go(self.march.clone(), Stance::Engage));
+                staff.roster.order(unit.id, go(self.march.clone(), Stance::Engage));
             }
         }
     }
@@ -83,7 +84,7 @@ impl Axes {
         situation: &Situation,
         (number, squad): (u32, &Squad),
         attack: &Attack,
-        roster: &mut Roster,
+        squad_numbers: &mut SquadNumbers,
         staff: &mut Staff,
     ) -> Self {
         let hour = situation.tick.saturating_add(attack.time as Tick);
@@ -93,7 +94,7 @@ impl Axes {
             let way_out = Route::through(group.points.clone(), 0.0).point_at(squad.extent);
             let units = take_nearest(&mut left, way_out, group.units as usize);
             let ids = || units.iter().map(|unit| unit.id);
-            let number = if index == 0 { number } else { roster.form(ids(), staff) };
+            let number = if index == 0 { number } else { squad_numbers.form(ids(), staff) };
             let what = format!(
                 "Sends squad {number} of {} to be staged at {} by tick {hour}",
                 counted(units.len(), "unit"),

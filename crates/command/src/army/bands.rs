@@ -6,9 +6,8 @@ use fieldcraft_game::{Kind, Tick, Unit, UnitId};
 use fieldcraft_raster::{Cell, Point};
 
 use crate::forecast::Force;
-use crate::memory::Sighting;
-use crate::roles::is_gatherer;
-use crate::situation::{Situation, centre_of, nearest};
+use crate::world::memory::Sighting;
+use crate::world::situation::{Situation, centre_of, nearest};
 
 /// Enemy gatherers at work join a fight late and badly.
 const GATHERER_SHARE: f64 = 0.3;
@@ -66,7 +65,7 @@ impl Band {
             speed: units().map(|unit| situation.kind(unit).speed).reduce(f64::min)?,
             heading: centre_of(in_sight.map(|seen| seen.heading)).unwrap_or_default(),
             seen: members.iter().map(|seen| seen.tick).max()?,
-            has_soldiers: units().any(|unit| !is_gatherer(situation.kind(unit))),
+            has_soldiers: units().any(|unit| !situation.roles.is_worker(situation.kind(unit))),
         })
     }
 
@@ -110,7 +109,8 @@ pub(super) fn combined<'a>(bands: impl IntoIterator<Item = &'a Band>) -> Force {
 
 /// Enemy units as a force. Gatherers count in full only when they are far from any depot of theirs.
 pub(super) fn weigh<'a>(situation: &Situation, enemies: impl Iterator<Item = &'a Unit>) -> Force {
-    let (gatherers, others): (Vec<_>, Vec<_>) = enemies.partition(|unit| is_gatherer(situation.kind(unit)));
+    let (gatherers, others): (Vec<_>, Vec<_>) =
+        enemies.partition(|unit| situation.roles.is_worker(situation.kind(unit)));
     let mut force = Force::of(situation.rules, others);
     let (at_home, abroad): (Vec<_>, Vec<_>) =
         gatherers.into_iter().partition(|unit| is_on_their_ground(situation, unit.position));

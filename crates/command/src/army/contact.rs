@@ -6,7 +6,7 @@ use fieldcraft_raster::Point;
 use super::bands::{Band, combined, thinned};
 use super::squad::{Squad, force_of};
 use crate::forecast::OPEN_GROUND;
-use crate::situation::{Situation, least};
+use crate::world::situation::{Situation, least};
 
 /// A band that is coming on is met from this many times the squad's extent beyond its range.
 const WARNING_EXTENTS: f64 = 1.2;

@@ -17,7 +17,7 @@ use super::contact::Contact;
 use super::drill::Drill;
 use super::outposts::Outposts;
 use super::position::Position;
-use super::squad::{Roster, Squad, force_of, go};
+use super::squad::{Squad, SquadNumbers, force_of, go};
 use super::targets::{Errand, odds_at};
 use super::threats::Threat;
 use super::ways;
@@ -26,8 +26,9 @@ use crate::forecast::OPEN_GROUND;
 use crate::journal::counted;
 use crate::motivations::{Desire, Motivations, Urge};
 
-use crate::situation::{Situation, least};
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::{Situation, least};
 
 /// How often the reserve's position is thought over.
 const SITING_BEATS: f64 = 0.4;
@@ -70,8 +71,9 @@ impl Defence {
         let threats = Threat::all(situation, bands);
         self.danger = (!threats.is_empty()).then(|| {
             let owners = self.pickets.iter().map(|picket| Owner::Squad(picket.squad)).chain([Owner::Reserve]);
-            let soldiers = owners.flat_map(|owner| staff.held_by(owner)).filter_map(|id| situation.unit(id));
-            let crews = [MILITIA, Owner::Gathering].into_iter().flat_map(|owner| staff.held_by(owner));
+            let soldiers =
+                owners.flat_map(|owner| staff.roster.held_by(owner)).filter_map(|id| situation.unit(id));
+            let crews = [MILITIA, Owner::Gathering].into_iter().flat_map(|owner| staff.roster.held_by(owner));
             let can_help = |unit: &&Unit| {
                 situation.kind(unit).weapon.is_some()
                     && threats.iter().any(|threat| is_at_hand(situation, unit, threat))
@@ -105,7 +107,7 @@ impl Defence {
         &mut self,
         situation: &Situation,
         bands: &[Band],
-        roster: &mut Roster,
+        squad_numbers: &mut SquadNumbers,
         staff: &mut Staff,
         muster: Option<Point>,
     ) {
@@ -114,9 +116,9 @@ impl Defence {
         if situation.doctrine.supervisor {
             evacuate(situation, bands, staff);
         }
-        self.pickets.retain_mut(|picket| picket.lead(situation, &mut threats, staff));
-        threats.retain(|threat| !self.post_picket(situation, threat, bands, roster, staff));
-        self.outposts.command(situation, bands, roster, staff);
+        self.pickets.retain_mut(|picket| picket.lead(situation, &mut threats, bands, staff));
+        threats.retain(|threat| !self.post_picket(situation, threat, bands, squad_numbers, staff));
+        self.outposts.command(situation, bands, squad_numbers, staff);
         let Some(reserve) = Squad::of(Owner::Reserve, situation, staff) else {
             (self.sally, self.is_pressed, self.drill) = (None, false, Drill::default());
             return;

@@ -13,8 +13,9 @@ use super::position::Position;
 use super::squad::{Squad, go, send};
 use super::ways;
 use crate::journal::counted;
-use crate::situation::{Situation, nearest};
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::{Situation, nearest};
 use crate::{Detail, Topic};
 
 /// Marches take longer than on paper, so a group leaves when this share of its wait is over.
@@ -53,7 +54,7 @@ impl Detachment {
         staff: &mut Staff,
     ) -> Self {
         let column = Column { squad, march: plan.points.clone(), assault: plan.onward.clone() };
-        let units: Vec<_> = staff.held_by(Owner::Squad(squad)).collect();
+        let units: Vec<_> = staff.roster.held_by(Owner::Squad(squad)).collect();
         let what = format!(
             "Orders {} ({}) to {} {}",
             plan.name,
@@ -155,7 +156,7 @@ impl Detachment {
     }
 
     fn report(&self, what: &str, why: &str, staff: &mut Staff) {
-        let units: Vec<_> = staff.held_by(Owner::Squad(self.squad())).collect();
+        let units: Vec<_> = staff.roster.held_by(Owner::Squad(self.squad())).collect();
         staff
             .record(Topic::Orders, format!("{} {what}", self.plan.name), why)
             .about(units)

@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::bands::{Band, fight_scale};
 use super::detachment::Detachment;
-use super::squad::{Roster, Squad, take_nearest};
+use super::squad::{Squad, SquadNumbers, take_nearest};
 use super::{axes, ways};
 use crate::Topic;
 use crate::journal::counted;
-use crate::situation::Situation;
-use crate::staff::{Owner, Staff};
-use crate::survey::Survey;
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::Situation;
+use crate::world::survey::Survey;
 
 /// The least time between two readings of the contingencies.
 const WATCH_BEATS: f64 = 0.25;
@@ -41,6 +42,10 @@ impl Directive {
         Ok(Self { orders, detachments: Vec::new(), began: None, watched: 0 })
     }
 
+    pub fn orders(&self) -> &Orders {
+        &self.orders
+    }
+
     /// Whether it is still waiting for enough units.
     pub fn is_waiting(&self) -> bool {
         self.detachments.is_empty()
@@ -56,11 +61,11 @@ impl Directive {
         &mut self,
         situation: &Situation,
         bands: &[Band],
-        roster: &mut Roster,
+        squad_numbers: &mut SquadNumbers,
         staff: &mut Staff,
     ) -> bool {
         if self.is_waiting() {
-            match self.form(situation, roster, staff) {
+            match self.form(situation, squad_numbers, staff) {
                 Ok(()) if self.is_waiting() => return true,
                 Ok(()) => {}
                 Err(error) => {
@@ -88,11 +93,11 @@ impl Directive {
     fn form(
         &mut self,
         situation: &Situation,
-        roster: &mut Roster,
+        squad_numbers: &mut SquadNumbers,
         staff: &mut Staff,
     ) -> Result<(), TacticsError> {
         let mut free: Vec<&Unit> =
-            staff.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
+            staff.roster.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
         let mut wanted: usize = self.orders.groups.iter().map(|group| group.units as usize).sum();
         let is_first = self.began.is_none();
         let patient = !situation
@@ -110,7 +115,7 @@ impl Directive {
             let share = (group.units as usize * free.len()).div_ceil(wanted).min(group.units as usize);
             let near = group.at.or(group.axis.first().copied()).or(self.orders.start).or(group.objective);
             let units = take_nearest(&mut free, near.unwrap_or(situation.home), share);
-            squads.push(roster.form(units.iter().map(|unit| unit.id), staff));
+            squads.push(squad_numbers.form(units.iter().map(|unit| unit.id), staff));
             wanted -= group.units as usize;
         }
         staff.record(Topic::Orders, "Takes a person's orders", self.orders.purpose.trim_end_matches('.'));

@@ -19,8 +19,8 @@ use super::squad::{Squad, go, send};
 use super::ways;
 use crate::Topic;
 use crate::journal::counted;
-use crate::situation::{Situation, nearest};
 use crate::staff::Staff;
+use crate::world::situation::{Situation, nearest};
 
 /// Fewer units than this have nothing to gain from a line.
 const SMALLEST_LINE: usize = 4;
@@ -248,7 +248,9 @@ impl Drill {
     fn man_posts(&self, situation: &Situation, squad: &Squad, staff: &mut Staff) {
         let (Some(line), leash) = (&self.line, leash(situation, squad)) else { return };
         for id in squad.ids() {
-            staff.order(id, Task::Hold { post: line.posts.get(&id).copied().unwrap_or(line.anchor), leash });
+            staff
+                .roster
+                .order(id, Task::Hold { post: line.posts.get(&id).copied().unwrap_or(line.anchor), leash });
         }
     }
 

@@ -13,7 +13,7 @@ use fieldcraft_raster::{Cell, Grid, Point, Rect};
 use super::bands::{fight_scale, reach_of};
 use super::squad::{ELBOW_ROOM, Squad};
 use super::ways::distance_to;
-use crate::situation::{Situation, centre_of, nearest};
+use crate::world::situation::{Situation, centre_of, nearest};
 
 /// The most enemy positions that a line is fitted to.
 const MOST_MARKS: usize = 24;
@@ -172,7 +172,7 @@ impl<'a> Room<'a> {
         let mut lanes = Vec::new();
         for depot in situation.own_where(|kind| kind.depot).filter(is_near) {
             let worked = |at: &Point| at.distance(depot.position) <= situation.kind(depot).sight;
-            let deposits = situation.memory.deposits().map(|deposit| deposit.position);
+            let deposits = situation.deposits.iter().map(|deposit| deposit.position);
             lanes.extend(deposits.filter(worked).map(|at| [depot.position, at]));
         }
         let taken = Grid::filled(window.width as usize, window.height as usize, false);

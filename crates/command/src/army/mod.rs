@@ -34,22 +34,27 @@ use self::defence::Defence;
 use self::directive::Directive;
 use self::scouting::Scouting;
 pub(crate) use self::settings::ArmySettings;
-use self::squad::Roster;
+use self::squad::SquadNumbers;
+use crate::Topic;
+use crate::journal::counted;
 use crate::motivations::{Desire, Motivations, Urge};
-use crate::roles::is_fighter;
-use crate::situation::Situation;
-use crate::staff::{Owner, Staff};
-use crate::survey::Survey;
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::roles::is_fighter;
+use crate::world::situation::Situation;
+use crate::world::survey::Survey;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Army {
-    roster: Roster,
+    squad_numbers: SquadNumbers,
     defence: Defence,
     offensive: Offensive,
     scouting: Scouting,
     directive: Option<Directive>,
     /// Orders that replace `directive` in the next round.
     incoming: Option<Directive>,
+    /// Whether soldiers who can gather are needed as soldiers.
+    is_mobilised: bool,
     /// Found by `assess`, for `command` in the same tick.
     #[serde(skip)]
     bands: Vec<Band>,
@@ -89,21 +94,45 @@ impl Army {
         staff: &mut Staff,
         muster: Option<Point>,
     ) {
+        self.mobilise(situation, motivations, staff);
         self.enlist(situation, staff);
         self.follow_orders(situation, motivations, staff);
-        let Self { roster, defence, offensive, scouting, bands, .. } = self;
+        let Self { squad_numbers, defence, offensive, scouting, bands, .. } = self;
         scouting.command(situation, bands, motivations, offensive.is_hunting(), staff);
         if !self.directive.as_ref().is_some_and(Directive::is_waiting) {
-            offensive.command(situation, bands, (defence, roster), motivations, staff);
+            offensive.command(situation, bands, (defence, squad_numbers), motivations, staff);
         }
         defence.raise_alarm(situation, motivations);
-        defence.command(situation, bands, roster, staff, muster);
+        defence.command(situation, bands, squad_numbers, staff, muster);
+    }
+
+    pub fn is_mobilised(&self) -> bool {
+        self.is_mobilised
+    }
+
+    /// A person's orders that are still to be carried out.
+    pub fn orders(&self) -> Option<&Orders> {
+        self.incoming.as_ref().or(self.directive.as_ref()).map(Directive::orders)
+    }
+
+    fn mobilise(&mut self, situation: &Situation, motivations: &Motivations, staff: &mut Staff) {
+        let was_mobilised = self.is_mobilised;
+        self.is_mobilised = self.defence.is_engaged()
+            || motivations.wants(Desire::Attack) && self.offensive.calls_up
+            || self.directive.as_ref().is_some_and(Directive::is_waiting);
+        let called: Vec<_> =
+            reservists(situation, staff).filter(|_| self.is_mobilised).map(|unit| unit.id).collect();
+        called.iter().for_each(|&unit| staff.roster.lease(unit, Owner::Reserve));
+        if !was_mobilised && !called.is_empty() {
+            let what = format!("Calls {} from work", counted(called.len(), "soldier"));
+            staff.record(Topic::Squad, what, "they are needed to fight").about(called);
+        }
     }
 
     fn enlist(&mut self, situation: &Situation, staff: &mut Staff) {
-        let is_free = |unit: &&Unit| staff.owner(unit.id).is_none() && !unit.absent;
+        let is_free = |unit: &&Unit| staff.roster.owner(unit.id).is_none() && !unit.absent;
         for unit in situation.own_where(is_fighter).filter(is_free).collect::<Vec<_>>() {
-            staff.lease(unit.id, Owner::Reserve);
+            staff.roster.lease(unit.id, Owner::Reserve);
             self.offensive.note_recruit(unit, situation.tick);
         }
     }
@@ -116,11 +145,16 @@ impl Army {
             }
         }
         self.directive
-            .take_if(|directive| !directive.command(situation, &self.bands, &mut self.roster, staff));
+            .take_if(|directive| !directive.command(situation, &self.bands, &mut self.squad_numbers, staff));
         if self.directive.as_ref().is_some_and(Directive::is_waiting) {
             motivations.jolt(Desire::Guns, 0.3);
         }
     }
+}
+
+/// The soldiers who are gathering.
+fn reservists<'a>(situation: &Situation<'a>, staff: &Staff) -> impl Iterator<Item = &'a Unit> {
+    situation.soldiers().filter(|unit| staff.roster.owner(unit.id) == Some(Owner::Gathering))
 }
 
 /// Whether `units` face a set piece: a fight at long range, with no replacements.

@@ -10,12 +10,13 @@ use super::bands::{Band, clusters, fight_scale};
 use super::contact::Contact;
 use super::drill::Drill;
 use super::position::Position;
-use super::squad::{Roster, Squad};
+use super::squad::{Squad, SquadNumbers};
 use super::ways;
 use crate::Topic;
 use crate::journal::counted;
-use crate::situation::Situation;
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::Situation;
 
 /// How often the ways back are looked over.
 const REVIEW_BEATS: f64 = 0.3;
@@ -54,10 +55,16 @@ struct Outpost {
 }
 
 impl Outposts {
-    pub fn command(&mut self, situation: &Situation, bands: &[Band], roster: &mut Roster, staff: &mut Staff) {
+    pub fn command(
+        &mut self,
+        situation: &Situation,
+        bands: &[Band],
+        squad_numbers: &mut SquadNumbers,
+        staff: &mut Staff,
+    ) {
         if self.reviewed.is_none_or(|then| situation.has_passed(REVIEW_BEATS, then)) {
             self.reviewed = Some(situation.tick);
-            self.review(situation, bands, roster, staff);
+            self.review(situation, bands, squad_numbers, staff);
         }
         self.outposts.retain_mut(|outpost| {
             let Some(squad) = Squad::of(Owner::Squad(outpost.squad), situation, staff) else { return false };
@@ -67,7 +74,13 @@ impl Outposts {
         });
     }
 
-    fn review(&mut self, situation: &Situation, bands: &[Band], roster: &mut Roster, staff: &mut Staff) {
+    fn review(
+        &mut self,
+        situation: &Situation,
+        bands: &[Band],
+        squad_numbers: &mut SquadNumbers,
+        staff: &mut Staff,
+    ) {
         let reserve = Squad::of(Owner::Reserve, situation, staff);
         let blocker = |squad: &Squad| barring(situation, squad, reserve.as_ref()?.centre, bands);
         for squad in self.outposts.iter().map(|outpost| Owner::Squad(outpost.squad)) {
@@ -81,7 +94,7 @@ impl Outposts {
         groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
         for squad in groups.into_iter().take(MOST_GROUPS).filter_map(|group| Squad::new(group, situation)) {
             let Some(enemy) = blocker(&squad) else { continue };
-            let number = roster.form(squad.ids(), staff);
+            let number = squad_numbers.form(squad.ids(), staff);
             let position = Position::choose(situation, &squad, std::slice::from_ref(enemy), None);
             let position = match situation.survey.distance(squad.centre, position.anchor)
                 < 2.0 * fight_scale(situation)

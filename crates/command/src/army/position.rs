@@ -13,7 +13,7 @@ use self::ward::Guard;
 use super::bands::{Band, SKIRMISH_REACH, fight_scale};
 use super::squad::Squad;
 use super::ways;
-use crate::situation::{Situation, least};
+use crate::world::situation::{Situation, least};
 
 /// A band worth less than this share of the reserve does not decide where it stands.
 const MENACE_SHARE: f64 = 0.15;
@@ -108,8 +108,8 @@ pub(super) fn roomiest(situation: &Situation, spot: Point, ward: Point, enemy: P
 }
 
 fn middle(situation: &Situation, squad: &Squad) -> Point {
-    let mean =
-        crate::situation::centre_of(squad.members.iter().map(|unit| unit.position)).unwrap_or(squad.centre);
+    let mean = crate::world::situation::centre_of(squad.members.iter().map(|unit| unit.position))
+        .unwrap_or(squad.centre);
     situation.survey.router().nearest_fit(mean, squad.radius).unwrap_or(squad.centre)
 }
 

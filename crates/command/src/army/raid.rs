@@ -12,12 +12,13 @@ use super::contact::Contact;
 use super::drill::Drill;
 use super::position::Position;
 use super::scouting::stalest_sector;
-use super::squad::{Roster, Squad, go};
+use super::squad::{Squad, SquadNumbers, go};
 use super::targets::{self, Target};
 use super::ways;
 use crate::journal::counted;
-use crate::situation::Situation;
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::Situation;
 use crate::{Detail, Topic};
 
 /// A raid presses on while its odds are this share of those that it set out with.
@@ -76,7 +77,7 @@ impl Raid {
         let squads =
             self.axes.iter().flat_map(Axes::squads).filter(|&squad| squad != self.squad).chain([self.squad]);
         squads
-            .flat_map(|squad| staff.held_by(Owner::Squad(squad)))
+            .flat_map(|squad| staff.roster.held_by(Owner::Squad(squad)))
             .filter_map(|id| situation.unit(id))
             .collect()
     }
@@ -97,7 +98,7 @@ impl Raid {
 
     pub fn withdraw(&self, situation: &Situation, why: String, staff: &mut Staff) {
         let members = self.members(situation, staff);
-        members.iter().for_each(|unit| staff.lease(unit.id, Owner::Reserve));
+        members.iter().for_each(|unit| staff.roster.lease(unit.id, Owner::Reserve));
         staff
             .record(Topic::Supervisor, format!("Withdraws squad {}", self.squad), why)
             .about(members.iter().map(|unit| unit.id));
@@ -109,7 +110,7 @@ impl Raid {
         situation: &Situation,
         bands: &[Band],
         needed: f64,
-        roster: &mut Roster,
+        squad_numbers: &mut SquadNumbers,
         staff: &mut Staff,
     ) -> Verdict {
         if let Some(axes) = &mut self.axes {
@@ -118,7 +119,7 @@ impl Raid {
             }
             self.members(situation, staff)
                 .iter()
-                .for_each(|unit| staff.lease(unit.id, Owner::Squad(self.squad)));
+                .for_each(|unit| staff.roster.lease(unit.id, Owner::Squad(self.squad)));
             (self.axes, self.target, self.route) = (None, None, Vec::new());
         }
         let Some(squad) = Squad::of(Owner::Squad(self.squad), situation, staff) else {
@@ -131,7 +132,7 @@ impl Raid {
             return Verdict::Continue;
         }
         if !firing {
-            self.seek_better_way(situation, &squad, bands, roster, staff);
+            self.seek_better_way(situation, &squad, bands, squad_numbers, staff);
             if self.axes.is_some() {
                 return Verdict::Continue;
             }
@@ -216,7 +217,7 @@ impl Raid {
     /// Heads for the ground that has gone longest unseen.
     fn search(&mut self, situation: &Situation, squad: &Squad, staff: &mut Staff) {
         let has_ended =
-            |id| staff.task(id).is_none() || matches!(situation.status(id), Some(Status::Failed(_)));
+            |id| staff.roster.task(id).is_none() || matches!(situation.status(id), Some(Status::Failed(_)));
         if self.target.take().is_none() && !self.route.is_empty() && !squad.ids().any(has_ended) {
             return;
         }

@@ -9,9 +9,10 @@ use super::squad::go;
 use super::ways;
 use crate::Topic;
 use crate::motivations::{Desire, Motivations, Urge};
-use crate::roles::{is_soldier, worth};
-use crate::situation::{Situation, least};
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::roles::worth;
+use crate::world::situation::{Situation, least};
 
 /// After this long, news of a sector is worth no more than none.
 const STALE_BEATS: f64 = 30.0;
@@ -58,14 +59,11 @@ impl Scouting {
     ) {
         self.found_enemy |= situation.enemies_where(|kind| kind.is_building()).next().is_some();
         let fans_out = hunting && self.found_enemy;
-        let hunters = if fans_out {
-            (situation.own_where(is_soldier).count() / UNITS_PER_HUNTER).min(MOST_HUNTERS)
-        } else {
-            0
-        };
+        let hunters =
+            if fans_out { (situation.soldiers().count() / UNITS_PER_HUNTER).min(MOST_HUNTERS) } else { 0 };
         let wanted = hunters.max(usize::from(motivations.wants(Desire::Explore)));
-        let mut scouts: Vec<UnitId> = staff.held_by(Owner::Scouting).collect();
-        scouts.drain(wanted.min(scouts.len())..).for_each(|scout| staff.release(scout));
+        let mut scouts: Vec<UnitId> = staff.roster.held_by(Owner::Scouting).collect();
+        scouts.drain(wanted.min(scouts.len())..).for_each(|scout| staff.roster.release(scout));
         if scouts.len() < wanted {
             scouts.extend(self.recruit(situation, fans_out, staff));
         }
@@ -89,7 +87,7 @@ impl Scouting {
                 self.shun(lookout);
                 let away = ways::shortest(situation, scout.position, situation.home, 0.0);
                 let refuge = fieldcraft_routes::Route::through(away, 0.0).point_at(2.0 * band.reach);
-                staff.order(scout.id, go(vec![refuge], Stance::Press));
+                staff.roster.order(scout.id, go(vec![refuge], Stance::Press));
                 staff
                     .record(Topic::Scouting, "Pulls a scout back", "it has met soldiers")
                     .about([scout.id])
@@ -98,9 +96,9 @@ impl Scouting {
             }
         } else if let Some(errand) = errand.filter(|&errand| is_done(situation, self.errands[errand].1)) {
             self.errands.remove(errand);
-            staff.order(scout.id, Task::Stop);
+            staff.roster.order(scout.id, Task::Stop);
         }
-        if staff.task(scout.id).is_some_and(|task| *task != Task::Stop) {
+        if staff.roster.task(scout.id).is_some_and(|task| *task != Task::Stop) {
             return;
         }
         if let Some(errand) = self.errands.iter().position(|&(id, _)| id == scout.id) {
@@ -112,7 +110,7 @@ impl Scouting {
         let avoided: Vec<Point> = self.shunned.iter().copied().chain(taken).chain(guarded).collect();
         if let Some(lookout) = stalest_sector(situation, scout.position, &avoided) {
             self.errands.push((scout.id, lookout));
-            staff.order(scout.id, go(vec![lookout], Stance::Press));
+            staff.roster.order(scout.id, go(vec![lookout], Stance::Press));
         }
     }
 
@@ -126,18 +124,18 @@ impl Scouting {
         if !fans_out && self.last_out.is_some_and(|then| !situation.has_passed(MOURNING_BEATS, then)) {
             return None;
         }
-        let is_free = |unit: &&Unit| match staff.owner(unit.id) {
+        let is_free = |unit: &&Unit| match staff.roster.owner(unit.id) {
             Some(Owner::Reserve) => true,
             Some(Owner::Squad(_)) => fans_out,
             _ => false,
         };
-        let soldiers: Vec<&Unit> = situation.own_where(is_soldier).filter(is_free).collect();
+        let soldiers: Vec<&Unit> = situation.soldiers().filter(is_free).collect();
         let cheapest =
             least(soldiers.iter(), |unit| worth(situation.kind(unit)) / situation.kind(unit).speed);
         let soldier = cheapest.filter(|_| soldiers.len() >= UNITS_PER_HUNTER).map(|unit| unit.id);
         let spare = situation.doctrine.army.scout_from_gatherers.saturating_sub(1) as usize;
-        let scout = staff.held_by(Owner::Gathering).nth(spare).filter(|_| !fans_out).or(soldier)?;
-        staff.lease(scout, Owner::Scouting);
+        let scout = staff.roster.held_by(Owner::Gathering).nth(spare).filter(|_| !fans_out).or(soldier)?;
+        staff.roster.lease(scout, Owner::Scouting);
         let why =
             if fans_out { "the last of the enemy is still to be found" } else { "much of the map is unseen" };
         staff.record(Topic::Scouting, "Sends a scout", why).about([scout]);

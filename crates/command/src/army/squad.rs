@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::bands::{SKIRMISH_REACH, clusters, fight_scale, reach_of};
 use crate::forecast::Force;
-use crate::situation::{Situation, centre_of, nearest};
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::{Situation, centre_of, nearest};
 
 /// Units stand this many of their own widths apart, centre to centre.
 pub(super) const ELBOW_ROOM: f64 = 1.1;
@@ -18,15 +19,15 @@ const TOGETHER_SHARE: f64 = 0.95;
 
 /// Gives each new squad a number of its own. Squad 0 is the militia.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Roster {
+pub(super) struct SquadNumbers {
     last: u32,
 }
 
-impl Roster {
+impl SquadNumbers {
     /// Forms a squad of `units`, which leave whoever held them.
     pub fn form(&mut self, units: impl IntoIterator<Item = UnitId>, staff: &mut Staff) -> u32 {
         self.last += 1;
-        units.into_iter().for_each(|unit| staff.lease(unit, Owner::Squad(self.last)));
+        units.into_iter().for_each(|unit| staff.roster.lease(unit, Owner::Squad(self.last)));
         self.last
     }
 }
@@ -48,7 +49,7 @@ pub(super) struct Squad<'a> {
 
 impl<'a> Squad<'a> {
     pub fn of(owner: Owner, situation: &Situation<'a>, staff: &Staff) -> Option<Self> {
-        Self::new(staff.held_by(owner).filter_map(|id| situation.unit(id)).collect(), situation)
+        Self::new(staff.roster.held_by(owner).filter_map(|id| situation.unit(id)).collect(), situation)
     }
 
     pub fn new(members: Vec<&'a Unit>, situation: &Situation<'a>) -> Option<Self> {
@@ -113,11 +114,11 @@ impl<'a> Squad<'a> {
     }
 
     pub fn join(&self, owner: Owner, staff: &mut Staff) {
-        self.ids().for_each(|id| staff.lease(id, owner));
+        self.ids().for_each(|id| staff.roster.lease(id, owner));
     }
 
     pub fn order(&self, task: &Task, staff: &mut Staff) {
-        self.ids().for_each(|id| staff.order(id, task.clone()));
+        self.ids().for_each(|id| staff.roster.order(id, task.clone()));
     }
 }
 
@@ -132,10 +133,10 @@ pub(super) fn go(route: Vec<Point>, stance: Stance) -> Task {
 
 /// Sends `unit` to fight its way to `goal`, unless it is on its way to within `slack` cells of it.
 pub(super) fn send(unit: UnitId, goal: Point, slack: f64, staff: &mut Staff) {
-    let under_way = matches!(staff.task(unit), Some(Task::Go { route, stance: Stance::Engage, .. })
+    let under_way = matches!(staff.roster.task(unit), Some(Task::Go { route, stance: Stance::Engage, .. })
         if matches!(route[..], [end] if end.distance(goal) <= slack));
     if !under_way {
-        staff.order(unit, go(vec![goal], Stance::Engage));
+        staff.roster.order(unit, go(vec![goal], Stance::Engage));
     }
 }
 

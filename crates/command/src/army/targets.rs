@@ -9,7 +9,7 @@ use super::squad::Squad;
 use super::threats::would_lose_race;
 use super::ways;
 use crate::forecast::{Force, OPEN_GROUND};
-use crate::situation::{Situation, least};
+use crate::world::situation::{Situation, least};
 
 /// How many of the nearest buildings are weighed, and how many of the nearest bands.
 const MOST_BUILDINGS: usize = 6;

@@ -5,8 +5,8 @@ use fieldcraft_game::{Kind, Unit};
 use super::bands::{Band, SKIRMISH_REACH, combined, fight_scale, is_on_their_ground};
 use super::squad::Squad;
 use crate::forecast::Force;
-use crate::roles::worth;
-use crate::situation::{Situation, least, nearest};
+use crate::world::roles::worth;
+use crate::world::situation::{Situation, least, nearest};
 
 /// Gatherers alone are a threat only this near, as a share of the usual warning, since most are scouts.
 const GATHERER_WARNING: f64 = 0.25;

@@ -9,8 +9,8 @@ use fieldcraft_terrain::Chokepoint;
 
 use super::bands::{Band, reach_of};
 use super::contact::Contact;
-use crate::situation::{Situation, least};
-use crate::survey::place_near;
+use crate::world::distances::place_near;
+use crate::world::situation::{Situation, least};
 
 /// Enemies in one square of this many cells watch and cover much the same ground.
 const ENEMY_BLOCK: f64 = 2.0;

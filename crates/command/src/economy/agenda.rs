@@ -1,18 +1,22 @@
-//! A plan being carried out: a partial order of steps, each started when it can be.
+//! A plan being carried out: timed steps, each started as soon as it can be without delaying an earlier one.
 
 use fieldcraft_game::Tick;
+use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
 use super::Goal;
-use super::investment::Timed;
 use super::jobs::{Jobs, StepRef};
 use super::ledger::Ledger;
-use super::product::{Product, Work};
-use super::supervisor::Cause;
+use super::work::{Making, Work, is_unit};
 use crate::journal::counted;
-use crate::situation::Situation;
 use crate::staff::Staff;
-use crate::{Detail, PlannedStep, StepState, Topic};
+use crate::world::situation::Situation;
+use crate::{Detail, PlannedStep, Purpose, StepState, Topic};
+
+/// How many of the steps that wait are looked at on one tick.
+const LOOKAHEAD: usize = 24;
+/// A building or upgrade is not begun more than this long before its time, since the plan may yet change.
+const EARLIEST_BEATS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum State {
@@ -21,130 +25,151 @@ enum State {
     Done,
 }
 
+/// A piece of work, when it should start and end, and what it is for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Step {
-    work: Work,
-    after: Vec<usize>,
-    start: Tick,
-    end: Tick,
-    is_investment: bool,
-    state: State,
-    failures: u32,
+pub(super) struct Timed {
+    pub work: Work,
+    pub start: Tick,
+    pub end: Tick,
+    pub purpose: Purpose,
+    /// The part of the goal that it serves, unless it serves the whole.
+    pub serves: Option<Item>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Agenda {
     number: u32,
+    pub goal: Goal,
     pub adopted: Tick,
     /// When a step last started or ended.
     pub last_progress: Tick,
-    /// In order of planned start, which is also their claim on the stock.
-    steps: Vec<Step>,
+    /// In order of planned start, which is also their claim on the stock. With each, its state and its failures.
+    steps: Vec<(Timed, State, u32)>,
 }
 
 impl Agenda {
-    pub fn new(number: u32, now: Tick, timed: Vec<Timed>, predecessors: Vec<Vec<usize>>) -> Self {
-        let step = |(timed, after): (Timed, Vec<usize>)| Step {
-            work: timed.work,
-            after,
-            start: now.saturating_add(timed.start),
-            end: now.saturating_add(timed.end),
-            is_investment: timed.is_investment,
-            state: State::Waiting,
-            failures: 0,
-        };
-        Self {
-            number,
-            adopted: now,
-            last_progress: now,
-            steps: timed.into_iter().zip(predecessors).map(step).collect(),
-        }
+    pub fn new(number: u32, now: Tick, goal: Goal, steps: Vec<Timed>) -> Self {
+        let steps = steps.into_iter().map(|timed| (timed, State::Waiting, 0)).collect();
+        Self { number, goal, adopted: now, last_progress: now, steps }
     }
 
-    pub fn announce(&self, situation: &Situation, goal: &Goal, cause: &Cause, staff: &mut Staff) {
-        let rules = situation.rules;
-        let bar =
-            |step: &Step| PlannedStep { label: step.work.label(rules), start: step.start, end: step.end };
-        let finish = self.steps.iter().map(|step| step.end).max().unwrap_or(situation.tick);
-        let investments = self.steps.iter().filter(|step| step.is_investment).count();
+    pub fn announce(&self, situation: &Situation, why: &str, is_repair: bool, staff: &mut Staff) {
+        let (rules, steps) = (situation.rules, || self.steps.iter().map(|(step, ..)| step));
+        let bar = |step: &Timed| PlannedStep {
+            label: step.work.label(rules),
+            start: step.start,
+            end: step.end,
+            purpose: step.purpose,
+            goal: self.goal.describe_part(rules, step.serves),
+            desire: self.goal.desire_for(step.serves).map(|desire| desire.name().to_owned()),
+        };
+        let finish = steps().filter(|step| step.purpose != Purpose::Investment).map(|step| step.end).max();
+        let investments = steps().filter(|step| step.purpose == Purpose::Investment).count();
         let for_speed =
             if investments > 0 { format!(", {investments} of them for speed") } else { String::new() };
         let what = format!(
-            "Plans {} for {} by tick {finish}{for_speed}",
+            "Plans {} for {} by tick {}{for_speed}",
             counted(self.steps.len(), "step"),
-            goal.describe(rules)
+            self.goal.describe(rules),
+            finish.unwrap_or(situation.tick)
         );
-        let steps = self.steps.iter().map(bar).collect();
-        staff.record(Topic::Plan, what, &cause.why).with(Detail::Plan {
-            plan: self.number,
-            repair: cause.is_repair,
-            steps,
-        });
+        let plan = Detail::Plan { plan: self.number, repair: is_repair, steps: steps().map(bar).collect() };
+        staff.record(Topic::Plan, what, why).with(plan);
     }
 
-    /// When the first step that still waits should have started.
-    pub fn next_start(&self) -> Option<Tick> {
-        self.steps.iter().find(|step| step.state == State::Waiting).map(|step| step.start)
+    /// The steps that have not started, in order.
+    pub fn waiting(&self) -> impl Iterator<Item = &Timed> {
+        self.steps.iter().filter(|(_, state, _)| *state == State::Waiting).map(|(step, ..)| step)
     }
 
     /// Notes that a job has ended. Gives how often its step has failed, if the step is this plan's.
     pub fn settle(&mut self, now: Tick, (plan, index): StepRef, succeeded: bool) -> Option<u32> {
-        let step = self.steps.get_mut(index).filter(|_| plan == self.number)?;
-        step.state = if succeeded { State::Done } else { State::Waiting };
-        step.failures += u32::from(!succeeded);
+        let (_, state, failures) = self.steps.get_mut(index).filter(|_| plan == self.number)?;
+        *state = if succeeded { State::Done } else { State::Waiting };
+        *failures += u32::from(!succeeded);
         self.last_progress = now;
-        Some(step.failures)
+        Some(*failures)
     }
 
+    /// Starts what can be started, and gives what that was.
     pub fn dispatch(
         &mut self,
         situation: &Situation,
         ledger: &mut Ledger,
         jobs: &mut Jobs,
         staff: &mut Staff,
-    ) {
-        let mut refused: Vec<Product> = Vec::new();
-        for index in 0..self.steps.len() {
-            let step = &self.steps[index];
-            if step.state != State::Waiting
-                || step.work.product().is_some_and(|product| refused.contains(&product))
-                || step.after.iter().any(|&earlier| self.steps[earlier].state != State::Done)
-            {
-                continue;
-            }
-            if step.is_investment
-                && situation.doctrine.supervisor
-                && has_idle_maker(situation, step.work, jobs)
-            {
-                continue;
-            }
-            let Some(grant) = ledger.request(situation, step.work, jobs, staff) else {
-                refused.extend(step.work.product());
+    ) -> Vec<Making> {
+        let waiting = (0..self.steps.len()).filter(|&index| self.steps[index].1 == State::Waiting);
+        let (mut refused, mut started): (Vec<Making>, _) = (Vec::new(), Vec::new());
+        for index in waiting.take(LOOKAHEAD).collect::<Vec<_>>() {
+            let step = &self.steps[index].0;
+            let wait = step.start.saturating_sub(situation.tick);
+            let work = match step.work {
+                Work::Make(making) => {
+                    let is_early = !is_unit(making.item, situation.rules)
+                        && f64::from(wait) > situation.long_ticks(EARLIEST_BEATS);
+                    if is_early || refused.iter().any(|it| (it.item, it.maker) == (making.item, making.maker))
+                    {
+                        ledger.save::<()>(situation, making, wait);
+                        continue;
+                    }
+                    if step.purpose == Purpose::Investment && has_idle_maker(situation, making.item, jobs) {
+                        continue;
+                    }
+                    step.work
+                }
+                Work::Move { kind, .. } if self.is_making(Item::Kind(kind)) => continue,
+                moving => moving,
+            };
+            let Some(grant) = ledger.request(situation, (work, wait), jobs, staff) else {
+                refused.extend(work.making());
                 continue;
             };
-            let purpose = if step.is_investment { "is sooner done with it" } else { "needs it" };
             let what = format!(
                 "Has {} {} {}",
                 situation.kind(grant.unit).name,
                 grant.unit.id,
-                step.work.label(situation.rules)
+                work.label(situation.rules)
             );
             staff
-                .record(Topic::Step, what, format!("plan {} {purpose}", self.number))
+                .record(Topic::Step, what, self.reason(situation, step))
                 .about([grant.unit.id])
                 .at(grant.site.unwrap_or(grant.unit.position))
                 .with(Detail::Step { plan: self.number, step: index, state: StepState::Started });
             jobs.start(situation, grant, Some((self.number, index)), staff);
-            self.steps[index].state = State::Running;
-            self.last_progress = situation.tick;
+            started.extend(work.making());
+            (self.steps[index].1, self.last_progress) = (State::Running, situation.tick);
+        }
+        started
+    }
+
+    fn is_making(&self, item: Item) -> bool {
+        self.steps.iter().any(|(step, state, _)| *state != State::Done && step.work.item() == Some(item))
+    }
+
+    fn reason(&self, situation: &Situation, step: &Timed) -> String {
+        let (plan, goal) = (self.number, self.goal.describe_part(situation.rules, step.serves));
+        let desire =
+            self.goal.desire_for(step.serves).map_or(String::new(), |it| format!(", for {}", it.aim()));
+        match step.purpose {
+            Purpose::Goal => format!("plan {plan} asks for {goal}{desire}"),
+            Purpose::Prerequisite => format!("plan {plan} needs it for {goal}{desire}"),
+            Purpose::Investment => format!("plan {plan} is sooner done with it{desire}"),
         }
     }
 }
 
-/// Whether `work` is one more of a building that stands idle already, which shows that income is less than planned.
-fn has_idle_maker(situation: &Situation, work: Work, jobs: &Jobs) -> bool {
-    let mut makers = situation.own_where(|kind| kind.is_building() && !kind.depot);
-    makers.any(|maker| {
-        work.product() == Some(Product::Kind(maker.kind)) && jobs.iter().all(|job| job.unit != maker.id)
-    })
+/// Whether `item` is one more of a trainer that stands idle already, which shows that income is less than planned.
+fn has_idle_maker(situation: &Situation, item: Item, jobs: &Jobs) -> bool {
+    let Item::Kind(id) = item else { return false };
+    let (rules, kind) = (situation.rules, situation.rules.kind(id));
+    situation.doctrine.supervisor
+        && kind.is_building()
+        && !kind.depot
+        && kind.housing == 0
+        && situation.roles.soldiers.iter().any(|&soldier| rules.kind(soldier).made_by.contains(&id))
+        && situation
+            .own
+            .iter()
+            .any(|it| it.kind == id && !it.unfinished && jobs.iter().all(|job| job.unit != it.id))
 }

@@ -6,8 +6,8 @@ use std::collections::BinaryHeap;
 use fieldcraft_game::{Ground, Unit, UnitId};
 use fieldcraft_raster::{Grid, Point};
 
-use crate::situation::Situation;
-use crate::survey::cells_under;
+use crate::world::situation::Situation;
+use crate::world::survey::cells_under;
 
 /// One load to carry off counts as a walk of this many cells.
 const CELLS_PER_LOAD: u32 = 8;
@@ -24,7 +24,7 @@ pub(super) struct Breach {
 pub(super) fn towards(situation: &Situation, goal: Point, load: u32) -> Option<Breach> {
     let ground = situation.survey.ground();
     let mut covering: Grid<Option<&Unit>> = ground.map(|_| None);
-    for deposit in situation.memory.deposits() {
+    for deposit in situation.deposits.iter() {
         let covered = cells_under(situation.kind(deposit).footprint, deposit.position.cell());
         covered.intersection(ground.bounds()).cells().for_each(|cell| covering[cell] = Some(deposit));
     }

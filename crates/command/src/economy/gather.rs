@@ -1,105 +1,186 @@
-//! The commander of the gatherers. It never waits for a plan.
+//! The commander of the gatherers. It never waits for a plan, but gathers what the plan will need.
+//!
+//! Each resource has a price: its share of the work that is wanted, over what comes in of it. A gatherer goes where its
+//! loads fetch most, which shares the work as wanted and gives each kind of gatherer what it is best at.
 
 use std::collections::BTreeMap;
 
-use fieldcraft_game::{Status, Task, Tick, Unit, UnitId};
+use fieldcraft_game::{Failure, Status, Task, Tick, Unit, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::income::{Mine, Seating};
-use super::needs::Books;
+use super::books::Books;
+use super::income::{Income, Mine};
 use crate::Topic;
-use crate::roles::{is_gatherer, is_soldier, worth};
-use crate::situation::{Situation, least};
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::roles::{is_gatherer, worth};
+use crate::world::situation::{Situation, least};
 
 /// A gatherer changes deposit for one that is this many times better.
 const SWITCH_GAIN: f64 = 1.25;
 /// The walk to a deposit is set against this much work there.
 const SHIFT_BEATS: f64 = 12.0;
-/// How long a deposit is left alone after a gatherer failed at it.
-const SHUN_BEATS: f64 = 1.0;
+/// A deposit is left alone for a beat after a gatherer failed at it, and twice as long each time, up to this.
+const LONGEST_SHUN_BEATS: f64 = 64.0;
 /// A raided deposit is worked only when the others are this many times worse.
 const RAID_AVERSION: f64 = 20.0;
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Post {
+    deposit: UnitId,
+    resource: usize,
+    /// When it was last asked whether another deposit is better.
+    weighed: Option<Tick>,
+    /// When it was sent to this resource.
+    since: Tick,
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Gathering {
-    /// The deposit that each gatherer was last sent to.
-    posts: BTreeMap<UnitId, UnitId>,
-    shunned: BTreeMap<UnitId, Tick>,
-    last_shuffle: Tick,
+    /// Where each gatherer was last sent.
+    posts: BTreeMap<UnitId, Post>,
+    /// When a gatherer last failed at each deposit, and for how many beats it is left alone.
+    shunned: BTreeMap<UnitId, (Tick, f64)>,
     /// The deposits that enemy soldiers can shoot at, in order of id.
     raided: Vec<UnitId>,
+    /// What the gatherers should bring in a tick, by resource.
+    pub rates: Vec<f64>,
+}
+
+/// Who works where, and what that brings in.
+struct Seating<'a> {
+    mines: &'a [Mine],
+    at_mine: Vec<usize>,
+    rates: Vec<f64>,
+}
+
+impl Seating<'_> {
+    fn income(situation: &Situation, unit: &Unit, mine: &Mine) -> f64 {
+        situation.own_rules.income(unit.kind, mine.kind, mine.cells)
+    }
+
+    fn sit(&mut self, situation: &Situation, unit: &Unit, index: usize) {
+        let mine = &self.mines[index];
+        self.rates[mine.resource] +=
+            Self::income(situation, unit, mine) * mine.seat_share(self.at_mine[index]);
+        self.at_mine[index] += 1;
+    }
+
+    fn leave(&mut self, situation: &Situation, unit: &Unit, index: usize) {
+        let mine = &self.mines[index];
+        self.at_mine[index] -= 1;
+        let income = Self::income(situation, unit, mine) * mine.seat_share(self.at_mine[index]);
+        self.rates[mine.resource] = (self.rates[mine.resource] - income).max(0.0);
+    }
 }
 
 impl Gathering {
     /// Has gatherers leave the deposits at which enemy soldiers outweigh ours.
-    pub fn heed_raids(&mut self, situation: &Situation, books: &Books, staff: &mut Staff) {
-        let enemies: Vec<&Unit> = situation.enemies_where(is_soldier).map(|seen| &seen.unit).collect();
+    pub fn heed_raids(&mut self, situation: &Situation, income: &Income, staff: &mut Staff) {
+        let enemies: Vec<&Unit> = situation.enemy_soldiers().collect();
         let worth_near = |mine: &Mine, soldiers: &mut dyn Iterator<Item = &Unit>| {
             let near = soldiers.filter(|unit| unit.position.distance(mine.at) <= situation.kind(unit).sight);
             near.map(|unit| worth(situation.kind(unit))).sum::<f64>()
         };
         let is_raided = |mine: &&Mine| {
             let theirs = worth_near(mine, &mut enemies.iter().copied());
-            theirs > 0.0 && theirs > worth_near(mine, &mut situation.own_where(is_soldier))
+            theirs > 0.0 && theirs > worth_near(mine, &mut situation.soldiers())
         };
-        let (raided, safe): (Vec<&Mine>, Vec<&Mine>) = books.income.mines.iter().partition(is_raided);
-        let fresh = raided.iter().find(|mine| !self.raided.contains(&mine.id));
+        let (raided, safe): (Vec<&Mine>, Vec<&Mine>) = income.mines.iter().partition(is_raided);
+        let is_worked = |mine: &Mine| self.posts.values().any(|post| post.deposit == mine.id);
+        let fresh = raided.iter().find(|mine| !self.raided.contains(&mine.id) && is_worked(mine));
         if let Some(mine) = fresh.filter(|_| !safe.is_empty()) {
             let what = format!("Pulls the gatherers back from {}", mine.at.cell());
             staff.record(Topic::Supervisor, what, "enemy soldiers outweigh ours there").at(mine.at);
-            self.last_shuffle = 0;
+            self.reconsider();
         }
         self.raided = raided.iter().map(|mine| mine.id).collect();
     }
 
-    pub fn command(&mut self, situation: &Situation, books: &Books, staff: &mut Staff) {
+    /// Has each gatherer weigh its place again as soon as its hands are empty.
+    pub fn reconsider(&mut self) {
+        self.posts.values_mut().for_each(|post| post.weighed = None);
+    }
+
+    /// The gatherers that have only just been sent to work, or not yet.
+    pub fn unsettled(&self, situation: &Situation) -> Vec<UnitId> {
+        let is_new =
+            |id: &UnitId| self.posts.get(id).is_none_or(|post| !situation.has_passed(0.5, post.since));
+        situation.own_where(is_gatherer).map(|unit| unit.id).filter(is_new).collect()
+    }
+
+    /// Keeps every gatherer at work. `shares` gives the share of the work that each resource should get.
+    pub fn command(
+        &mut self,
+        situation: &Situation,
+        books: &Books,
+        shares: &[f64],
+        is_mobilised: bool,
+        staff: &mut Staff,
+    ) {
         self.note_failures(situation, staff);
-        let crew = hire(situation, books, staff);
-        let shuffles = situation.has_passed(1.0, self.last_shuffle);
-        if !shuffles && crew.iter().all(|unit| staff.task(unit.id).is_some()) {
+        let (crew, mines) = (hire(situation, books, is_mobilised, staff), &books.income.mines);
+        let is_due = |unit: &Unit| {
+            self.posts.get(&unit.id).filter(|_| staff.roster.task(unit.id).is_some()).is_none_or(|post| {
+                post.weighed.is_none_or(|then| situation.has_passed(1.0, then))
+                    && (unit.amount == 0 || self.raided.contains(&post.deposit))
+            })
+        };
+        let is_due: Vec<bool> = crew.iter().map(|unit| is_due(unit)).collect();
+        if !is_due.contains(&true) && !crew.is_empty() && self.rates.len() == shares.len() {
             return;
         }
-        if shuffles {
-            self.last_shuffle = situation.tick;
-        }
-        let mines = &books.income.mines;
-        let mut seating = Seating::new(mines, situation.rules.resources.len());
+        let mut seating = Seating { mines, at_mine: vec![0; mines.len()], rates: vec![0.0; shares.len()] };
         let seats: Vec<Option<usize>> = crew.iter().map(|unit| seat_of(unit, mines, staff)).collect();
-        seats.iter().flatten().for_each(|&mine| seating.sit(mine));
-        for (unit, seat) in crew.into_iter().zip(seats) {
-            if seat
-                .is_some_and(|mine| !shuffles || (unit.amount > 0 && !self.raided.contains(&mines[mine].id)))
-            {
-                continue;
-            }
-            seat.into_iter().for_each(|mine| seating.leave(mine));
-            let Some(best) = self.best_mine(situation, unit, seat, mines, &seating) else {
-                staff.lease(unit.id, Owner::Reserve);
+        for (unit, seat) in crew.iter().zip(&seats) {
+            seat.iter().for_each(|&mine| seating.sit(situation, unit, mine));
+        }
+        let least_rates: Vec<f64> = (0..shares.len()).map(|it| books.income.best_rate(it) / 2.0).collect();
+        for ((unit, seat), _) in crew.into_iter().zip(seats).zip(is_due).filter(|&(_, is_due)| is_due) {
+            seat.into_iter().for_each(|mine| seating.leave(situation, unit, mine));
+            let prices: Vec<f64> =
+                (0..shares.len()).map(|it| shares[it] / (seating.rates[it] + least_rates[it])).collect();
+            let Some(best) = self.best_mine(situation, unit, seat, &seating, &prices) else {
+                staff.roster.lease(unit.id, Owner::Reserve);
                 continue;
             };
-            seating.sit(best);
-            staff.order(unit.id, Task::Gather { deposit: mines[best].id });
-            if self.posts.insert(unit.id, mines[best].id) != Some(mines[best].id) {
-                let what = format!(
-                    "Sends {} {} to gather at {}",
-                    situation.kind(unit).name,
-                    unit.id,
-                    mines[best].at.cell()
-                );
-                staff.record(Topic::Step, what, "it yields most there").about([unit.id]).at(mines[best].at);
-            }
+            seating.sit(situation, unit, best);
+            self.send(situation, unit, &mines[best], shares, staff);
+        }
+        self.rates = seating.rates;
+    }
+
+    fn send(&mut self, situation: &Situation, unit: &Unit, mine: &Mine, shares: &[f64], staff: &mut Staff) {
+        staff.roster.order(unit.id, Task::Gather { deposit: mine.id });
+        let old = self.posts.get(&unit.id).filter(|old| old.resource == mine.resource);
+        let (is_new, since) = (old.is_none(), old.map_or(situation.tick, |old| old.since));
+        self.posts.insert(
+            unit.id,
+            Post { deposit: mine.id, resource: mine.resource, weighed: Some(situation.tick), since },
+        );
+        if is_new {
+            let (name, resource) = (&situation.kind(unit).name, &situation.rules.resources[mine.resource]);
+            let what = format!("Sends {name} {} to gather {resource} at {}", unit.id, mine.at.cell());
+            let why = format!("{resource} should get {:.0}% of the work", 100.0 * shares[mine.resource]);
+            staff.record(Topic::Step, what, why).about([unit.id]).at(mine.at);
         }
     }
 
     fn note_failures(&mut self, situation: &Situation, staff: &Staff) {
-        self.shunned.retain(|_, &mut since| !situation.has_passed(SHUN_BEATS, since));
-        self.posts.retain(|&unit, &mut deposit| {
-            let gathers = staff.owner(unit) == Some(Owner::Gathering);
-            if gathers && matches!(situation.status(unit), Some(Status::Failed(_) | Status::Done)) {
-                self.shunned.insert(deposit, situation.tick);
-            }
-            gathers
+        self.shunned.retain(|_, &mut (since, _)| !situation.has_passed(2.0 * LONGEST_SHUN_BEATS, since));
+        self.posts.retain(|&unit, post| {
+            let gathers = staff.roster.owner(unit) == Some(Owner::Gathering);
+            let (since, beats) = self.shunned.get(&post.deposit).copied().unwrap_or((0, 0.5));
+            let beats = match situation.status(unit).filter(|_| gathers) {
+                Some(Status::Done | Status::Failed(Failure::NoRoom)) => 1.0,
+                Some(Status::Failed(_)) if situation.has_passed(beats, since) => {
+                    (2.0 * beats).min(LONGEST_SHUN_BEATS)
+                }
+                Some(Status::Failed(_)) => beats.max(1.0),
+                _ => return gathers,
+            };
+            self.shunned.insert(post.deposit, (situation.tick, beats));
+            true
         });
     }
 
@@ -108,39 +189,57 @@ impl Gathering {
         situation: &Situation,
         unit: &Unit,
         present: Option<usize>,
-        mines: &[Mine],
         seating: &Seating,
+        prices: &[f64],
     ) -> Option<usize> {
-        let shift_length = situation.kind(unit).speed * f64::from(situation.ticks(SHIFT_BEATS));
-        let open = (0..mines.len()).filter(|&index| {
-            present == Some(index)
-                || (!self.shunned.contains_key(&mines[index].id) && reaches(situation, unit, &mines[index]))
+        let (mines, piece) = (seating.mines, situation.survey.piece_at(unit.position));
+        let shift_length = situation.kind(unit).speed * situation.long_ticks(SHIFT_BEATS);
+        let is_shunned =
+            |id| self.shunned.get(&id).is_some_and(|&(since, beats)| !situation.has_passed(beats, since));
+        let rated = mines.iter().enumerate().filter_map(|(index, mine)| {
+            let is_open = present == Some(index)
+                || !is_shunned(mine.id) && situation.survey.piece_at(mine.stand) == piece;
+            let income = Seating::income(situation, unit, mine);
+            let danger = if self.raided.contains(&mine.id) { RAID_AVERSION } else { 1.0 };
+            let ease = if present == Some(index) {
+                SWITCH_GAIN
+            } else {
+                1.0 / (1.0 + unit.position.distance(mine.at) / shift_length)
+            };
+            let value = prices[mine.resource] * income * mine.appeal(seating.at_mine[index]);
+            (is_open && income > 0.0).then_some((index, (value + f64::EPSILON) * ease / danger))
         });
-        least(open, |&index| {
-            let walk = unit.position.distance(mines[index].at) / shift_length;
-            let danger = if self.raided.contains(&mines[index].id) { RAID_AVERSION } else { 1.0 };
-            -(seating.appeal(index) + f64::EPSILON) / danger
-                * if present == Some(index) { SWITCH_GAIN } else { 1.0 / (1.0 + walk) }
-        })
+        least(rated, |&(_, value)| -value).map(|(index, _)| index)
     }
 }
 
 /// Takes on free gatherers up to the number that should gather, and gives the whole crew.
-fn hire<'a>(situation: &Situation<'a>, books: &Books, staff: &mut Staff) -> Vec<&'a Unit> {
-    let gatherers = || situation.own_where(is_gatherer).filter(|unit| !unit.absent);
-    let mut crew: Vec<&Unit> =
-        gatherers().filter(|unit| staff.owner(unit.id) == Some(Owner::Gathering)).collect();
+fn hire<'a>(
+    situation: &Situation<'a>,
+    books: &Books,
+    is_mobilised: bool,
+    staff: &mut Staff,
+) -> Vec<&'a Unit> {
+    let (mut crew, mut free) = (Vec::new(), Vec::new());
+    for unit in situation.own_where(is_gatherer).filter(|unit| !unit.absent) {
+        match staff.roster.owner(unit.id) {
+            Some(Owner::Gathering) => crew.push(unit),
+            _ if !staff.roster.is_open_to(unit.id, Owner::Gathering) => {}
+            _ if !is_mobilised || situation.roles.is_worker(situation.kind(unit)) => free.push(unit),
+            _ => {}
+        }
+    }
     let places = books.crew_limit();
     for unit in crew.split_off(places.min(crew.len())) {
-        staff.release(unit.id);
+        staff.roster.release(unit.id);
     }
-    for unit in gatherers() {
-        let is_free = matches!(staff.owner(unit.id), None | Some(Owner::Reserve));
-        if is_free
-            && crew.len() < places
-            && books.income.mines.iter().any(|mine| reaches(situation, unit, mine))
-        {
-            staff.lease(unit.id, Owner::Gathering);
+    for unit in free {
+        let can_work = |mine: &Mine| {
+            situation.rules.gather_rate(unit.kind, mine.kind) > 0.0
+                && situation.survey.joins(unit.position, mine.stand)
+        };
+        if crew.len() < places && books.income.mines.iter().any(can_work) {
+            staff.roster.lease(unit.id, Owner::Gathering);
             crew.push(unit);
         }
     }
@@ -148,11 +247,6 @@ fn hire<'a>(situation: &Situation<'a>, books: &Books, staff: &mut Staff) -> Vec<
 }
 
 fn seat_of(unit: &Unit, mines: &[Mine], staff: &Staff) -> Option<usize> {
-    let Some(Task::Gather { deposit }) = staff.task(unit.id) else { return None };
+    let Some(Task::Gather { deposit }) = staff.roster.task(unit.id) else { return None };
     mines.binary_search_by_key(deposit, |mine| mine.id).ok()
-}
-
-fn reaches(situation: &Situation, unit: &Unit, mine: &Mine) -> bool {
-    let router = situation.survey.router();
-    router.nearest_fit(unit.position, 0.0).is_some_and(|start| router.connected(start, mine.stand))
 }

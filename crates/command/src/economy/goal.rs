@@ -2,11 +2,12 @@
 
 use fieldcraft_game::{KindId, Rules};
 use fieldcraft_raster::Point;
+use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
-use super::jobs::Jobs;
-use super::product::Product;
-use crate::situation::Situation;
+use super::tech::Tech;
+use crate::motivations::Desire;
+use crate::world::situation::Situation;
 
 /// The most units that one goal may ask for.
 const MAX_UNITS: u64 = 5000;
@@ -15,11 +16,14 @@ const MAX_UNITS: u64 = 5000;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
     /// Totals, not additions.
-    pub(super) products: Vec<(Product, u32)>,
+    pub(super) products: Vec<(Item, u32)>,
     /// Where the goal's building of this kind is to stand.
     pub(super) site: Option<(KindId, Point)>,
     pub(super) muster: Option<Point>,
     pub(super) fewest_steps: bool,
+    /// The desire behind each product. A goal from outside has none.
+    #[serde(default)]
+    desires: Vec<(Item, Desire)>,
 }
 
 /// Why a goal or a plan was refused.
@@ -42,7 +46,7 @@ impl Goal {
 
     /// Also asks to own `total` of `kind`, counting those owned already.
     pub fn with_units(self, kind: KindId, total: u32) -> Self {
-        self.with(Product::Kind(kind), total)
+        self.with(Item::Kind(kind), total)
     }
 
     /// Asks for the goal's mobile units to be brought to `point`.
@@ -57,7 +61,17 @@ impl Goal {
         self
     }
 
-    pub(super) fn with(mut self, product: Product, total: u32) -> Self {
+    pub(super) fn ask(&mut self, product: Item, total: u32, desire: Desire) {
+        *self = std::mem::take(self).with(product, total);
+        self.desires.push((product, desire));
+    }
+
+    /// The desire behind one `part`, or else behind the last, which takes what is left of the budget.
+    pub(super) fn desire_for(&self, part: Option<Item>) -> Option<Desire> {
+        self.desires.iter().rfind(|it| part.is_none_or(|part| part == it.0)).map(|it| it.1)
+    }
+
+    fn with(mut self, product: Item, total: u32) -> Self {
         match self.products.iter_mut().find(|(named, _)| *named == product) {
             Some((_, asked)) => *asked = total.max(*asked),
             None => self.products.push((product, total)),
@@ -69,10 +83,10 @@ impl Goal {
         let refuse = |cause: String| Err(PlanningError::Goal(cause));
         for (product, _) in &self.products {
             match *product {
-                Product::Kind(id) if id.0 >= rules.kinds.len() => {
+                Item::Kind(id) if id.0 >= rules.kinds.len() => {
                     return refuse(format!("there is no kind {id}"));
                 }
-                Product::Upgrade(id) if id.0 >= rules.upgrades.len() => {
+                Item::Upgrade(id) if id.0 >= rules.upgrades.len() => {
                     return refuse(format!("there is no upgrade {id}"));
                 }
                 _ => {}
@@ -92,23 +106,29 @@ impl Goal {
     }
 
     /// Whether all that it lacks is being made already.
-    pub(super) fn is_under_way(&self, situation: &Situation, jobs: &Jobs) -> bool {
-        self.products.iter().all(|&(product, total)| jobs.with_owned(situation, product) >= total)
+    pub(super) fn is_under_way(&self, tech: &Tech) -> bool {
+        self.products.iter().all(|&(product, total)| tech.count(product) >= total)
     }
 
     pub(super) fn describe(&self, rules: &Rules) -> String {
-        let part = |&(product, total): &(Product, u32)| match product {
-            Product::Kind(_) => format!("{total} × {}", product.name(rules)),
-            Product::Upgrade(_) => product.name(rules).to_owned(),
+        self.describe_part(rules, None)
+    }
+
+    /// One `part`, or else the whole.
+    pub(super) fn describe_part(&self, rules: &Rules, part: Option<Item>) -> String {
+        let words = |&(product, total): &(Item, u32)| match product {
+            Item::Kind(_) => format!("{total} × {}", product.name(rules)),
+            Item::Upgrade(_) => product.name(rules).to_owned(),
         };
-        self.products.iter().map(part).collect::<Vec<_>>().join(", ")
+        let parts = self.products.iter().filter(|it| part.is_none_or(|part| part == it.0));
+        parts.map(words).collect::<Vec<_>>().join(", ")
     }
 }
 
 /// How many finished ones of `product` the player has.
-pub(super) fn owned(situation: &Situation, product: Product) -> u32 {
+fn owned(situation: &Situation, product: Item) -> u32 {
     match product {
-        Product::Kind(kind) => situation.count(kind) as u32,
-        Product::Upgrade(upgrade) => u32::from(situation.observation.upgrades.contains(&upgrade)),
+        Item::Kind(kind) => situation.count(kind) as u32,
+        Item::Upgrade(upgrade) => u32::from(situation.observation.upgrades.contains(&upgrade)),
     }
 }

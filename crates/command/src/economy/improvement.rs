@@ -1,11 +1,11 @@
-//! Chooses what to research: an upgrade, or the building that unlocks a better mode.
+//! Chooses what to research for the army: an upgrade, or the building that unlocks a better mode.
 
-use fieldcraft_game::{KindId, UpgradeId, Weapon};
+use fieldcraft_game::{ArmourRule, Change, Kind, Rules, Stat, Upgrade, Weapon};
+use fieldcraft_schedule::Item;
 
-use super::jobs::Jobs;
-use super::product::Product;
-use crate::roles::worth;
-use crate::situation::{Situation, least};
+use super::tech::Tech;
+use crate::world::roles::worth;
+use crate::world::situation::{Situation, least};
 
 /// A special mode serves in only part of a unit's fights.
 const MODE_USE_SHARE: f64 = 0.5;
@@ -13,44 +13,67 @@ const MODE_USE_SHARE: f64 = 0.5;
 const EXPECTED_GROWTH: f64 = 3.0;
 
 /// What adds most to the army for its cost, prerequisites included, with that ratio.
-pub(super) fn best(situation: &Situation, jobs: &Jobs) -> Option<(Product, f64)> {
-    let rules = situation.rules;
-    let has = |product| jobs.with_owned(situation, product) > 0;
-    let upgrades = rules.upgrades.iter().enumerate().map(|(index, upgrade)| {
-        let better = |weapon: &Weapon| share_gained(weapon, f64::from(upgrade.damage), upgrade.range);
-        let gain = upgrade.applies_to.iter().map(|&kind| worth_gained(situation, kind, better)).sum();
-        (Product::Upgrade(UpgradeId(index)), gain)
+pub(super) fn best(situation: &Situation, tech: &Tech) -> Option<(Item, f64)> {
+    let rules = situation.own_rules;
+    let army = situation.roles.soldiers.iter().map(|&id| (id, rules.kind(id), situation.count(id) as f64));
+    let army: Vec<_> = army.filter(|&(.., count)| count > 0.0).collect();
+    let upgrades = rules.all_upgrades().map(|(id, upgrade)| {
+        let gains = army.iter().map(|&(soldier, kind, count)| {
+            let changes = upgrade.changes.iter().filter(|change| change.applies_to(soldier, kind));
+            let plain = upgrade.applies_to.contains(&soldier).then(|| plain_share(upgrade, kind));
+            worth(kind)
+                * count
+                * changes.map(|change| share_of(rules, change, kind)).chain(plain).sum::<f64>()
+        });
+        (Item::Upgrade(id), gains.sum::<f64>())
     });
-    let modes = rules.all_kinds().flat_map(|(id, kind)| kind.modes.iter().map(move |mode| (id, mode)));
-    let unlocks = modes.filter_map(|(kind, mode)| {
-        let (special, need) =
-            (mode.weapon.as_ref()?, mode.needs.iter().find(|&&need| !has(Product::Kind(need)))?);
-        let better = |weapon: &Weapon| {
-            MODE_USE_SHARE
-                * share_gained(
-                    weapon,
-                    special.mean_damage() - weapon.mean_damage(),
-                    special.range - weapon.range,
-                )
-        };
-        Some((Product::Kind(*need), worth_gained(situation, kind, better)))
+    let unlocks = army.iter().flat_map(|&(_, kind, count)| {
+        kind.modes.iter().filter_map(move |mode| {
+            let (special, usual) = (mode.weapon.as_ref()?, kind.weapon.as_ref()?);
+            let need = mode.needs.iter().find(|&&need| tech.count(Item::Kind(need)) == 0)?;
+            let share =
+                weapon_share(usual, special.mean_damage() - usual.mean_damage(), special.range - usual.range);
+            Some((Item::Kind(*need), MODE_USE_SHARE * share * worth(kind) * count))
+        })
     });
-    let rated = upgrades.chain(unlocks).filter(|&(product, _)| !has(product)).filter_map(
-        |(product, gain): (Product, f64)| {
-            let cost: f64 =
-                product.missing(rules, &has)?.iter().chain([&product]).map(|part| part.worth(rules)).sum();
-            Some((product, gain / cost.max(1.0)))
-        },
-    );
+    let rated = upgrades.chain(unlocks).filter(|&(_, gain)| gain > 0.0).filter_map(|(item, gain)| {
+        let cost: f64 = tech.missing(item)?.iter().chain([&item]).map(|part| part.price(rules)).sum();
+        // By the square law, a unit twice as good is worth only √2 of the old; for small gains, half the share.
+        Some((item, EXPECTED_GROWTH * gain / 2.0 / cost.max(1.0)))
+    });
     least(rated, |&(_, gain)| -gain)
 }
 
-/// By the square law, a weapon twice as good is worth only √2 times the units; for small gains, half the share.
-fn share_gained(weapon: &Weapon, damage: f64, range: f64) -> f64 {
-    (damage / weapon.mean_damage().max(1.0) + range / weapon.range.max(1.0)) / 2.0
+fn weapon_share(weapon: &Weapon, damage: f64, range: f64) -> f64 {
+    damage / weapon.mean_damage().max(1.0) + range / weapon.range.max(1.0)
 }
 
-fn worth_gained(situation: &Situation, id: KindId, share: impl Fn(&Weapon) -> f64) -> f64 {
-    let kind = situation.rules.kind(id);
-    kind.weapon.as_ref().map_or(0.0, share) * worth(kind) * situation.count(id) as f64 * EXPECTED_GROWTH
+fn plain_share(upgrade: &Upgrade, kind: &Kind) -> f64 {
+    kind.weapon.as_ref().map_or(0.0, |weapon| weapon_share(weapon, f64::from(upgrade.damage), upgrade.range))
+}
+
+/// The share by which `change` makes a `kind` better in a fight with its like.
+fn share_of(rules: &Rules, change: &Change, kind: &Kind) -> f64 {
+    let Some(weapon) = &kind.weapon else { return 0.0 };
+    let growth = |old: f64| change.times - 1.0 + change.add / old.max(1.0);
+    let types = if change.only.is_empty() {
+        1.0
+    } else {
+        change.only.len() as f64 / rules.damage_types.len().max(1) as f64
+    };
+    match change.stat {
+        Stat::HitPoints => growth(kind.hit_points.into()),
+        Stat::Damage => growth(weapon.mean_damage()),
+        Stat::Range => growth(weapon.range),
+        Stat::Cooldown => -growth(weapon.cooldown.into()),
+        Stat::Armour => {
+            let per_point = match rules.armour_rule {
+                ArmourRule::Scale { per_point } => 1.0 - per_point,
+                ArmourRule::Percent => 0.01,
+                _ => 1.0 / weapon.mean_damage().max(1.0),
+            };
+            types * change.add * per_point
+        }
+        _ => 0.0,
+    }
 }

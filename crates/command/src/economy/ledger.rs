@@ -1,184 +1,237 @@
-//! Grants makers, sites and stock on one tick, so that no two steps count on the same ones.
+//! Grants makers, sites and stock on one tick. Work is asked for in order, and a piece starts only if that delays none
+//! that was asked for before it.
 
-use fieldcraft_game::{KindId, Rules, Tick, Unit};
+use fieldcraft_game::{Holdings, KindId, Rules, Tick, Unit, UnitId};
 use fieldcraft_raster::Point;
+use fieldcraft_schedule::Item;
 
-use super::goal::owned;
-use super::income::Income;
-use super::jobs::{Grant, Jobs};
-use super::opening::{LEAST_CREW, WarChest};
-use super::placement::{self, BadSites};
-use super::product::{Product, Work};
-use crate::roles::is_soldier;
-use crate::situation::{Situation, least, nearest};
-use crate::staff::{Owner, Staff};
+use super::jobs::{Grant, Jobs, free_units};
+use super::opening::WarChest;
+use super::supervisor::Supervisor;
+use super::tech::litter;
+use super::work::{Making, Work};
+use crate::roster::Owner;
+use crate::sites::{self, BadSites, LEAST_CREW};
+use crate::staff::Staff;
+use crate::world::situation::{Situation, least, nearest};
 
 /// A builder with a load, or one of very few at work, counts as this many beats further away.
 const LOAD_DETOUR_BEATS: f64 = 0.5;
-
 /// How long a building waits for a new gatherer, rather than take one of very few off work.
 const RECRUIT_WAIT_BEATS: f64 = 0.6;
+/// Nothing is saved up for longer than this.
+const LONGEST_WAIT_BEATS: f64 = 12.0;
 
 pub(super) struct Ledger<'a> {
     rules: &'a Rules,
     bad_sites: &'a BadSites,
-    /// What is neither promised nor being saved.
+    refused: Vec<Item>,
+    /// What we have, with what is ordered counted as begun.
+    holdings: Holdings,
+    room: u32,
+    /// What is not promised to a job, by resource.
     free: Vec<f64>,
     /// What comes in each tick.
     rates: Vec<f64>,
+    /// The cost of all that waits, and how much must be in stock now if none of it is to wait longer.
+    owed: Vec<f64>,
+    held: Vec<f64>,
+    /// Makers that are kept for work that waits only for stock.
+    claimed: Vec<UnitId>,
     war_chest: WarChest,
-    /// Points near which no site could be found.
-    full: Vec<Point>,
+    /// What no site could be found for.
+    unplaced: Vec<(KindId, Point)>,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn open(situation: &Situation<'a>, income: &Income, jobs: &Jobs, bad_sites: &'a BadSites) -> Self {
-        let rules = situation.rules;
-        let rates: Vec<f64> =
-            (0..rules.resources.len()).map(|resource| income.rate(income.gatherers, resource)).collect();
+    pub fn open(situation: &Situation<'a>, rates: Vec<f64>, jobs: &Jobs, supervisor: &'a Supervisor) -> Self {
+        let rules = situation.own_rules;
         let mut free = jobs.free_stock(situation);
         // What will come in while a builder is still walking need not be held back now.
-        if let Some((job, product)) = jobs.unpaid().max_by_key(|(job, _)| job.begins) {
+        if let Some((job, making)) = jobs.unpaid().max_by_key(|(job, _)| job.begins) {
             let walk = f64::from(job.begins.saturating_sub(situation.tick));
-            product
-                .cost(rules)
-                .for_each(|(resource, amount)| free[resource] += amount.min(rates[resource] * walk));
+            making.cost(rules).enumerate().for_each(|(it, amount)| free[it] += amount.min(rates[it] * walk));
         }
-        Self { rules, bad_sites, free, rates, war_chest: WarChest::default(), full: Vec::new() }
+        let mut holdings = Holdings::new(rules, &situation.observation.upgrades);
+        situation.own_where(|_| true).for_each(|unit| holdings.add(rules, unit.kind));
+        for work in jobs.under_way(situation) {
+            if let Item::Kind(kind) = work.item {
+                holdings.begin(rules, kind, work.count);
+            }
+        }
+        let counted = [holdings.population(rules), situation.observation.population];
+        let none = vec![0.0; free.len()];
+        Self {
+            rules,
+            bad_sites: supervisor.bad_sites(),
+            refused: supervisor.refused(),
+            holdings,
+            room: counted.into_iter().flatten().map(|it| it.free()).min().unwrap_or(u32::MAX),
+            free,
+            rates,
+            owed: none.clone(),
+            held: none,
+            claimed: Vec::new(),
+            war_chest: WarChest::default(),
+            unplaced: Vec::new(),
+        }
     }
 
     pub fn keeping(self, war_chest: WarChest) -> Self {
         Self { war_chest, ..self }
     }
 
-    fn breaks_into_war_chest(&self, situation: &Situation, product: Product, jobs: &Jobs) -> bool {
-        let Product::Kind(kind) = product else { return false };
-        let kind = self.rules.kind(kind);
-        let kept =
-            if kind.is_building() && !kind.depot { self.war_chest.makers } else { self.war_chest.growth };
-        kept > 0.0
-            && !is_soldier(kind)
-            && jobs.with_owned(situation, product) > 0
-            && jobs.free_stock(situation).iter().sum::<f64>() - product.worth(self.rules) < kept
+    /// The buildings for which no site was found, and where they were wanted.
+    pub fn close(self) -> Vec<(KindId, Point)> {
+        self.unplaced
     }
 
-    /// The points near which a building was wanted but no site was found.
-    pub fn close(self) -> Vec<Point> {
-        self.full
+    /// Whether `making` could be paid for in `wait` ticks, and delay nothing.
+    pub fn covers(&self, making: Making, wait: Tick) -> bool {
+        making.cost(self.rules).enumerate().all(|(it, amount)| {
+            amount == 0.0 || self.free[it] + self.rates[it] * f64::from(wait) - self.held[it] >= amount
+        })
     }
 
-    /// Whether `product` could be paid for `times` over from what is free now.
-    pub fn has_spare(&self, product: Product, times: f64) -> bool {
-        product.cost(self.rules).all(|(resource, amount)| self.free[resource] >= times * amount)
+    /// Whether its needs and limit, and the room that there is, allow `making` now.
+    pub fn allows(&self, making: Making) -> bool {
+        match making.item {
+            Item::Kind(kind) => {
+                self.holdings.may_make(self.rules, kind)
+                    && self.holdings.left_of_limit(self.rules, kind) >= making.count
+                    && self.room_for(making) <= self.room
+            }
+            Item::Upgrade(upgrade) => self.holdings.may_research(self.rules, upgrade),
+        }
     }
 
-    /// Finds a unit, a site and the stock for `work`. If one is lacking, saves towards it, ahead of later requests.
+    fn room_for(&self, Making { item, count, .. }: Making) -> u32 {
+        let Item::Kind(kind) = item else { return 0 };
+        self.rules.kind(kind).population.saturating_mul(count).saturating_mul(litter(item, self.rules))
+    }
+
+    /// Finds a unit, a site and the stock for `work`. If one is lacking, saves towards it, ahead of later requests. It
+    /// is not expected to start within `wait` ticks.
     pub fn request<'s>(
         &mut self,
         situation: &Situation<'s>,
-        work: Work,
+        (work, wait): (Work, Tick),
         jobs: &Jobs,
         staff: &Staff,
     ) -> Option<Grant<'s>> {
-        let (product, near) = match work {
-            Work::Make { product, near } => (product, near),
+        let making = match work {
+            Work::Make(making) => making,
             Work::Move { kind, from, to } => {
                 let unit = nearest(from, free_units(situation, &[kind], staff), |unit| unit.position)?;
                 return Some(Grant { work, unit, site: None, walk: walk_time(situation, unit, to) });
             }
         };
-        if product.needs(self.rules).any(|need| owned(situation, need) == 0)
-            || self.breaks_into_war_chest(situation, product, jobs)
-        {
+        if self.refused.contains(&making.item) || self.breaks_into_war_chest(situation, making, jobs) {
             return None;
         }
-        let makers = product.makers(self.rules);
-        let Some(unit) = best_maker(situation, makers, near, staff) else {
-            let busy = jobs
-                .iter()
-                .filter(|job| situation.unit(job.unit).is_some_and(|unit| makers.contains(&unit.kind)));
-            let free_at = busy.map(|job| job.due).min()?;
-            self.save(product, free_at.saturating_sub(situation.tick));
-            return None;
+        if !self.allows(making) {
+            return self.save(situation, making, wait.max(situation.ticks(0.5)));
+        }
+        let makers = self.makers(making);
+        let Some(unit) = self.best_maker(situation, &makers, making.near, staff) else {
+            let is_maker = |id| situation.unit(id).is_some_and(|unit| makers.contains(&unit.kind));
+            let free_at = jobs.iter().filter(|job| is_maker(job.unit)).map(|job| job.due).min();
+            return self.save(
+                situation,
+                making,
+                free_at.map_or(0, |at| at.saturating_sub(situation.tick)).max(wait),
+            );
         };
-        let kind = match product {
-            Product::Kind(kind) if situation.kind(unit).is_mobile() => kind,
-            _ => return self.spend(product, 0).then_some(Grant { work, unit, site: None, walk: 0 }),
+        let kind = match making.item {
+            Item::Kind(kind) if situation.kind(unit).is_mobile() && !self.rules.kind(kind).is_mobile() => {
+                kind
+            }
+            _ if self.covers(making, 0) => return Some(self.grant(making, unit, None, 0)),
+            _ => {
+                self.claimed.push(unit.id);
+                return self.save(situation, making, 0);
+            }
         };
-        if !self.covers(product, walk_time(situation, unit, near))
-            || awaits_recruit(situation, unit, jobs, staff)
-        {
-            self.save(product, 0);
+        let beeline = (unit.position.distance(making.near) / situation.kind(unit).speed) as Tick;
+        if !self.covers(making, beeline) || awaits_recruit(situation, unit, jobs, staff) {
+            return self.save(situation, making, 0);
+        }
+        if self.unplaced.contains(&(kind, making.near)) {
             return None;
         }
-        let Some(site) = placement::site_for(situation, kind, (near, unit.position), jobs, self.bad_sites)
+        let plots: Vec<_> = jobs.plots().collect();
+        let Some(site) =
+            sites::site_for(situation, kind, (making.near, unit.position), &plots, self.bad_sites)
         else {
-            self.full.push(near);
+            self.unplaced.push((kind, making.near));
             return None;
         };
-        let unit = best_maker(situation, makers, site, staff)?;
-        self.save(product, 0);
-        Some(Grant { work, unit, site: Some(site), walk: walk_time(situation, unit, site) })
+        let unit = self.best_maker(situation, &makers, site, staff)?;
+        Some(self.grant(making, unit, Some(site), walk_time(situation, unit, site)))
     }
 
-    /// Whether `product` can be paid for in `wait` ticks. Either way, its cost is no longer free.
-    fn spend(&mut self, product: Product, wait: Tick) -> bool {
-        let is_covered = self.covers(product, wait);
-        self.save(product, 0);
-        is_covered
+    /// Any builder will do, but a plan counts on which building trains what.
+    fn makers(&self, making: Making) -> Vec<KindId> {
+        let is_kept = |&maker: &KindId| !self.rules.kind(maker).is_mobile() && self.holdings.begun(maker) > 0;
+        making.maker.filter(is_kept).map_or_else(|| making.item.makers(self.rules), |maker| vec![maker])
     }
 
-    fn covers(&self, product: Product, wait: Tick) -> bool {
-        product
-            .cost(self.rules)
-            .all(|(resource, amount)| self.free[resource] + self.rates[resource] * f64::from(wait) >= amount)
-    }
-
-    /// Holds back the part of a cost that will not come in within `wait` ticks.
-    fn save(&mut self, product: Product, wait: Tick) {
-        for (resource, amount) in product.cost(self.rules) {
-            self.free[resource] -= (amount - self.rates[resource] * f64::from(wait)).max(0.0);
+    fn grant<'s>(&mut self, making: Making, unit: &'s Unit, site: Option<Point>, walk: Tick) -> Grant<'s> {
+        self.free.iter_mut().zip(making.cost(self.rules)).for_each(|(free, amount)| *free -= amount);
+        self.room -= self.room_for(making);
+        if let Item::Kind(kind) = making.item {
+            self.holdings.begin(self.rules, kind, making.count);
         }
+        Grant { work: Work::Make(making), unit, site, walk }
+    }
+
+    /// Holds back the part of the cost that will not come in before `making` could start, `wait` ticks from now or later.
+    pub fn save<T>(&mut self, situation: &Situation, making: Making, wait: Tick) -> Option<T> {
+        let due = making.cost(self.rules).enumerate().filter(|&(_, amount)| amount > 0.0);
+        due.clone().for_each(|(it, amount)| self.owed[it] += amount);
+        let waits = due.clone().map(|(it, _)| (self.owed[it] - self.free[it]) / self.rates[it].max(1e-9));
+        let wait = waits.fold(f64::from(wait), f64::max).min(situation.long_ticks(LONGEST_WAIT_BEATS));
+        due.for_each(|(it, _)| self.held[it] = self.held[it].max(self.owed[it] - self.rates[it] * wait));
+        None
+    }
+
+    fn breaks_into_war_chest(&self, situation: &Situation, making: Making, jobs: &Jobs) -> bool {
+        let Item::Kind(id) = making.item else { return false };
+        let kind = self.rules.kind(id);
+        let kept =
+            if kind.is_building() && !kind.depot { self.war_chest.makers } else { self.war_chest.growth };
+        kept > 0.0
+            && !situation.roles.is_soldier(kind)
+            && kind.housing == 0
+            && self.holdings.begun(id) > 0
+            && jobs.free_stock(situation).iter().sum::<f64>() - making.item.price(self.rules) < kept
+    }
+
+    fn best_maker<'s>(
+        &self,
+        situation: &Situation<'s>,
+        kinds: &[KindId],
+        near: Point,
+        staff: &Staff,
+    ) -> Option<&'s Unit> {
+        let detour = f64::from(situation.ticks(LOAD_DETOUR_BEATS));
+        least(free_units(situation, kinds, staff).filter(|unit| !self.claimed.contains(&unit.id)), |unit| {
+            let is_missed = (self.holdings.finished(unit.kind) as usize) < LEAST_CREW
+                && staff.roster.owner(unit.id) == Some(Owner::Gathering);
+            let detours = f64::from(u8::from(unit.amount > 0) + u8::from(is_missed));
+            unit.position.distance(near) + detours * detour * situation.kind(unit).speed
+        })
     }
 }
 
 /// Whether `builder` is one of very few gatherers, and had better work on since another is about to appear.
 fn awaits_recruit(situation: &Situation, builder: &Unit, jobs: &Jobs, staff: &Staff) -> bool {
     let soon = situation.tick.saturating_add(situation.ticks(RECRUIT_WAIT_BEATS));
-    staff.owner(builder.id) == Some(Owner::Gathering)
+    staff.roster.owner(builder.id) == Some(Owner::Gathering)
         && situation.count(builder.kind) < LEAST_CREW
-        && jobs.iter().any(|job| {
-            job.work.product() == Some(Product::Kind(builder.kind)) && job.is_paid && job.due <= soon
-        })
-}
-
-fn free_units<'a>(
-    situation: &Situation<'a>,
-    kinds: &[KindId],
-    staff: &Staff,
-) -> impl Iterator<Item = &'a Unit> {
-    let is_free =
-        |unit: &Unit| matches!(staff.owner(unit.id), None | Some(Owner::Gathering | Owner::Reserve));
-    situation
-        .own
-        .iter()
-        .copied()
-        .filter(move |unit| kinds.contains(&unit.kind) && !unit.unfinished && !unit.absent && is_free(unit))
-}
-
-fn best_maker<'a>(
-    situation: &Situation<'a>,
-    kinds: &[KindId],
-    near: Point,
-    staff: &Staff,
-) -> Option<&'a Unit> {
-    let detour = f64::from(situation.ticks(LOAD_DETOUR_BEATS));
-    least(free_units(situation, kinds, staff), |unit| {
-        let is_missed =
-            staff.owner(unit.id) == Some(Owner::Gathering) && situation.count(unit.kind) < LEAST_CREW;
-        let detours = f64::from(u8::from(unit.amount > 0) + u8::from(is_missed));
-        unit.position.distance(near) + detours * detour * situation.kind(unit).speed
-    })
+        && jobs
+            .iter()
+            .any(|job| job.work.item() == Some(Item::Kind(builder.kind)) && job.is_paid && job.due <= soon)
 }
 
 fn walk_time(situation: &Situation, unit: &Unit, to: Point) -> Tick {

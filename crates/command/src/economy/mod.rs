@@ -1,62 +1,75 @@
 //! The commanders that gather, build, train and research.
 //!
-//! Desires become a [`Goal`] (`needs`). The planner finds the fewest steps to it (`problem`, `planning`), and
-//! `investment` adds the gatherers and makers that bring it sooner. The result is an `agenda`, whose steps start
-//! as `jobs` when their predecessors are done and the `ledger` grants their cost. The `supervisor` calls for a new
-//! plan when the world departs from the old one. With no plan, `greedy` keeps the makers busy.
+//! Desires become a [`Goal`] (`needs`). The planner finds what that takes (`problem`), and the scheduler times it and
+//! adds what speeds it up (`timing`). The result is an `agenda`, whose steps start as `jobs` when the `ledger` grants
+//! them, and whose `demand` tells the gatherers what to `gather`. The `supervisor` calls for a new plan when the world
+//! departs from the old one. With no plan, `greedy` keeps the makers busy.
 
 mod agenda;
+mod books;
 mod breach;
+mod demand;
 mod expansion;
 mod gather;
 mod goal;
 mod greedy;
+mod ground;
 mod improvement;
 mod income;
-mod investment;
 mod jobs;
 mod ledger;
+mod lodes;
 mod mix;
 mod needs;
 mod opening;
-mod placement;
+mod patches;
 mod planning;
 mod problem;
-mod product;
+mod prospecting;
 mod settings;
 mod supervisor;
-mod timeline;
+mod tech;
+mod timing;
+mod work;
 
 use fieldcraft_game::{Rules, Tick};
 use fieldcraft_planner::Plan;
 use fieldcraft_raster::Point;
+use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
 use self::agenda::Agenda;
+use self::books::{Books, unearned};
 use self::gather::Gathering;
 pub use self::goal::{Goal, PlanningError};
-use self::investment::Purpose;
+use self::greedy::Want;
 use self::jobs::Jobs;
 use self::ledger::Ledger;
-use self::needs::{Books, Wants};
+use self::needs::Wants;
 pub(crate) use self::opening::OpeningSettings;
 use self::planning::{Planning, Progress};
 pub use self::problem::{Form, Problem};
-use self::product::Work;
+use self::prospecting::Prospecting;
 pub(crate) use self::settings::EconomySettings;
 use self::supervisor::{Cause, Supervisor};
+use self::tech::Tech;
+use self::timing::Means;
+use self::work::Making;
 use crate::Topic;
 use crate::motivations::{Desire, Motivations, Urge};
-use crate::situation::Situation;
 use crate::staff::Staff;
+use crate::world::situation::Situation;
 
-/// How long the greedy order runs after planning fails or finds nothing to do.
+/// How long the greedy order keeps to one goal.
 const GREEDY_BEATS: f64 = 2.0;
+/// Until there is a plan, gatherers work as if for this many workers and of each thing in the goal.
+const GUESSED_COUNT: u32 = 10;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Economy {
     books: Books,
     gathering: Gathering,
+    prospecting: Prospecting,
     jobs: Jobs,
     supervisor: Supervisor,
     /// A goal from outside, which overrides the desires until it is reached.
@@ -65,7 +78,11 @@ pub(crate) struct Economy {
     /// What the desires asked when the present goal was set.
     wants: Wants,
     method: Method,
+    /// The search for the next plan, during which the old method goes on.
+    planning: Option<(Box<Planning>, Cause)>,
     plans_made: u32,
+    /// The share of the work that each resource should get.
+    shares: Vec<f64>,
 }
 
 /// What tells the makers what to make.
@@ -73,21 +90,22 @@ pub(crate) struct Economy {
 enum Method {
     #[default]
     Undecided,
-    Planning(Box<Planning>, Cause),
-    /// A plan from outside, to be adopted on the next tick.
-    Handed(Box<Problem>, Vec<Work>),
     Following(Agenda),
     Greedy {
         goal: Goal,
         since: Tick,
+        wants: Vec<Want>,
     },
 }
 
 impl Economy {
     pub fn pursue(&mut self, goal: Goal) {
         self.muster = goal.muster;
-        self.given = Some(goal);
-        self.method = Method::Undecided;
+        (self.given, self.method, self.planning) = (Some(goal), Method::Undecided, None);
+    }
+
+    pub fn given_goal(&self) -> Option<&Goal> {
+        self.given.as_ref()
     }
 
     pub fn muster_point(&self) -> Option<Point> {
@@ -95,13 +113,14 @@ impl Economy {
     }
 
     pub fn problem(&self, situation: &Situation, goal: Goal, form: Form) -> Problem {
-        Problem::new(situation, &self.books.income, &self.jobs, goal, form)
+        Problem::new(situation, &self.books, &self.jobs, goal, form)
     }
 
     pub fn execute(&mut self, rules: &Rules, problem: Problem, plan: &Plan) -> Result<(), PlanningError> {
         let works = problem.read(rules, plan)?;
         self.pursue(problem.goal().clone());
-        self.method = Method::Handed(Box::new(problem), works);
+        self.planning =
+            Some((Box::new(Planning::new(problem, Some(works))), Cause::routine("it was handed this plan")));
         Ok(())
     }
 
@@ -111,131 +130,178 @@ impl Economy {
             let agenda = if let Method::Following(agenda) = &mut self.method { Some(agenda) } else { None };
             self.supervisor.note(situation, &ended, agenda, staff);
         }
-        self.books.update(situation, &self.jobs, self.supervisor.bad_sites());
+        self.supervisor.forget_old_refusals(situation);
+        let refused = self.supervisor.refused();
+        self.books.update(
+            situation,
+            &self.jobs,
+            &self.gathering.rates,
+            (&refused, self.supervisor.bad_sites()),
+        );
     }
 
     pub fn urge(&self, situation: &Situation, desire: Desire) -> Urge {
-        self.books.urge(situation, &self.jobs, desire)
+        self.books.urge(situation, desire)
     }
 
     /// Decides whether to go on as before, and if not, sets a new goal.
     pub fn review(&mut self, situation: &Situation, motivations: &Motivations, staff: &mut Staff) {
         if situation.doctrine.supervisor {
-            self.gathering.heed_raids(situation, &self.books, staff);
+            self.gathering.heed_raids(situation, &self.books.income, staff);
         }
         if self.given.as_ref().is_some_and(|goal| goal.is_reached(situation)) && self.jobs.is_empty() {
             staff.record(Topic::Goal, "Has reached the goal that it was given", "");
-            self.given = None;
-            self.method = Method::Undecided;
+            (self.given, self.method, self.planning) = (None, Method::Undecided, None);
         }
         let wants = if self.given.is_some() {
             self.wants
         } else {
             Wants::of(situation, motivations, &self.books, &self.jobs)
         };
-        let cause = match &self.method {
-            Method::Planning(..) | Method::Handed(..) => None,
+        if let Some(cause) = self.cause_to_rethink(situation, wants) {
+            self.wants = wants;
+            let goal = self.given.clone().unwrap_or_else(|| self.books.goal(situation, &self.jobs, wants));
+            let tech = Tech::new(situation, &self.jobs, &self.books.barred);
+            if situation.doctrine.planner && !goal.is_under_way(&tech) {
+                let problem = self.problem(situation, goal, Form::Counts).in_whole_batches();
+                self.planning = Some((Box::new(Planning::new(problem, None)), cause));
+            } else {
+                self.method = Method::Greedy { goal, since: situation.tick, wants: Vec::new() };
+            }
+        }
+        self.foresee_purchases(situation);
+        self.jobs.man_sites(situation, staff);
+        self.prospecting.command(situation, &self.books, staff);
+    }
+
+    fn cause_to_rethink(&self, situation: &Situation, wants: Wants) -> Option<Cause> {
+        match &self.method {
+            _ if self.planning.is_some() => None,
             Method::Undecided => Some(Cause::routine("it has no plan")),
             _ if wants != self.wants => Some(Cause::routine("its goals have changed")),
             Method::Greedy { since, .. } => {
                 situation.has_passed(GREEDY_BEATS, *since).then(|| Cause::routine("it has no plan"))
             }
             Method::Following(agenda) => {
-                self.supervisor.judge(situation, agenda, &self.jobs, self.given.is_none())
+                self.supervisor.judge(situation, agenda, (&self.books, &self.jobs), self.given.is_none())
             }
-        };
-        let Some(cause) = cause else { return };
-        self.wants = wants;
-        let goal = self.given.clone().unwrap_or_else(|| self.books.goal(situation, &self.jobs, wants));
-        self.method = if situation.doctrine.planner && !goal.is_under_way(situation, &self.jobs) {
-            Method::Planning(Box::new(Planning::new(self.problem(situation, goal, Form::Counts))), cause)
-        } else {
-            Method::Greedy { goal, since: situation.tick }
-        };
+        }
+    }
+
+    /// Works out what is about to be bought, and so what to gather.
+    fn foresee_purchases(&mut self, situation: &Situation) {
+        if let Method::Greedy { goal, wants, .. } = &mut self.method {
+            let open_ended = self.given.is_none() && situation.doctrine.motivations;
+            *wants = greedy::wants(
+                situation,
+                goal,
+                open_ended,
+                (&self.books, &self.shares),
+                &self.jobs,
+                self.supervisor.bad_sites(),
+            );
+        }
+        let mut purchases = self.method.purchases();
+        if let Some((planning, _)) = self.planning.as_ref().filter(|_| purchases.is_empty()) {
+            let items = situation
+                .roles
+                .gatherer
+                .map(Item::Kind)
+                .into_iter()
+                .chain(planning.goal().products.iter().map(|it| it.0));
+            purchases.extend(
+                items.map(|item| Making { count: GUESSED_COUNT, ..Making::one(item, situation.home) }),
+            );
+        }
+        self.shares =
+            demand::shares(situation, &self.books.income, self.jobs.free_stock(situation), &purchases);
     }
 
     /// Thinks a little, starts what can be started, and keeps the gatherers at work.
-    pub fn work(&mut self, situation: &Situation, staff: &mut Staff) {
-        self.method = match std::mem::take(&mut self.method) {
-            Method::Planning(mut planning, cause) => match planning.advance(situation) {
-                Progress::Thinking => Method::Planning(planning, cause),
-                Progress::Found(works) => self.adopt(situation, planning.problem(), works, &cause, staff),
-                Progress::Failed(why) => self.give_up(situation, planning.problem(), why, staff),
+    pub fn work(&mut self, situation: &Situation, is_mobilised: bool, staff: &mut Staff) {
+        self.think(situation, staff);
+        self.dispatch(situation, staff);
+        self.shares.resize(situation.rules.resources.len(), 1.0);
+        self.gathering.command(situation, &self.books, &self.shares, is_mobilised, staff);
+    }
+
+    fn think(&mut self, situation: &Situation, staff: &mut Staff) {
+        let Some((mut planning, cause)) = self.planning.take() else { return };
+        let means = || Means {
+            books: &self.books,
+            jobs: &self.jobs,
+            bad_sites: self.supervisor.bad_sites(),
+            unsettled: self.gathering.unsettled(situation),
+            leftovers: if matches!(self.method, Method::Following(_)) {
+                self.method.purchases()
+            } else {
+                Vec::new()
             },
-            Method::Handed(problem, works) => {
-                self.adopt(situation, &problem, works, &Cause::routine("it was handed this plan"), staff)
-            }
-            unchanged => unchanged,
+            horizon: self.given.is_none().then(|| self.wants.horizon(situation)),
         };
+        self.method = match planning.advance(situation, means, staff) {
+            Progress::Thinking => return self.planning = Some((planning, cause)),
+            Progress::Found(steps) => {
+                self.plans_made += 1;
+                let agenda = Agenda::new(self.plans_made, situation.tick, planning.goal().clone(), steps);
+                agenda.announce(situation, &cause.why, cause.is_repair, staff);
+                self.supervisor.watch(situation, &self.books);
+                Method::Following(agenda)
+            }
+            Progress::Failed(why) => {
+                let goal = planning.goal().clone();
+                staff.record(
+                    Topic::Supervisor,
+                    format!("Drops the plan for {}", goal.describe(situation.rules)),
+                    why,
+                );
+                Method::Greedy { goal, since: situation.tick, wants: Vec::new() }
+            }
+        };
+        self.foresee_purchases(situation);
+        self.gathering.reconsider();
+    }
+
+    fn dispatch(&mut self, situation: &Situation, staff: &mut Staff) {
+        if matches!(self.method, Method::Undecided) {
+            return;
+        }
         let Books { opening, income, .. } = &self.books;
         let war_chest = if self.given.is_none() {
             opening.war_chest(situation, income, &self.jobs)
         } else {
             Default::default()
         };
-        let mut ledger =
-            Ledger::open(situation, income, &self.jobs, self.supervisor.bad_sites()).keeping(war_chest);
-        match &mut self.method {
+        let (kept, gathered) =
+            (1.0 - self.books.waste(situation), self.gathering.rates.iter().chain(std::iter::repeat(&0.0)));
+        let rates = unearned(situation)
+            .zip(gathered)
+            .map(|(unearned, gathered)| unearned + kept * gathered)
+            .collect();
+        let mut ledger = Ledger::open(situation, rates, &self.jobs, &self.supervisor).keeping(war_chest);
+        let started = match &mut self.method {
             Method::Following(agenda) => agenda.dispatch(situation, &mut ledger, &mut self.jobs, staff),
-            Method::Greedy { goal, .. } => {
-                let open_ended = self.given.is_none();
-                greedy::dispatch(
-                    situation,
-                    goal,
-                    open_ended,
-                    &self.books,
-                    &mut ledger,
-                    &mut self.jobs,
-                    staff,
-                );
+            Method::Greedy { goal, wants, .. } => {
+                greedy::dispatch(situation, wants, !goal.fewest_steps, &mut ledger, &mut self.jobs, staff)
             }
-            _ => {}
-        }
-        for site in ledger.close() {
-            self.supervisor.shun(situation, site);
-        }
-        self.gathering.command(situation, &self.books, staff);
-    }
-
-    fn adopt(
-        &mut self,
-        situation: &Situation,
-        problem: &Problem,
-        works: Vec<Work>,
-        cause: &Cause,
-        staff: &mut Staff,
-    ) -> Method {
-        let purpose = match self.given {
-            Some(_) => Purpose::Given,
-            None if self.wants.defend => Purpose::Defence,
-            None => Purpose::War,
+            Method::Undecided => Vec::new(),
         };
-        let timed = investment::hasten(situation, &self.books, &self.jobs, problem.goal(), works, purpose);
-        match problem.precedence(situation.rules, timed.iter().map(|timed| timed.work)) {
-            Ok(predecessors) => {
-                self.plans_made += 1;
-                let agenda = Agenda::new(self.plans_made, situation.tick, timed, predecessors);
-                agenda.announce(situation, problem.goal(), cause, staff);
-                self.supervisor.watch(situation);
-                Method::Following(agenda)
-            }
-            Err(error) => self.give_up(situation, problem, error.to_string(), staff),
+        if let Some((planning, _)) = &mut self.planning {
+            planning.note(started);
+        }
+        for (kind, near) in ledger.close() {
+            self.supervisor.note_no_site(situation, kind, near);
         }
     }
+}
 
-    fn give_up(
-        &mut self,
-        situation: &Situation,
-        problem: &Problem,
-        why: String,
-        staff: &mut Staff,
-    ) -> Method {
-        let goal = problem.goal().clone();
-        staff.record(
-            Topic::Supervisor,
-            format!("Drops the plan for {}", goal.describe(situation.rules)),
-            why,
-        );
-        Method::Greedy { goal, since: situation.tick }
+impl Method {
+    /// What it is about to buy, in order.
+    fn purchases(&self) -> Vec<Making> {
+        match self {
+            Self::Following(agenda) => agenda.waiting().filter_map(|step| step.work.making()).collect(),
+            Self::Greedy { wants, .. } => wants.iter().map(|&(making, _)| making).collect(),
+            Self::Undecided => Vec::new(),
+        }
     }
 }

@@ -1,19 +1,19 @@
-//! The economy's view of itself: how strongly it urges each desire, and the goal that the raised ones add up to.
+//! How strongly the economy urges each desire, and the goal that the raised ones add up to.
 
-use fieldcraft_game::{Aim, Tick};
-use fieldcraft_raster::Point;
+use fieldcraft_game::Aim;
+use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
-use super::income::Income;
+use super::books::{Books, unearned};
 use super::jobs::Jobs;
-use super::opening::{Opening, arms_spending};
-use super::placement::BadSites;
-use super::product::Product;
-use super::{Goal, expansion, improvement, mix};
+use super::opening::arms_spending;
+use super::tech::Tech;
+use super::work::all_items;
+use super::{Goal, mix};
 use crate::forecast::Force;
 use crate::motivations::{Desire, Motivations, Urge};
-use crate::roles::{is_gatherer, is_soldier, worth};
-use crate::situation::Situation;
+use crate::world::roles::worth;
+use crate::world::situation::Situation;
 
 /// The most units of a kind that one goal adds.
 const MAX_NEW_UNITS: u32 = 150;
@@ -21,22 +21,6 @@ const MAX_NEW_UNITS: u32 = 150;
 const RESERVES_SHARE: f64 = 0.8;
 /// A crew of this size pays for an army from one field, so a second is only more ground to defend until it is needed.
 const LARGE_CREW: usize = 12;
-/// A deposit is in the field of a depot that is this short a walk away.
-const NEAR_BEATS: f64 = 0.5;
-
-/// Figures that are dear to work out, kept until something changes or a beat has passed.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Books {
-    pub income: Income,
-    pub opening: Opening,
-    /// The income once the depot that is being built stands, or else one at `field`.
-    pub prospect: Option<Income>,
-    /// Where the next depot should stand, unless one is being built.
-    pub field: Option<Point>,
-    updated: Option<Tick>,
-    /// The depots, the deposits and the edition of the survey at that time.
-    basis: (usize, usize, u32),
-}
 
 /// The raised desires that the economy serves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,75 +47,33 @@ impl Wants {
             militia: books.opening.militia_crew.is_some(),
         }
     }
+
+    /// The ticks that a goal looks ahead.
+    pub fn horizon(self, situation: &Situation) -> f64 {
+        let settings = &situation.doctrine.economy;
+        situation.long_ticks(if self.defend && !self.militia {
+            settings.emergency_horizon_beats
+        } else {
+            settings.horizon_beats
+        })
+    }
 }
 
 impl Books {
-    pub fn update(&mut self, situation: &Situation, jobs: &Jobs, bad_sites: &BadSites) {
-        let depots = situation.own_where(|kind| kind.depot).count();
-        let depot = situation.roles.depot.map(Product::Kind);
-        let rising = jobs.iter().find(|job| depot.is_some() && job.work.product() == depot);
-        let basis = (depots, situation.memory.deposits().count(), situation.survey.edition());
-        if basis != self.basis || self.updated.is_none_or(|then| situation.has_passed(1.0, then)) {
-            (self.basis, self.updated) = (basis, Some(situation.tick));
-            self.income = Income::survey(situation, None);
-            self.opening = if situation.doctrine.motivations {
-                Opening::judge(situation, &self.income)
-            } else {
-                Opening::default()
-            };
-            self.income
-                .mines
-                .iter_mut()
-                .for_each(|mine| mine.is_in_the_way = Some(mine.id) == self.opening.dig);
-            self.field = expansion::next_field(situation, bad_sites);
-            let site = rising.and_then(|job| job.site).or(self.field);
-            self.prospect = site.map(|site| Income::survey(situation, Some(site)));
-            if let Some(prospect) = self.prospect.as_mut().filter(|_| expansion::is_enemy_distant(situation))
-            {
-                prospect.allow_pioneers(situation.rules.resources.len());
-                self.income.allow_pioneers(situation.rules.resources.len());
-            }
-        }
-        self.income.gatherers = situation.own_where(is_gatherer).count();
-        if rising.is_some() {
-            self.field = None;
-        }
-    }
-
-    /// The field at which a depot may be built before it is needed, if the army can spare its cost.
-    pub fn field_to_invest_in(&self, situation: &Situation) -> Option<Point> {
-        let cost = worth(situation.rules.kind(situation.roles.depot?));
-        let needed = situation.doctrine.economy.expansion_guard_share * cost;
-        let is_wanted =
-            situation.doctrine.desires.expand > 0.0 && self.must_move_on(situation) != Some(false);
-        self.field.filter(|_| is_wanted && army_lead(situation) >= needed)
-    }
-
-    /// For a large crew, whether its mines will soon be spent.
-    fn must_move_on(&self, situation: &Situation) -> Option<bool> {
-        let notice = f64::from(situation.ticks(situation.doctrine.economy.expansion_notice_beats));
-        (self.income.gatherers.min(self.crew_limit()) >= LARGE_CREW)
-            .then(|| self.income.life_within(NEAR_BEATS * situation.roles.beat) < notice)
-    }
-
-    /// The most gatherers that gather; any others fight.
-    pub fn crew_limit(&self) -> usize {
-        self.opening.militia_crew.unwrap_or(usize::MAX)
-    }
-
-    pub fn urge(&self, situation: &Situation, jobs: &Jobs, desire: Desire) -> Urge {
+    pub fn urge(&self, situation: &Situation, desire: Desire) -> Urge {
         let rules = situation.rules;
-        let Income { gatherers, wanted, .. } = self.income;
+        let (gatherers, wanted) = (self.income.gatherers, self.income.wanted);
         let filled = gatherers as f64 / wanted.max(1) as f64;
         let seats = || format!("{gatherers} gatherers fill {wanted} useful places");
         match desire {
-            Desire::Guns if rules.aim == Aim::Gather || Product::all(rules).next().is_none() => {
+            Desire::Guns if rules.aim == Aim::Gather || all_items(rules).next().is_none() => {
                 Urge::new(0.0, "no army is to be raised")
             }
             Desire::Guns => {
                 let enemies = situation.memory.enemies().map(|seen| &seen.unit);
                 let theirs =
-                    Force::of(rules, enemies.filter(|unit| is_soldier(situation.kind(unit)))).worth(rules);
+                    Force::of(rules, enemies.filter(|unit| situation.roles.is_soldier(situation.kind(unit))))
+                        .worth(rules);
                 let ours = army_worth(situation);
                 let level = 0.7 + 0.3 * theirs / (ours + theirs).max(1.0);
                 Urge::new(
@@ -143,26 +85,32 @@ impl Books {
             Desire::Butter => {
                 Urge::new((1.0 - filled) * if rules.aim == Aim::Gather { 10.0 } else { 0.65 }, seats())
             }
-            Desire::Research => match improvement::best(situation, jobs) {
-                Some((product, gain)) => {
-                    let name = product.name(rules);
-                    Urge::new(0.6 * gain, format!("{name} would add {gain:.1} times its cost to the army"))
-                }
+            Desire::Research => match self.improvement {
+                Some((item, gain)) => Urge::new(
+                    0.6 * gain,
+                    format!("{} would add {gain:.1} times its cost to the army", item.name(rules)),
+                ),
                 None => Urge::new(0.0, "there is nothing to research"),
             },
             _ => self.urge_to_expand(situation, filled, seats()),
         }
     }
 
+    /// For a large crew, whether the deposits by its depots will soon be spent.
+    pub fn must_move_on(&self, situation: &Situation) -> Option<bool> {
+        let notice = situation.long_ticks(situation.doctrine.economy.expansion_notice_beats);
+        (self.income.gatherers.min(self.crew_limit()) >= LARGE_CREW)
+            .then(|| self.field.is_some_and(|(_, life)| life < notice))
+    }
+
     fn urge_to_expand(&self, situation: &Situation, filled: f64, seats: String) -> Urge {
-        let (Some(field), Some(depot)) = (self.field, situation.roles.depot) else {
-            return Urge::new(0.0, "no field is waiting for a depot");
-        };
-        let (cost, cell) = (worth(situation.rules.kind(depot)), field.cell());
-        if stock(situation) + self.reserves(situation) < cost {
+        let Some((field, _)) = self.field else { return Urge::new(0.0, "no field is waiting for a depot") };
+        let (cost, cell) = (worth(situation.rules.kind(field.depot)), field.at.cell());
+        let mines = || self.income.mines.iter();
+        if stock(situation) + mines().map(|mine| mine.amount).sum::<f64>() < cost {
             return Urge::new(0.0, "a depot cannot be paid for");
         }
-        if self.income.mines.iter().all(|mine| mine.walk > situation.roles.beat) {
+        if mines().all(|mine| mine.walk > situation.roles.beat) {
             // While loads can be carried home at all, a depot must not be bought with the army's money.
             let can_wait = situation.rules.aim != Aim::Gather && self.income.wanted > 1;
             let level = if can_wait { (0.6 * army_lead(situation) / cost).min(1.0) } else { 1.0 };
@@ -170,70 +118,74 @@ impl Books {
         }
         match self.must_move_on(situation) {
             Some(true) => {
-                return Urge::new(
-                    1.0,
-                    format!("the mines will soon be spent, and there is a field at {cell}"),
-                );
+                Urge::new(1.0, format!("the mines will soon be spent, and there is a field at {cell}"))
             }
-            Some(false) => return Urge::new(0.0, "the mines will last"),
-            None => {}
+            Some(false) => Urge::new(0.0, "the mines will last"),
+            None => {
+                let means = ((army_worth(situation) + stock(situation)) / cost).min(1.0);
+                Urge::new(0.7 * filled.min(1.2) * means, format!("{seats}, and there is a field at {cell}"))
+            }
         }
-        let means = ((army_worth(situation) + stock(situation)) / cost).min(1.0);
-        Urge::new(0.7 * filled.min(1.2) * means, format!("{seats}, and there is a field at {cell}"))
     }
 
     pub fn goal(&self, situation: &Situation, jobs: &Jobs, wants: Wants) -> Goal {
-        let (rules, settings) = (situation.rules, &situation.doctrine.economy);
-        let beats = if wants.defend && !wants.militia {
-            settings.emergency_horizon_beats
-        } else {
-            settings.horizon_beats
+        let (rules, horizon) = (situation.own_rules, wants.horizon(situation));
+        let mut tech = Tech::new(situation, jobs, &self.barred);
+        let whole_budget = self.budget(situation, horizon);
+        let unpaid = jobs.unpaid().map(|(_, making)| making.cost(rules).sum::<f64>()).sum::<f64>();
+        let (mut goal, mut budget) = (Goal::new(), whole_budget - unpaid);
+        let mut add = |goal: &mut Goal, tech: &mut Tech, item: Item, count: u32, desire| {
+            let Some(missing) = tech.missing(item).filter(|_| count > 0) else { return budget };
+            let price = |item: &Item| self.income.price(item.cost(rules));
+            budget -= f64::from(count) * price(&item) + missing.iter().map(price).sum::<f64>();
+            tech.add(item, count.min(MAX_NEW_UNITS));
+            goal.ask(item, tech.count(item), desire);
+            budget
         };
-        let horizon = f64::from(situation.ticks(beats));
-        let mut budget = self.budget(situation, horizon) - jobs.unpaid_worth(rules);
-        let mut goal = Goal::new();
-        let mut add = |goal: Goal, product: Product, count: u32| {
-            budget -= f64::from(count) * product.worth(rules);
-            goal.with(product, jobs.with_owned(situation, product) + count.min(MAX_NEW_UNITS))
-        };
-        if let Some((depot, field)) = situation.roles.depot.zip(self.field).filter(|_| wants.expand) {
-            goal = add(goal, Product::Kind(depot), 1);
-            goal.site = Some((depot, field));
+        let mut left = whole_budget - unpaid;
+        if let Some((field, _)) = self.field.filter(|_| wants.expand) {
+            left = add(&mut goal, &mut tech, Item::Kind(field.depot), 1, Desire::Expand);
+            goal.site = goal.products.first().map(|_| (field.depot, field.at));
         }
-        if let Some((product, _)) = improvement::best(situation, jobs).filter(|_| wants.research) {
-            goal = add(goal, product, 1);
+        if let Some((item, _)) = self.improvement.filter(|_| wants.research) {
+            left = add(&mut goal, &mut tech, item, 1, Desire::Research);
         }
-        if let Some(gatherer) =
-            situation.roles.gatherer.map(Product::Kind).filter(|_| wants.butter || wants.militia)
-        {
-            let makers: usize = gatherer.makers(rules).iter().map(|&maker| situation.count(maker)).sum();
-            let trainable = makers as f64 * horizon / f64::from(gatherer.time(rules).max(1));
-            let vacant = self.income.wanted.saturating_sub(jobs.with_owned(situation, gatherer) as usize);
-            let count = (trainable / 2.0).min(if wants.militia { f64::MAX } else { vacant as f64 });
+        if let Some(id) = situation.roles.gatherer.filter(|_| wants.butter || wants.militia) {
+            let (gatherer, kind) = (Item::Kind(id), rules.kind(id));
+            let vacant = self.income.wanted.saturating_sub(tech.count(gatherer) as usize) as f64;
+            let count =
+                (self.trainable(situation, horizon) / 2.0).min(if wants.militia { f64::MAX } else { vacant });
             let for_arms = if wants.militia { arms_spending(situation) * horizon } else { 0.0 };
-            let affordable = (self.budget(situation, horizon) - for_arms) / gatherer.worth(rules);
-            goal = add(goal, gatherer, count.min(affordable) as u32);
+            let most =
+                ((whole_budget - for_arms) / worth(kind)).min(tech.room_left() / f64::from(kind.population));
+            left = add(&mut goal, &mut tech, gatherer, count.min(most) as u32, Desire::Butter);
         }
         if wants.guns {
-            for (kind, count) in mix::choose(situation, jobs, &self.opening, budget, horizon) {
-                let soldier = Product::Kind(kind);
-                goal = goal.with(soldier, jobs.with_owned(situation, soldier) + count.min(MAX_NEW_UNITS));
+            for (kind, count) in mix::choose(situation, &tech, self, left, horizon) {
+                let desire = if wants.defend { Desire::Defend } else { Desire::Guns };
+                add(&mut goal, &mut tech, Item::Kind(kind), count, desire);
             }
         }
         goal
     }
 
-    /// What can be spent within `horizon` ticks, if some of the vacant places are filled meanwhile.
-    fn budget(&self, situation: &Situation, horizon: f64) -> f64 {
-        let income = self.prospect.as_ref().filter(|_| self.field.is_none()).unwrap_or(&self.income);
-        let (gatherers, depots) = (self.income.gatherers, situation.own_where(|kind| kind.depot).count());
-        let trained = (horizon / situation.roles.beat / 2.0) as usize * depots.max(1);
-        let brought = income.yield_within(income.wanted.min(gatherers + trained).max(gatherers), horizon);
-        stock(situation) + brought.min(RESERVES_SHARE * self.reserves(situation))
+    /// How many workers our makers could train in `ticks`.
+    pub fn trainable(&self, situation: &Situation, ticks: f64) -> f64 {
+        let Some(kind) = situation.roles.gatherer.map(|id| situation.own_rules.kind(id)) else { return 0.0 };
+        let makers: usize = kind.made_by.iter().map(|&maker| situation.count(maker)).sum();
+        makers as f64 * ticks / f64::from(kind.build_time.max(1))
     }
 
-    fn reserves(&self, situation: &Situation) -> f64 {
-        (0..situation.rules.resources.len()).map(|resource| self.income.reserves(resource)).sum()
+    /// What can be spent within `horizon` ticks, if some of the vacant places are filled meanwhile.
+    fn budget(&self, situation: &Situation, horizon: f64) -> f64 {
+        let income = &self.income;
+        let wanted = if self.field.is_none() { self.prospect } else { income.wanted };
+        let recruits = (self.trainable(situation, horizon) / 2.0)
+            .floor()
+            .min(wanted.saturating_sub(income.gatherers) as f64);
+        let brought = income.yield_within(income.hands + recruits, horizon);
+        let reserves: f64 = (0..income.farms.len()).map(|resource| income.reserves(resource)).sum();
+        stock(situation) + brought.min(RESERVES_SHARE * reserves) + unearned(situation).sum::<f64>() * horizon
     }
 }
 
@@ -242,11 +194,10 @@ pub(super) fn stock(situation: &Situation) -> f64 {
 }
 
 fn army_worth(situation: &Situation) -> f64 {
-    Force::of(situation.rules, situation.own_where(is_soldier)).worth(situation.rules)
+    Force::of(situation.rules, situation.soldiers()).worth(situation.rules)
 }
 
 /// What our soldiers are worth beyond the enemy's known ones.
 pub(super) fn army_lead(situation: &Situation) -> f64 {
-    let theirs = situation.enemies_where(is_soldier).map(|seen| &seen.unit);
-    army_worth(situation) - Force::of(situation.rules, theirs).worth(situation.rules)
+    army_worth(situation) - Force::of(situation.rules, situation.enemy_soldiers()).worth(situation.rules)
 }

@@ -3,21 +3,21 @@
 
 use fieldcraft_game::{Kind, KindId, Unit, UnitId};
 use fieldcraft_raster::Point;
+use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
 use super::breach;
 use super::income::Income;
 use super::jobs::Jobs;
 use super::needs::stock;
-use super::product::Product;
+use super::tech::Tech;
 use crate::forecast::{Force, OPEN_GROUND};
-use crate::memory::Sighting;
-use crate::roles::{is_fighter, is_gatherer, is_soldier, worth};
-use crate::situation::{Situation, nearest};
+use crate::sites::LEAST_CREW;
+use crate::world::memory::Sighting;
+use crate::world::roles::{is_fighter, worth};
+use crate::world::situation::{Situation, nearest};
 
 const MOST_FORESEEN: u32 = 100;
-/// Fewer gatherers than this are always worth their price.
-pub(super) const LEAST_CREW: usize = 4;
 
 /// The `[opening]` section of a doctrine.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,8 +85,8 @@ impl Opening {
         let Some(gatherer) = situation.roles.gatherer.map(|id| situation.rules.kind(id)) else {
             return Self::default();
         };
-        let soldiers = situation.roles.soldiers.iter();
-        let soonest = soldiers.filter_map(|&kind| time_to_first(situation, kind)).reduce(f64::min);
+        let (soldiers, basics) = (situation.roles.soldiers.iter(), Tech::basics(situation.rules));
+        let soonest = soldiers.filter_map(|&kind| time_to_first(situation, &basics, kind)).reduce(f64::min);
         let due = |cells: f64| {
             soonest.map_or(Vec::new(), |ready| soldiers_due(situation, cells / gatherer.speed, ready))
         };
@@ -100,8 +100,7 @@ impl Opening {
         let is_pressed =
             is_fighter(gatherer) && way.is_some() && could_be_rushed(situation, gatherer, soonest);
         let militia = is_pressed
-            && situation.own_where(is_soldier).count()
-                < situation.doctrine.opening.militia_relief_units as usize;
+            && situation.soldiers().count() < situation.doctrine.opening.militia_relief_units as usize;
         Self {
             militia_crew: militia.then(|| militia_crew(situation, gatherer, income)),
             soldiers_due: due(way.unwrap_or(situation.map_centre().length())),
@@ -111,9 +110,11 @@ impl Opening {
 
     /// Whether soldiers may be planned. A militia's depots must not stand idle while their price is saved up.
     pub fn allows_soldiers(&self, situation: &Situation, jobs: &Jobs) -> bool {
-        let (share, (maker, soldier)) =
-            (situation.doctrine.opening.militia_surplus_share, prices(situation, jobs));
-        self.militia_crew.is_none() || maker == 0.0 || stock(situation) >= share * (maker + soldier)
+        self.militia_crew.is_none_or(|_| {
+            let (maker, soldier) = prices(situation, jobs);
+            maker == 0.0
+                || stock(situation) >= situation.doctrine.opening.militia_surplus_share * (maker + soldier)
+        })
     }
 
     pub fn war_chest(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> WarChest {
@@ -135,7 +136,7 @@ impl Opening {
         else {
             return 0.0;
         };
-        let ((maker, soldier), rate) = (prices(situation, jobs), income.total_rate(income.gatherers));
+        let ((maker, soldier), rate) = (prices(situation, jobs), income.total_rate(income.hands));
         let lacks = self
             .still_due(situation, jobs)
             .iter()
@@ -146,8 +147,13 @@ impl Opening {
 
     /// The ticks from now by which each soldier is needed that is not yet in training.
     pub fn still_due(&self, situation: &Situation, jobs: &Jobs) -> &[f64] {
-        let in_training: u32 =
-            situation.roles.soldiers.iter().map(|&kind| jobs.making(Product::Kind(kind))).sum();
+        let is_soldier = |item| matches!(item, Item::Kind(kind) if situation.roles.soldiers.contains(&kind));
+        let in_training: u32 = jobs
+            .iter()
+            .filter_map(|job| job.work.making())
+            .filter(|it| is_soldier(it.item))
+            .map(|it| it.count)
+            .sum();
         self.soldiers_due.get(in_training as usize..).unwrap_or_default()
     }
 
@@ -155,8 +161,8 @@ impl Opening {
         let (rules, settings) = (situation.rules, &situation.doctrine.opening);
         let gathering = gatherer.gathering.clone().unwrap_or_default();
         let breach = breach::towards(situation, enemy, gathering.load);
-        let ours = Force::of(rules, situation.own_where(is_soldier));
-        let theirs = Force::of(rules, situation.enemies_where(is_soldier).map(|seen| &seen.unit));
+        let ours = Force::of(rules, situation.soldiers());
+        let theirs = Force::of(rules, situation.enemy_soldiers());
         let is_ready =
             ours.worth(rules) > 0.0 && ours.odds(&theirs, rules, OPEN_GROUND) >= settings.digging_odds;
         let longest = situation.ticks(settings.digging_beats);
@@ -201,15 +207,13 @@ fn militia_crew(situation: &Situation, gatherer: &Kind, income: &Income) -> usiz
     let needed = settings.militia_income_share * spending
         - stock(situation) / f64::from(situation.ticks(settings.militia_stock_beats));
     let most = income.wanted.max(income.mines.len());
-    (1..most).find(|&crew| income.total_rate(crew) >= needed).unwrap_or(most)
+    (1..most).find(|&crew| income.total_rate(crew as f64) >= needed).unwrap_or(most)
 }
 
 /// The ticks to make one of `kind` and all that it needs, if cost were no object and we had only depots and gatherers.
-fn time_to_first(situation: &Situation, kind: KindId) -> Option<f64> {
-    let (rules, product) = (situation.rules, Product::Kind(kind));
-    let is_given =
-        |need| matches!(need, Product::Kind(id) if rules.kind(id).depot || is_gatherer(rules.kind(id)));
-    let missing = product.missing(rules, &is_given)?;
+fn time_to_first(situation: &Situation, basics: &Tech, kind: KindId) -> Option<f64> {
+    let (rules, product) = (situation.rules, Item::Kind(kind));
+    let missing = basics.missing(product)?;
     Some(missing.iter().chain([&product]).map(|product| f64::from(product.time(rules))).sum())
 }
 
@@ -219,8 +223,7 @@ fn soldiers_due(situation: &Situation, walk: f64, ready: f64) -> Vec<f64> {
     let (rules, settings) = (situation.rules, &situation.doctrine.opening);
     let arrival =
         |unit: &Unit| situation.survey.distance(unit.position, situation.home) / situation.kind(unit).speed;
-    let mut arrivals: Vec<f64> =
-        situation.enemies_where(is_soldier).map(|seen| arrival(&seen.unit).min(walk)).collect();
+    let mut arrivals: Vec<f64> = situation.enemy_soldiers().map(|unit| arrival(unit).min(walk)).collect();
     let kinds = || situation.roles.soldiers.iter().map(|&kind| rules.kind(kind));
     let pace = kinds().map(|kind| f64::from(kind.build_time)).fold(f64::INFINITY, f64::min);
     let is_maker = |seen: &&Sighting| kinds().any(|kind| kind.made_by.contains(&seen.unit.kind));
@@ -235,17 +238,17 @@ fn soldiers_due(situation: &Situation, walk: f64, ready: f64) -> Vec<f64> {
         (0..foreseen.min(MOST_FORESEEN)).map(|later| first + f64::from(later) * pace / makers.max(1) as f64),
     );
     arrivals.sort_by(f64::total_cmp);
-    let matched = situation.own_where(is_soldier).count();
+    let matched = situation.soldiers().count();
     arrivals.into_iter().skip(matched).take(foreseen as usize).collect()
 }
 
 /// The price of what must still be built before the first soldier can be trained, and the price of the dearest
 /// soldier that can be trained then.
 fn prices(situation: &Situation, jobs: &Jobs) -> (f64, f64) {
-    let rules = situation.rules;
+    let (rules, tech) = (situation.rules, Tech::new(situation, jobs, &[]));
     let price = |&kind: &KindId| {
-        let missing = Product::Kind(kind).missing(rules, &|need| jobs.with_owned(situation, need) > 0)?;
-        Some((missing.iter().map(|product| product.worth(rules)).sum::<f64>(), worth(rules.kind(kind))))
+        let missing = tech.missing(Item::Kind(kind))?;
+        Some((missing.iter().map(|product| product.price(rules)).sum::<f64>(), worth(rules.kind(kind))))
     };
     let prices = situation.roles.soldiers.iter().filter_map(price);
     prices.min_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1))).unwrap_or_default()

@@ -11,8 +11,10 @@ pub(crate) struct EconomySettings {
     pub emergency_horizon_beats: f64,
     /// How finely to plan: the units that one training step makes.
     pub grain_units: u32,
-    /// The planner's work units for each tick.
+    /// The planner's work units for each tick. The scheduler gets as long.
     pub work_per_tick: u32,
+    /// The most work that the scheduler spends on one plan.
+    pub scheduling_work: u32,
     /// The ticks after which the planner gives up.
     pub planning_ticks: u32,
     /// The share of the horizon after which the supervisor plans afresh.
@@ -35,6 +37,8 @@ pub(crate) struct EconomySettings {
     pub expansion_notice_beats: f64,
     /// The share of the useful gatherers that are trained.
     pub effort: f64,
+    /// The most of the population cap that workers take up.
+    pub gatherer_share: f64,
     /// A deposit gets no more gatherers than would empty it in this time.
     pub deposit_life_beats: f64,
     /// The share of income that the last gatherer at a deposit loses to traffic.
@@ -54,6 +58,7 @@ impl Default for EconomySettings {
             emergency_horizon_beats: 6.0,
             grain_units: 1,
             work_per_tick: 200_000,
+            scheduling_work: 100_000,
             planning_ticks: 30,
             review_share: 0.15,
             patience_beats: 3.0,
@@ -65,6 +70,7 @@ impl Default for EconomySettings {
             expansion_guard_share: 0.3,
             expansion_notice_beats: 16.0,
             effort: 1.0,
+            gatherer_share: 0.35,
             deposit_life_beats: 24.0,
             crowding_share: 0.2,
             expansion_return: 3.0,

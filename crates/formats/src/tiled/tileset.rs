@@ -144,7 +144,8 @@ impl Tileset {
             };
             // A tile may be only a part of its image.
             tile.size = pair(entry, ["width", "height"], image)?;
-            let top = diamond.map_or(Point::default(), |(apex, height)| Point::new(apex, tile.size.y - height));
+            let top =
+                diamond.map_or(Point::default(), |(apex, height)| Point::new(apex, tile.size.y - height));
             for shape in entry.all("objectgroup").flat_map(|group| group.all("object")) {
                 tile.shapes
                     .extend(read_shape(shape)?.outline(to_screen).map(|it| it.moved(|point| point + top)));

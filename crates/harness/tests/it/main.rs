@@ -12,3 +12,4 @@ mod network;
 mod opponent;
 mod replays;
 mod tournaments;
+mod towns;

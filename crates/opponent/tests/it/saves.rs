@@ -1,8 +1,11 @@
+use std::io::Read;
+
 use fieldcraft_command::{Doctrine, General};
 use fieldcraft_drive::ContinuousDriver;
 use fieldcraft_game::{Ground, KindId, Observation, PlayerId, Start, Unit, UnitId};
 use fieldcraft_opponent::{Opponent, Pilot};
 use fieldcraft_raster::{Cell, Grid, Point};
+use serde_json::Value;
 
 use crate::{edited, start};
 
@@ -53,6 +56,36 @@ fn each_versions_saved_opponent_plays_on() {
         assert!(opponent.decide(seen(4, 0, units.clone())).is_err(), "it has seen tick 4");
         let orders = (5..40).flat_map(|tick| opponent.decide(seen(tick, 0, units.clone())).unwrap());
         assert!(orders.into_iter().any(|order| order.unit == UnitId(4)));
+    }
+}
+
+#[test]
+fn what_a_general_of_version_1_knew_is_kept() {
+    let mut text = String::new();
+    flate2::read::GzDecoder::new(OPPONENTS[0]).read_to_string(&mut text).unwrap();
+    let old: Value = serde_json::from_str(&text).unwrap();
+    let old = &old["content"]["brain"]["general"];
+    let general: General = serde_json::from_value(old.clone()).unwrap();
+    let new = &serde_json::to_value(general).unwrap()["durable"];
+    let (knowledge, journal) = (&old["knowledge"], &old["theatres"][0]["staff"]["journal"]);
+    assert_eq!(new["start"]["ground"], knowledge["survey"]["ground"]);
+    assert_eq!(new["start"]["disclosed"][0], knowledge["memory"]["sightings"][0]["unit"]);
+    assert_eq!(new["doctrine"]["army"], knowledge["doctrine"]["army"]);
+    assert_eq!(new["journal"].as_array().unwrap().len(), journal.as_array().unwrap().len());
+}
+
+#[test]
+fn the_durable_part_of_a_general_opens_whole_in_another_build() {
+    let sample: Value = serde_json::from_str(include_str!("../samples/general-2.json")).unwrap();
+    let general: General = serde_json::from_value(sample.clone()).unwrap();
+    let again = serde_json::to_value(general).unwrap();
+    assert_ne!(again["cache"]["build"], sample["cache"]["build"]);
+    for part in ["enemies", "goal", "orders"] {
+        assert!(sample["durable"][part].to_string().len() > 20, "{part}");
+        assert_eq!(again["durable"][part], sample["durable"][part]);
+    }
+    for part in ["ground", "disclosed"] {
+        assert_eq!(again["durable"]["start"][part], sample["durable"]["start"][part]);
     }
 }
 

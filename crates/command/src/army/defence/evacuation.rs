@@ -8,8 +8,9 @@ use crate::Topic;
 use crate::army::bands::{Band, SKIRMISH_REACH};
 use crate::army::squad::go;
 use crate::journal::counted;
-use crate::situation::{Situation, least};
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::{Situation, least};
 
 /// Gatherers on the run. They go back to work once they are out of danger.
 pub(super) const EVACUEES: Owner = Owner::Squad(u32::MAX);
@@ -20,26 +21,26 @@ const SAFE_REACHES: f64 = 1.8;
 const FEAR_REACHES: f64 = 2.0;
 
 pub(super) fn evacuate(situation: &Situation, bands: &[Band], staff: &mut Staff) {
-    let is_fought = staff.held_by(MILITIA).next().is_some();
+    let is_fought = staff.roster.held_by(MILITIA).next().is_some();
     let is_feared = |band: &&Band| {
         band.has_soldiers
             && band.reach >= SKIRMISH_REACH
             && band.spread(situation.tick) <= FEAR_REACHES * band.reach
     };
     let raiders: Vec<&Band> = bands.iter().filter(|band| !is_fought && is_feared(band)).collect();
-    let crews = staff.held_by(Owner::Gathering).chain(staff.held_by(EVACUEES));
+    let crews = staff.roster.held_by(Owner::Gathering).chain(staff.roster.held_by(EVACUEES));
     let mut fresh = Vec::new();
     for unit in crews.filter_map(|id| situation.unit(id)).collect::<Vec<_>>() {
-        let is_running = staff.owner(unit.id) == Some(EVACUEES);
+        let is_running = staff.roster.owner(unit.id) == Some(EVACUEES);
         let limit = if is_running { SAFE_REACHES } else { DANGER_REACHES };
         let reaches = |band: &Band| band.nearest_to(unit.position).distance(unit.position) / band.reach;
         match least(raiders.iter(), |band| reaches(band)).filter(|band| reaches(band) <= limit) {
-            Some(band) if !is_running || staff.task(unit.id).is_none() => {
+            Some(band) if !is_running || staff.roster.task(unit.id).is_none() => {
                 fresh.extend((!is_running).then_some(unit.id));
-                staff.lease(unit.id, EVACUEES);
-                staff.order(unit.id, go(vec![refuge(situation, unit, band)], Stance::Press));
+                staff.roster.lease(unit.id, EVACUEES);
+                staff.roster.order(unit.id, go(vec![refuge(situation, unit, band)], Stance::Press));
             }
-            None if is_running => staff.release(unit.id),
+            None if is_running => staff.roster.release(unit.id),
             _ => {}
         }
     }

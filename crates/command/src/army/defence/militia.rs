@@ -9,9 +9,10 @@ use crate::army::squad::{force_of, send, take_nearest};
 use crate::army::threats::Threat;
 use crate::forecast::OPEN_GROUND;
 use crate::journal::counted;
-use crate::roles::is_fighter;
-use crate::situation::{Situation, least};
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::roles::is_fighter;
+use crate::world::situation::{Situation, least};
 
 /// Gatherers called to arms. They go back to work when the threat is gone.
 pub(super) const MILITIA: Owner = Owner::Squad(0);
@@ -32,8 +33,8 @@ pub(super) fn call_militia(situation: &Situation, threats: &[Threat], staff: &mu
     let at_hand = |unit: &&Unit| is_at_hand(situation, unit, threat);
     let (mut gatherers, defenders): (Vec<&Unit>, Vec<&Unit>) =
         (situation.own_where(is_fighter).filter(at_hand))
-            .filter(|unit| ![Some(Owner::Job), Some(EVACUEES)].contains(&staff.owner(unit.id)))
-            .partition(|unit| staff.owner(unit.id) == Some(Owner::Gathering));
+            .filter(|unit| ![Some(Owner::Job), Some(EVACUEES)].contains(&staff.roster.owner(unit.id)))
+            .partition(|unit| staff.roster.owner(unit.id) == Some(Owner::Gathering));
     let everyone = force_of(situation, defenders.iter().chain(&gatherers).copied());
     if threat.band.reach >= SKIRMISH_REACH
         && everyone.odds(&threat.band.force, rules, OPEN_GROUND) < MILITIA_ODDS
@@ -48,7 +49,7 @@ pub(super) fn call_militia(situation: &Situation, threats: &[Threat], staff: &mu
             break;
         }
         ours.add(unit.kind, 1.0);
-        staff.lease(unit.id, MILITIA);
+        staff.roster.lease(unit.id, MILITIA);
         drafted.push(unit.id);
     }
     if !drafted.is_empty() {
@@ -56,6 +57,7 @@ pub(super) fn call_militia(situation: &Situation, threats: &[Threat], staff: &mu
         staff.record(Topic::Supervisor, what, "the defenders at hand are too weak").about(drafted).at(at);
     }
     staff
+        .roster
         .held_by(MILITIA)
         .collect::<Vec<_>>()
         .into_iter()
@@ -69,5 +71,5 @@ pub(super) fn is_at_hand(situation: &Situation, unit: &Unit, threat: &Threat) ->
 }
 
 fn disband(staff: &mut Staff) {
-    staff.held_by(MILITIA).collect::<Vec<_>>().into_iter().for_each(|unit| staff.release(unit));
+    staff.roster.held_by(MILITIA).collect::<Vec<_>>().into_iter().for_each(|unit| staff.roster.release(unit));
 }

@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::{Defence, PICKET_ODDS};
 use crate::Topic;
 use crate::army::bands::{Band, fight_scale};
-use crate::army::squad::{Roster, Squad, force_of, send, take_nearest};
+use crate::army::squad::{Squad, SquadNumbers, force_of, send, take_nearest};
 use crate::army::targets::{Errand, odds_at};
 use crate::army::threats::Threat;
 use crate::forecast::OPEN_GROUND;
 use crate::journal::counted;
-use crate::situation::{Situation, nearest};
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::{Situation, nearest};
 
 /// The largest share of the reserve that goes as one picket.
 const PICKET_SHARE: f64 = 0.34;
@@ -25,11 +26,11 @@ impl Defence {
         situation: &Situation,
         threat: &Threat,
         bands: &[Band],
-        roster: &mut Roster,
+        squad_numbers: &mut SquadNumbers,
         staff: &mut Staff,
     ) -> bool {
         let mut reserve: Vec<&Unit> =
-            staff.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
+            staff.roster.held_by(Owner::Reserve).filter_map(|id| situation.unit(id)).collect();
         let (quarry, most) = (threat.band.centre, (PICKET_SHARE * reserve.len() as f64) as usize);
         let near = take_nearest(&mut reserve, quarry, most);
         let odds = |count: usize| {
@@ -43,7 +44,7 @@ impl Defence {
         let count =
             sizes.take_while(|&count| count < most).find(|&count| odds(count) >= PICKET_ODDS).unwrap_or(most);
         let units = || near[..count].iter().map(|unit| unit.id);
-        let squad = roster.form(units(), staff);
+        let squad = squad_numbers.form(units(), staff);
         let what = format!(
             "Sends squad {squad} of {} to guard {}",
             counted(count, "unit"),
@@ -70,6 +71,7 @@ impl Picket {
         &mut self,
         situation: &Situation,
         threats: &mut Vec<Threat>,
+        bands: &[Band],
         staff: &mut Staff,
     ) -> bool {
         let Some(squad) = Squad::of(Owner::Squad(self.squad), situation, staff) else { return false };
@@ -80,24 +82,20 @@ impl Picket {
                 band.centre.distance(self.quarry) <= 2.0 * scale
                     && force.odds(&band.force, situation.rules, OPEN_GROUND) >= 1.0
             });
-        let Some(index) = index else {
+        // Raiders who stop to fight are closing on no building, but are not to be left at that moment.
+        let is_engaged = |band: &&Band| {
+            band.seen == situation.tick
+                && band.centre.distance(self.quarry) <= scale
+                && band.centre.distance(squad.centre) <= squad.reach + scale / 2.0
+                && force.odds(&band.force, situation.rules, OPEN_GROUND) >= PICKET_ODDS
+        };
+        let Some(band) =
+            index.map(|index| threats.remove(index).band).or_else(|| bands.iter().find(is_engaged))
+        else {
             squad.join(Owner::Reserve, staff);
             return false;
         };
-        let band = threats.remove(index).band;
         self.quarry = band.centre;
-        // Raiders who have drawn apart are still its concern, while it is enough for them all.
-        let mut raiders = band.force.clone();
-        threats.retain(|other| {
-            let mut all = raiders.clone();
-            all.merge(&other.band.force, 1.0);
-            let is_ours = other.band.centre.distance(band.centre) <= 2.0 * scale
-                && force.odds(&all, situation.rules, OPEN_GROUND) >= PICKET_ODDS;
-            if is_ours {
-                raiders = all;
-            }
-            !is_ours
-        });
         squad.ids().for_each(|unit| send(unit, self.quarry, scale / 3.0, staff));
         true
     }

@@ -8,8 +8,8 @@ use crate::army::bands::SKIRMISH_REACH;
 use crate::army::contact::Contact;
 use crate::army::squad::Squad;
 use crate::journal::counted;
-use crate::situation::{Situation, least};
 use crate::staff::Staff;
+use crate::world::situation::{Situation, least};
 
 /// Ground is cramped if less than this share of a squad's fire bears, and a fight is more than a skirmish if the
 /// enemy's fire is above `SKIRMISH_SHARE` of it.

@@ -11,7 +11,7 @@ use super::ward::{Ward, walk_of_most};
 use crate::army::bands::{SKIRMISH_REACH, fight_scale, reach_of};
 use crate::army::squad::Squad;
 use crate::army::ways;
-use crate::situation::{Situation, least};
+use crate::world::situation::{Situation, least};
 
 /// A funnel is worth holding if this many more can fire on it than come through it abreast.
 const LEAST_ADVANTAGE: f64 = 2.0;

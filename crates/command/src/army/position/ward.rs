@@ -9,8 +9,8 @@ use crate::army::bands::{Band, SKIRMISH_REACH, clusters, combined, fight_scale};
 use crate::army::squad::Squad;
 use crate::army::ways;
 use crate::forecast::OPEN_GROUND;
-use crate::roles::worth;
-use crate::situation::{Situation, least};
+use crate::world::roles::worth;
+use crate::world::situation::{Situation, least};
 
 /// The share of the reserve that must be able to get to a position before the enemy does.
 const PUNCTUAL_SHARE: f64 = 0.8;

@@ -10,10 +10,11 @@ use crate::army::bands::Band;
 use crate::army::contact::Contact;
 use crate::army::drill::Drill;
 use crate::army::position::Position;
-use crate::army::squad::{Roster, Squad, force_of};
+use crate::army::squad::{Squad, SquadNumbers, force_of};
 use crate::army::{can_grow, ways};
-use crate::situation::Situation;
-use crate::staff::{Owner, Staff};
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::Situation;
 use crate::{Detail, Topic};
 
 /// How long a raid may make no headway, beyond the time that forming a line takes.
@@ -30,8 +31,9 @@ impl Raid {
             return false;
         }
         let is_stalled = situation.has_passed(STALL_BEATS + situation.doctrine.army.forming_beats, since);
-        let is_pressing =
-            squad.ids().any(|id| matches!(staff.task(id), Some(Task::Go { stance: Stance::Press, .. })));
+        let is_pressing = squad
+            .ids()
+            .any(|id| matches!(staff.roster.task(id), Some(Task::Go { stance: Stance::Press, .. })));
         if let Some(&end) = self.route.last().filter(|_| is_stalled && !is_pressing) {
             self.route = ways::shortest(situation, squad.centre, end, squad.radius);
             self.lingering.1 = situation.tick;
@@ -53,7 +55,7 @@ impl Raid {
         situation: &Situation,
         squad: &Squad,
         bands: &[Band],
-        roster: &mut Roster,
+        squad_numbers: &mut SquadNumbers,
         staff: &mut Staff,
     ) {
         let is_due =
@@ -80,7 +82,7 @@ impl Raid {
                 self.route = route;
             }
             Some(Approach::Converging(attack)) => {
-                self.axes = Some(Axes::new(situation, (self.squad, squad), &attack, roster, staff))
+                self.axes = Some(Axes::new(situation, (self.squad, squad), &attack, squad_numbers, staff))
             }
         }
         self.reroutes += 1;
@@ -136,7 +138,7 @@ impl Raid {
         }
         let help_is_coming = whole.odds >= least_odds;
         let could_get_help =
-            help_is_coming || can_grow(situation) || staff.held_by(Owner::Reserve).next().is_some();
+            help_is_coming || can_grow(situation) || staff.roster.held_by(Owner::Reserve).next().is_some();
         let is_chased = is_near && enemy.is_closing_on(squad.centre) && odds < 1.0;
         let patience = situation.doctrine.army.help_beats * if help_is_coming { 3.0 } else { 1.0 };
         let is_overdue = self.halt.as_ref().is_some_and(|(_, since)| situation.has_passed(patience, *since));

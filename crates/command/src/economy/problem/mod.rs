@@ -8,20 +8,19 @@ mod pools;
 
 use std::collections::BTreeMap;
 
-use fieldcraft_game::{Kind, KindId, Rules, UpgradeId};
-use fieldcraft_planner::{ActionId, Model, ObjectId, PartialOrder, Plan, Step};
+use fieldcraft_game::{Kind, KindId, Need, Rules, UpgradeId};
+use fieldcraft_planner::{ActionId, Condition, Expr, Model, ObjectId, Plan};
 use fieldcraft_raster::Point;
+use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
-use super::income::Income;
+use super::books::Books;
 use super::jobs::Jobs;
-use super::product::{Product, Work};
+use super::tech::{MOST_COUNTED, litter};
+use super::work::{Making, Work, is_unit};
 use super::{Goal, PlanningError};
-use crate::roles::is_gatherer;
-use crate::situation::{Situation, least};
-
-/// More than any plan spends.
-const CREDIT: f64 = 1e12;
+use crate::world::roles::is_gatherer;
+use crate::world::situation::{Situation, least};
 
 /// How a [`Problem`] stands for units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +49,10 @@ pub struct Problem {
     upgrades: Vec<UpgradeId>,
     /// The units that one training step makes.
     grain: u32,
+    /// Whether one step makes all that the goal lacks of a kind.
+    is_coarse: bool,
+    /// All that could help towards the goal, and can be made.
+    items: Vec<Item>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,7 +70,7 @@ struct Location {
 #[derive(Clone, Copy, Debug)]
 enum Meaning {
     /// At the location in parameter 0.
-    Make(Product),
+    Make(Item),
     /// From parameter 0 to parameter 1.
     Move(KindId),
     /// A unit of the kind joins (+1) or leaves (-1) the squad in parameter 1.
@@ -84,7 +87,7 @@ struct Encoding {
 }
 
 impl Problem {
-    pub(super) fn new(situation: &Situation, income: &Income, jobs: &Jobs, goal: Goal, form: Form) -> Self {
+    pub(super) fn new(situation: &Situation, books: &Books, jobs: &Jobs, goal: Goal, form: Form) -> Self {
         let mut problem = Self {
             form,
             locations: Vec::new(),
@@ -97,6 +100,8 @@ impl Problem {
             } else {
                 1
             },
+            is_coarse: false,
+            items: Vec::new(),
             goal,
         };
         let home = problem.locate(situation, situation.home);
@@ -113,20 +118,86 @@ impl Problem {
             };
             problem.locations[at].counts[unit.kind.0] += 1;
         }
-        for job in jobs.iter() {
-            match job.work.product() {
-                Some(Product::Kind(kind)) => problem.locations[home].counts[kind.0] += 1,
-                Some(Product::Upgrade(upgrade)) => problem.upgrades.push(upgrade),
-                None => {}
+        for work in jobs.under_way(situation) {
+            match work.item {
+                Item::Kind(kind) => {
+                    problem.locations[home].counts[kind.0] +=
+                        work.count.saturating_mul(litter(work.item, situation.rules)).min(MOST_COUNTED)
+                }
+                Item::Upgrade(upgrade) => problem.upgrades.push(upgrade),
             }
         }
-        for mine in &income.mines {
-            let at = problem.nearest(mine.at);
-            if !problem.locations[at].yields.contains(&mine.resource) {
-                problem.locations[at].yields.push(mine.resource);
+        let patches = books.income.patches.iter().map(|patch| (patch.middle, patch.resource));
+        let owned =
+            situation.own.iter().flat_map(|unit| sources(situation.kind(unit)).map(|it| (unit.position, it)));
+        for (point, resource) in patches.chain(owned) {
+            let at = problem.nearest(point);
+            if !problem.locations[at].yields.contains(&resource) {
+                problem.locations[at].yields.push(resource);
             }
         }
+        problem.items = problem.relevant(situation.rules, &books.barred);
         problem
+    }
+
+    /// The same, with plans so short that the best is found at once. How many to train at a time and where to gather
+    /// are left to the scheduler.
+    pub(super) fn in_whole_batches(mut self) -> Self {
+        let mut yields: Vec<usize> =
+            self.locations.iter().flat_map(|location| location.yields.clone()).collect();
+        yields.sort_unstable();
+        yields.dedup();
+        self.locations.iter_mut().for_each(|location| location.yields.clone_from(&yields));
+        Self { is_coarse: true, ..self }
+    }
+
+    /// What the goal names, and all that might be needed for that and is not had yet.
+    fn relevant(&self, rules: &Rules, barred: &[Item]) -> Vec<Item> {
+        let mut items: Vec<Item> = Vec::new();
+        let mut open: Vec<Item> = self.goal.products.iter().map(|&(item, _)| item).collect();
+        while let Some(item) = open.pop() {
+            if items.contains(&item) || barred.contains(&item) || item.makers(rules).is_empty() {
+                continue;
+            }
+            items.push(item);
+            let makers = Need::Any(item.makers(rules).into_iter().map(Need::Kind).collect());
+            item.needs(rules).iter().chain([&makers]).for_each(|need| self.providers(rules, need, &mut open));
+            for (resource, _) in item.cost(rules).iter().enumerate().filter(|it| *it.1 > 0) {
+                let is_yielded = self.locations.iter().any(|location| location.yields.contains(&resource));
+                let has_gatherer =
+                    rules.all_kinds().any(|(id, kind)| is_gatherer(kind) && self.total(id) > 0);
+                let helps = |kind: &Kind| {
+                    !is_yielded && sources(kind).any(|it| it == resource)
+                        || !has_gatherer && is_gatherer(kind)
+                };
+                open.extend(rules.all_kinds().filter(|(_, kind)| helps(kind)).map(|(id, _)| Item::Kind(id)));
+            }
+        }
+        // Of actions that seem equally good, the planner tries the earlier first.
+        items.sort_by(|a, b| a.price(rules).total_cmp(&b.price(rules)).then(a.cmp(b)));
+        items
+    }
+
+    /// Adds to `open` whatever could help to meet `need`, unless it is met.
+    fn providers(&self, rules: &Rules, need: &Need, open: &mut Vec<Item>) {
+        match need {
+            _ if self.meets(rules, need) => {}
+            Need::Kind(kind) => open.push(Item::Kind(*kind)),
+            Need::Upgrade(upgrade) => open.push(Item::Upgrade(*upgrade)),
+            Need::Count { class, .. } => {
+                open.extend(rules.all_kinds().filter(|it| it.1.is(*class)).map(|it| Item::Kind(it.0)))
+            }
+            Need::Any(needs) | Need::All(needs) => {
+                needs.iter().for_each(|need| self.providers(rules, need, open))
+            }
+            _ => {}
+        }
+    }
+
+    fn meets(&self, rules: &Rules, need: &Need) -> bool {
+        let mut holdings = fieldcraft_game::Holdings::new(rules, &self.upgrades);
+        rules.all_kinds().for_each(|(id, _)| holdings.finish(rules, id, self.total(id)));
+        holdings.meets(need)
     }
 
     /// The location of the place that holds `point`, which is added if it is new.
@@ -177,9 +248,11 @@ impl Problem {
                     let site = self
                         .goal
                         .site
-                        .filter(|&(kind, _)| Product::Kind(kind) == product && self.site == Some(at(0)));
+                        .filter(|&(kind, _)| Item::Kind(kind) == product && self.site == Some(at(0)));
                     let near = site.map_or(self.locations[at(0)].anchor, |(_, site)| site);
-                    works.extend((0..self.batch_size(rules, product)).map(|_| Work::Make { product, near }));
+                    works.extend(
+                        (0..self.batch_size(rules, product)).map(|_| Work::Make(Making::one(product, near))),
+                    );
                 }
                 Some(Meaning::Move(kind)) => works.push(walk(kind)),
                 Some(Meaning::Membership(kind, change)) => {
@@ -205,67 +278,50 @@ impl Problem {
         self.goal.muster.filter(|_| self.muster == Some(location)).unwrap_or(self.locations[location].anchor)
     }
 
-    /// For each piece of work, the earlier ones that must be done first.
-    ///
-    /// The order is lifted on credit and in one place, since the ledger shares out stock and units walk by themselves.
-    pub(super) fn precedence(
-        &self,
-        rules: &Rules,
-        works: impl Iterator<Item = Work>,
-    ) -> Result<Vec<Vec<usize>>, PlanningError> {
-        let counts = rules.all_kinds().map(|(kind, _)| self.total(kind)).collect();
-        let on_credit = Self {
-            form: Form::Counts,
-            goal: Goal::new(),
-            locations: vec![Location { place: None, anchor: Point::default(), counts, yields: Vec::new() }],
-            site: None,
-            muster: None,
-            stock: vec![CREDIT; self.stock.len()],
-            upgrades: self.upgrades.clone(),
-            grain: 1,
-        };
-        let Encoding { model, meanings, locations } = on_credit.encode(rules);
-        let works: Vec<Work> = works.collect();
-        let step = |product: Product| {
-            let mut ways = meanings
-                .iter()
-                .filter(|(_, meaning)| matches!(meaning, Meaning::Make(made) if *made == product));
-            ways.next().map(|(&action, _)| Step { action, arguments: locations.clone() })
-        };
-        let steps: Vec<_> = works.iter().map_while(|work| step(work.product()?)).collect();
-        let order = PartialOrder::lift(&model, &Plan::from(steps))
-            .map_err(|invalid| PlanningError::Plan(invalid.to_string()))?;
-        let predecessors = |(index, work): (usize, &Work)| match *work {
-            Work::Make { .. } => order.predecessors(index).to_vec(),
-            Work::Move { kind, from, .. } => {
-                let supplies = |earlier: &Work| match *earlier {
-                    Work::Make { product, .. } => product == Product::Kind(kind),
-                    Work::Move { kind: moved, to, .. } => moved == kind && to == from,
-                };
-                (0..index).filter(|&earlier| supplies(&works[earlier])).collect()
-            }
-        };
-        Ok(works.iter().enumerate().map(predecessors).collect())
-    }
-
     fn total(&self, kind: KindId) -> u32 {
         self.locations.iter().map(|location| location.counts[kind.0]).sum()
     }
 
-    fn batch_size(&self, rules: &Rules, product: Product) -> u32 {
-        if matches!(product, Product::Kind(kind) if rules.kind(kind).is_mobile()) { self.grain } else { 1 }
+    fn batch_size(&self, rules: &Rules, product: Item) -> u32 {
+        match product {
+            Item::Kind(kind) if is_unit(product, rules) && self.is_coarse => {
+                let wanted = self.goal.products.iter().find(|it| it.0 == product).map_or(0, |it| it.1);
+                wanted.saturating_sub(self.total(kind)).div_ceil(litter(product, rules)).max(1)
+            }
+            _ if is_unit(product, rules) => self.grain,
+            _ => 1,
+        }
+    }
+
+    /// What one gathering step brings in: enough for the dearest step, which keeps plans short.
+    fn haul(&self, rules: &Rules, resource: usize) -> f64 {
+        let due = |&item: &Item| {
+            f64::from(item.cost(rules).get(resource).copied().unwrap_or(0))
+                * f64::from(self.batch_size(rules, item))
+        };
+        if self.is_coarse {
+            4.0 * self.items.iter().map(due).sum::<f64>().max(1.0)
+        } else {
+            self.items.iter().map(due).fold(1.0, f64::max)
+        }
     }
 
     /// Where the goal wants its units of `kind`, and how many.
     fn mustered(&self, rules: &Rules, kind: KindId) -> Option<(usize, u32)> {
-        let &(_, total) = self.goal.products.iter().find(|(product, _)| *product == Product::Kind(kind))?;
+        let &(_, total) = self.goal.products.iter().find(|(product, _)| *product == Item::Kind(kind))?;
         self.muster.filter(|_| rules.kind(kind).is_mobile()).map(|location| (location, total))
     }
 
     /// Whether a plan could need to move units of `kind`.
     fn moves(&self, rules: &Rules, kind: KindId) -> bool {
-        let is_maker = Product::all(rules).any(|product| product.makers(rules).contains(&kind));
-        let works = is_maker || is_gatherer(rules.kind(kind));
+        let is_maker = self.items.iter().any(|product| product.makers(rules).contains(&kind));
+        let is_had = self.total(kind) > 0 || self.items.contains(&Item::Kind(kind));
+        let works = is_had
+            && if self.is_coarse {
+                is_maker && self.site.is_some()
+            } else {
+                is_maker || is_gatherer(rules.kind(kind))
+            };
         self.locations.len() > 1
             && rules.kind(kind).is_mobile()
             && (works || self.mustered(rules, kind).is_some())
@@ -276,8 +332,37 @@ impl Problem {
     }
 }
 
-/// What one gathering step brings in: enough for the dearest thing, which keeps plans short.
-fn haul(rules: &Rules, resource: usize) -> f64 {
-    let costs = Product::all(rules).flat_map(|product| product.cost(rules));
-    costs.filter(|&(paid_in, _)| paid_in == resource).map(|(_, amount)| amount).fold(1.0, f64::max)
+/// The resources that come from owning one of `kind`.
+fn sources(kind: &Kind) -> impl Iterator<Item = usize> {
+    let earned = kind.income.iter().enumerate().filter(|it| *it.1 > 0.0).map(|it| it.0);
+    kind.deposit.iter().map(|deposit| deposit.resource).chain(earned)
+}
+
+/// `need` in a domain's words, which say that one `has` an item, or has `so_many` of some kinds in all.
+fn condition(
+    rules: &Rules,
+    need: &Need,
+    has: &dyn Fn(Item) -> Condition,
+    so_many: &dyn Fn(Vec<KindId>, u32) -> Condition,
+) -> Condition {
+    let each = |needs: &[Need]| needs.iter().map(|need| condition(rules, need, has, so_many)).collect();
+    match need {
+        Need::Kind(kind) => has(Item::Kind(*kind)),
+        Need::Upgrade(upgrade) => has(Item::Upgrade(*upgrade)),
+        Need::Without(upgrade) => !has(Item::Upgrade(*upgrade)),
+        Need::Count { class, count } => {
+            so_many(rules.all_kinds().filter(|it| it.1.is(*class)).map(|it| it.0).collect(), *count)
+        }
+        Need::Any(needs) => Condition::Any(each(needs)),
+        Need::All(needs) => Condition::All(each(needs)),
+        _ => Condition::Any(Vec::new()),
+    }
+}
+
+/// That some `terms` add up to at least `count`.
+fn sum_at_least(terms: impl Iterator<Item = Expr>, count: u32) -> Condition {
+    let sum = terms.reduce(|sum, term| sum + term);
+    sum.map_or(if count == 0 { Condition::All(Vec::new()) } else { Condition::Any(Vec::new()) }, |sum| {
+        sum.at_least(f64::from(count))
+    })
 }

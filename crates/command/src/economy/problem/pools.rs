@@ -8,9 +8,11 @@ use fieldcraft_planner::{
     Action, ActionId, Condition, FunctionId, ModelBuilder, ObjectId, PredicateId, Term, TypeId,
 };
 
-use super::{Encoding, Form, Meaning, Problem, haul};
-use crate::economy::product::Product;
-use crate::roles::is_gatherer;
+use fieldcraft_schedule::Item;
+
+use super::{Encoding, Form, Meaning, Problem, condition, sources, sum_at_least};
+use crate::economy::work::{all_items, verb};
+use crate::world::roles::is_gatherer;
 
 /// The unmade objects of each kind beyond those that the goal asks for.
 const SPARE_OBJECTS: u32 = 2;
@@ -30,7 +32,7 @@ struct Pools<'a> {
     potential: PredicateId,
     next: PredicateId,
     /// That at least one is owned.
-    has: BTreeMap<Product, PredicateId>,
+    has: BTreeMap<Item, PredicateId>,
     /// In the metric form only.
     numbers: Option<Numbers>,
 }
@@ -43,7 +45,7 @@ struct Numbers {
 
 pub(super) fn encode(problem: &Problem, rules: &Rules) -> Encoding {
     let mut pools = Pools::declare(problem, rules);
-    for product in Product::all(rules) {
+    for &product in &problem.items {
         product.makers(rules).iter().for_each(|&maker| pools.add_make(product, maker));
     }
     for (id, kind) in rules.all_kinds() {
@@ -74,8 +76,8 @@ impl<'a> Pools<'a> {
             (model.add_type("place", TypeId::OBJECT), model.add_type("thing", TypeId::OBJECT));
         let squad = model.add_type("squad", thing);
         let (resources, kinds) = (rules.resources.iter(), rules.all_kinds());
-        let products = kinds.map(|(id, _)| Product::Kind(id)).chain(Product::all(rules));
-        let products: std::collections::BTreeSet<Product> = products.collect();
+        let products = kinds.map(|(id, _)| Item::Kind(id)).chain(all_items(rules));
+        let products: std::collections::BTreeSet<Item> = products.collect();
         Self {
             types: rules.kinds.iter().map(|kind| model.add_type(&kind.name, thing)).collect(),
             at: model.add_predicate("located", &[thing, place]),
@@ -129,21 +131,31 @@ impl<'a> Pools<'a> {
         action.causes(self.at.of([new, place]).set());
     }
 
-    fn add_make(&mut self, product: Product, maker: KindId) {
+    fn add_make(&mut self, product: Item, maker: KindId) {
         let rules = self.rules;
         let (mut action, place, _) =
-            self.act(&format!("{}-{}", product.verb(rules), product.name(rules)), self.types[maker.0]);
+            self.act(&format!("{}-{}", verb(product, rules), product.name(rules)), self.types[maker.0]);
+        let has = |item: Item| self.has[&item].plain().into();
+        // With no numbers, one of a class stands for any number, and the scheduler adds the rest.
+        let so_many = |kinds: Vec<KindId>, count| match &self.numbers {
+            Some(numbers) => sum_at_least(kinds.iter().map(|it| numbers.total[it.0].plain().into()), count),
+            None => Condition::Any(kinds.into_iter().map(|kind| has(Item::Kind(kind))).collect()),
+        };
         for need in product.needs(rules) {
-            action.requires(self.has[&need].plain());
+            action.requires(condition(rules, &need, &has, &so_many));
         }
         action.causes(self.has[&product].plain().set());
-        if let Product::Kind(kind) = product {
+        if let Item::Kind(kind) = product {
             self.take_from_pool(&mut action, self.types[kind.0], place);
             if let Some(numbers) = &self.numbers {
                 action.causes(numbers.total[kind.0].plain().increase(1.0));
+                for resource in sources(rules.kind(kind)) {
+                    action.causes(numbers.yields[resource].of([place]).set());
+                }
             }
         }
-        for (numbers, (resource, amount)) in self.numbers.iter().cycle().zip(product.cost(rules)) {
+        let due = product.cost(rules).iter().map(|&it| f64::from(it)).enumerate().filter(|it| it.1 > 0.0);
+        for (numbers, (resource, amount)) in self.numbers.iter().cycle().zip(due) {
             action.requires(numbers.stock[resource].plain().at_least(amount));
             action.causes(numbers.stock[resource].plain().decrease(amount));
         }
@@ -181,7 +193,7 @@ impl<'a> Pools<'a> {
         for (resource, name) in self.rules.resources.iter().enumerate() {
             let (mut action, place, _) = self.act(&format!("gather-{name}"), self.types[kind.0]);
             action.requires(numbers.yields[resource].of([place]));
-            action.causes(numbers.stock[resource].plain().increase(haul(self.rules, resource)));
+            action.causes(numbers.stock[resource].plain().increase(self.problem.haul(self.rules, resource)));
             self.model.add_action(action);
         }
     }
@@ -200,7 +212,7 @@ impl<'a> Pools<'a> {
         let names = (0..problem.locations.len()).map(|index| problem.location_name(index));
         let places: Vec<ObjectId> = names.map(|name| self.model.add_object(&name, self.place)).collect();
         for (&product, has) in &self.has {
-            let Product::Upgrade(upgrade) = product else { continue };
+            let Item::Upgrade(upgrade) = product else { continue };
             if problem.upgrades.contains(&upgrade) {
                 self.model.set_true(has.plain());
             } else if problem.goal.products.contains(&(product, 1)) {
@@ -225,7 +237,7 @@ impl<'a> Pools<'a> {
 
     /// Adds a kind's units, its pool, and what the goal asks of it.
     fn add_units(&mut self, kind: KindId, places: &[ObjectId]) {
-        let (problem, name, product) = (self.problem, &self.rules.kind(kind).name, Product::Kind(kind));
+        let (problem, name, product) = (self.problem, &self.rules.kind(kind).name, Item::Kind(kind));
         let mut units = Vec::new();
         for (location, &place) in problem.locations.iter().zip(places) {
             for _ in 0..location.counts[kind.0] {

@@ -1,20 +1,26 @@
 //! Everything that a commander may read on one tick.
 
-use fieldcraft_game::{Kind, KindId, Observation, Rules, Start, Status, Tick, Unit, UnitId};
+use fieldcraft_game::{Kind, KindId, Observation, PlayerId, Rules, Start, Status, Tick, Unit, UnitId};
 use fieldcraft_raster::Point;
 
 use crate::Doctrine;
-use crate::memory::{Memory, Sighting};
-use crate::roles::Roles;
-use crate::survey::Survey;
+use crate::world::World;
+use crate::world::deposits::Deposits;
+use crate::world::memory::{Memory, Sighting};
+use crate::world::roles::Roles;
+use crate::world::survey::Survey;
 
 pub(crate) struct Situation<'a> {
     pub tick: Tick,
+    pub player: PlayerId,
     pub rules: &'a Rules,
+    /// The same, after our research.
+    pub own_rules: &'a Rules,
     pub roles: &'a Roles,
     pub doctrine: &'a Doctrine,
     pub survey: &'a Survey,
     pub memory: &'a Memory,
+    pub deposits: &'a Deposits,
     pub observation: &'a Observation,
     /// The player's own units and buildings, in order of id.
     pub own: Vec<&'a Unit>,
@@ -29,12 +35,11 @@ pub(crate) struct Situation<'a> {
 impl<'a> Situation<'a> {
     pub fn new(
         start: &'a Start,
-        roles: &'a Roles,
         doctrine: &'a Doctrine,
-        survey: &'a Survey,
-        memory: &'a Memory,
+        world: &'a World,
         observation: &'a Observation,
     ) -> Self {
+        let World { roles, survey, memory, deposits, .. } = world;
         let rules = &start.rules;
         let own: Vec<&Unit> =
             observation.units.iter().filter(|unit| unit.owner == Some(start.player)).collect();
@@ -44,7 +49,10 @@ impl<'a> Situation<'a> {
         statuses.sort_by_key(|&(unit, _)| unit);
         Self {
             tick: observation.tick,
+            player: start.player,
             rules,
+            own_rules: world.own_rules(rules),
+            deposits,
             roles,
             doctrine,
             survey,
@@ -77,6 +85,11 @@ impl<'a> Situation<'a> {
         (beats * self.roles.beat).clamp(1.0, 1e9) as Tick
     }
 
+    /// The same for the economy's long views.
+    pub fn long_ticks(&self, beats: f64) -> f64 {
+        (beats * self.roles.long_beat).clamp(1.0, 1e9).floor()
+    }
+
     /// Whether `beats` have gone by since `then`.
     pub fn has_passed(&self, beats: f64, then: Tick) -> bool {
         self.tick.saturating_sub(then) >= self.ticks(beats)
@@ -94,6 +107,15 @@ impl<'a> Situation<'a> {
     /// Own units and buildings that are finished and of a kind that `fits`.
     pub fn own_where(&self, fits: impl Fn(&Kind) -> bool) -> impl Iterator<Item = &'a Unit> {
         self.own.iter().copied().filter(move |unit| !unit.unfinished && fits(self.kind(unit)))
+    }
+
+    pub fn soldiers(&self) -> impl Iterator<Item = &'a Unit> {
+        self.own_where(|kind| self.roles.is_soldier(kind))
+    }
+
+    /// As they were last seen, if they may still be there.
+    pub fn enemy_soldiers(&self) -> impl Iterator<Item = &'a Unit> {
+        self.enemies_where(|kind| self.roles.is_soldier(kind)).map(|seen| &seen.unit)
     }
 
     /// How many finished units of `kind` the player owns.

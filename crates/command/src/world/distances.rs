@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use fieldcraft_raster::Point;
 use fieldcraft_terrain::{Analysis, Place};
 
-use crate::situation::least;
+use crate::world::situation::least;
 
 #[derive(Clone, Debug)]
 pub(super) struct Distances {

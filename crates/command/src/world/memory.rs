@@ -1,17 +1,17 @@
-//! What fog would hide: the last sighting of each enemy and deposit, and when each part of the map was last seen.
+//! What fog would hide: the last sighting of each enemy, and when each part of the map was last seen.
 
 use fieldcraft_game::{Observation, Rules, Start, Tick, Unit};
 use fieldcraft_raster::{Cell, Grid, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::survey::Survey;
+use crate::world::survey::Survey;
 
 /// A heading is averaged over the time that it takes to walk this many cells.
 const HEADING_WALK: f64 = 3.0;
 /// A unit that has moved on is forgotten once it could have crossed the map this many times, as it may have died.
 const FORGETTING_CROSSINGS: f64 = 8.0;
 
-/// The last sighting of an enemy or a deposit.
+/// The last sighting of an enemy.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Sighting {
     pub unit: Unit,
@@ -23,7 +23,7 @@ pub(crate) struct Sighting {
 }
 
 impl Sighting {
-    fn new(unit: &Unit, tick: Tick) -> Self {
+    pub fn new(unit: &Unit, tick: Tick) -> Self {
         Self { unit: unit.clone(), tick, moved_on: false, heading: Point::default() }
     }
 
@@ -50,6 +50,7 @@ pub(crate) struct Memory {
     /// When the middle of each sector was last in sight.
     sectors: Grid<Option<Tick>>,
     updated: Tick,
+    looked: Tick,
 }
 
 /// A friendly unit's position and how far it sees.
@@ -62,7 +63,7 @@ impl Memory {
         let sector_size = (shortest_sight * 0.7).clamp(2.0, 64.0) as usize;
         let (width, height) = (start.ground.width(), start.ground.height());
         let mut sightings: Vec<Sighting> = (start.disclosed.iter())
-            .filter(|unit| is_worth_remembering(start, unit))
+            .filter(|unit| start.is_enemy(unit.owner))
             .map(|unit| Sighting::new(unit, 0))
             .collect();
         sightings.sort_by_key(|sighting| sighting.unit.id);
@@ -71,6 +72,7 @@ impl Memory {
             sector_size: sector_size as i32,
             sectors: Grid::filled(width.div_ceil(sector_size), height.div_ceil(sector_size), None),
             updated: 0,
+            looked: 0,
         }
     }
 
@@ -83,12 +85,13 @@ impl Memory {
             Err(_) => Sighting::new(unit, tick),
         };
         let seen: Vec<Sighting> =
-            observation.units.iter().filter(|unit| is_worth_remembering(start, unit)).map(sight).collect();
+            observation.units.iter().filter(|unit| start.is_enemy(unit.owner)).map(sight).collect();
         hidden.retain(|sighting| rules.fog && observation.unit(sighting.unit.id).is_none());
         if rules.fog && (look_round || hidden.iter().any(|sighting| sighting.tick == self.updated)) {
             let eyes = eyes(start, observation);
             hidden.retain_mut(|sighting| self.survives(sighting, rules, survey, &eyes, look_round));
             if look_round {
+                self.looked = tick;
                 eyes.iter().for_each(|&eye| self.mark_sectors(eye, tick));
             }
         }
@@ -161,20 +164,24 @@ impl Memory {
 
     /// Every enemy believed to live.
     pub fn enemies(&self) -> impl Iterator<Item = &Sighting> {
-        self.sightings.iter().filter(|sighting| sighting.unit.owner.is_some())
+        self.sightings.iter()
     }
 
-    /// Every deposit believed to hold something.
-    pub fn deposits(&self) -> impl Iterator<Item = &Unit> {
-        self.sightings.iter().map(|sighting| &sighting.unit).filter(|unit| unit.owner.is_none())
+    /// Whether the sector that holds `point`, or one beside it, was in sight at the last look round.
+    pub fn is_watched(&self, point: Point) -> bool {
+        let sector = self.sector_of(point);
+        let is_seen = |sector| self.sectors.get(sector) == Some(&Some(self.looked));
+        is_seen(sector) || sector.neighbours4().into_iter().any(is_seen)
+    }
+
+    /// Takes back what an earlier build knew of the enemy.
+    pub fn recall(&mut self, mut sightings: Vec<Sighting>) {
+        sightings.sort_by_key(|sighting| sighting.unit.id);
+        self.sightings = sightings;
     }
 }
 
-fn is_worth_remembering(start: &Start, unit: &Unit) -> bool {
-    start.is_enemy(unit.owner) || (unit.owner.is_none() && start.rules.kind(unit.kind).deposit.is_some())
-}
-
-fn eyes(start: &Start, observation: &Observation) -> Vec<Eye> {
+pub(super) fn eyes(start: &Start, observation: &Observation) -> Vec<Eye> {
     let watching = |unit: &&Unit| unit.owner.is_some() && !start.is_enemy(unit.owner) && !unit.absent;
     let eye = |unit: &Unit| {
         let kind = start.rules.kind(unit.kind);

@@ -1,0 +1,86 @@
+//! Sends a gatherer to look for a resource of which too little is known.
+
+use fieldcraft_game::{Ground, Stance, Task, UnitId};
+use fieldcraft_raster::Point;
+use serde::{Deserialize, Serialize};
+
+use super::books::Books;
+use super::work::all_items;
+use crate::Topic;
+use crate::roster::Owner;
+use crate::staff::Staff;
+use crate::world::situation::{Situation, least};
+
+/// More of a resource is looked for when what is known would not pay this many times for the dearest thing.
+const LEAST_RESERVES: f64 = 3.0;
+/// How much a cell from home counts against a lookout, next to a cell from the prospector.
+const HOME_WEIGHT: f64 = 2.0;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Prospecting {
+    errand: Option<(UnitId, Point)>,
+    /// The lookouts that it has set out for.
+    tried: Vec<Point>,
+}
+
+impl Prospecting {
+    pub fn command(&mut self, situation: &Situation, books: &Books, staff: &mut Staff) {
+        let rules = situation.rules;
+        let is_scarce = |&resource: &usize| {
+            let dearest = all_items(rules)
+                .filter_map(|item| item.cost(rules).get(resource).copied())
+                .max()
+                .unwrap_or(0);
+            let is_found_wild = rules.kinds.iter().any(|it| {
+                it.made_by.is_empty() && it.deposit.as_ref().is_some_and(|it| it.resource == resource)
+            });
+            is_found_wild && books.income.reserves(resource) < LEAST_RESERVES * f64::from(dearest)
+        };
+        let scarce = (0..rules.resources.len())
+            .find(|it| rules.fog && situation.doctrine.motivations && is_scarce(it));
+        let out = self.errand.filter(|&(unit, _)| staff.roster.owner(unit) == Some(Owner::Prospecting));
+        if scarce.is_some()
+            && out.is_some_and(|(unit, at)| {
+                staff.roster.task(unit).is_some() && situation.memory.last_seen(at).is_none()
+            })
+        {
+            return;
+        }
+        // The last few gatherers are spared only when they have nothing to do.
+        let spare = if books.income.mines.is_empty() { 0 } else { crate::sites::LEAST_CREW };
+        let idle = || situation.own_where(|kind| situation.roles.is_worker(kind)).map(|it| it.id);
+        let free = || idle().filter(|&it| staff.roster.is_open_to(it, Owner::Prospecting)).nth(spare);
+        let unit = out
+            .map(|(unit, _)| unit)
+            .or_else(|| scarce.and_then(|_| free()))
+            .and_then(|id| situation.unit(id));
+        self.errand = unit
+            .filter(|_| scarce.is_some())
+            .and_then(|unit| Some((unit.id, self.lookout(situation, unit.position)?)));
+        match self.errand.zip(scarce) {
+            Some(((unit, at), resource)) => {
+                if out.is_none() {
+                    let what = format!("Sends a gatherer to look for {}", rules.resources[resource]);
+                    staff.record(Topic::Scouting, what, "too little of it is known").about([unit]).at(at);
+                }
+                self.tried.push(at);
+                staff.roster.lease(unit, Owner::Prospecting);
+                staff
+                    .roster
+                    .order(unit, Task::Go { route: vec![at], arrive_at: None, stance: Stance::Press });
+            }
+            None => out.into_iter().for_each(|(unit, _)| staff.roster.release(unit)),
+        }
+    }
+
+    fn lookout(&self, situation: &Situation, from: Point) -> Option<Point> {
+        let survey = situation.survey;
+        let unseen = situation.memory.sectors().filter(|&(at, seen)| {
+            seen.is_none()
+                && survey.ground().get(at.cell()).is_some_and(|&it| it != Ground::Wall)
+                && survey.joins(from, at)
+        });
+        let untried = unseen.map(|(at, _)| at).filter(|at| !self.tried.contains(at));
+        least(untried, |at| at.distance(from) + HOME_WEIGHT * at.distance(situation.home))
+    }
+}

@@ -1,0 +1,69 @@
+//! What the general believes: the rules, the ground, the deposits and the enemy. Commanders read it and never change it.
+
+pub(crate) mod deposits;
+pub(crate) mod distances;
+pub(crate) mod memory;
+pub(crate) mod roles;
+pub(crate) mod situation;
+pub(crate) mod survey;
+
+use std::sync::OnceLock;
+
+use fieldcraft_game::{Observation, Rules, Start, Status, Tick, UpgradeId};
+use serde::{Deserialize, Serialize};
+
+use self::deposits::Deposits;
+use self::memory::Memory;
+use self::roles::Roles;
+use self::survey::Survey;
+
+/// How often places and routes catch up with newly seen ground and spent deposits.
+const REDRAW_BEATS: f64 = 2.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct World {
+    pub roles: Roles,
+    pub survey: Survey,
+    pub memory: Memory,
+    pub deposits: Deposits,
+    upgrades: Vec<UpgradeId>,
+    #[serde(skip)]
+    upgraded: OnceLock<Rules>,
+}
+
+impl World {
+    pub fn new(start: &Start) -> Self {
+        let deposits = Deposits::new(start);
+        Self {
+            roles: Roles::new(&start.rules),
+            survey: Survey::new(start, deposits.iter()),
+            memory: Memory::new(start),
+            deposits,
+            upgrades: Vec::new(),
+            upgraded: OnceLock::new(),
+        }
+    }
+
+    /// Takes in an observation. With `look_round`, also goes over what is out of sight, which costs more.
+    pub fn take_in(&mut self, start: &Start, observation: &Observation, look_round: bool) {
+        self.survey.reveal(observation);
+        self.memory.update(start, &self.survey, observation, look_round);
+        let has_ended = |status| matches!(status, Status::Done | Status::Failed(_));
+        if look_round || observation.reports.iter().any(|report| has_ended(report.status)) {
+            self.deposits.update(start, observation, &self.memory, &mut self.survey);
+        }
+        self.survey.redraw(&start.rules, observation.tick, (REDRAW_BEATS * self.roles.beat) as Tick);
+        if observation.upgrades != self.upgrades {
+            (self.upgrades, self.upgraded) = (observation.upgrades.clone(), OnceLock::new());
+        }
+    }
+
+    /// The `rules` as they stand for us, after our research.
+    pub fn own_rules<'a>(&'a self, rules: &'a Rules) -> &'a Rules {
+        if self.upgrades.is_empty() {
+            rules
+        } else {
+            self.upgraded.get_or_init(|| rules.upgraded(&self.upgrades))
+        }
+    }
+}

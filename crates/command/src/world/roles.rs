@@ -1,0 +1,105 @@
+//! What each kind is for, worked out from the numbers in the rules.
+
+use fieldcraft_game::{Kind, KindId, Rules};
+use serde::{Deserialize, Serialize};
+
+/// In a game where nothing is trained, a beat is the time that the fastest unit takes to walk this many cells.
+const BEAT_WALK: f64 = 24.0;
+/// A gatherer pays for itself within this many of the economy's beats.
+const PAYBACK_BEATS: f64 = 6.0;
+/// A gatherer is a soldier too if its hit points times its damage are this many times the cheapest gatherer's.
+const SOLDIER_STRENGTH: f64 = 2.5;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Roles {
+    /// The doctrine's unit of time, in ticks.
+    pub beat: f64,
+    /// The same for the economy's long views. It is longer where gatherers are slow to pay for themselves.
+    pub long_beat: f64,
+    /// The cheapest kind that gathers.
+    pub gatherer: Option<KindId>,
+    /// The kinds that can be made and that are for fighting, though they may gather too.
+    pub soldiers: Vec<KindId>,
+    /// The radius of the widest walker that a player can own, in cells.
+    pub widest: f64,
+    /// The strength above which a gatherer is a soldier.
+    civilian_strength: f64,
+}
+
+impl Roles {
+    pub fn new(rules: &Rules) -> Self {
+        let gatherers = rules.all_kinds().filter(|(_, kind)| is_gatherer(kind));
+        let rank = |kind: &Kind| (kind.made_by.is_empty(), worth(kind) as u64);
+        let gatherer = gatherers.min_by_key(|(_, kind)| rank(kind));
+        let is_any_made = rules.kinds.iter().any(|kind| kind.is_mobile() && !kind.made_by.is_empty());
+        let is_ours = |kind: &&Kind| kind.deposit.is_none() && !(is_any_made && kind.made_by.is_empty());
+        let mobile = || rules.kinds.iter().filter(|kind| kind.is_mobile()).filter(is_ours);
+        let quickest_training = mobile().map(|kind| kind.build_time).filter(|&time| time > 0).min();
+        let walk = || mobile().map(|kind| BEAT_WALK / kind.speed).reduce(f64::min).unwrap_or(1.0);
+        let beat = quickest_training.map_or_else(walk, f64::from).clamp(1.0, 1e6);
+        let payback = gatherer.and_then(|(id, kind)| {
+            let walk = short_walk(rules);
+            let incomes = rules.all_kinds().map(|(deposit, _)| rules.income(id, deposit, walk));
+            let (sum, count) =
+                incomes.filter(|&it| it > 0.0).fold((0.0, 0.0), |(sum, n), it| (sum + it, n + 1.0));
+            (sum > 0.0).then(|| worth(kind) * count / sum)
+        });
+        let mut roles = Self {
+            beat,
+            long_beat: (payback.unwrap_or(0.0) / PAYBACK_BEATS).clamp(beat, 1e6),
+            gatherer: gatherer.map(|(id, _)| id),
+            soldiers: Vec::new(),
+            widest: mobile()
+                .filter(|it| !it.movement.flies)
+                .map(|it| it.footprint.radius())
+                .fold(0.0, f64::max),
+            civilian_strength: gatherer.map_or(0.0, |(_, kind)| SOLDIER_STRENGTH * strength(kind)),
+        };
+        let soldiers =
+            rules.all_kinds().filter(|(_, kind)| roles.is_soldier(kind) && !kind.made_by.is_empty());
+        roles.soldiers = soldiers.map(|(id, _)| id).collect();
+        roles
+    }
+
+    pub fn is_soldier(&self, kind: &Kind) -> bool {
+        is_fighter(kind) && (kind.gathering.is_none() || strength(kind) > self.civilian_strength)
+    }
+
+    /// Whether it gathers and is no soldier.
+    pub fn is_worker(&self, kind: &Kind) -> bool {
+        is_gatherer(kind) && !self.is_soldier(kind)
+    }
+
+    /// Whether it is a soldier who gathers in peace.
+    pub fn is_reservist(&self, kind: &Kind) -> bool {
+        is_gatherer(kind) && self.is_soldier(kind)
+    }
+}
+
+pub(crate) fn is_gatherer(kind: &Kind) -> bool {
+    kind.is_mobile() && kind.gathering.is_some()
+}
+
+pub(crate) fn is_fighter(kind: &Kind) -> bool {
+    kind.is_mobile() && kind.weapon.is_some() && kind.deposit.is_none()
+}
+
+/// Whether it is a deposit that players build, such as a field.
+pub(crate) fn is_farm(kind: &Kind) -> bool {
+    kind.deposit.is_some() && !kind.is_mobile() && !kind.made_by.is_empty()
+}
+
+/// All the resources that one costs, added up, and at least 1.
+pub(crate) fn worth(kind: &Kind) -> f64 {
+    kind.cost.iter().map(|&amount| f64::from(amount)).sum::<f64>().max(1.0)
+}
+
+/// The cells from a depot to a deposit beside it: half the width of the widest depot.
+pub(crate) fn short_walk(rules: &Rules) -> f64 {
+    let depots = rules.kinds.iter().filter(|kind| kind.depot);
+    depots.map(|kind| kind.footprint.half_size().x).fold(0.0, f64::max)
+}
+
+fn strength(kind: &Kind) -> f64 {
+    kind.weapon.as_ref().map_or(0.0, |weapon| weapon.damage_rate() * f64::from(kind.hit_points))
+}
