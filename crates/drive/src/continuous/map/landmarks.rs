@@ -163,7 +163,7 @@ mod tests {
                 kind: KindId(0),
                 owner: None,
                 shape,
-                passable: n % 7 == 0,
+                passable: n.is_multiple_of(7),
                 unfinished: false,
             }
         };
