@@ -69,7 +69,10 @@ fn the_engine_is_never_root_and_is_gone_however_we_end() {
         let script = r#"trap '' HUP INT TERM; here=$(dirname "$0")
             echo "$$ $(id -u) $HOME" >"$here/note"; mv "$here/note" "$here/started"; kill -s STOP $$; exec sleep 120"#;
         let (folder, program) = engine("0.0.26", script);
-        let mut command = Command::new(env!("CARGO_BIN_EXE_fieldcraft"));
+        // A shell starts a background job deaf to Ctrl-C, and its children inherit that.
+        let mut command = Command::new("env");
+        command.args(cfg!(target_os = "linux").then_some("--default-signal=INT"));
+        command.arg(env!("CARGO_BIN_EXE_fieldcraft"));
         let mut ours =
             command.args(["zeroad", "--engine"]).arg(&program).stderr(Stdio::null()).spawn().unwrap();
         let note = eventually("the start", || fs::read_to_string(folder.path().join("started")).ok());
