@@ -163,7 +163,9 @@ impl Scheduler {
         let Candidate { mut plan, mut score, .. } = self.best.clone()?;
         for index in (0..plan.len()).rev() {
             let purchase = plan.remove(index);
-            match time(&plan, &mut simulation).filter(|&without| without <= score) {
+            // A short search leaves waste behind. Without an outlook the score stands, so more work is never worse.
+            let is_no_loss = |&without: &f64| without == score || without < score && model.outlook.is_some();
+            match time(&plan, &mut simulation).filter(is_no_loss) {
                 Some(without) => score = without,
                 None => plan.insert(index, purchase),
             }
