@@ -18,6 +18,11 @@ pub(super) fn shares(
 ) -> Vec<f64> {
     let near = income.hands.max(1.0) * situation.long_ticks(NEAR_BEATS);
     let (mut shares, mut all_work) = (vec![0.0; stock.len()], 0.0);
+    // What is ordered and not yet paid for comes first.
+    for (resource, amount) in stock.iter_mut().enumerate().filter(|it| *it.1 < 0.0) {
+        shares[resource] = -std::mem::take(amount) / income.rates[resource];
+        all_work += shares[resource];
+    }
     // Once those are paid for, more of the like will be wanted.
     for making in purchases.iter().cycle().take(3 * purchases.len()) {
         let weight = (near / (near + all_work)).powi(2);

@@ -170,6 +170,15 @@ fn the_planner_finds_the_cheapest_way_through_a_phase_and_the_schedule_is_kept()
 }
 
 #[test]
+fn a_house_that_is_ordered_is_gathered_for_though_the_rest_of_the_plan_takes_no_wood() {
+    let mut town = Town::new(Setup::new(5, 1_000_012), "motivations = false");
+    let scout = town.engine.setting().rules.kind_named("scout").unwrap();
+    town.general.pursue(Goal::new().with_units(scout, 13)).unwrap();
+    town.run_to(1800);
+    assert_eq!(town.all("scout").len(), 13);
+}
+
+#[test]
 fn what_the_engine_refuses_is_not_ordered_again_until_something_has_changed() {
     let mut town = Town::new(Setup::new(5, 1), "");
     town.refuses = |task| matches!(task, Task::Train { kind } if kind.0 == 0);
