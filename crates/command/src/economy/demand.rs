@@ -6,6 +6,8 @@ use crate::world::situation::Situation;
 
 /// What is needed this much work from now counts for a quarter of what is needed at once.
 const NEAR_BEATS: f64 = 5.0;
+/// A lack that counts for this much is pressing.
+const PRESSING_WEIGHT: f64 = 0.6;
 /// Each resource gets this much, so that nobody is idle when nothing is wanted.
 const LEAST_SHARE: f64 = 0.002;
 
@@ -23,16 +25,22 @@ pub(super) fn shares(
         shares[resource] = -std::mem::take(amount) / income.rates[resource];
         all_work += shares[resource];
     }
+    let mut is_pressing: Vec<bool> = shares.iter().map(|&share| share > 0.0).collect();
     // Once those are paid for, more of the like will be wanted.
     for making in purchases.iter().cycle().take(3 * purchases.len()) {
         let weight = (near / (near + all_work)).powi(2);
         for (resource, amount) in making.cost(situation.own_rules).enumerate() {
             let work = (amount - stock[resource]).max(0.0) / income.rates[resource];
+            is_pressing[resource] |= work > 0.0 && weight >= PRESSING_WEIGHT;
             stock[resource] = (stock[resource] - amount).max(0.0);
             (shares[resource], all_work) = (shares[resource] + weight * work, all_work + work);
         }
     }
     let sum = shares.iter().sum::<f64>();
     let even = 1.0 / shares.len() as f64;
-    shares.iter().map(|share| if sum > 0.0 { (share / sum).max(LEAST_SHARE) } else { even }).collect()
+    // However little is lacking, it takes a whole gatherer to fetch it.
+    let one = even.min(1.0 / income.hands.max(1.0));
+    let share =
+        |(share, is_pressing): (&f64, bool)| (share / sum).max(if is_pressing { one } else { LEAST_SHARE });
+    shares.iter().zip(is_pressing).map(|it| if sum > 0.0 { share(it) } else { even }).collect()
 }
