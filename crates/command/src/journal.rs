@@ -27,6 +27,9 @@ pub struct Entry {
     /// Figures to draw.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Detail>,
+    /// What sort of decision it is, if it is one of the army's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
 }
 
 impl Entry {
@@ -77,6 +80,88 @@ pub enum Topic {
     Scouting,
     /// A person's orders were taken or carried out.
     Orders,
+}
+
+/// What a commander decided, for programs to read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Decision {
+    /// The reserve takes up a post.
+    Post,
+    /// It takes up one that covers a chokepoint.
+    Ambush,
+    /// It goes out against raiders.
+    Defend,
+    /// A few of it do.
+    Picket,
+    /// Soldiers are called from their work.
+    CallUp,
+    /// Workers are called to arms.
+    Militia,
+    /// Gatherers run from raiders.
+    Evacuate,
+    /// Units go into a building.
+    Garrison,
+    /// A squad goes for a target.
+    Attack,
+    /// It is sent on an axis of its own, to go in with others.
+    Flank,
+    /// It goes for the enemy's gatherers.
+    Raid,
+    /// It goes in from where it has formed up.
+    Charge,
+    /// It breaks off a fight for better ground.
+    FallBack,
+    /// It is late, and is marched on afresh.
+    Retry,
+    /// It takes another way.
+    Reroute,
+    /// It waits for help.
+    Halt,
+    /// It goes on after a halt.
+    Resume,
+    /// It gets more units.
+    Reinforce,
+    /// It gives its target up.
+    Drop,
+    /// It goes home.
+    Withdraw,
+    /// It is cut off, and makes its own stand.
+    Stand,
+    /// A scout or a search is sent out.
+    Scout,
+    /// Orders or an instruction are taken, or a group is given its part in them.
+    Obey,
+    /// They wait for units.
+    Wait,
+    /// A group follows a contingency.
+    Contingency,
+    /// It is in position.
+    Arrive,
+    /// It sees the enemy that it screens against.
+    Warn,
+    /// It takes over the objective of one that is lost.
+    TakeOver,
+    /// It has done its task.
+    Succeed,
+    /// It cannot.
+    Fail,
+    /// The orders are at an end.
+    End,
+}
+
+impl Decision {
+    /// The part of the AI that usually takes it.
+    pub(crate) fn topic(self) -> Topic {
+        use Decision::*;
+        match self {
+            Post | Ambush | Defend | Picket | CallUp | Militia | Attack | Flank | Raid | Charge | FallBack => Topic::Squad,
+            Evacuate | Garrison | Retry | Reroute | Halt | Resume | Reinforce | Drop | Withdraw | Stand => Topic::Supervisor,
+            Scout => Topic::Scouting,
+            Obey | Wait | Contingency | Arrive | Warn | TakeOver | Succeed | Fail | End => Topic::Orders,
+        }
+    }
 }
 
 /// The figures behind an entry.

@@ -3,13 +3,19 @@
 
 mod first;
 
-use fieldcraft_game::{Observation, PlayerId, Start, Tick, Unit};
+use fieldcraft_game::{KindId, Observation, PlayerId, Start, Tick, Unit};
 use fieldcraft_raster::Grid;
 use fieldcraft_tactics::Orders;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::world::memory::Sighting;
-use crate::{Doctrine, Entry, General, Goal, check_observation};
+use crate::checks::{check_observation, check_start};
+use crate::doctrine::Doctrine;
+use crate::economy::Goal;
+use crate::general::General;
+use crate::instruction::Instruction;
+use crate::journal::Entry;
+use crate::missions::assignment::Request;
 
 const BUILD: &str = env!("FIELDCRAFT_BUILD");
 
@@ -39,6 +45,14 @@ struct Durable {
     orders: Option<Orders>,
     /// The entries that nobody has taken.
     journal: Vec<Entry>,
+    /// What brings back all that the host has reserved, forbidden and asked for.
+    #[serde(default)]
+    instructions: Vec<Instruction>,
+    /// How each of our kinds has done against the forecast, and the worth of the soldiers that each side has lost.
+    #[serde(default)]
+    exchanges: Vec<(KindId, [f64; 2])>,
+    #[serde(default)]
+    losses: [f64; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,7 +64,7 @@ struct Cache {
 
 impl Durable {
     fn of(general: &General) -> Self {
-        let (world, theatres) = (&general.mind.world, &general.mind.theatres);
+        let (world, headquarters) = (&general.mind.world, &general.mind.headquarters);
         let mut start = general.start.clone();
         (start.ground, start.disclosed) =
             (world.survey.ground().clone(), world.deposits.iter().cloned().collect());
@@ -64,9 +78,12 @@ impl Durable {
                 .enemies()
                 .map(|seen| (seen.unit.clone(), seen.tick, seen.moved_on))
                 .collect(),
-            goal: theatres[0].economy.given_goal().cloned(),
-            orders: theatres[0].army.orders().cloned(),
-            journal: theatres.iter().flat_map(|theatre| theatre.staff.journal()).cloned().collect(),
+            goal: headquarters[0].economy.given_goal().cloned(),
+            orders: headquarters[0].army.orders().cloned(),
+            journal: headquarters.iter().flat_map(|it| it.board.journal()).cloned().collect(),
+            instructions: standing_instructions(general),
+            exchanges: world.experience.exchanges.clone().into_iter().collect(),
+            losses: world.experience.losses,
         }
     }
 
@@ -86,11 +103,29 @@ impl Durable {
             ..Sighting::new(unit, *tick)
         };
         world.memory.recall(self.enemies.iter().map(sighting).collect());
-        general.mind.theatres[0].staff.adopt_journal(self.journal);
+        (world.experience.exchanges, world.experience.losses) = (self.exchanges.into_iter().collect(), self.losses);
+        self.instructions.into_iter().try_for_each(|it| general.instruct(it))?;
+        general.mind.headquarters[0].board.adopt_journal(self.journal);
         self.goal.map_or(Ok(()), |goal| general.pursue(goal))?;
         self.orders.map_or(Ok(()), |orders| general.give_orders(orders))?;
         Ok(general)
     }
+}
+
+fn standing_instructions(general: &General) -> Vec<Instruction> {
+    let limits = &general.mind.world.limits;
+    let mut instructions = vec![
+        Instruction::Run { scope: limits.scope },
+        Instruction::ReserveUnits { units: limits.reserved_units.iter().copied().collect() },
+        Instruction::ReserveStock { amounts: limits.reserved_stock.clone() },
+        Instruction::ForbidKinds { kinds: limits.forbidden_kinds.iter().copied().collect() },
+    ];
+    instructions.extend(limits.forbidden_areas.iter().map(|&(at, radius)| Instruction::ForbidArea { at, radius }));
+    instructions.extend(general.mind.headquarters[0].army.assignments.iter().map(|it| match it.request {
+        Request { at, holds: true, units, .. } => Instruction::Hold { at, units },
+        Request { at, by, units, .. } => Instruction::Attack { at, by, units },
+    }));
+    instructions
 }
 
 impl Serialize for General {
@@ -112,7 +147,7 @@ impl<'de> Deserialize<'de> for General {
         let Some(cache) = cache.filter(|cache| cache.build == BUILD) else {
             return durable.revive().map_err(de::Error::custom);
         };
-        crate::check_start(&durable.start).map_err(de::Error::custom)?;
+        check_start(&durable.start).map_err(de::Error::custom)?;
         let mind = serde_json::from_str(&cache.mind).map_err(de::Error::custom)?;
         Ok(Self { start: durable.start, doctrine: durable.doctrine, mind })
     }

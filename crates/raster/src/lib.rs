@@ -14,6 +14,7 @@ mod polygon;
 mod rect;
 pub mod routines;
 mod sets;
+mod spatial_hash;
 mod thin;
 
 pub use components::{Components, Connectivity, label_components};
@@ -27,3 +28,5 @@ pub use polygon::{convex_hull, line_cells, polygon_cells, watertight_cells};
 pub use rect::Rect;
 #[doc(hidden)]
 pub use sets::DisjointSets;
+#[doc(hidden)]
+pub use spatial_hash::SpatialHash;

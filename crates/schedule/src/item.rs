@@ -14,6 +14,11 @@ pub enum Item {
 }
 
 impl Item {
+    /// How many come of paying for one.
+    pub fn litter(self, rules: &Rules) -> u32 {
+        if let Self::Kind(kind) = self { rules.kind(kind).siblings.saturating_add(1) } else { 1 }
+    }
+
     /// The kind or upgrade called `name`, in any letter case.
     pub fn named(rules: &Rules, name: &str) -> Option<Self> {
         let upgrade = || rules.all_upgrades().find(|(_, upgrade)| upgrade.name.eq_ignore_ascii_case(name));

@@ -53,6 +53,13 @@ impl Blueprint {
         scale.apply(&mut blueprint);
         blueprint
     }
+
+    /// The same game with every length multiplied by `length`, and every time by `time`.
+    #[must_use]
+    pub fn scaled(mut self, length: f64, time: f64) -> Self {
+        scale::Scale { length, time, price: 1.0, health: 1.0 }.apply(&mut self);
+        self
+    }
 }
 
 struct Draft {

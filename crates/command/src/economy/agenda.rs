@@ -4,14 +4,14 @@ use fieldcraft_game::Tick;
 use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
-use super::Goal;
+use super::goal::Goal;
 use super::jobs::{Jobs, StepRef};
 use super::ledger::Ledger;
 use super::work::{Making, Work, is_unit};
 use crate::journal::counted;
-use crate::staff::Staff;
+use crate::blackboard::Blackboard;
 use crate::world::situation::Situation;
-use crate::{Detail, PlannedStep, Purpose, StepState, Topic};
+use crate::journal::{Detail, PlannedStep, Purpose, StepState, Topic};
 
 /// How many of the steps that wait are looked at on one tick.
 const LOOKAHEAD: usize = 24;
@@ -23,6 +23,23 @@ enum State {
     Waiting,
     Running,
     Done,
+}
+
+/// Why a new plan is made.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Cause {
+    pub why: String,
+    pub is_repair: bool,
+}
+
+impl Cause {
+    pub fn routine(why: &str) -> Self {
+        Self { why: why.into(), is_repair: false }
+    }
+
+    pub fn repair(why: impl Into<String>) -> Self {
+        Self { why: why.into(), is_repair: true }
+    }
 }
 
 /// A piece of work, when it should start and end, and what it is for.
@@ -37,9 +54,9 @@ pub(super) struct Timed {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Agenda {
-    number: u32,
-    pub goal: Goal,
+pub(crate) struct Agenda {
+    pub number: u32,
+    goal: Goal,
     pub adopted: Tick,
     /// When a step last started or ended.
     pub last_progress: Tick,
@@ -48,12 +65,12 @@ pub(super) struct Agenda {
 }
 
 impl Agenda {
-    pub fn new(number: u32, now: Tick, goal: Goal, steps: Vec<Timed>) -> Self {
+    pub(super) fn new(number: u32, now: Tick, goal: Goal, steps: Vec<Timed>) -> Self {
         let steps = steps.into_iter().map(|timed| (timed, State::Waiting, 0)).collect();
         Self { number, goal, adopted: now, last_progress: now, steps }
     }
 
-    pub fn announce(&self, situation: &Situation, why: &str, is_repair: bool, staff: &mut Staff) {
+    pub(super) fn announce(&self, situation: &Situation, why: &str, is_repair: bool, board: &mut Blackboard) {
         let (rules, steps) = (situation.rules, || self.steps.iter().map(|(step, ..)| step));
         let bar = |step: &Timed| PlannedStep {
             label: step.work.label(rules),
@@ -74,16 +91,32 @@ impl Agenda {
             finish.unwrap_or(situation.tick)
         );
         let plan = Detail::Plan { plan: self.number, repair: is_repair, steps: steps().map(bar).collect() };
-        staff.record(Topic::Plan, what, why).with(plan);
+        board.record(Topic::Plan, what, why).with(plan);
     }
 
     /// The steps that have not started, in order.
-    pub fn waiting(&self) -> impl Iterator<Item = &Timed> {
+    pub(super) fn waiting(&self) -> impl Iterator<Item = &Timed> {
         self.steps.iter().filter(|(_, state, _)| *state == State::Waiting).map(|(step, ..)| step)
     }
 
+    /// When the first of those should start.
+    pub fn next_start(&self) -> Option<Tick> {
+        self.waiting().next().map(|step| step.start)
+    }
+
+    /// The reason for a new plan, if this one is carried out or has plainly stopped. A `rolling` one has no real end.
+    pub(super) fn end(&self, situation: &Situation, jobs: &Jobs, rolling: bool) -> Option<Cause> {
+        let Some(next_start) = self.next_start() else {
+            let is_over = if rolling { situation.has_passed(0.5, self.adopted) } else { jobs.is_empty() };
+            return is_over.then(|| Cause::routine("the last plan is carried out"));
+        };
+        let patience = 2.0 * situation.doctrine.economy.patience_beats;
+        (jobs.is_empty() && situation.has_passed(patience, self.last_progress.max(next_start)))
+            .then(|| Cause::repair("the last plan has stopped"))
+    }
+
     /// Notes that a job has ended. Gives how often its step has failed, if the step is this plan's.
-    pub fn settle(&mut self, now: Tick, (plan, index): StepRef, succeeded: bool) -> Option<u32> {
+    pub(super) fn settle(&mut self, now: Tick, (plan, index): StepRef, succeeded: bool) -> Option<u32> {
         let (_, state, failures) = self.steps.get_mut(index).filter(|_| plan == self.number)?;
         *state = if succeeded { State::Done } else { State::Waiting };
         *failures += u32::from(!succeeded);
@@ -92,12 +125,12 @@ impl Agenda {
     }
 
     /// Starts what can be started, and gives what that was.
-    pub fn dispatch(
+    pub(super) fn dispatch(
         &mut self,
         situation: &Situation,
         ledger: &mut Ledger,
         jobs: &mut Jobs,
-        staff: &mut Staff,
+        board: &mut Blackboard,
     ) -> Vec<Making> {
         let waiting = (0..self.steps.len()).filter(|&index| self.steps[index].1 == State::Waiting);
         let (mut refused, mut started): (Vec<Making>, _) = (Vec::new(), Vec::new());
@@ -121,7 +154,7 @@ impl Agenda {
                 Work::Move { kind, .. } if self.is_making(Item::Kind(kind)) => continue,
                 moving => moving,
             };
-            let Some(grant) = ledger.request(situation, (work, wait), jobs, staff) else {
+            let Some(grant) = ledger.request(situation, (work, wait), jobs, board) else {
                 refused.extend(work.making());
                 continue;
             };
@@ -131,12 +164,12 @@ impl Agenda {
                 grant.unit.id,
                 work.label(situation.rules)
             );
-            staff
+            board
                 .record(Topic::Step, what, self.reason(situation, step))
                 .about([grant.unit.id])
                 .at(grant.site.unwrap_or(grant.unit.position))
                 .with(Detail::Step { plan: self.number, step: index, state: StepState::Started });
-            jobs.start(situation, grant, Some((self.number, index)), staff);
+            jobs.start(situation, grant, Some((self.number, index)), board);
             started.extend(work.making());
             (self.steps[index].1, self.last_progress) = (State::Running, situation.tick);
         }
@@ -163,7 +196,7 @@ impl Agenda {
 fn has_idle_maker(situation: &Situation, item: Item, jobs: &Jobs) -> bool {
     let Item::Kind(id) = item else { return false };
     let (rules, kind) = (situation.rules, situation.rules.kind(id));
-    situation.doctrine.supervisor
+    situation.doctrine.supervises(|it| it.thrift)
         && kind.is_building()
         && !kind.depot
         && kind.housing == 0

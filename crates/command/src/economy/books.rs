@@ -1,11 +1,11 @@
 //! The economy's figures that are dear to work out, kept until something changes or a beat has passed.
 
-use fieldcraft_game::{Kind, Tick};
+use fieldcraft_game::{Kind, KindId, Tick};
 use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
 use super::expansion::{self, Field};
-use super::improvement;
+use super::{fortify, improvement};
 use super::income::Income;
 use super::jobs::Jobs;
 use super::opening::Opening;
@@ -35,6 +35,8 @@ pub(super) struct Books {
     pub barred: Vec<Item>,
     /// The best thing to research, and how many times its cost it would add to the army.
     pub improvement: Option<(Item, f64)>,
+    /// The best tower to build.
+    pub tower: Option<KindId>,
     updated: Option<Tick>,
     /// The depots and farms, and the deposits that had been found, at that time.
     basis: (usize, u32),
@@ -69,11 +71,17 @@ impl Books {
         {
             (self.basis, self.updated) = (basis, Some(situation.tick));
             self.survey(situation, jobs, rates, (refused, bad_sites));
+        } else {
+            self.income.count_hands(situation);
         }
-        self.income.count_hands(situation);
         if jobs.plots().any(|(kind, _)| situation.rules.kind(kind).depot) {
             self.field = None;
         }
+    }
+
+    /// Has them worked out afresh at the next tick.
+    pub fn discard(&mut self) {
+        self.updated = None;
     }
 
     fn survey(
@@ -105,7 +113,7 @@ impl Books {
             Opening::default()
         };
         self.income.mines.iter_mut().for_each(|mine| mine.is_in_the_way = Some(mine.id) == self.opening.dig);
-        self.improvement = improvement::best(situation, &tech);
+        (self.improvement, self.tower) = (improvement::best(situation, &tech), fortify::best_tower(situation, &tech));
         let mut lives: Vec<_> = (0..means.len()).map(|it| (it, self.life(situation, it, rates))).collect();
         lives.sort_by(|a, b| a.1.total_cmp(&b.1));
         let wild = lives.into_iter().filter(|&(resource, _)| self.income.farms[resource].is_none());
@@ -176,11 +184,7 @@ impl Books {
             .own
             .iter()
             .filter(|it| is_gatherer(situation.kind(it)) && it.carrying.unwrap_or(0) == resource);
-        let in_hand: f64 = carried
-            .map(|it| it.amount)
-            .chain(situation.observation.stock.get(resource).copied())
-            .map(f64::from)
-            .sum();
+        let in_hand: f64 = carried.map(|it| f64::from(it.amount)).chain(situation.stock().nth(resource)).sum();
         if situation.rules.kinds.iter().any(earns) {
             f64::INFINITY
         } else {

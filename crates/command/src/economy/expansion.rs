@@ -10,7 +10,8 @@ use super::patches::{self, Patch};
 use super::tech::Tech;
 use crate::sites::{self, BadSites};
 use crate::world::roles::worth;
-use crate::world::situation::{Situation, least};
+use crate::pick::{least};
+use crate::world::situation::Situation;
 
 /// A patch this short a walk from a depot needs no other as a base, and none this near the enemy gets one.
 const SERVED_BEATS: f64 = 1.0;

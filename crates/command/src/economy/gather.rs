@@ -6,15 +6,17 @@
 use std::collections::BTreeMap;
 
 use fieldcraft_game::{Failure, Status, Task, Tick, Unit, UnitId};
+use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
 use super::books::Books;
 use super::income::{Income, Mine};
-use crate::Topic;
+use crate::journal::Topic;
 use crate::roster::Owner;
-use crate::staff::Staff;
-use crate::world::roles::{is_gatherer, worth};
-use crate::world::situation::{Situation, least};
+use crate::blackboard::Blackboard;
+use crate::world::roles::is_gatherer;
+use crate::pick::{least};
+use crate::world::situation::Situation;
 
 /// A gatherer changes deposit for one that is this many times better.
 const SWITCH_GAIN: f64 = 1.25;
@@ -48,13 +50,13 @@ pub(super) struct Gathering {
 }
 
 /// Who works where, and what that brings in.
-struct Seating<'a> {
+struct Crews<'a> {
     mines: &'a [Mine],
     at_mine: Vec<usize>,
     rates: Vec<f64>,
 }
 
-impl Seating<'_> {
+impl Crews<'_> {
     fn income(situation: &Situation, unit: &Unit, mine: &Mine) -> f64 {
         situation.own_rules.income(unit.kind, mine.kind, mine.cells)
     }
@@ -75,23 +77,15 @@ impl Seating<'_> {
 }
 
 impl Gathering {
-    /// Has gatherers leave the deposits at which enemy soldiers outweigh ours.
-    pub fn heed_raids(&mut self, situation: &Situation, income: &Income, staff: &mut Staff) {
-        let enemies: Vec<&Unit> = situation.enemy_soldiers().collect();
-        let worth_near = |mine: &Mine, soldiers: &mut dyn Iterator<Item = &Unit>| {
-            let near = soldiers.filter(|unit| unit.position.distance(mine.at) <= situation.kind(unit).sight);
-            near.map(|unit| worth(situation.kind(unit))).sum::<f64>()
-        };
-        let is_raided = |mine: &&Mine| {
-            let theirs = worth_near(mine, &mut enemies.iter().copied());
-            theirs > 0.0 && theirs > worth_near(mine, &mut situation.soldiers())
-        };
+    /// Has gatherers leave the deposits that lie in `dangers`.
+    pub fn heed_raids(&mut self, dangers: &[(Point, f64)], income: &Income, board: &mut Blackboard) {
+        let is_raided = |mine: &&Mine| dangers.iter().any(|&(centre, radius)| centre.distance(mine.at) <= radius);
         let (raided, safe): (Vec<&Mine>, Vec<&Mine>) = income.mines.iter().partition(is_raided);
         let is_worked = |mine: &Mine| self.posts.values().any(|post| post.deposit == mine.id);
         let fresh = raided.iter().find(|mine| !self.raided.contains(&mine.id) && is_worked(mine));
         if let Some(mine) = fresh.filter(|_| !safe.is_empty()) {
             let what = format!("Pulls the gatherers back from {}", mine.at.cell());
-            staff.record(Topic::Supervisor, what, "enemy soldiers outweigh ours there").at(mine.at);
+            board.record(Topic::Supervisor, what, "enemy soldiers outweigh ours there").at(mine.at);
             self.reconsider();
         }
         self.raided = raided.iter().map(|mine| mine.id).collect();
@@ -116,12 +110,12 @@ impl Gathering {
         books: &Books,
         shares: &[f64],
         is_mobilised: bool,
-        staff: &mut Staff,
+        board: &mut Blackboard,
     ) {
-        self.note_failures(situation, staff);
-        let (crew, mines) = (hire(situation, books, is_mobilised, staff), &books.income.mines);
+        self.note_failures(situation, board);
+        let (crew, mines) = (hire(situation, books, is_mobilised, board), &books.income.mines);
         let is_due = |unit: &Unit| {
-            self.posts.get(&unit.id).filter(|_| staff.roster.task(unit.id).is_some()).is_none_or(|post| {
+            self.posts.get(&unit.id).filter(|_| board.roster.task(unit.id).is_some()).is_none_or(|post| {
                 post.weighed.is_none_or(|then| situation.has_passed(1.0, then))
                     && (unit.amount == 0 || self.raided.contains(&post.deposit))
             })
@@ -130,28 +124,29 @@ impl Gathering {
         if !is_due.contains(&true) && !crew.is_empty() && self.rates.len() == shares.len() {
             return;
         }
-        let mut seating = Seating { mines, at_mine: vec![0; mines.len()], rates: vec![0.0; shares.len()] };
-        let seats: Vec<Option<usize>> = crew.iter().map(|unit| seat_of(unit, mines, staff)).collect();
+        let mut crews = Crews { mines, at_mine: vec![0; mines.len()], rates: vec![0.0; shares.len()] };
+        let seats: Vec<Option<usize>> = crew.iter().map(|unit| seat_of(unit, mines, board)).collect();
         for (unit, seat) in crew.iter().zip(&seats) {
-            seat.iter().for_each(|&mine| seating.sit(situation, unit, mine));
+            seat.iter().for_each(|&mine| crews.sit(situation, unit, mine));
         }
         let least_rates: Vec<f64> = (0..shares.len()).map(|it| books.income.best_rate(it) / 2.0).collect();
         for ((unit, seat), _) in crew.into_iter().zip(seats).zip(is_due).filter(|&(_, is_due)| is_due) {
-            seat.into_iter().for_each(|mine| seating.leave(situation, unit, mine));
+            seat.into_iter().for_each(|mine| crews.leave(situation, unit, mine));
             let prices: Vec<f64> =
-                (0..shares.len()).map(|it| shares[it] / (seating.rates[it] + least_rates[it])).collect();
-            let Some(best) = self.best_mine(situation, unit, seat, &seating, &prices) else {
-                staff.roster.lease(unit.id, Owner::Reserve);
+                (0..shares.len()).map(|it| shares[it] / (crews.rates[it] + least_rates[it])).collect();
+            let Some(best) = self.best_mine(situation, unit, seat, &crews, &prices) else {
+                board.roster.release(unit.id);
+                board.roster.lease(unit.id, Owner::Reserve);
                 continue;
             };
-            seating.sit(situation, unit, best);
-            self.send(situation, unit, &mines[best], shares, staff);
+            crews.sit(situation, unit, best);
+            self.send(situation, unit, &mines[best], shares, board);
         }
-        self.rates = seating.rates;
+        self.rates = crews.rates;
     }
 
-    fn send(&mut self, situation: &Situation, unit: &Unit, mine: &Mine, shares: &[f64], staff: &mut Staff) {
-        staff.roster.order(unit.id, Task::Gather { deposit: mine.id });
+    fn send(&mut self, situation: &Situation, unit: &Unit, mine: &Mine, shares: &[f64], board: &mut Blackboard) {
+        board.roster.order(unit.id, Task::Gather { deposit: mine.id });
         let old = self.posts.get(&unit.id).filter(|old| old.resource == mine.resource);
         let (is_new, since) = (old.is_none(), old.map_or(situation.tick, |old| old.since));
         self.posts.insert(
@@ -162,14 +157,14 @@ impl Gathering {
             let (name, resource) = (&situation.kind(unit).name, &situation.rules.resources[mine.resource]);
             let what = format!("Sends {name} {} to gather {resource} at {}", unit.id, mine.at.cell());
             let why = format!("{resource} should get {:.0}% of the work", 100.0 * shares[mine.resource]);
-            staff.record(Topic::Step, what, why).about([unit.id]).at(mine.at);
+            board.record(Topic::Step, what, why).about([unit.id]).at(mine.at);
         }
     }
 
-    fn note_failures(&mut self, situation: &Situation, staff: &Staff) {
+    fn note_failures(&mut self, situation: &Situation, board: &Blackboard) {
         self.shunned.retain(|_, &mut (since, _)| !situation.has_passed(2.0 * LONGEST_SHUN_BEATS, since));
         self.posts.retain(|&unit, post| {
-            let gathers = staff.roster.owner(unit) == Some(Owner::Gathering);
+            let gathers = board.roster.owner(unit) == Some(Owner::Gathering);
             let (since, beats) = self.shunned.get(&post.deposit).copied().unwrap_or((0, 0.5));
             let beats = match situation.status(unit).filter(|_| gathers) {
                 Some(Status::Done | Status::Failed(Failure::NoRoom)) => 1.0,
@@ -189,24 +184,24 @@ impl Gathering {
         situation: &Situation,
         unit: &Unit,
         present: Option<usize>,
-        seating: &Seating,
+        crews: &Crews,
         prices: &[f64],
     ) -> Option<usize> {
-        let (mines, piece) = (seating.mines, situation.survey.piece_at(unit.position));
+        let (mines, piece) = (crews.mines, situation.survey.piece_at(unit.position));
         let shift_length = situation.kind(unit).speed * situation.long_ticks(SHIFT_BEATS);
         let is_shunned =
             |id| self.shunned.get(&id).is_some_and(|&(since, beats)| !situation.has_passed(beats, since));
         let rated = mines.iter().enumerate().filter_map(|(index, mine)| {
             let is_open = present == Some(index)
                 || !is_shunned(mine.id) && situation.survey.piece_at(mine.stand) == piece;
-            let income = Seating::income(situation, unit, mine);
+            let income = Crews::income(situation, unit, mine);
             let danger = if self.raided.contains(&mine.id) { RAID_AVERSION } else { 1.0 };
             let ease = if present == Some(index) {
                 SWITCH_GAIN
             } else {
                 1.0 / (1.0 + unit.position.distance(mine.at) / shift_length)
             };
-            let value = prices[mine.resource] * income * mine.appeal(seating.at_mine[index]);
+            let value = prices[mine.resource] * income * mine.appeal(crews.at_mine[index]);
             (is_open && income > 0.0).then_some((index, (value + f64::EPSILON) * ease / danger))
         });
         least(rated, |&(_, value)| -value).map(|(index, _)| index)
@@ -218,20 +213,20 @@ fn hire<'a>(
     situation: &Situation<'a>,
     books: &Books,
     is_mobilised: bool,
-    staff: &mut Staff,
+    board: &mut Blackboard,
 ) -> Vec<&'a Unit> {
     let (mut crew, mut free) = (Vec::new(), Vec::new());
     for unit in situation.own_where(is_gatherer).filter(|unit| !unit.absent) {
-        match staff.roster.owner(unit.id) {
+        match board.roster.owner(unit.id) {
             Some(Owner::Gathering) => crew.push(unit),
-            _ if !staff.roster.is_open_to(unit.id, Owner::Gathering) => {}
+            _ if !board.roster.is_open_to(unit.id, Owner::Gathering) => {}
             _ if !is_mobilised || situation.roles.is_worker(situation.kind(unit)) => free.push(unit),
             _ => {}
         }
     }
     let places = books.crew_limit();
     for unit in crew.split_off(places.min(crew.len())) {
-        staff.roster.release(unit.id);
+        board.roster.release(unit.id);
     }
     for unit in free {
         let can_work = |mine: &Mine| {
@@ -239,14 +234,14 @@ fn hire<'a>(
                 && situation.survey.joins(unit.position, mine.stand)
         };
         if crew.len() < places && books.income.mines.iter().any(can_work) {
-            staff.roster.lease(unit.id, Owner::Gathering);
+            board.roster.lease(unit.id, Owner::Gathering);
             crew.push(unit);
         }
     }
     crew
 }
 
-fn seat_of(unit: &Unit, mines: &[Mine], staff: &Staff) -> Option<usize> {
-    let Some(Task::Gather { deposit }) = staff.roster.task(unit.id) else { return None };
+fn seat_of(unit: &Unit, mines: &[Mine], board: &Blackboard) -> Option<usize> {
+    let Some(Task::Gather { deposit }) = board.roster.task(unit.id) else { return None };
     mines.binary_search_by_key(deposit, |mine| mine.id).ok()
 }

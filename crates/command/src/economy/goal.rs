@@ -1,12 +1,12 @@
 //! What the economy is to bring about.
 
-use fieldcraft_game::{KindId, Rules};
+use fieldcraft_game::{KindId, Rules, UpgradeId};
 use fieldcraft_raster::Point;
 use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
 use super::tech::Tech;
-use crate::motivations::Desire;
+use crate::desires::Desire;
 use crate::world::situation::Situation;
 
 /// The most units that one goal may ask for.
@@ -47,6 +47,11 @@ impl Goal {
     /// Also asks to own `total` of `kind`, counting those owned already.
     pub fn with_units(self, kind: KindId, total: u32) -> Self {
         self.with(Item::Kind(kind), total)
+    }
+
+    /// Also asks for `upgrade`.
+    pub fn with_upgrade(self, upgrade: UpgradeId) -> Self {
+        self.with(Item::Upgrade(upgrade), 1)
     }
 
     /// Asks for the goal's mobile units to be brought to `point`.

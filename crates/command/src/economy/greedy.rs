@@ -11,11 +11,12 @@ use super::ledger::Ledger;
 use super::tech::Tech;
 use super::work::{Making, Work, is_unit};
 use super::{Goal, expansion, ground, patches};
-use crate::Topic;
+use crate::journal::Topic;
 use crate::sites::BadSites;
-use crate::staff::Staff;
+use crate::blackboard::Blackboard;
 use crate::world::roles::worth;
-use crate::world::situation::{Situation, least};
+use crate::pick::{least};
+use crate::world::situation::Situation;
 
 /// The most units of a kind that it looks ahead to.
 const MOST_AHEAD: u32 = 8;
@@ -75,20 +76,20 @@ pub(super) fn dispatch(
     adds_makers: bool,
     ledger: &mut Ledger,
     jobs: &mut Jobs,
-    staff: &mut Staff,
+    board: &mut Blackboard,
 ) -> Vec<Making> {
     let (rules, mut started, mut refused) = (situation.rules, Vec::new(), Vec::new());
     let mut start = |making: Making, why: &str, ledger: &mut Ledger, jobs: &mut Jobs| {
-        let Some(grant) = ledger.request(situation, (Work::Make(making), 0), jobs, staff) else {
+        let Some(grant) = ledger.request(situation, (Work::Make(making), 0), jobs, board) else {
             return false;
         };
         let what =
             format!("Has {} {} {}", situation.kind(grant.unit).name, grant.unit.id, grant.work.label(rules));
-        staff
+        board
             .record(Topic::Step, what, why)
             .about([grant.unit.id])
             .at(grant.site.unwrap_or(grant.unit.position));
-        jobs.start(situation, grant, None, staff);
+        jobs.start(situation, grant, None, board);
         started.push(making);
         true
     };

@@ -5,7 +5,8 @@ use fieldcraft_schedule::Item;
 
 use super::tech::Tech;
 use crate::world::roles::worth;
-use crate::world::situation::{Situation, least};
+use crate::pick::{least};
+use crate::world::situation::Situation;
 
 /// A special mode serves in only part of a unit's fights.
 const MODE_USE_SHARE: f64 = 0.5;

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::lodes::{self, Lode, usual_gatherer};
 use super::patches::{self, Patch};
 use crate::world::roles::{is_farm, is_gatherer, short_walk, worth};
-use crate::world::situation::{Situation, least};
+use crate::pick::{least};
+use crate::world::situation::Situation;
 
 /// A gatherer is worth training if it repays its cost this many times in a deposit's life.
 const LEAST_RETURN: f64 = 2.0;

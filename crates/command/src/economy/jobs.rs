@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::work::{Making, Work};
 use crate::roster::Owner;
-use crate::staff::Staff;
-use crate::world::situation::{Situation, nearest};
+use crate::blackboard::Blackboard;
+use crate::pick::{nearest};
+use crate::world::situation::Situation;
 
 /// A plan's number and an index into its steps.
 pub(super) type StepRef = (u32, usize);
@@ -123,16 +124,15 @@ impl Jobs {
 
     /// The stock less all that running jobs have yet to pay, which may be negative.
     pub fn free_stock(&self, situation: &Situation) -> Vec<f64> {
-        let amount =
-            |resource| situation.observation.stock.get(resource).map_or(0.0, |&amount| f64::from(amount));
-        let mut stock: Vec<f64> = (0..situation.rules.resources.len()).map(amount).collect();
+        let mut stock: Vec<f64> = situation.stock().collect();
+        stock.resize(situation.rules.resources.len(), 0.0);
         for (_, making) in self.unpaid() {
             stock.iter_mut().zip(making.cost(situation.own_rules)).for_each(|(stock, due)| *stock -= due);
         }
         stock
     }
 
-    pub fn start(&mut self, situation: &Situation, grant: Grant, step: Option<StepRef>, staff: &mut Staff) {
+    pub fn start(&mut self, situation: &Situation, grant: Grant, step: Option<StepRef>, board: &mut Blackboard) {
         let (Grant { work, unit, site, walk }, rules) = (grant, situation.own_rules);
         let (task, time) = match work {
             Work::Move { to, .. } => {
@@ -150,21 +150,21 @@ impl Jobs {
                 }
             },
         };
-        staff.roster.lease(unit.id, Owner::Job);
-        staff.roster.order(unit.id, task);
+        board.roster.lease(unit.id, Owner::Job);
+        board.roster.order(unit.id, task);
         let begins = situation.tick.saturating_add(walk);
         let due = begins.saturating_add(time);
         self.running.push(Job { work, unit: unit.id, site, step, is_paid: false, begins, due });
     }
 
     /// Reads the reports, frees the units of jobs that have ended, and gives those jobs.
-    pub fn review(&mut self, situation: &Situation, staff: &mut Staff) -> Vec<Ended> {
+    pub fn review(&mut self, situation: &Situation, board: &mut Blackboard) -> Vec<Ended> {
         let patience = situation.ticks(situation.doctrine.economy.patience_beats);
         let mut ended = Vec::new();
         self.running.retain_mut(|job| {
             let is_overdue =
                 situation.doctrine.supervisor && situation.tick > job.due.saturating_add(patience);
-            let is_lost = staff.roster.owner(job.unit) != Some(Owner::Job);
+            let is_lost = board.roster.owner(job.unit) != Some(Owner::Job);
             let setback = match situation.status(job.unit) {
                 Some(Status::Done) => None,
                 _ if is_lost
@@ -187,19 +187,19 @@ impl Jobs {
                 _ => return true,
             };
             if !is_lost {
-                staff.roster.release(job.unit);
+                board.roster.release(job.unit);
             }
             ended.push(Ended { job: job.clone(), setback });
             false
         });
         self.shunned.retain(|&(_, then)| situation.tick < then.saturating_add(patience));
         self.helpers.retain(|&(helper, site)| {
-            let is_ours = staff.roster.owner(helper) == Some(Owner::Job);
+            let is_ours = board.roster.owner(helper) == Some(Owner::Job);
             let is_rising = situation.unit(site).is_some_and(|site| site.unfinished);
-            let is_working = is_ours && is_rising && staff.roster.task(helper).is_some();
+            let is_working = is_ours && is_rising && board.roster.task(helper).is_some();
             self.shunned.extend((is_rising && !is_working).then_some((site, situation.tick)));
             if is_ours && !is_working {
-                staff.roster.release(helper);
+                board.roster.release(helper);
             }
             is_working
         });
@@ -207,7 +207,7 @@ impl Jobs {
     }
 
     /// Sends helpers to the sites that are planned for a crew, and a builder to any that has lost its own.
-    pub fn man_sites(&mut self, situation: &Situation, staff: &mut Staff) {
+    pub fn man_sites(&mut self, situation: &Situation, board: &mut Blackboard) {
         for site in situation.own.iter().filter(|unit| unit.unfinished) {
             let kind = situation.kind(site);
             let lead = self.iter().find(|job| job.raises(site)).and_then(|job| job.work.making());
@@ -217,10 +217,10 @@ impl Jobs {
                 continue;
             }
             for _ in helping..wanted {
-                let free = free_units(situation, &kind.made_by, staff);
+                let free = free_units(situation, &kind.made_by, board);
                 let Some(helper) = nearest(site.position, free, |unit| unit.position) else { break };
-                staff.roster.lease(helper.id, Owner::Job);
-                staff.roster.order(helper.id, Task::Repair { target: site.id });
+                board.roster.lease(helper.id, Owner::Job);
+                board.roster.order(helper.id, Task::Repair { target: site.id });
                 self.helpers.push((helper.id, site.id));
             }
         }
@@ -245,13 +245,13 @@ fn is_building(item: Item, situation: &Situation) -> bool {
 pub(super) fn free_units<'a>(
     situation: &Situation<'a>,
     kinds: &[KindId],
-    staff: &Staff,
+    board: &Blackboard,
 ) -> impl Iterator<Item = &'a Unit> {
     situation.own.iter().copied().filter(move |unit| {
         kinds.contains(&unit.kind)
             && !unit.unfinished
             && !unit.absent
             && product_of(unit).is_none()
-            && staff.roster.is_open_to(unit.id, Owner::Job)
+            && board.roster.is_open_to(unit.id, Owner::Job)
     })
 }

@@ -7,13 +7,13 @@ use fieldcraft_schedule::Item;
 
 use super::jobs::{Grant, Jobs, free_units};
 use super::opening::WarChest;
-use super::supervisor::Supervisor;
-use super::tech::litter;
+use super::setbacks::Setbacks;
 use super::work::{Making, Work};
 use crate::roster::Owner;
-use crate::sites::{self, BadSites, LEAST_CREW};
-use crate::staff::Staff;
-use crate::world::situation::{Situation, least, nearest};
+use crate::sites::{self, BadSites};
+use crate::blackboard::Blackboard;
+use crate::pick::{least, nearest};
+use crate::world::situation::Situation;
 
 /// A builder with a load, or one of very few at work, counts as this many beats further away.
 const LOAD_DETOUR_BEATS: f64 = 0.5;
@@ -44,7 +44,7 @@ pub(super) struct Ledger<'a> {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn open(situation: &Situation<'a>, rates: Vec<f64>, jobs: &Jobs, supervisor: &'a Supervisor) -> Self {
+    pub fn open(situation: &Situation<'a>, rates: Vec<f64>, jobs: &Jobs, setbacks: &'a Setbacks) -> Self {
         let rules = situation.own_rules;
         let mut free = jobs.free_stock(situation);
         // What will come in while a builder is still walking need not be held back now.
@@ -63,8 +63,8 @@ impl<'a> Ledger<'a> {
         let none = vec![0.0; free.len()];
         Self {
             rules,
-            bad_sites: supervisor.bad_sites(),
-            refused: supervisor.refused(),
+            bad_sites: setbacks.bad_sites(),
+            refused: setbacks.refused(situation),
             holdings,
             room: counted.into_iter().flatten().map(|it| it.free()).min().unwrap_or(u32::MAX),
             free,
@@ -107,7 +107,7 @@ impl<'a> Ledger<'a> {
 
     fn room_for(&self, Making { item, count, .. }: Making) -> u32 {
         let Item::Kind(kind) = item else { return 0 };
-        self.rules.kind(kind).population.saturating_mul(count).saturating_mul(litter(item, self.rules))
+        self.rules.kind(kind).population.saturating_mul(count).saturating_mul(item.litter(self.rules))
     }
 
     /// Finds a unit, a site and the stock for `work`. If one is lacking, saves towards it, ahead of later requests. It
@@ -117,12 +117,12 @@ impl<'a> Ledger<'a> {
         situation: &Situation<'s>,
         (work, wait): (Work, Tick),
         jobs: &Jobs,
-        staff: &Staff,
+        board: &Blackboard,
     ) -> Option<Grant<'s>> {
         let making = match work {
             Work::Make(making) => making,
             Work::Move { kind, from, to } => {
-                let unit = nearest(from, free_units(situation, &[kind], staff), |unit| unit.position)?;
+                let unit = nearest(from, free_units(situation, &[kind], board), |unit| unit.position)?;
                 return Some(Grant { work, unit, site: None, walk: walk_time(situation, unit, to) });
             }
         };
@@ -133,7 +133,7 @@ impl<'a> Ledger<'a> {
             return self.save(situation, making, wait.max(situation.ticks(0.5)));
         }
         let makers = self.makers(making);
-        let Some(unit) = self.best_maker(situation, &makers, making.near, staff) else {
+        let Some(unit) = self.best_maker(situation, &makers, making.near, board) else {
             let is_maker = |id| situation.unit(id).is_some_and(|unit| makers.contains(&unit.kind));
             let free_at = jobs.iter().filter(|job| is_maker(job.unit)).map(|job| job.due).min();
             return self.save(
@@ -153,7 +153,7 @@ impl<'a> Ledger<'a> {
             }
         };
         let beeline = (unit.position.distance(making.near) / situation.kind(unit).speed) as Tick;
-        if !self.covers(making, beeline) || awaits_recruit(situation, unit, jobs, staff) {
+        if !self.covers(making, beeline) || awaits_recruit(situation, unit, jobs, board) {
             return self.save(situation, making, 0);
         }
         if self.unplaced.contains(&(kind, making.near)) {
@@ -166,7 +166,7 @@ impl<'a> Ledger<'a> {
             self.unplaced.push((kind, making.near));
             return None;
         };
-        let unit = self.best_maker(situation, &makers, site, staff)?;
+        let unit = self.best_maker(situation, &makers, site, board)?;
         Some(self.grant(making, unit, Some(site), walk_time(situation, unit, site)))
     }
 
@@ -212,12 +212,12 @@ impl<'a> Ledger<'a> {
         situation: &Situation<'s>,
         kinds: &[KindId],
         near: Point,
-        staff: &Staff,
+        board: &Blackboard,
     ) -> Option<&'s Unit> {
         let detour = f64::from(situation.ticks(LOAD_DETOUR_BEATS));
-        least(free_units(situation, kinds, staff).filter(|unit| !self.claimed.contains(&unit.id)), |unit| {
-            let is_missed = (self.holdings.finished(unit.kind) as usize) < LEAST_CREW
-                && staff.roster.owner(unit.id) == Some(Owner::Gathering);
+        least(free_units(situation, kinds, board).filter(|unit| !self.claimed.contains(&unit.id)), |unit| {
+            let is_missed = (self.holdings.finished(unit.kind) as usize) < (situation.doctrine.economy.few_gatherer_units as usize)
+                && board.roster.owner(unit.id) == Some(Owner::Gathering);
             let detours = f64::from(u8::from(unit.amount > 0) + u8::from(is_missed));
             unit.position.distance(near) + detours * detour * situation.kind(unit).speed
         })
@@ -225,10 +225,10 @@ impl<'a> Ledger<'a> {
 }
 
 /// Whether `builder` is one of very few gatherers, and had better work on since another is about to appear.
-fn awaits_recruit(situation: &Situation, builder: &Unit, jobs: &Jobs, staff: &Staff) -> bool {
+fn awaits_recruit(situation: &Situation, builder: &Unit, jobs: &Jobs, board: &Blackboard) -> bool {
     let soon = situation.tick.saturating_add(situation.ticks(RECRUIT_WAIT_BEATS));
-    staff.roster.owner(builder.id) == Some(Owner::Gathering)
-        && situation.count(builder.kind) < LEAST_CREW
+    board.roster.owner(builder.id) == Some(Owner::Gathering)
+        && situation.count(builder.kind) < (situation.doctrine.economy.few_gatherer_units as usize)
         && jobs
             .iter()
             .any(|job| job.work.item() == Some(Item::Kind(builder.kind)) && job.is_paid && job.due <= soon)

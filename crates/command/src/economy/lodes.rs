@@ -4,7 +4,8 @@ use fieldcraft_game::{KindId, Unit};
 use fieldcraft_raster::{Cell, Point, Rect};
 
 use crate::world::roles::{is_gatherer, short_walk};
-use crate::world::situation::{Situation, least, nearest};
+use crate::pick::{least, nearest};
+use crate::world::situation::Situation;
 use crate::world::survey::cells_under;
 
 /// A deposit that is ours to work.
@@ -58,7 +59,7 @@ pub(super) fn find<'a>(
     let arms = gatherer.map_or(0.0, |kind| 2.0 * (kind.reach + kind.footprint.radius()));
     let owned = situation.own.iter().copied().filter(|unit| !unit.unfinished);
     let deposits =
-        situation.deposits.iter().chain(owned).filter(|unit| is_worked[unit.kind.0] && unit.amount > 0);
+        situation.deposits.iter().chain(owned).filter(|unit| is_worked[unit.kind.0] && unit.amount > 0 && !situation.limits.forbids(unit.position));
     let lode = |unit: &'a Unit| {
         let (footprint, at) = (situation.kind(unit).footprint, unit.position);
         let (depot, gap) = match nearest(at, depots.iter(), |(_, at)| *at) {

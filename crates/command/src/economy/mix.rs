@@ -1,20 +1,22 @@
-//! Chooses what to train: the one or two kinds that the forecast rates best for a budget.
+//! Chooses what to train: the one or two kinds that the forecast rates best for a budget, against what has been scouted,
+//! and siege if the enemy's buildings would hold those up.
+//!
+//! A kind that must wait for a tier gets only the part of the horizon that is left by then, beside one that need not.
 
 use fieldcraft_game::{Kind, KindId};
 use fieldcraft_schedule::Item;
 
 use super::books::Books;
-use super::tech::{Tech, litter};
-use crate::forecast::{Force, OPEN_GROUND, share_on_the_move};
-use crate::world::roles::worth;
-use crate::world::situation::{Situation, least};
+use super::tech::Tech;
+use crate::judge::{Force, share_on_the_move};
+use crate::pick::least;
+use crate::world::roles::{reach_of, worth};
+use crate::world::situation::Situation;
 
-/// The shares of the budget that are tried for the first of two kinds.
-const SHARES: [f64; 2] = [0.35, 0.65];
-/// What has been seen of the enemy is this much of what is expected; the rest could be anything.
-const SEEN_SHARE: f64 = 0.6;
 /// Only this many of the most cost-effective kinds are tried, so that large rule sets stay cheap.
-const MAX_KINDS: usize = 6;
+const MOST_KINDS: usize = 6;
+/// The shares of the budget that are tried for the second of two kinds.
+const SHARES: [f64; 3] = [0.2, 0.5, 0.8];
 
 struct Candidate {
     kind: KindId,
@@ -25,182 +27,189 @@ struct Candidate {
     price: f64,
 }
 
-impl Candidate {
-    /// How many `budget` buys, less the extra makers that it takes to train them in the `horizon`.
-    fn affordable(
-        &self,
-        situation: &Situation,
-        (books, tech): (&Books, &Tech),
-        budget: f64,
-        horizon: f64,
-    ) -> f64 {
-        let (rules, kind) = (situation.own_rules, situation.own_rules.kind(self.kind));
-        let makers = kind.made_by.iter().map(|&maker| Item::Kind(maker));
-        let owned: u32 = makers.clone().map(|maker| tech.count(maker)).sum();
-        let from_each = horizon / f64::from(kind.build_time.max(1));
-        // A maker of workers has better things to do while they are wanted.
-        let is_busy = |maker: &Item| {
-            situation
-                .roles
-                .gatherer
-                .is_some_and(|it| Item::Kind(it).makers(rules).into_iter().any(|it| Item::Kind(it) == *maker))
+/// What there is to raise an army with.
+pub(super) struct Means<'a> {
+    pub situation: &'a Situation<'a>,
+    pub books: &'a Books,
+    pub tech: &'a Tech<'a>,
+    pub budget: f64,
+    /// In ticks.
+    pub horizon: f64,
+    /// Whether soldiers are wanted at once, so that no tier is worth waiting for.
+    pub is_urgent: bool,
+}
+
+impl Means<'_> {
+    /// How many of which kinds to train, dearest first.
+    pub fn choose(&self) -> Vec<(KindId, u32)> {
+        let (situation, rules) = (self.situation, self.situation.rules);
+        let mut candidates = self.candidates();
+        let enemy = self.expected_enemy(&candidates);
+        let longest = candidates.iter().map(|candidate| candidate.range).fold(1e-9, f64::max);
+        candidates.retain(|it| !self.books.opening.is_walled_off || 2.0 * it.range + 1e-9 >= longest);
+        let fights = |it: &&Candidate| situation.roles.fights_in_the_field(rules, rules.kind(it.kind));
+        let soonest = candidates.iter().filter(fights).map(|it| it.time_share).fold(0.0, f64::max);
+        let is_open = |it: &Candidate| it.time_share >= soonest * (1.0 - situation.doctrine.economy.open_share);
+        let mut mixes: Vec<Vec<(&Candidate, f64)>> = Vec::new();
+        for (index, first) in candidates.iter().enumerate().filter(|it| fights(&it.1) && is_open(it.1)) {
+            mixes.push(vec![(first, 1.0)]);
+            for (other, second) in candidates.iter().enumerate() {
+                let most = match is_open(second) {
+                    true => f64::from(u8::from(other > index || !fights(&second))),
+                    false => f64::from(u8::from(!self.is_urgent)) * second.time_share / soonest,
+                };
+                let shares = SHARES.into_iter().filter(|&share| share <= most && (share < 0.5 || fights(&second)));
+                mixes.extend(shares.map(|share| vec![(first, 1.0 - share), (second, share)]));
+            }
+        }
+        // Against an enemy that is sure to lose, the forecast would only seek the cheapest shield.
+        let best_bonus = candidates.iter().map(|it| self.range_bonus(it, longest)).fold(1.0, f64::max);
+        let present = Force::of(rules, situation.own_where(|kind| kind.is_mobile() && !situation.roles.is_worker(kind)));
+        let rated = mixes.iter().filter_map(|mix| {
+            let (counts, mut force) = (self.counts(mix)?, present.clone());
+            for (&(candidate, _), &count) in mix.iter().zip(&counts) {
+                let bonus = self.range_bonus(candidate, longest) / best_bonus * self.work_bonus(candidate);
+                force.add(candidate.kind, count * bonus * (candidate.time_share / soonest).min(1.0).sqrt());
+            }
+            Some((mix, counts, force.odds(&enemy, situation)))
+        });
+        let Some((mix, counts, _)) = least(rated, |it| -it.2) else { return Vec::new() };
+        let mut chosen: Vec<(KindId, f64)> = mix.iter().map(|it| it.0.kind).zip(counts).collect();
+        if let Some((siege, count)) = self.siege(&present, &chosen) {
+            let kept = 1.0 - situation.doctrine.economy.siege_share;
+            chosen.iter_mut().for_each(|it| it.1 = (it.1 * kept).max(1.0));
+            chosen.push((siege, count));
+        }
+        chosen.sort_by(|a, b| worth(rules.kind(b.0)).total_cmp(&worth(rules.kind(a.0))));
+        chosen.into_iter().map(|(kind, count)| (kind, count as u32)).collect()
+    }
+
+    fn candidate(&self, kind: KindId) -> Option<Candidate> {
+        let (rules, income) = (self.situation.own_rules, &self.books.income);
+        let missing = self.tech.missing(Item::Kind(kind))?;
+        let delay: f64 = missing.iter().map(|product| f64::from(product.time(rules))).sum();
+        let saving = missing.iter().map(|product| income.price(product.cost(rules))).sum::<f64>() / self.budget.max(1.0);
+        let range = rules.kind(kind).weapon.as_ref().map_or(0.0, |weapon| weapon.range);
+        let time_share = (1.0 - delay / self.horizon - saving).max(0.05 / (1.0 + saving + delay / self.horizon));
+        Some(Candidate { kind, missing, time_share, range, price: income.price(&rules.kind(kind).cost).max(1.0) })
+    }
+
+    fn candidates(&self) -> Vec<Candidate> {
+        let (rules, roles) = (self.situation.own_rules, self.situation.roles);
+        let value = |candidate: &Candidate| {
+            let kind = rules.kind(candidate.kind);
+            let rate = |one: &Kind, other: &Kind| rules.best_weapon(one, None, other).map_or(0.0, |(_, rate)| rate);
+            let foes = roles.soldiers.iter().map(|&foe| rules.kind(foe));
+            let (dealt, taken) = foes.fold((0.0, 1e-9), |(dealt, taken), foe| (dealt + rate(kind, foe), taken + rate(foe, kind)));
+            let range = 1.0 + reach_of(kind, None) / roles.span;
+            (dealt * f64::from(kind.hit_points) / taken).sqrt() * range * candidate.time_share / candidate.price
         };
-        let for_workers = (books.income.wanted.saturating_sub(books.income.gatherers) as f64
-            / books.trainable(situation, horizon).max(1.0))
-        .min(0.9);
-        let busy: u32 = makers.clone().filter(is_busy).map(|maker| tech.count(maker)).sum();
-        let can_grow = |&maker: &Item| matches!(maker, Item::Kind(id) if !tech.is_barred(maker) && (!rules.kind(id).depot || owned == 0));
-        let maker_share = makers
-            .filter(can_grow)
-            .map(|maker| books.income.price(maker.cost(rules)))
-            .fold(f64::INFINITY, f64::min)
-            / from_each;
-        let from_owned =
-            ((f64::from(owned.max(1)) - for_workers * f64::from(busy)) * from_each).min(budget / self.price);
-        let bought = from_owned + (budget - from_owned * self.price) / (self.price + maker_share);
-        bought * f64::from(litter(Item::Kind(self.kind), rules))
+        let soldiers = roles.soldiers.iter().filter(|&&id| roles.fights_in_the_field(rules, rules.kind(id)));
+        let mut rated: Vec<_> = soldiers.filter_map(|&id| self.candidate(id)).map(|it| (value(&it), it)).collect();
+        rated.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let healers = rules.all_kinds().filter(|(_, it)| it.is_mobile() && it.healing.is_some() && !roles.is_soldier(it));
+        let healer = healers.filter(|it| !it.1.made_by.is_empty()).find_map(|(id, _)| self.candidate(id));
+        rated.into_iter().take(MOST_KINDS).map(|(_, candidate)| candidate).chain(healer).collect()
+    }
+
+    /// The room under the cap that workers leave.
+    fn room(&self) -> f64 {
+        let Self { situation, books, tech, .. } = self;
+        let workers = situation.roles.gatherer.map_or(0, |it| tech.count(Item::Kind(it))) as usize;
+        let for_workers = (books.income.wanted.saturating_sub(workers) as f64).min(books.trainable(situation, self.horizon));
+        (tech.room_left() - for_workers).max(tech.room_left() / 2.0)
+    }
+
+    /// How many of each kind in `mix` its share buys. `None` if that is none of one.
+    fn counts(&self, mix: &[(&Candidate, f64)]) -> Option<Vec<f64>> {
+        let (rules, room) = (self.situation.own_rules, self.room());
+        let mut missing: Vec<Item> = mix.iter().flat_map(|(candidate, _)| candidate.missing.clone()).collect();
+        missing.sort();
+        missing.dedup();
+        let left = self.budget - missing.iter().map(|product| self.books.income.price(product.cost(rules))).sum::<f64>();
+        let count = |&(candidate, share): &(&Candidate, f64)| {
+            let (kind, limit) = (rules.kind(candidate.kind), self.tech.holdings.left_of_limit(rules, candidate.kind));
+            let places = room / f64::from(kind.population);
+            let most = (share * places.min(self.payable(kind))).min(limit.into());
+            let count = self.affordable(candidate, left * share).min(most.max(most.ceil().min(1.0).min(places.floor())));
+            // A first soldier is wanted however long it takes to pay for.
+            let count = if mix.len() == 1 && most >= 1.0 { count.max(1.0) } else { count };
+            (count >= 1.0).then_some(count)
+        };
+        mix.iter().map(count).collect()
+    }
+
+    /// How many of `kind` the scarcest of its resources would pay for.
+    fn payable(&self, kind: &Kind) -> f64 {
+        let due = kind.cost.iter().enumerate().filter(|it| *it.1 > 0);
+        due.map(|(resource, &due)| self.books.means(self.situation, resource) / f64::from(due)).fold(f64::INFINITY, f64::min)
+    }
+
+    /// How many `budget` buys, less the extra makers that it takes to train them within the horizon.
+    fn affordable(&self, candidate: &Candidate, budget: f64) -> f64 {
+        let Self { situation, books, tech, horizon, .. } = *self;
+        let (rules, kind) = (situation.own_rules, situation.own_rules.kind(candidate.kind));
+        let count = |makers: &mut dyn Iterator<Item = &KindId>| f64::from(makers.map(|&it| tech.count(Item::Kind(it))).sum::<u32>());
+        let (owned, from_each) = (count(&mut kind.made_by.iter()), horizon / f64::from(kind.build_time.max(1)));
+        // A maker of workers has better things to do while they are wanted.
+        let trains_workers = |maker: &&KindId| situation.roles.gatherer.is_some_and(|it| rules.kind(it).made_by.contains(maker));
+        let vacant = books.income.wanted.saturating_sub(books.income.gatherers) as f64;
+        let busy = (vacant / books.trainable(situation, horizon).max(1.0)).min(0.9) * count(&mut kind.made_by.iter().filter(trains_workers));
+        let can_grow = |id: &&KindId| !tech.is_barred(Item::Kind(**id)) && (!rules.kind(**id).depot || owned == 0.0);
+        let maker_prices = kind.made_by.iter().filter(can_grow).map(|&maker| books.income.price(&rules.kind(maker).cost));
+        let maker_share = maker_prices.fold(f64::INFINITY, f64::min) / from_each;
+        let from_owned = ((owned.max(1.0) - busy) * from_each).min(budget / candidate.price);
+        let bought = from_owned + (budget - from_owned * candidate.price) / (candidate.price + maker_share);
+        bought * f64::from(Item::Kind(candidate.kind).litter(rules))
     }
 
     /// A soldier who gathers pays back part of its price, while the population has room to grow.
-    fn work_bonus(&self, situation: &Situation, books: &Books, tech: &Tech, horizon: f64) -> f64 {
-        let (rules, kind) = (situation.own_rules, situation.own_rules.kind(self.kind));
-        let incomes = books.income.mines.iter().map(|mine| rules.income(self.kind, mine.kind, mine.cells));
-        let income = incomes.sum::<f64>() / books.income.mines.len().max(1) as f64;
-        let growth =
-            rules.population_cap.map_or(1.0, |cap| (2.0 * tech.room_left() / f64::from(cap.max(1))).min(1.0));
-        1.0 + growth * income * horizon / worth(kind)
+    fn work_bonus(&self, candidate: &Candidate) -> f64 {
+        let (rules, mines) = (self.situation.own_rules, &self.books.income.mines);
+        let income = mines.iter().map(|mine| rules.income(candidate.kind, mine.kind, mine.cells)).sum::<f64>() / mines.len().max(1) as f64;
+        let growth = rules.population_cap.map_or(1.0, |cap| (2.0 * self.tech.room_left() / f64::from(cap.max(1))).min(1.0));
+        1.0 + self.situation.doctrine.economy.work_bonus_share * growth * income * self.horizon / worth(rules.kind(candidate.kind))
     }
 
     /// The forecast is of one pitched fight, but a long weapon also chooses its fights.
-    fn range_bonus(&self, situation: &Situation, longest: f64) -> f64 {
-        let (settings, share) = (&situation.doctrine.economy, self.range / longest);
-        let mobility = situation.rules.kind(self.kind).weapon.as_ref().map_or(0.0, share_on_the_move);
-        1.0 + share * (settings.range_bonus_share + settings.kiting_bonus_share * mobility * share)
+    fn range_bonus(&self, candidate: &Candidate, longest: f64) -> f64 {
+        let (Situation { doctrine, rules, skills, .. }, share) = (self.situation, candidate.range / longest);
+        let weapon = rules.kind(candidate.kind).weapon.as_ref().filter(|_| skills.kites);
+        let mobility = weapon.map_or(0.0, share_on_the_move);
+        1.0 + share * (doctrine.economy.range_bonus_share + doctrine.economy.kiting_bonus_share * mobility * share)
     }
-}
 
-/// How many of which kinds to train with `budget` in `horizon` ticks, dearest first.
-pub(super) fn choose(
-    situation: &Situation,
-    tech: &Tech,
-    books: &Books,
-    budget: f64,
-    horizon: f64,
-) -> Vec<(KindId, u32)> {
-    let rules = situation.rules;
-    let mut candidates = candidates(situation, (books, tech), budget, horizon);
-    let longest = candidates.iter().map(|candidate| candidate.range).fold(1e-9, f64::max);
-    let enemy = expected_enemy(situation, &candidates, budget);
-    candidates.retain(|candidate| !books.opening.is_walled_off || 2.0 * candidate.range + 1e-9 >= longest);
-    // Against an enemy that is sure to lose, the forecast would only seek the cheapest shield.
-    let best_bonus = candidates.iter().map(|kind| kind.range_bonus(situation, longest)).fold(1.0, f64::max);
-    let present = Force::of(rules, situation.soldiers()).with_upgrades(&situation.observation.upgrades);
-
-    let vacant = books
-        .income
-        .wanted
-        .saturating_sub(situation.roles.gatherer.map_or(0, |it| tech.count(Item::Kind(it))) as usize);
-    let for_workers = (vacant as f64).min(books.trainable(situation, horizon));
-    let room = (tech.room_left() - for_workers).max(tech.room_left() / 2.0);
-
-    let mut mixes: Vec<Vec<(&Candidate, f64)>> = candidates.iter().map(|only| vec![(only, 1.0)]).collect();
-    for (index, first) in candidates.iter().enumerate() {
-        for second in &candidates[index + 1..] {
-            mixes.extend(SHARES.map(|share| vec![(first, share), (second, 1.0 - share)]));
+    /// An enemy as strong as our army will be, made partly as scouted and partly of all that is soon to be had.
+    fn expected_enemy(&self, candidates: &[Candidate]) -> Force {
+        let (situation, rules) = (self.situation, self.situation.rules);
+        let fighters = || candidates.iter().filter(|it| situation.roles.is_soldier(rules.kind(it.kind)));
+        let most = fighters().map(|it| self.room() * worth(rules.kind(it.kind)) / f64::from(rules.kind(it.kind).population));
+        let size = self.budget.min(most.fold(0.0, f64::max)).max(0.0) + Force::of(rules, situation.soldiers()).worth(rules) + 1.0;
+        let soldiers = situation.memory.enemies().map(|seen| &seen.unit).filter(|it| situation.roles.is_soldier(situation.kind(it)));
+        let seen = Force::of(rules, soldiers).packed();
+        let seen_worth = seen.worth(rules);
+        let seen_share = if seen_worth > 0.0 { situation.doctrine.economy.scouted_share.min(1.0) } else { 0.0 };
+        let mut enemy = seen.scaled(seen_share * size / seen_worth.max(1e-9));
+        let all: f64 = fighters().map(|it| it.time_share).sum();
+        for candidate in fighters() {
+            enemy.add(candidate.kind, (1.0 - seen_share) * size * candidate.time_share / all / worth(rules.kind(candidate.kind)));
         }
+        enemy
     }
-    let rated = mixes.iter().filter_map(|mix| {
-        let mut missing: Vec<Item> =
-            mix.iter().flat_map(|(candidate, _)| candidate.missing.clone()).collect();
-        missing.sort();
-        missing.dedup();
-        let left =
-            budget - missing.iter().map(|product| books.income.price(product.cost(rules))).sum::<f64>();
-        let mut force = present.clone();
-        let mut counts = Vec::new();
-        for &(candidate, share) in mix {
-            let kind = rules.kind(candidate.kind);
-            let most =
-                (share * room / f64::from(kind.population)).min(share * payable(situation, books, kind));
-            let most = most.min(tech.holdings.left_of_limit(rules, candidate.kind).into());
-            let count = candidate
-                .affordable(situation, (books, tech), left * share, horizon)
-                .min(most.max(most.ceil().min(1.0).min((room / f64::from(kind.population)).floor())));
-            if count < 1.0 {
-                return None;
-            }
-            let bonus = candidate.range_bonus(situation, longest) / best_bonus
-                * candidate.work_bonus(situation, books, tech, horizon);
-            force.add(candidate.kind, count * candidate.time_share.sqrt() * bonus);
-            counts.push((candidate.kind, count as u32));
-        }
-        Some((counts, force.odds(&enemy, rules, OPEN_GROUND)))
-    });
-    let mut best = least(rated, |(_, odds)| -odds).map(|(counts, _)| counts).unwrap_or_default();
-    best.sort_by(|a, b| worth(rules.kind(b.0)).total_cmp(&worth(rules.kind(a.0))));
-    best
-}
 
-/// How many of `kind` the scarcest of its resources would pay for.
-fn payable(situation: &Situation, books: &Books, kind: &Kind) -> f64 {
-    let due = kind.cost.iter().enumerate().filter(|it| *it.1 > 0);
-    due.map(|(resource, &due)| books.means(situation, resource) / f64::from(due))
-        .fold(f64::INFINITY, f64::min)
-}
-
-fn candidates(
-    situation: &Situation,
-    (books, tech): (&Books, &Tech),
-    budget: f64,
-    horizon: f64,
-) -> Vec<Candidate> {
-    let rules = situation.rules;
-    let candidate = |&kind: &KindId| {
-        let missing = tech.missing(Item::Kind(kind))?;
-        let delay: f64 = missing.iter().map(|product| f64::from(product.time(rules))).sum();
-        let saving = missing.iter().map(|product| books.income.price(product.cost(rules))).sum::<f64>()
-            / budget.max(1.0);
-        let price = books.income.price(&situation.own_rules.kind(kind).cost).max(1.0);
-        let range = rules.kind(kind).weapon.as_ref()?.range;
-        Some(Candidate {
-            kind,
-            missing,
-            time_share: (1.0 - delay / horizon - saving).max(0.05),
-            range,
-            price,
-        })
-    };
-    let candidates = situation.roles.soldiers.iter().filter_map(candidate);
-    let value = |candidate: &Candidate| {
-        let kind = rules.kind(candidate.kind);
-        let foes = || situation.roles.soldiers.iter().map(|&foe| rules.kind(foe));
-        let rate =
-            |one: &Kind, other: &Kind| rules.best_weapon(one, None, other).map_or(0.0, |(_, rate)| rate);
-        let (dealt, taken) = foes()
-            .fold((0.0, 1e-9), |(dealt, taken), foe| (dealt + rate(kind, foe), taken + rate(foe, kind)));
-        (dealt * f64::from(kind.hit_points) / taken).sqrt() * candidate.time_share / candidate.price
-    };
-    let mut rated: Vec<_> = candidates.map(|candidate| (value(&candidate), candidate)).collect();
-    rated.sort_by(|a, b| b.0.total_cmp(&a.0));
-    rated.into_iter().take(MAX_KINDS).map(|(_, candidate)| candidate).collect()
-}
-
-/// An enemy as strong as our army will be, made partly as seen and partly of everything.
-fn expected_enemy(situation: &Situation, candidates: &[Candidate], budget: f64) -> Force {
-    let rules = situation.rules;
-    let size = budget + Force::of(rules, situation.soldiers()).worth(rules);
-    let soldiers = situation
-        .memory
-        .enemies()
-        .map(|seen| &seen.unit)
-        .filter(|unit| situation.roles.is_soldier(situation.kind(unit)));
-    let seen = Force::of(rules, soldiers);
-    let seen_worth = seen.worth(rules);
-    let seen_share = if seen_worth > 0.0 { SEEN_SHARE } else { 0.0 };
-    let mut enemy = seen.scaled(seen_share * size / seen_worth.max(1e-9));
-    for candidate in candidates {
-        let spent = (1.0 - seen_share) * size / candidates.len() as f64;
-        enemy.add(candidate.kind, spent / worth(rules.kind(candidate.kind)));
+    /// What to add if the army would be too slow to raze the toughest building that the enemy must keep, and how many.
+    fn siege(&self, present: &Force, chosen: &[(KindId, f64)]) -> Option<(KindId, f64)> {
+        let (situation, rules, settings) = (self.situation, self.situation.own_rules, &self.situation.doctrine.economy);
+        let mut army = present.clone();
+        chosen.iter().for_each(|&(kind, count)| army.add(kind, count));
+        let razing = |kind: &Kind| f64::from(kind.hit_points) / army.damage_rate(rules, kind);
+        let known = situation.enemies_where(|kind| situation.is_vital_building(kind)).map(|seen| situation.kind(&seen.unit));
+        let toughest = least(known, |kind| -razing(kind)).filter(|_| !self.is_urgent)?;
+        let usual = army.damage_rate(rules, toughest) / army.worth(rules);
+        let yield_of = |it: &Candidate| rules.best_weapon(rules.kind(it.kind), None, toughest).map_or(0.0, |best| best.1) / worth(rules.kind(it.kind));
+        let others = situation.roles.soldiers.iter().filter(|id| chosen.iter().all(|it| it.0 != **id));
+        let best = least(others.filter_map(|&id| self.candidate(id)), |it| -yield_of(it) * it.time_share)?;
+        let is_needed = razing(toughest) > f64::from(situation.ticks(settings.siege_beats)) && yield_of(&best) >= settings.siege_ratio * usual;
+        Some((best.kind, self.counts(&[(&best, settings.siege_share)]).filter(|_| is_needed)?[0]))
     }
-    enemy
 }

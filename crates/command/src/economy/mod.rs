@@ -2,14 +2,15 @@
 //!
 //! Desires become a [`Goal`] (`needs`). The planner finds what that takes (`problem`), and the scheduler times it and
 //! adds what speeds it up (`timing`). The result is an `agenda`, whose steps start as `jobs` when the `ledger` grants
-//! them, and whose `demand` tells the gatherers what to `gather`. The `supervisor` calls for a new plan when the world
-//! departs from the old one. With no plan, `greedy` keeps the makers busy.
+//! them, and whose `demand` tells the gatherers what to `gather`. Its `setbacks` are kept, so as not to be
+//! repeated. With no plan, `greedy` keeps the makers busy.
 
 mod agenda;
 mod books;
 mod breach;
 mod demand;
 mod expansion;
+mod fortify;
 mod gather;
 mod goal;
 mod greedy;
@@ -26,8 +27,7 @@ mod patches;
 mod planning;
 mod problem;
 mod prospecting;
-mod settings;
-mod supervisor;
+mod setbacks;
 mod tech;
 mod timing;
 mod work;
@@ -38,7 +38,7 @@ use fieldcraft_raster::Point;
 use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
-use self::agenda::Agenda;
+pub(crate) use self::agenda::{Agenda, Cause};
 use self::books::{Books, unearned};
 use self::gather::Gathering;
 pub use self::goal::{Goal, PlanningError};
@@ -46,18 +46,16 @@ use self::greedy::Want;
 use self::jobs::Jobs;
 use self::ledger::Ledger;
 use self::needs::Wants;
-pub(crate) use self::opening::OpeningSettings;
 use self::planning::{Planning, Progress};
 pub use self::problem::{Form, Problem};
 use self::prospecting::Prospecting;
-pub(crate) use self::settings::EconomySettings;
-use self::supervisor::{Cause, Supervisor};
+use self::setbacks::Setbacks;
 use self::tech::Tech;
 use self::timing::Means;
 use self::work::Making;
-use crate::Topic;
-use crate::motivations::{Desire, Motivations, Urge};
-use crate::staff::Staff;
+use crate::journal::Topic;
+use crate::desires::{Desire, Desires, Urge};
+use crate::blackboard::Blackboard;
 use crate::world::situation::Situation;
 
 /// How long the greedy order keeps to one goal.
@@ -71,7 +69,9 @@ pub(crate) struct Economy {
     gathering: Gathering,
     prospecting: Prospecting,
     jobs: Jobs,
-    supervisor: Supervisor,
+    setbacks: Setbacks,
+    /// Why the supervisor or the host wants a new plan.
+    summons: Option<Cause>,
     /// A goal from outside, which overrides the desires until it is reached.
     given: Option<Goal>,
     muster: Option<Point>,
@@ -125,18 +125,18 @@ impl Economy {
     }
 
     /// Takes in what happened since the last tick.
-    pub fn take_stock(&mut self, situation: &Situation, staff: &mut Staff) {
-        for ended in self.jobs.review(situation, staff) {
+    pub fn take_stock(&mut self, situation: &Situation, board: &mut Blackboard) {
+        for ended in self.jobs.review(situation, board) {
             let agenda = if let Method::Following(agenda) = &mut self.method { Some(agenda) } else { None };
-            self.supervisor.note(situation, &ended, agenda, staff);
+            self.setbacks.note(situation, &ended, agenda, board);
         }
-        self.supervisor.forget_old_refusals(situation);
-        let refused = self.supervisor.refused();
+        self.setbacks.forget_old_refusals(situation);
+        let refused = self.setbacks.refused(situation);
         self.books.update(
             situation,
             &self.jobs,
             &self.gathering.rates,
-            (&refused, self.supervisor.bad_sites()),
+            (&refused, self.setbacks.bad_sites()),
         );
     }
 
@@ -144,23 +144,59 @@ impl Economy {
         self.books.urge(situation, desire)
     }
 
-    /// Decides whether to go on as before, and if not, sets a new goal.
-    pub fn review(&mut self, situation: &Situation, motivations: &Motivations, staff: &mut Staff) {
-        if situation.doctrine.supervisor {
-            self.gathering.heed_raids(situation, &self.books.income, staff);
+    /// The plan that is being carried out, unless a new one is on its way.
+    pub fn agenda(&self) -> Option<&Agenda> {
+        if let (Method::Following(agenda), None) = (&self.method, &self.planning) { Some(agenda) } else { None }
+    }
+
+    /// What retrying has not mended since that plan was made.
+    pub fn dead_end(&self) -> Option<&str> {
+        self.setbacks.dead_end.as_deref()
+    }
+
+    pub fn deposits_worked(&self) -> usize {
+        self.books.income.mines.len()
+    }
+
+    /// Whether it serves the desires, and not a goal from outside.
+    pub fn is_open_ended(&self) -> bool {
+        self.given.is_none()
+    }
+
+    pub fn replan(&mut self, cause: Cause) {
+        self.summons = Some(cause);
+    }
+
+    /// Looks at everything again, since the host has changed what may be used.
+    pub fn heed_host(&mut self) {
+        self.books.discard();
+        self.gathering.reconsider();
+        // A plan that was handed in is the host's own.
+        if self.given.is_none() {
+            self.replan(Cause::routine("the game has given an instruction"));
         }
+    }
+
+    /// Has gatherers leave the deposits in some `dangers`, each a centre and a radius.
+    pub fn keep_away_from(&mut self, dangers: &[(Point, f64)], board: &mut Blackboard) {
+        self.gathering.heed_raids(dangers, &self.books.income, board);
+    }
+
+    /// Decides whether to go on as before, and if not, sets a new goal.
+    pub fn review(&mut self, situation: &Situation, desires: &Desires, board: &mut Blackboard) {
         if self.given.as_ref().is_some_and(|goal| goal.is_reached(situation)) && self.jobs.is_empty() {
-            staff.record(Topic::Goal, "Has reached the goal that it was given", "");
+            board.record(Topic::Goal, "Has reached the goal that it was given", "");
             (self.given, self.method, self.planning) = (None, Method::Undecided, None);
         }
         let wants = if self.given.is_some() {
             self.wants
         } else {
-            Wants::of(situation, motivations, &self.books, &self.jobs)
+            Wants::of(situation, desires, &self.books, &self.jobs)
         };
-        if let Some(cause) = self.cause_to_rethink(situation, wants) {
+        let summons = self.summons.take_if(|_| self.planning.is_none());
+        if let Some(cause) = summons.or_else(|| self.cause_to_rethink(situation, wants)) {
             self.wants = wants;
-            let goal = self.given.clone().unwrap_or_else(|| self.books.goal(situation, &self.jobs, wants));
+            let goal = self.given.clone().unwrap_or_else(|| self.books.goal(situation, &self.jobs, wants, desires));
             let tech = Tech::new(situation, &self.jobs, &self.books.barred);
             if situation.doctrine.planner && !goal.is_under_way(&tech) {
                 let problem = self.problem(situation, goal, Form::Counts).in_whole_batches();
@@ -170,8 +206,8 @@ impl Economy {
             }
         }
         self.foresee_purchases(situation);
-        self.jobs.man_sites(situation, staff);
-        self.prospecting.command(situation, &self.books, staff);
+        self.jobs.man_sites(situation, board);
+        self.prospecting.command(situation, &self.books, board);
     }
 
     fn cause_to_rethink(&self, situation: &Situation, wants: Wants) -> Option<Cause> {
@@ -183,7 +219,7 @@ impl Economy {
                 situation.has_passed(GREEDY_BEATS, *since).then(|| Cause::routine("it has no plan"))
             }
             Method::Following(agenda) => {
-                self.supervisor.judge(situation, agenda, (&self.books, &self.jobs), self.given.is_none())
+                agenda.end(situation, &self.jobs, self.given.is_none())
             }
         }
     }
@@ -198,7 +234,7 @@ impl Economy {
                 open_ended,
                 (&self.books, &self.shares),
                 &self.jobs,
-                self.supervisor.bad_sites(),
+                self.setbacks.bad_sites(),
             );
         }
         let mut purchases = self.method.purchases();
@@ -218,19 +254,19 @@ impl Economy {
     }
 
     /// Thinks a little, starts what can be started, and keeps the gatherers at work.
-    pub fn work(&mut self, situation: &Situation, is_mobilised: bool, staff: &mut Staff) {
-        self.think(situation, staff);
-        self.dispatch(situation, staff);
+    pub fn work(&mut self, situation: &Situation, is_mobilised: bool, board: &mut Blackboard) {
+        self.think(situation, board);
+        self.dispatch(situation, board);
         self.shares.resize(situation.rules.resources.len(), 1.0);
-        self.gathering.command(situation, &self.books, &self.shares, is_mobilised, staff);
+        self.gathering.command(situation, &self.books, &self.shares, is_mobilised, board);
     }
 
-    fn think(&mut self, situation: &Situation, staff: &mut Staff) {
+    fn think(&mut self, situation: &Situation, board: &mut Blackboard) {
         let Some((mut planning, cause)) = self.planning.take() else { return };
         let means = || Means {
             books: &self.books,
             jobs: &self.jobs,
-            bad_sites: self.supervisor.bad_sites(),
+            bad_sites: self.setbacks.bad_sites(),
             unsettled: self.gathering.unsettled(situation),
             leftovers: if matches!(self.method, Method::Following(_)) {
                 self.method.purchases()
@@ -239,18 +275,18 @@ impl Economy {
             },
             horizon: self.given.is_none().then(|| self.wants.horizon(situation)),
         };
-        self.method = match planning.advance(situation, means, staff) {
+        self.method = match planning.advance(situation, means, board) {
             Progress::Thinking => return self.planning = Some((planning, cause)),
             Progress::Found(steps) => {
                 self.plans_made += 1;
                 let agenda = Agenda::new(self.plans_made, situation.tick, planning.goal().clone(), steps);
-                agenda.announce(situation, &cause.why, cause.is_repair, staff);
-                self.supervisor.watch(situation, &self.books);
+                agenda.announce(situation, &cause.why, cause.is_repair, board);
+                self.setbacks.begin_plan(situation);
                 Method::Following(agenda)
             }
             Progress::Failed(why) => {
                 let goal = planning.goal().clone();
-                staff.record(
+                board.record(
                     Topic::Supervisor,
                     format!("Drops the plan for {}", goal.describe(situation.rules)),
                     why,
@@ -262,7 +298,7 @@ impl Economy {
         self.gathering.reconsider();
     }
 
-    fn dispatch(&mut self, situation: &Situation, staff: &mut Staff) {
+    fn dispatch(&mut self, situation: &Situation, board: &mut Blackboard) {
         if matches!(self.method, Method::Undecided) {
             return;
         }
@@ -278,11 +314,11 @@ impl Economy {
             .zip(gathered)
             .map(|(unearned, gathered)| unearned + kept * gathered)
             .collect();
-        let mut ledger = Ledger::open(situation, rates, &self.jobs, &self.supervisor).keeping(war_chest);
+        let mut ledger = Ledger::open(situation, rates, &self.jobs, &self.setbacks).keeping(war_chest);
         let started = match &mut self.method {
-            Method::Following(agenda) => agenda.dispatch(situation, &mut ledger, &mut self.jobs, staff),
+            Method::Following(agenda) => agenda.dispatch(situation, &mut ledger, &mut self.jobs, board),
             Method::Greedy { goal, wants, .. } => {
-                greedy::dispatch(situation, wants, !goal.fewest_steps, &mut ledger, &mut self.jobs, staff)
+                greedy::dispatch(situation, wants, !goal.fewest_steps, &mut ledger, &mut self.jobs, board)
             }
             Method::Undecided => Vec::new(),
         };
@@ -290,7 +326,7 @@ impl Economy {
             planning.note(started);
         }
         for (kind, near) in ledger.close() {
-            self.supervisor.note_no_site(situation, kind, near);
+            self.setbacks.note_no_site(situation, kind, near);
         }
     }
 }

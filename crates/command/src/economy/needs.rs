@@ -9,9 +9,10 @@ use super::jobs::Jobs;
 use super::opening::arms_spending;
 use super::tech::Tech;
 use super::work::all_items;
-use super::{Goal, mix};
-use crate::forecast::Force;
-use crate::motivations::{Desire, Motivations, Urge};
+use super::goal::Goal;
+use super::{fortify, mix};
+use crate::judge::Force;
+use crate::desires::{Desire, Desires, Urge};
 use crate::world::roles::worth;
 use crate::world::situation::Situation;
 
@@ -29,20 +30,22 @@ pub(super) struct Wants {
     butter: bool,
     research: bool,
     expand: bool,
+    fortify: bool,
     pub defend: bool,
     militia: bool,
 }
 
 impl Wants {
-    pub fn of(situation: &Situation, motivations: &Motivations, books: &Books, jobs: &Jobs) -> Self {
-        let defend = motivations.wants(Desire::Defend);
-        let in_peace = |desire| motivations.wants(desire) && !defend;
+    pub fn of(situation: &Situation, desires: &Desires, books: &Books, jobs: &Jobs) -> Self {
+        let defend = desires.wants(Desire::Defend);
+        let in_peace = |desire| desires.wants(desire) && !(defend && (desire == Desire::Expand || desires.outbids(Desire::Defend, desire)));
         Self {
-            guns: (motivations.wants(Desire::Guns) || defend)
+            guns: (desires.wants(Desire::Guns) || defend)
                 && books.opening.allows_soldiers(situation, jobs),
             butter: in_peace(Desire::Butter),
             research: in_peace(Desire::Research),
             expand: in_peace(Desire::Expand),
+            fortify: in_peace(Desire::Fortify),
             defend,
             militia: books.opening.militia_crew.is_some(),
         }
@@ -92,6 +95,7 @@ impl Books {
                 ),
                 None => Urge::new(0.0, "there is nothing to research"),
             },
+            Desire::Fortify => fortify::urge(situation, self.tower),
             _ => self.urge_to_expand(situation, filled, seats()),
         }
     }
@@ -107,7 +111,7 @@ impl Books {
         let Some((field, _)) = self.field else { return Urge::new(0.0, "no field is waiting for a depot") };
         let (cost, cell) = (worth(situation.rules.kind(field.depot)), field.at.cell());
         let mines = || self.income.mines.iter();
-        if stock(situation) + mines().map(|mine| mine.amount).sum::<f64>() < cost {
+        if situation.stock().sum::<f64>() + mines().map(|mine| mine.amount).sum::<f64>() < cost {
             return Urge::new(0.0, "a depot cannot be paid for");
         }
         if mines().all(|mine| mine.walk > situation.roles.beat) {
@@ -122,51 +126,62 @@ impl Books {
             }
             Some(false) => Urge::new(0.0, "the mines will last"),
             None => {
-                let means = ((army_worth(situation) + stock(situation)) / cost).min(1.0);
+                let means = ((army_worth(situation) + situation.stock().sum::<f64>()) / cost).min(1.0);
                 Urge::new(0.7 * filled.min(1.2) * means, format!("{seats}, and there is a field at {cell}"))
             }
         }
     }
 
-    pub fn goal(&self, situation: &Situation, jobs: &Jobs, wants: Wants) -> Goal {
+    /// The raised desires take their turns at the budget, the highest bidder first. One that bids less than the army
+    /// gets no more than its share of all the bids, and the army gets all that is left.
+    pub fn goal(&self, situation: &Situation, jobs: &Jobs, wants: Wants, desires: &Desires) -> Goal {
         let (rules, horizon) = (situation.own_rules, wants.horizon(situation));
-        let mut tech = Tech::new(situation, jobs, &self.barred);
-        let whole_budget = self.budget(situation, horizon);
-        let unpaid = jobs.unpaid().map(|(_, making)| making.cost(rules).sum::<f64>()).sum::<f64>();
-        let (mut goal, mut budget) = (Goal::new(), whole_budget - unpaid);
-        let mut add = |goal: &mut Goal, tech: &mut Tech, item: Item, count: u32, desire| {
-            let Some(missing) = tech.missing(item).filter(|_| count > 0) else { return budget };
-            let price = |item: &Item| self.income.price(item.cost(rules));
-            budget -= f64::from(count) * price(&item) + missing.iter().map(price).sum::<f64>();
-            tech.add(item, count.min(MAX_NEW_UNITS));
-            goal.ask(item, tech.count(item), desire);
-            budget
-        };
-        let mut left = whole_budget - unpaid;
-        if let Some((field, _)) = self.field.filter(|_| wants.expand) {
-            left = add(&mut goal, &mut tech, Item::Kind(field.depot), 1, Desire::Expand);
-            goal.site = goal.products.first().map(|_| (field.depot, field.at));
-        }
-        if let Some((item, _)) = self.improvement.filter(|_| wants.research) {
-            left = add(&mut goal, &mut tech, item, 1, Desire::Research);
-        }
-        if let Some(id) = situation.roles.gatherer.filter(|_| wants.butter || wants.militia) {
-            let (gatherer, kind) = (Item::Kind(id), rules.kind(id));
-            let vacant = self.income.wanted.saturating_sub(tech.count(gatherer) as usize) as f64;
-            let count =
-                (self.trainable(situation, horizon) / 2.0).min(if wants.militia { f64::MAX } else { vacant });
-            let for_arms = if wants.militia { arms_spending(situation) * horizon } else { 0.0 };
-            let most =
-                ((whole_budget - for_arms) / worth(kind)).min(tech.room_left() / f64::from(kind.population));
-            left = add(&mut goal, &mut tech, gatherer, count.min(most) as u32, Desire::Butter);
-        }
-        if wants.guns {
-            for (kind, count) in mix::choose(situation, &tech, self, left, horizon) {
-                let desire = if wants.defend { Desire::Defend } else { Desire::Guns };
-                add(&mut goal, &mut tech, Item::Kind(kind), count, desire);
+        let (mut goal, mut tech) = (Goal::new(), Tech::new(situation, jobs, &self.barred));
+        let budget = self.budget(situation, horizon);
+        let mut left = budget - jobs.unpaid().map(|(_, making)| making.cost(rules).sum::<f64>()).sum::<f64>();
+        let army = if wants.defend { Desire::Defend } else { Desire::Guns };
+        let raised = [(Desire::Expand, wants.expand), (Desire::Research, wants.research), (Desire::Fortify, wants.fortify), (Desire::Butter, wants.butter || wants.militia)];
+        let mut bidders: Vec<Desire> = raised.into_iter().filter(|it| it.1).map(|it| it.0).collect();
+        bidders.sort_by(|&a, &b| desires.bid(b).total_cmp(&desires.bid(a)));
+        let bids: f64 = bidders.iter().chain([&army]).map(|&it| desires.bid(it)).sum();
+        for desire in bidders.into_iter().chain(wants.guns.then_some(army)) {
+            let is_outbid = wants.guns && desire != Desire::Butter && !desires.outbids(desire, army);
+            let allowance = if is_outbid { left * desires.bid(desire) / bids } else { f64::INFINITY };
+            let requests = if desire == army {
+                let means = mix::Means { situation, books: self, tech: &tech, budget: left, horizon, is_urgent: wants.defend };
+                means.choose().into_iter().map(|(kind, count)| (Item::Kind(kind), count)).collect()
+            } else {
+                self.requests(situation, &tech, (desire, wants), budget)
+            };
+            for (item, count) in requests.into_iter().filter(|it| it.1 > 0) {
+                let price = |item: &Item| self.income.price(item.cost(rules));
+                let cost = tech.missing(item).map(|missing| f64::from(count) * price(&item) + missing.iter().map(price).sum::<f64>());
+                let Some(cost) = cost.filter(|&cost| cost <= allowance) else { continue };
+                left -= cost;
+                tech.add(item, count.min(MAX_NEW_UNITS));
+                goal.ask(item, tech.count(item), desire);
+                goal.site = goal.site.or(self.field.filter(|_| desire == Desire::Expand).map(|(it, _)| (it.depot, it.at)));
             }
         }
         goal
+    }
+
+    /// How many more of what a desire other than the army's asks for.
+    fn requests(&self, situation: &Situation, tech: &Tech, (desire, wants): (Desire, Wants), budget: f64) -> Vec<(Item, u32)> {
+        let workers = |id| {
+            let (kind, horizon) = (situation.own_rules.kind(id), wants.horizon(situation));
+            let vacant = self.income.wanted.saturating_sub(tech.count(Item::Kind(id)) as usize) as f64;
+            let count = (self.trainable(situation, horizon) / 2.0).min(if wants.militia { f64::MAX } else { vacant });
+            let for_arms = if wants.militia { arms_spending(situation) * horizon } else { 0.0 };
+            let most = ((budget - for_arms) / worth(kind)).min(tech.room_left() / f64::from(kind.population));
+            (Item::Kind(id), count.min(most) as u32)
+        };
+        match desire {
+            Desire::Expand => self.field.iter().map(|(field, _)| (Item::Kind(field.depot), 1)).collect(),
+            Desire::Research => self.improvement.iter().map(|&(item, _)| (item, 1)).collect(),
+            Desire::Fortify => fortify::works(situation, tech, self.tower).into_iter().map(|(kind, count)| (Item::Kind(kind), count)).collect(),
+            _ => situation.roles.gatherer.map(workers).into_iter().collect(),
+        }
     }
 
     /// How many workers our makers could train in `ticks`.
@@ -185,12 +200,8 @@ impl Books {
             .min(wanted.saturating_sub(income.gatherers) as f64);
         let brought = income.yield_within(income.hands + recruits, horizon);
         let reserves: f64 = (0..income.farms.len()).map(|resource| income.reserves(resource)).sum();
-        stock(situation) + brought.min(RESERVES_SHARE * reserves) + unearned(situation).sum::<f64>() * horizon
+        situation.stock().sum::<f64>() + brought.min(RESERVES_SHARE * reserves) + unearned(situation).sum::<f64>() * horizon
     }
-}
-
-pub(super) fn stock(situation: &Situation) -> f64 {
-    situation.observation.stock.iter().map(|&amount| f64::from(amount)).sum()
 }
 
 fn army_worth(situation: &Situation) -> f64 {

@@ -9,55 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::breach;
 use super::income::Income;
 use super::jobs::Jobs;
-use super::needs::stock;
 use super::tech::Tech;
-use crate::forecast::{Force, OPEN_GROUND};
-use crate::sites::LEAST_CREW;
+use crate::judge::Force;
 use crate::world::memory::Sighting;
 use crate::world::roles::{is_fighter, worth};
-use crate::world::situation::{Situation, nearest};
+use crate::pick::{nearest};
+use crate::world::situation::Situation;
 
 const MOST_FORESEEN: u32 = 100;
-
-/// The `[opening]` section of a doctrine.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct OpeningSettings {
-    /// Gatherers fight if the enemy could train this many and bring them here before our first soldier is ready.
-    militia_rush_units: f64,
-    /// While they fight, those left at work should bring in this many times what the depots can spend.
-    militia_income_share: f64,
-    /// While they fight, the stock counts as income for this long.
-    militia_stock_beats: f64,
-    /// While they fight, soldiers are planned only with this many times the price of the first in stock.
-    militia_surplus_share: f64,
-    /// The soldiers that relieve them of fighting.
-    militia_relief_units: u32,
-    /// How many of the soldiers that the enemy has yet to train are to be matched in time.
-    foreseen_units: u32,
-    /// With very few gatherers, a second building of a kind must leave the price of this many soldiers.
-    spare_soldier_units: f64,
-    /// A wall of deposits that takes longer to dig through is shot over.
-    digging_beats: f64,
-    /// The odds at which gatherers dig through to the enemy.
-    digging_odds: f64,
-}
-
-impl Default for OpeningSettings {
-    fn default() -> Self {
-        Self {
-            militia_rush_units: 1.5,
-            militia_income_share: 1.1,
-            militia_stock_beats: 40.0,
-            militia_surplus_share: 1.2,
-            militia_relief_units: 3,
-            foreseen_units: 4,
-            spare_soldier_units: 1.0,
-            digging_beats: 2.0,
-            digging_odds: 1.2,
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Opening {
@@ -113,14 +72,14 @@ impl Opening {
         self.militia_crew.is_none_or(|_| {
             let (maker, soldier) = prices(situation, jobs);
             maker == 0.0
-                || stock(situation) >= situation.doctrine.opening.militia_surplus_share * (maker + soldier)
+                || situation.stock().sum::<f64>() >= situation.doctrine.opening.militia_surplus_share * (maker + soldier)
         })
     }
 
     pub fn war_chest(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> WarChest {
         let growth = self.bridging_stock(situation, income, jobs);
         // A handful of gatherers cannot pay for a second maker and keep the first at work.
-        let is_tight = income.gatherers < LEAST_CREW && !self.soldiers_due.is_empty();
+        let is_tight = income.gatherers < (situation.doctrine.economy.few_gatherer_units as usize) && !self.soldiers_due.is_empty();
         let next_soldier = if is_tight {
             situation.doctrine.opening.spare_soldier_units * prices(situation, jobs).1
         } else {
@@ -132,7 +91,7 @@ impl Opening {
     /// The stock to keep for the soldiers that are due before loads from distant deposits could pay for them.
     fn bridging_stock(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> f64 {
         let walk = income.mines.iter().map(|mine| mine.walk).reduce(f64::min);
-        let Some(walk) = walk.filter(|&walk| walk > situation.roles.beat && income.gatherers >= LEAST_CREW)
+        let Some(walk) = walk.filter(|&walk| walk > situation.roles.beat && income.gatherers >= situation.doctrine.economy.few_gatherer_units as usize)
         else {
             return 0.0;
         };
@@ -164,7 +123,7 @@ impl Opening {
         let ours = Force::of(rules, situation.soldiers());
         let theirs = Force::of(rules, situation.enemy_soldiers());
         let is_ready =
-            ours.worth(rules) > 0.0 && ours.odds(&theirs, rules, OPEN_GROUND) >= settings.digging_odds;
+            ours.worth(rules) > 0.0 && ours.odds(&theirs, situation) >= settings.digging_odds;
         let longest = situation.ticks(settings.digging_beats);
         Self {
             is_walled_off: breach
@@ -175,9 +134,10 @@ impl Opening {
     }
 }
 
-/// Whether the enemy's depots could send many gatherers in the ticks that a first soldier takes to be `ready`.
+/// Whether the enemy's depots could send many gatherers, enough to raze one of ours, in the ticks that a first soldier
+/// takes to be `ready`.
 fn could_be_rushed(situation: &Situation, gatherer: &Kind, ready: Option<f64>) -> bool {
-    let Some(ready) = ready else { return true };
+    let Some(ready) = ready else { return situation.roles.soldiers.is_empty() };
     let sent_from = |seen: &Sighting| {
         let ours = situation.own_where(|kind| kind.depot).map(|unit| unit.position);
         let target = nearest(seen.unit.position, ours, |&at| at).unwrap_or(situation.home);
@@ -185,7 +145,11 @@ fn could_be_rushed(situation: &Situation, gatherer: &Kind, ready: Option<f64>) -
         (ready - walk).max(0.0) / f64::from(gatherer.build_time.max(1))
     };
     let sent: f64 = situation.enemies_where(|kind| kind.depot).map(sent_from).sum();
-    sent >= situation.doctrine.opening.militia_rush_units
+    let can_raze = |depot: &Unit| {
+        let rate = situation.rules.best_weapon(gatherer, None, situation.kind(depot)).map_or(0.0, |(_, rate)| rate);
+        sent * rate * ready >= f64::from(depot.hit_points)
+    };
+    sent >= situation.doctrine.opening.militia_rush_units && situation.own_where(|kind| kind.depot).any(can_raze)
 }
 
 /// What our makers of soldiers spend in a tick if they never rest.
@@ -205,7 +169,7 @@ fn militia_crew(situation: &Situation, gatherer: &Kind, income: &Income) -> usiz
         makers as f64 * worth(gatherer) / f64::from(gatherer.build_time.max(1)) + arms_spending(situation);
     let settings = &situation.doctrine.opening;
     let needed = settings.militia_income_share * spending
-        - stock(situation) / f64::from(situation.ticks(settings.militia_stock_beats));
+        - situation.stock().sum::<f64>() / f64::from(situation.ticks(settings.militia_stock_beats));
     let most = income.wanted.max(income.mines.len());
     (1..most).find(|&crew| income.total_rate(crew as f64) >= needed).unwrap_or(most)
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::lodes::{Lode, usual_gatherer};
 use crate::world::roles::short_walk;
-use crate::world::situation::{Situation, centre_of};
+use crate::pick::{centre_of};
+use crate::world::situation::Situation;
 
 /// Deposits this short a walk from a point are one patch.
 const PATCH_BEATS: f64 = 0.45;

@@ -8,7 +8,7 @@ use super::agenda::Timed;
 use super::timing::{Means, Timing};
 use super::work::{Making, Work};
 use super::{Goal, Problem};
-use crate::staff::Staff;
+use crate::blackboard::Blackboard;
 use crate::world::situation::Situation;
 
 /// A unit of the scheduler's work takes about as long as this many of the planner's.
@@ -57,7 +57,7 @@ impl Planning {
         &mut self,
         situation: &Situation,
         means: impl FnOnce() -> Means<'a>,
-        staff: &Staff,
+        board: &Blackboard,
     ) -> Progress {
         if self.timing.is_none() {
             let mut works =
@@ -72,7 +72,7 @@ impl Planning {
                 }
             }
             (self.timing, self.ticks) =
-                (Some(Timing::new(situation, &means(), self.goal(), works, staff)), 0);
+                (Some(Timing::new(situation, &means(), self.goal(), works, board)), 0);
         }
         self.schedule(situation).unwrap_or_else(Progress::Failed)
     }

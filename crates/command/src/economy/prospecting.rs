@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::books::Books;
 use super::work::all_items;
-use crate::Topic;
+use crate::journal::Topic;
 use crate::roster::Owner;
-use crate::staff::Staff;
-use crate::world::situation::{Situation, least};
+use crate::blackboard::Blackboard;
+use crate::pick::{least};
+use crate::world::situation::Situation;
 
 /// More of a resource is looked for when what is known would not pay this many times for the dearest thing.
 const LEAST_RESERVES: f64 = 3.0;
@@ -24,7 +25,7 @@ pub(super) struct Prospecting {
 }
 
 impl Prospecting {
-    pub fn command(&mut self, situation: &Situation, books: &Books, staff: &mut Staff) {
+    pub fn command(&mut self, situation: &Situation, books: &Books, board: &mut Blackboard) {
         let rules = situation.rules;
         let is_scarce = |&resource: &usize| {
             let dearest = all_items(rules)
@@ -38,18 +39,18 @@ impl Prospecting {
         };
         let scarce = (0..rules.resources.len())
             .find(|it| rules.fog && situation.doctrine.motivations && is_scarce(it));
-        let out = self.errand.filter(|&(unit, _)| staff.roster.owner(unit) == Some(Owner::Prospecting));
+        let out = self.errand.filter(|&(unit, _)| board.roster.owner(unit) == Some(Owner::Prospecting));
         if scarce.is_some()
             && out.is_some_and(|(unit, at)| {
-                staff.roster.task(unit).is_some() && situation.memory.last_seen(at).is_none()
+                board.roster.task(unit).is_some() && situation.memory.last_seen(at).is_none()
             })
         {
             return;
         }
         // The last few gatherers are spared only when they have nothing to do.
-        let spare = if books.income.mines.is_empty() { 0 } else { crate::sites::LEAST_CREW };
+        let spare = if books.income.mines.is_empty() { 0 } else { situation.doctrine.economy.few_gatherer_units as usize };
         let idle = || situation.own_where(|kind| situation.roles.is_worker(kind)).map(|it| it.id);
-        let free = || idle().filter(|&it| staff.roster.is_open_to(it, Owner::Prospecting)).nth(spare);
+        let free = || idle().filter(|&it| board.roster.is_open_to(it, Owner::Prospecting)).nth(spare);
         let unit = out
             .map(|(unit, _)| unit)
             .or_else(|| scarce.and_then(|_| free()))
@@ -61,15 +62,15 @@ impl Prospecting {
             Some(((unit, at), resource)) => {
                 if out.is_none() {
                     let what = format!("Sends a gatherer to look for {}", rules.resources[resource]);
-                    staff.record(Topic::Scouting, what, "too little of it is known").about([unit]).at(at);
+                    board.record(Topic::Scouting, what, "too little of it is known").about([unit]).at(at);
                 }
                 self.tried.push(at);
-                staff.roster.lease(unit, Owner::Prospecting);
-                staff
+                board.roster.lease(unit, Owner::Prospecting);
+                board
                     .roster
                     .order(unit, Task::Go { route: vec![at], arrive_at: None, stance: Stance::Press });
             }
-            None => out.into_iter().for_each(|(unit, _)| staff.roster.release(unit)),
+            None => out.into_iter().for_each(|(unit, _)| board.roster.release(unit)),
         }
     }
 

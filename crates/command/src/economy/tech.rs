@@ -5,7 +5,8 @@ use fieldcraft_schedule::Item;
 
 use super::jobs::Jobs;
 use crate::world::roles::is_gatherer;
-use crate::world::situation::{Situation, least};
+use crate::pick::{least};
+use crate::world::situation::Situation;
 
 /// No way to anything is longer than this, or tries more things.
 const LONGEST_WAY: usize = 24;
@@ -29,7 +30,7 @@ impl<'a> Tech<'a> {
             Self { rules, holdings: Holdings::new(rules, &situation.observation.upgrades), barred };
         situation.own_where(|_| true).for_each(|unit| tech.add(Item::Kind(unit.kind), 1));
         for work in jobs.under_way(situation) {
-            tech.add(work.item, work.count.saturating_mul(litter(work.item, rules)));
+            tech.add(work.item, work.count.saturating_mul(work.item.litter(rules)));
         }
         tech
     }
@@ -80,11 +81,6 @@ impl<'a> Tech<'a> {
         way.found.pop();
         Some(way.found)
     }
-}
-
-/// How many come of paying for one.
-pub(super) fn litter(item: Item, rules: &Rules) -> u32 {
-    if let Item::Kind(kind) = item { rules.kind(kind).siblings.saturating_add(1) } else { 1 }
 }
 
 struct Way<'a> {

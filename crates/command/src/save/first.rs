@@ -6,7 +6,9 @@ use fieldcraft_tactics::Orders;
 use serde::{Deserialize, Serialize};
 
 use super::Durable;
-use crate::{Doctrine, Entry, Goal};
+use crate::doctrine::Doctrine;
+use crate::economy::Goal;
+use crate::journal::Entry;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Knowledge {
@@ -68,7 +70,7 @@ pub(super) fn migrate(knowledge: Knowledge, theatres: Vec<Theatre>) -> Durable {
     (start.ground, start.disclosed) = (survey.ground, deposits.into_iter().map(|it| it.unit).collect());
     let enemies = enemies.into_iter().map(|it| (it.unit, it.tick, it.moved_on)).collect();
     let mut durable =
-        Durable { start, doctrine, territory: None, enemies, goal: None, orders: None, journal: Vec::new() };
+        Durable { start, doctrine, territory: None, enemies, goal: None, orders: None, journal: Vec::new(), instructions: Vec::new(), exchanges: Vec::new(), losses: [0.0; 2] };
     for Theatre { economy, army, staff } in theatres {
         durable.goal = durable.goal.or(economy.given);
         durable.orders = durable.orders.or(army.incoming.or(army.directive).map(|it| it.orders));

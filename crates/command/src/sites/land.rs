@@ -79,3 +79,19 @@ pub(super) fn obstacles<'a>(situation: &Situation<'a>) -> impl Iterator<Item = &
             && (unit.owner.is_none() && !situation.rules.friends_pass || kind.speed_in(unit.mode) == 0.0)
     })
 }
+
+/// Whether territory and its distance from its like would let `kind` stand at `at`.
+pub(crate) fn is_lawful(situation: &Situation, kind: KindId, at: Point) -> bool {
+    let (site, footprint) = (&situation.rules.kind(kind).site, situation.rules.kind(kind).footprint);
+    let holder = situation.survey.territory().get(at.cell()).copied().flatten();
+    let is_too_near = |unit: &Unit| {
+        site.apart.as_ref().is_some_and(|it| {
+            it.kinds.contains(&unit.kind)
+                && footprint.gap(at, situation.kind(unit).footprint, unit.position) < it.gap
+        })
+    };
+    site.territory.allows(situation.player, holder)
+        && !situation.limits.forbids(at)
+        && (site.apart.is_none() || !situation.own.iter().any(|unit| is_too_near(unit)))
+}
+

@@ -1,8 +1,6 @@
 //! Whether a building leaves a way round itself, so that nothing is ever walled in.
 
-use std::collections::BTreeSet;
-
-use fieldcraft_raster::{Cell, Grid, Rect};
+use fieldcraft_raster::{Cell, Connectivity, Grid, Rect, label_components};
 
 use super::land::Use;
 
@@ -17,16 +15,12 @@ pub(super) enum Neighbours {
 
 /// Whether a building on `site` has two doors or more, between which a unit can still walk within `window`.
 pub(super) fn has_detour(land: &Grid<Use>, site: Cell, window: Rect) -> bool {
-    let is_open = |cell: &Cell| *cell != site && window.contains(*cell) && land[*cell] < Use::Wall;
-    let doors: Vec<Cell> = site.neighbours4().into_iter().filter(is_open).collect();
-    let mut open: Vec<Cell> = doors.first().copied().into_iter().collect();
-    let mut reached = BTreeSet::new();
-    while let Some(cell) = open.pop() {
-        if reached.insert(cell) {
-            open.extend(cell.neighbours4().into_iter().filter(is_open));
-        }
-    }
-    doors.len() >= 2 && doors.iter().all(|door| reached.contains(door))
+    let mut open = land.crop(window).map(|&used| used < Use::Wall);
+    let site = site.offset(-window.x, -window.y);
+    open[site] = false;
+    let pieces = label_components(&open, Connectivity::Four).labels;
+    let doors: Vec<u32> = site.neighbours4().iter().filter_map(|&door| pieces.get(door).copied()).filter(|&it| it > 0).collect();
+    doors.len() >= 2 && doors.iter().all(|&piece| piece == doors[0])
 }
 
 pub(super) fn corners(plot: Rect) -> [Cell; 4] {

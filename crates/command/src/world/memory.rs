@@ -1,13 +1,13 @@
 //! What fog would hide: the last sighting of each enemy, and when each part of the map was last seen.
 
-use fieldcraft_game::{Observation, Rules, Start, Tick, Unit};
+use fieldcraft_game::{Observation, Rules, Start, Tick, Unit, UnitId};
 use fieldcraft_raster::{Cell, Grid, Point};
 use serde::{Deserialize, Serialize};
 
 use crate::world::survey::Survey;
 
-/// A heading is averaged over the time that it takes to walk this many cells.
-const HEADING_WALK: f64 = 3.0;
+/// A heading is averaged over the time that it takes to walk this many of its own widths.
+const HEADING_WIDTHS: f64 = 2.5;
 /// A unit that has moved on is forgotten once it could have crossed the map this many times, as it may have died.
 const FORGETTING_CROSSINGS: f64 = 8.0;
 
@@ -31,7 +31,8 @@ impl Sighting {
     fn renewed(&self, unit: &Unit, tick: Tick, rules: &Rules) -> Self {
         let elapsed = f64::from(tick.saturating_sub(self.tick).max(1));
         let step = (unit.position - self.unit.position) * (1.0 / elapsed);
-        let weight = (elapsed * rules.kind(unit.kind).speed / HEADING_WALK).min(1.0);
+        let kind = rules.kind(unit.kind);
+        let weight = (elapsed * kind.speed / (HEADING_WIDTHS * 2.0 * kind.footprint.radius())).min(1.0);
         Self { heading: self.heading + (step - self.heading) * weight, ..Self::new(unit, tick) }
     }
 
@@ -142,12 +143,12 @@ impl Memory {
         }
     }
 
-    fn sector_of(&self, point: Point) -> Cell {
+    pub fn sector_of(&self, point: Point) -> Cell {
         let cell = point.cell();
         Cell::new(cell.x / self.sector_size, cell.y / self.sector_size)
     }
 
-    fn middle_of(&self, sector: Cell) -> Point {
+    pub fn middle_of(&self, sector: Cell) -> Point {
         let size = self.sector_size;
         Cell::new(sector.x * size + size / 2, sector.y * size + size / 2).centre()
     }
@@ -155,6 +156,11 @@ impl Memory {
     /// The middle of each sector of the map, and when it was last seen.
     pub fn sectors(&self) -> impl Iterator<Item = (Point, Option<Tick>)> {
         self.sectors.cells().map(|sector| (self.middle_of(sector), self.sectors[sector]))
+    }
+
+    /// The side of a sector, in cells, and when each was last seen.
+    pub fn sector_grid(&self) -> (f64, &Grid<Option<Tick>>) {
+        (self.sector_size.into(), &self.sectors)
     }
 
     /// When the sector that holds `point` was last seen.
@@ -165,6 +171,10 @@ impl Memory {
     /// Every enemy believed to live.
     pub fn enemies(&self) -> impl Iterator<Item = &Sighting> {
         self.sightings.iter()
+    }
+
+    pub fn enemy(&self, id: UnitId) -> Option<&Sighting> {
+        self.sightings.binary_search_by_key(&id, |it| it.unit.id).ok().map(|index| &self.sightings[index])
     }
 
     /// Whether the sector that holds `point`, or one beside it, was in sight at the last look round.

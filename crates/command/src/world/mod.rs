@@ -1,11 +1,13 @@
 //! What the general believes: the rules, the ground, the deposits and the enemy. Commanders read it and never change it.
 
 pub(crate) mod deposits;
-pub(crate) mod distances;
+pub(crate) mod experience;
+pub(crate) mod limits;
 pub(crate) mod memory;
 pub(crate) mod roles;
 pub(crate) mod situation;
 pub(crate) mod survey;
+pub(crate) mod ways;
 
 use std::sync::OnceLock;
 
@@ -13,6 +15,8 @@ use fieldcraft_game::{Observation, Rules, Start, Status, Tick, UpgradeId};
 use serde::{Deserialize, Serialize};
 
 use self::deposits::Deposits;
+use self::experience::Experience;
+use self::limits::Limits;
 use self::memory::Memory;
 use self::roles::Roles;
 use self::survey::Survey;
@@ -26,6 +30,8 @@ pub(crate) struct World {
     pub survey: Survey,
     pub memory: Memory,
     pub deposits: Deposits,
+    pub experience: Experience,
+    pub limits: Limits,
     upgrades: Vec<UpgradeId>,
     #[serde(skip)]
     upgraded: OnceLock<Rules>,
@@ -39,6 +45,8 @@ impl World {
             survey: Survey::new(start, deposits.iter()),
             memory: Memory::new(start),
             deposits,
+            experience: Experience::default(),
+            limits: Limits::default(),
             upgrades: Vec::new(),
             upgraded: OnceLock::new(),
         }

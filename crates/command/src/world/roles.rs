@@ -3,8 +3,12 @@
 use fieldcraft_game::{Kind, KindId, Rules};
 use serde::{Deserialize, Serialize};
 
-/// In a game where nothing is trained, a beat is the time that the fastest unit takes to walk this many cells.
-const BEAT_WALK: f64 = 24.0;
+/// In a game where nothing is trained, a beat is the time that the fastest unit takes to walk this many bodies.
+const BEAT_BODIES: f64 = 32.0;
+/// A span is at least this many bodies.
+const LEAST_SPAN: f64 = 3.0;
+/// A weapon is ranged if it reaches over this many of its bearer's like.
+const RANGED_RANKS: f64 = 2.5;
 /// A gatherer pays for itself within this many of the economy's beats.
 const PAYBACK_BEATS: f64 = 6.0;
 /// A gatherer is a soldier too if its hit points times its damage are this many times the cheapest gatherer's.
@@ -20,8 +24,15 @@ pub(crate) struct Roles {
     pub gatherer: Option<KindId>,
     /// The kinds that can be made and that are for fighting, though they may gather too.
     pub soldiers: Vec<KindId>,
+    /// The cheapest building that is good for nothing but to stand in the way.
+    pub wall: Option<KindId>,
     /// The radius of the widest walker that a player can own, in cells.
     pub widest: f64,
+    /// The doctrine's units of length, in cells: the width of the narrowest walker, and the longest reach.
+    pub body: f64,
+    pub span: f64,
+    /// By kind, whether it makes something.
+    pub is_maker: Vec<bool>,
     /// The strength above which a gatherer is a soldier.
     civilian_strength: f64,
 }
@@ -35,7 +46,12 @@ impl Roles {
         let is_ours = |kind: &&Kind| kind.deposit.is_none() && !(is_any_made && kind.made_by.is_empty());
         let mobile = || rules.kinds.iter().filter(|kind| kind.is_mobile()).filter(is_ours);
         let quickest_training = mobile().map(|kind| kind.build_time).filter(|&time| time > 0).min();
-        let walk = || mobile().map(|kind| BEAT_WALK / kind.speed).reduce(f64::min).unwrap_or(1.0);
+        let longest = rules.kinds.iter().filter(|it| is_armed(it) && it.is_mobile()).map(|it| reach_of(it, None));
+        let widths = mobile().map(|kind| 2.0 * kind.footprint.radius()).filter(|&width| width > 0.0);
+        let body = widths.reduce(f64::min).unwrap_or(1.0).max(0.01);
+        let mut is_maker = vec![false; rules.kinds.len()];
+        rules.kinds.iter().flat_map(|kind| &kind.made_by).for_each(|maker| is_maker[maker.0] = true);
+        let walk = || mobile().map(|kind| BEAT_BODIES * body / kind.speed).reduce(f64::min).unwrap_or(1.0);
         let beat = quickest_training.map_or_else(walk, f64::from).clamp(1.0, 1e6);
         let payback = gatherer.and_then(|(id, kind)| {
             let walk = short_walk(rules);
@@ -49,10 +65,14 @@ impl Roles {
             long_beat: (payback.unwrap_or(0.0) / PAYBACK_BEATS).clamp(beat, 1e6),
             gatherer: gatherer.map(|(id, _)| id),
             soldiers: Vec::new(),
+            wall: gatherer.and_then(|(_, worker)| wall(rules, &is_maker, worth(worker))),
             widest: mobile()
                 .filter(|it| !it.movement.flies)
                 .map(|it| it.footprint.radius())
                 .fold(0.0, f64::max),
+            body,
+            span: longest.fold(LEAST_SPAN * body, f64::max),
+            is_maker,
             civilian_strength: gatherer.map_or(0.0, |(_, kind)| SOLDIER_STRENGTH * strength(kind)),
         };
         let soldiers =
@@ -70,6 +90,17 @@ impl Roles {
         is_gatherer(kind) && !self.is_soldier(kind)
     }
 
+    /// Whether it can hurt anything that moves. A ram cannot, nor a healer.
+    pub fn fights_in_the_field(&self, rules: &Rules, kind: &Kind) -> bool {
+        let foes = self.gatherer.iter().chain(&self.soldiers).map(|&id| rules.kind(id));
+        foes.chain([kind]).any(|foe| kind.weapons_in(None).any(|weapon| weapon.can_hit(foe)))
+    }
+
+    pub fn is_ranged(&self, kind: &Kind) -> bool {
+        let width = (2.0 * kind.footprint.radius()).max(self.body);
+        kind.weapons_in(None).any(|weapon| weapon.range > RANGED_RANKS * width)
+    }
+
     /// Whether it is a soldier who gathers in peace.
     pub fn is_reservist(&self, kind: &Kind) -> bool {
         is_gatherer(kind) && self.is_soldier(kind)
@@ -80,8 +111,17 @@ pub(crate) fn is_gatherer(kind: &Kind) -> bool {
     kind.is_mobile() && kind.gathering.is_some()
 }
 
+pub(crate) fn is_armed(kind: &Kind) -> bool {
+    kind.weapons_in(None).next().is_some() || kind.modes.iter().any(|mode| mode.weapon.is_some())
+}
+
 pub(crate) fn is_fighter(kind: &Kind) -> bool {
-    kind.is_mobile() && kind.weapon.is_some() && kind.deposit.is_none()
+    kind.is_mobile() && is_armed(kind) && kind.deposit.is_none()
+}
+
+/// The distance from its centre to that of a like target at which `kind` hits in `mode`.
+pub(crate) fn reach_of(kind: &Kind, mode: Option<usize>) -> f64 {
+    kind.weapons_in(mode).map(|weapon| weapon.range).fold(0.0, f64::max) + 2.0 * kind.footprint.radius()
 }
 
 /// Whether it is a deposit that players build, such as a field.
@@ -102,4 +142,20 @@ pub(crate) fn short_walk(rules: &Rules) -> f64 {
 
 fn strength(kind: &Kind) -> f64 {
     kind.weapon.as_ref().map_or(0.0, |weapon| weapon.damage_rate() * f64::from(kind.hit_points))
+}
+
+/// Whether it is an armed building that is good for nothing else.
+pub(crate) fn is_tower(kind: &Kind) -> bool {
+    kind.is_building() && is_armed(kind) && !kind.depot && !kind.made_by.is_empty()
+}
+
+fn wall(rules: &Rules, is_maker: &[bool], most_worth: f64) -> Option<KindId> {
+    let is_needed = |id: KindId| {
+        is_maker[id.0] || rules.kinds.iter().any(|it| it.needs.contains(&id)) || rules.upgrades.iter().any(|it| it.researched_by == id)
+    };
+    let is_bare = |kind: &Kind| {
+        !(kind.depot || kind.walkable || is_armed(kind) || kind.made_by.is_empty()) && kind.housing == 0 && kind.income.is_empty()
+    };
+    let walls = rules.all_kinds().filter(|&(id, it)| it.is_building() && is_bare(it) && worth(it) <= most_worth && !is_needed(id));
+    walls.min_by_key(|(_, kind)| worth(kind) as u64).map(|(id, _)| id)
 }

@@ -1,9 +1,12 @@
 //! Everything that a commander may read on one tick.
 
-use fieldcraft_game::{Kind, KindId, Observation, PlayerId, Rules, Start, Status, Tick, Unit, UnitId};
+use fieldcraft_game::{Kind, KindId, Observation, PlayerId, Rules, Skills, Start, Status, Tick, Unit, UnitId};
 use fieldcraft_raster::Point;
 
-use crate::Doctrine;
+use crate::doctrine::Doctrine;
+use crate::pick::nearest;
+use crate::world::experience::Experience;
+use crate::world::limits::Limits;
 use crate::world::World;
 use crate::world::deposits::Deposits;
 use crate::world::memory::{Memory, Sighting};
@@ -21,6 +24,9 @@ pub(crate) struct Situation<'a> {
     pub survey: &'a Survey,
     pub memory: &'a Memory,
     pub deposits: &'a Deposits,
+    pub experience: &'a Experience,
+    pub limits: &'a Limits,
+    pub skills: Skills,
     pub observation: &'a Observation,
     /// The player's own units and buildings, in order of id.
     pub own: Vec<&'a Unit>,
@@ -28,7 +34,7 @@ pub(crate) struct Situation<'a> {
     pub home: Point,
     /// In order of unit.
     statuses: Vec<(UnitId, Status)>,
-    /// The units of either side that are in other theatres, in order of id.
+    /// The units of either side that are on other landmasses, in order of id.
     elsewhere: Vec<UnitId>,
 }
 
@@ -39,7 +45,7 @@ impl<'a> Situation<'a> {
         world: &'a World,
         observation: &'a Observation,
     ) -> Self {
-        let World { roles, survey, memory, deposits, .. } = world;
+        let World { roles, survey, memory, deposits, experience, limits, .. } = world;
         let rules = &start.rules;
         let own: Vec<&Unit> =
             observation.units.iter().filter(|unit| unit.owner == Some(start.player)).collect();
@@ -53,6 +59,9 @@ impl<'a> Situation<'a> {
             rules,
             own_rules: world.own_rules(rules),
             deposits,
+            experience,
+            limits,
+            skills: start.skills,
             roles,
             doctrine,
             survey,
@@ -88,6 +97,45 @@ impl<'a> Situation<'a> {
     /// The same for the economy's long views.
     pub fn long_ticks(&self, beats: f64) -> f64 {
         (beats * self.roles.long_beat).clamp(1.0, 1e9).floor()
+    }
+
+    /// A doctrine's length in cells.
+    pub fn spans(&self, spans: f64) -> f64 {
+        spans * self.roles.span
+    }
+
+    /// From 0 for what is in sight to 1 for what was never `seen`.
+    pub fn staleness(&self, seen: Option<Tick>) -> f64 {
+        let settings = &self.doctrine.scouting;
+        let age = |then: Tick| f64::from(self.tick.saturating_sub(then)) / f64::from(self.ticks(settings.stale_beats));
+        seen.map_or(1.0, |then| settings.stale_share * age(then).min(1.0))
+    }
+
+    /// Whether no wall would stop a shot.
+    pub fn can_fire(&self, from: Point, to: Point) -> bool {
+        !self.rules.walls_block_fire || self.survey.router().is_clear(from, to, 0.0)
+    }
+
+    /// Whether we own anything that can make more units.
+    pub fn can_grow(&self) -> bool {
+        self.own.iter().any(|unit| self.roles.is_maker[unit.kind.0])
+    }
+
+    /// Whether it is a building that keeps its owner in the game.
+    pub fn is_vital_building(&self, kind: &Kind) -> bool {
+        kind.is_building() && self.rules.aim.is_vital(kind)
+    }
+
+    /// The stock that the host has left to us.
+    pub fn stock(&self) -> impl Iterator<Item = f64> + Clone {
+        let reserved = self.limits.reserved_stock.iter().chain(std::iter::repeat(&0));
+        self.observation.stock.iter().zip(reserved).map(|(all, reserved)| f64::from(all.saturating_sub(*reserved)))
+    }
+
+    /// The known enemy building that is likeliest to be the middle of his base: the oldest that makes units.
+    pub fn enemy_seat(&self) -> Option<Point> {
+        let mut buildings = self.enemies_where(Kind::is_building).map(|seen| &seen.unit);
+        buildings.find(|unit| self.roles.is_maker[unit.kind.0]).map(|unit| unit.position)
     }
 
     /// Whether `beats` have gone by since `then`.
@@ -152,24 +200,4 @@ fn home_of(own: &[&Unit], rules: &Rules) -> Point {
     let seat =
         own.iter().min_by_key(|unit| (!rules.kind(unit.kind).depot, rules.kind(unit.kind).is_mobile()));
     seat.map_or(Point::default(), |unit| unit.position)
-}
-
-/// The first of the items whose position is nearest to `to`, in a straight line.
-pub(crate) fn nearest<T>(
-    to: Point,
-    items: impl Iterator<Item = T>,
-    position: impl Fn(&T) -> Point,
-) -> Option<T> {
-    least(items, |item| position(item).distance(to))
-}
-
-/// The first of the items with the least score.
-pub(crate) fn least<T>(items: impl Iterator<Item = T>, mut score: impl FnMut(&T) -> f64) -> Option<T> {
-    items.map(|item| (score(&item), item)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
-}
-
-/// The mean of some positions.
-pub(crate) fn centre_of(points: impl Iterator<Item = Point>) -> Option<Point> {
-    let (sum, count) = points.fold((Point::default(), 0.0), |(sum, count), point| (sum + point, count + 1.0));
-    (count > 0.0).then(|| sum * (1.0 / count))
 }

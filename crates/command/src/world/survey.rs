@@ -12,8 +12,6 @@ use fieldcraft_routes::{Query, Route, Router};
 use fieldcraft_terrain::{Analysis, analyze};
 use serde::{Deserialize, Serialize};
 
-use super::distances::Distances;
-
 /// Ground that cannot be walked to counts as this many times as far as it lies.
 const CUT_OFF_DETOUR: f64 = 4.0;
 /// Places are found again once this share of the map has been cleared.
@@ -24,7 +22,7 @@ pub(crate) struct Survey {
     /// Always up to date, as are the next two, where the places and routes may lag.
     ground: Grid<Ground>,
     territory: Grid<Option<PlayerId>>,
-    /// How many deposits stand on each cell.
+    /// How many deposits and forbidden areas lie on each cell.
     covers: Grid<u16>,
     /// The cells that may have opened or closed since the router was told.
     changed: Vec<Cell>,
@@ -35,8 +33,6 @@ pub(crate) struct Survey {
     cleared: usize,
     #[serde(skip)]
     analysis: OnceLock<Analysis>,
-    #[serde(skip)]
-    distances: OnceLock<Distances>,
     #[serde(skip)]
     pieces: OnceLock<Grid<u32>>,
 }
@@ -60,7 +56,6 @@ impl Survey {
             charted,
             cleared: 0,
             analysis: OnceLock::new(),
-            distances: OnceLock::new(),
             pieces: OnceLock::new(),
         }
     }
@@ -73,18 +68,25 @@ impl Survey {
                 *known = ground;
             }
         }
-        observation.territory.iter().for_each(|&(cell, holder)| self.cede(cell, holder));
+        for &(cell, holder) in &observation.territory {
+            self.territory.get_mut(cell).into_iter().for_each(|known| *known = holder);
+        }
     }
 
-    pub fn cede(&mut self, cell: Cell, holder: Option<PlayerId>) {
-        if let Some(known) = self.territory.get_mut(cell) {
-            *known = holder;
-        }
+    /// Makes a disc a wall to routes and gatherers (1), or undoes that (-1).
+    pub fn fence(&mut self, (centre, radius): (Point, f64), change: i16) {
+        let around = Rect::of_cell(centre.cell()).grown(radius as i32 + 1).intersection(self.ground.bounds());
+        self.pile(around.cells().filter(|cell| cell.centre().distance(centre) <= radius), change);
+        self.drawn_at = None;
     }
 
     /// Notes that a `deposit` has been found (1) or is gone (-1).
     pub fn cover(&mut self, rules: &Rules, deposit: &Unit, change: i16) {
-        for cell in blocked_by(rules, deposit, self.ground.bounds()).cells() {
+        self.pile(blocked_by(rules, deposit, self.ground.bounds()).cells(), change);
+    }
+
+    fn pile(&mut self, cells: impl Iterator<Item = Cell>, change: i16) {
+        for cell in cells {
             self.covers[cell] = self.covers[cell].saturating_add_signed(change);
             self.changed.push(cell);
         }
@@ -115,7 +117,7 @@ impl Survey {
         if !is_local {
             self.router.refresh();
             (self.charted, self.cleared) = (self.router.passable().clone(), 0);
-            (self.analysis, self.distances, self.pieces) = Default::default();
+            (self.analysis, self.pieces) = Default::default();
         }
     }
 
@@ -169,13 +171,13 @@ impl Survey {
         }
     }
 
-    /// An estimate of the walk between two points, cheap enough to ask for by the hundred.
+    /// The walk between two points, either of which may be inside an obstacle.
     pub fn distance(&self, from: Point, to: Point) -> f64 {
-        if self.router().is_clear(from, to, 0.0) {
+        if self.router.is_clear(from, to, 0.0) {
             return from.distance(to);
         }
-        let distances = self.distances.get_or_init(|| Distances::new(self.analysis()));
-        distances.between(self.analysis(), from, to).unwrap_or(CUT_OFF_DETOUR * from.distance(to))
+        let route = self.joins(from, to).then(|| self.route(from, to, 0.0)).flatten();
+        route.map_or(CUT_OFF_DETOUR * from.distance(to), |route| route.length + route.end().distance(to))
     }
 
     /// The shortest way for a unit of `radius`, or the way to the nearest point that it can reach.

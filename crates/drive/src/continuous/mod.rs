@@ -8,7 +8,6 @@
 
 mod agent;
 mod berth;
-mod buckets;
 mod build;
 mod cruise;
 mod detour;

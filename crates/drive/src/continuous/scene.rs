@@ -7,7 +7,7 @@ use fieldcraft_game::{
 };
 use fieldcraft_raster::Point;
 
-use super::buckets::Buckets;
+use fieldcraft_raster::SpatialHash;
 use super::lore::Lore;
 use super::map::{Going, Landmark, Map};
 use super::scale::Scale;
@@ -48,7 +48,7 @@ pub(super) struct Scene<'a> {
 
 /// Some shapes, found by the distance to their edges.
 struct Group {
-    buckets: Buckets,
+    buckets: SpatialHash,
     widest: f64,
 }
 
@@ -59,7 +59,7 @@ impl Group {
             widest = widest.max(shape.radius());
             centres.push((index, shape.centre));
         }
-        Self { buckets: Buckets::new(&centres, side), widest }
+        Self { buckets: SpatialHash::new(&centres, side), widest }
     }
 
     #[inline]

@@ -29,6 +29,9 @@ pub struct Note {
     /// Figures to draw, such as desires or a plan's steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Figures>,
+    /// What sort of decision of the army's it is, such as `attack` or `reroute`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub decision: Option<String>,
 }
 
 impl fmt::Display for Note {
@@ -40,17 +43,21 @@ impl fmt::Display for Note {
 
 impl From<Entry> for Note {
     fn from(entry: Entry) -> Self {
-        let topic = serde_json::to_value(entry.topic).ok().and_then(|topic| topic.as_str().map(String::from));
         Self {
             tick: entry.tick,
-            topic: topic.unwrap_or_default(),
+            topic: name_of(entry.topic).unwrap_or_default(),
             units: entry.units,
             what: entry.what,
             why: entry.why,
             at: entry.at,
             detail: entry.detail.as_ref().and_then(Figures::new),
+            decision: entry.decision.and_then(name_of),
         }
     }
+}
+
+fn name_of(variant: impl Serialize) -> Option<String> {
+    serde_json::to_value(variant).ok()?.as_str().map(String::from)
 }
 
 /// Any JSON value. It is held as text, which takes a fraction of the memory of a tree.

@@ -8,7 +8,6 @@ use fieldcraft_planner::{Action, Condition, FunctionId, ModelBuilder, PredicateI
 use fieldcraft_schedule::Item;
 
 use super::{Encoding, Meaning, Problem, condition, sources, sum_at_least};
-use crate::economy::tech::litter;
 use crate::economy::work::verb;
 use crate::world::roles::is_gatherer;
 
@@ -127,7 +126,7 @@ impl Vocabulary {
         }
         match product {
             Item::Kind(kind) => {
-                let count = count * f64::from(litter(product, rules));
+                let count = count * f64::from(product.litter(rules));
                 if let Some(limit) =
                     rules.kind(kind).limit.filter(|it| it.class.is_none() && it.for_each.is_none())
                 {

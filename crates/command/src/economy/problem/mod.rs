@@ -16,11 +16,12 @@ use serde::{Deserialize, Serialize};
 
 use super::books::Books;
 use super::jobs::Jobs;
-use super::tech::{MOST_COUNTED, litter};
+use super::tech::{MOST_COUNTED};
 use super::work::{Making, Work, is_unit};
 use super::{Goal, PlanningError};
 use crate::world::roles::is_gatherer;
-use crate::world::situation::{Situation, least};
+use crate::pick::{least};
+use crate::world::situation::Situation;
 
 /// How a [`Problem`] stands for units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,7 +123,7 @@ impl Problem {
             match work.item {
                 Item::Kind(kind) => {
                     problem.locations[home].counts[kind.0] +=
-                        work.count.saturating_mul(litter(work.item, situation.rules)).min(MOST_COUNTED)
+                        work.count.saturating_mul(work.item.litter(situation.rules)).min(MOST_COUNTED)
                 }
                 Item::Upgrade(upgrade) => problem.upgrades.push(upgrade),
             }
@@ -286,7 +287,7 @@ impl Problem {
         match product {
             Item::Kind(kind) if is_unit(product, rules) && self.is_coarse => {
                 let wanted = self.goal.products.iter().find(|it| it.0 == product).map_or(0, |it| it.1);
-                wanted.saturating_sub(self.total(kind)).div_ceil(litter(product, rules)).max(1)
+                wanted.saturating_sub(self.total(kind)).div_ceil(product.litter(rules)).max(1)
             }
             _ if is_unit(product, rules) => self.grain,
             _ => 1,

@@ -6,7 +6,8 @@ use fieldcraft_schedule::{Item, Step};
 use super::{Means, Timing};
 use crate::economy::tech::Tech;
 use crate::economy::work::{Making, Work, is_unit};
-use crate::world::situation::{Situation, nearest};
+use crate::pick::{nearest};
+use crate::world::situation::Situation;
 
 /// A larger plan is timed a part at a time.
 const MOST_UNITS: u32 = 120;

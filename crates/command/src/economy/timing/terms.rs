@@ -9,7 +9,7 @@ use crate::economy::tech::Tech;
 use crate::economy::work::{Work, all_items, is_unit};
 use crate::economy::{Goal, ground};
 use crate::roster::Owner;
-use crate::staff::Staff;
+use crate::blackboard::Blackboard;
 use crate::world::roles::{is_gatherer, short_walk};
 use crate::world::situation::Situation;
 
@@ -18,7 +18,7 @@ const LEAST_HASTE: f64 = 0.1;
 /// The way to a building site is about this many half widths of a depot, and that to a deposit beside one half of one.
 const SITE_WALKS: f64 = 2.5;
 
-pub(super) fn state_of(situation: &Situation, means: &Means, staff: &Staff) -> State {
+pub(super) fn state_of(situation: &Situation, means: &Means, board: &Blackboard) -> State {
     let rules = situation.rules;
     let (mut have, mut away) = (vec![0; rules.kinds.len()], vec![0; rules.kinds.len()]);
     let (mut stock, mut unsettled) = (means.jobs.free_stock(situation), 0);
@@ -26,7 +26,7 @@ pub(super) fn state_of(situation: &Situation, means: &Means, staff: &Staff) -> S
         have[unit.kind.0] += 1;
         if is_gatherer(situation.kind(unit)) {
             let is_working =
-                matches!(staff.roster.owner(unit.id), None | Some(Owner::Gathering | Owner::Job));
+                matches!(board.roster.owner(unit.id), None | Some(Owner::Gathering | Owner::Job));
             away[unit.kind.0] += u32::from(!is_working);
             unsettled += u32::from(is_working && means.unsettled.contains(&unit.id));
         }
