@@ -130,6 +130,10 @@ section! {
     last_stand_beats: f64 = 4.0,
     /// The share of the usual odds at which those who cannot get away fight on.
     cornered_share: f64 = 0.6,
+    /// The share of `militia_least_odds` at which workers fight raiders who are faster than they are.
+    caught_share: f64 = 1.0,
+    /// How many times as far from our buildings they follow raiders as they turn out against them.
+    pursuit_ratio: f64 = 1.5,
     /// Below these odds a reserve that can grow keeps out of the raiders' way.
     shelter_odds: f64 = 0.7,
     /// The odds that a picket, or a call on soldiers at work, is made up to.

@@ -55,6 +55,12 @@ section! {
     scouted_share: f64 = 0.6,
     /// A kind that takes this share of the horizon longer to get than the soonest counts as waiting for a tier.
     open_share: f64 = 0.1,
+    /// How many times better the forecast must rate a mix that waits for a tier or another maker.
+    tier_ratio: f64 = 1.15,
+    /// If the makers of the mix leave this share of the budget unspent, others get it.
+    leftover_share: f64 = 0.2,
+    /// While more gatherers are wanted, the goal asks for this share of those that could be trained within the horizon.
+    growth_share: f64 = 0.4,
     /// Siege is added if the army would take longer than this to raze one building.
     siege_beats: f64 = 4.0,
     /// It must raze this many times as fast for its price.

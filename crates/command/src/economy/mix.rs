@@ -37,6 +37,8 @@ pub(super) struct Means<'a> {
     pub horizon: f64,
     /// Whether soldiers are wanted at once, so that no tier is worth waiting for.
     pub is_urgent: bool,
+    /// The makers that have all they can do already.
+    pub busy: &'a [KindId],
 }
 
 impl Means<'_> {
@@ -58,6 +60,9 @@ impl Means<'_> {
                     true => f64::from(u8::from(other > index || !fights(&second))),
                     false => f64::from(u8::from(!self.is_urgent)) * second.time_share / soonest,
                 };
+                // Nothing more is begun before the first soldiers can be trained.
+                let waits = !first.missing.is_empty() && second.missing.iter().any(|it| !first.missing.contains(it));
+                let most = if waits { 0.0 } else { most };
                 let shares = SHARES.into_iter().filter(|&share| share <= most && (share < 0.5 || fights(&second)));
                 mixes.extend(shares.map(|share| vec![(first, 1.0 - share), (second, share)]));
             }
@@ -71,13 +76,15 @@ impl Means<'_> {
                 let bonus = self.range_bonus(candidate, longest) / best_bonus * self.work_bonus(candidate);
                 force.add(candidate.kind, count * bonus * (candidate.time_share / soonest).min(1.0).sqrt());
             }
-            Some((mix, counts, force.odds(&enemy, situation)))
+            let is_tier = mix.iter().any(|it| it.0.missing.len() > mix[0].0.missing.len());
+            let doubt = if is_tier { situation.doctrine.economy.tier_ratio } else { 1.0 };
+            Some((mix, counts, force.odds(&enemy, situation) / doubt))
         });
         let Some((mix, counts, _)) = least(rated, |it| -it.2) else { return Vec::new() };
         let mut chosen: Vec<(KindId, f64)> = mix.iter().map(|it| it.0.kind).zip(counts).collect();
         if let Some((siege, count)) = self.siege(&present, &chosen) {
             let kept = 1.0 - situation.doctrine.economy.siege_share;
-            chosen.iter_mut().for_each(|it| it.1 = (it.1 * kept).max(1.0));
+            chosen.iter_mut().for_each(|it| it.1 *= kept);
             chosen.push((siege, count));
         }
         chosen.sort_by(|a, b| worth(rules.kind(b.0)).total_cmp(&worth(rules.kind(a.0))));
@@ -86,7 +93,8 @@ impl Means<'_> {
 
     fn candidate(&self, kind: KindId) -> Option<Candidate> {
         let (rules, income) = (self.situation.own_rules, &self.books.income);
-        let missing = self.tech.missing(Item::Kind(kind))?;
+        let has_maker = rules.kind(kind).made_by.iter().any(|maker| !self.busy.contains(maker));
+        let missing = self.tech.missing(Item::Kind(kind)).filter(|_| has_maker)?;
         let delay: f64 = missing.iter().map(|product| f64::from(product.time(rules))).sum();
         let saving = missing.iter().map(|product| income.price(product.cost(rules))).sum::<f64>() / self.budget.max(1.0);
         let range = rules.kind(kind).weapon.as_ref().map_or(0.0, |weapon| weapon.range);
@@ -133,10 +141,12 @@ impl Means<'_> {
             let most = (share * places.min(self.payable(kind))).min(limit.into());
             let count = self.affordable(candidate, left * share).min(most.max(most.ceil().min(1.0).min(places.floor())));
             // A first soldier is wanted however long it takes to pay for.
-            let count = if mix.len() == 1 && most >= 1.0 { count.max(1.0) } else { count };
+            let count = if mix.len() == 1 && most >= 1.0 && self.busy.is_empty() { count.max(1.0) } else { count };
             (count >= 1.0).then_some(count)
         };
-        mix.iter().map(count).collect()
+        let counts: Vec<f64> = mix.iter().map(count).collect::<Option<_>>()?;
+        let taken = mix.iter().zip(&counts).map(|(it, count)| count.floor() * f64::from(rules.kind(it.0.kind).population));
+        (taken.sum::<f64>() <= self.tech.room_left()).then_some(counts)
     }
 
     /// How many of `kind` the scarcest of its resources would pay for.
@@ -210,6 +220,6 @@ impl Means<'_> {
         let others = situation.roles.soldiers.iter().filter(|id| chosen.iter().all(|it| it.0 != **id));
         let best = least(others.filter_map(|&id| self.candidate(id)), |it| -yield_of(it) * it.time_share)?;
         let is_needed = razing(toughest) > f64::from(situation.ticks(settings.siege_beats)) && yield_of(&best) >= settings.siege_ratio * usual;
-        Some((best.kind, self.counts(&[(&best, settings.siege_share)]).filter(|_| is_needed)?[0]))
+        Some((best.kind, self.counts(&[(&best, settings.siege_share)]).filter(|_| is_needed)?[0])).filter(|it| it.1 * f64::from(rules.kind(it.0).population) <= self.room() * settings.siege_share)
     }
 }

@@ -85,8 +85,13 @@ impl Books {
                 )
             }
             Desire::Butter if wanted == 0 => Urge::new(0.0, "there is nothing to gather"),
+            Desire::Butter if rules.aim == Aim::Gather => Urge::new(10.0 * (1.0 - filled), seats()),
             Desire::Butter => {
-                Urge::new((1.0 - filled) * if rules.aim == Aim::Gather { 10.0 } else { 0.65 }, seats())
+                let (settings, lead) = (&situation.doctrine.desires, army_lead(situation));
+                let crew = gatherers as f64 * situation.roles.gatherer.map_or(1.0, |id| worth(rules.kind(id)));
+                let danger = (-lead).max(0.0) / crew.max(1.0) * settings.danger_weight;
+                let vacant = (wanted as f64 * settings.grown_share - gatherers as f64) / situation.doctrine.economy.few_gatherer_units.max(1) as f64;
+                Urge::new(settings.growth_level * vacant.min(1.0) - danger, seats())
             }
             Desire::Research => match self.improvement {
                 Some((item, gain)) => Urge::new(
@@ -144,12 +149,19 @@ impl Books {
         let mut bidders: Vec<Desire> = raised.into_iter().filter(|it| it.1).map(|it| it.0).collect();
         bidders.sort_by(|&a, &b| desires.bid(b).total_cmp(&desires.bid(a)));
         let bids: f64 = bidders.iter().chain([&army]).map(|&it| desires.bid(it)).sum();
-        for desire in bidders.into_iter().chain(wants.guns.then_some(army)) {
+        // The army bids again, for what the makers of its first choice cannot spend.
+        let mut busy = Vec::new();
+        for desire in bidders.into_iter().chain([army; 2].into_iter().filter(|_| wants.guns)) {
+            if !busy.is_empty() && left < situation.doctrine.economy.leftover_share * budget {
+                break;
+            }
             let is_outbid = wants.guns && desire != Desire::Butter && !desires.outbids(desire, army);
             let allowance = if is_outbid { left * desires.bid(desire) / bids } else { f64::INFINITY };
             let requests = if desire == army {
-                let means = mix::Means { situation, books: self, tech: &tech, budget: left, horizon, is_urgent: wants.defend };
-                means.choose().into_iter().map(|(kind, count)| (Item::Kind(kind), count)).collect()
+                let means = mix::Means { situation, books: self, tech: &tech, budget: left, horizon, is_urgent: wants.defend, busy: &busy };
+                let chosen = means.choose();
+                busy.extend(chosen.iter().flat_map(|it| rules.kind(it.0).made_by.clone()));
+                chosen.into_iter().map(|(kind, count)| (Item::Kind(kind), count)).collect()
             } else {
                 self.requests(situation, &tech, (desire, wants), budget)
             };
@@ -171,7 +183,8 @@ impl Books {
         let workers = |id| {
             let (kind, horizon) = (situation.own_rules.kind(id), wants.horizon(situation));
             let vacant = self.income.wanted.saturating_sub(tech.count(Item::Kind(id)) as usize) as f64;
-            let count = (self.trainable(situation, horizon) / 2.0).min(if wants.militia { f64::MAX } else { vacant });
+            let share = if wants.militia { 0.5 } else { situation.doctrine.economy.growth_share };
+            let count = (share * self.trainable(situation, horizon)).min(if wants.militia { f64::MAX } else { vacant });
             let for_arms = if wants.militia { arms_spending(situation) * horizon } else { 0.0 };
             let most = ((budget - for_arms) / worth(kind)).min(tech.room_left() / f64::from(kind.population));
             (Item::Kind(id), count.min(most) as u32)

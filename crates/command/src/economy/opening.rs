@@ -138,18 +138,20 @@ impl Opening {
 /// takes to be `ready`.
 fn could_be_rushed(situation: &Situation, gatherer: &Kind, ready: Option<f64>) -> bool {
     let Some(ready) = ready else { return situation.roles.soldiers.is_empty() };
+    let trains = |unit: &Unit| gatherer.made_by.contains(&unit.kind);
+    let halls = || situation.own_where(Kind::is_building).filter(|unit| trains(unit));
     let sent_from = |seen: &Sighting| {
-        let ours = situation.own_where(|kind| kind.depot).map(|unit| unit.position);
+        let ours = halls().map(|unit| unit.position);
         let target = nearest(seen.unit.position, ours, |&at| at).unwrap_or(situation.home);
         let walk = situation.survey.distance(seen.unit.position, target) / gatherer.speed;
         (ready - walk).max(0.0) / f64::from(gatherer.build_time.max(1))
     };
-    let sent: f64 = situation.enemies_where(|kind| kind.depot).map(sent_from).sum();
+    let sent: f64 = situation.enemies_where(Kind::is_building).filter(|seen| trains(&seen.unit)).map(sent_from).sum();
     let can_raze = |depot: &Unit| {
         let rate = situation.rules.best_weapon(gatherer, None, situation.kind(depot)).map_or(0.0, |(_, rate)| rate);
         sent * rate * ready >= f64::from(depot.hit_points)
     };
-    sent >= situation.doctrine.opening.militia_rush_units && situation.own_where(|kind| kind.depot).any(can_raze)
+    sent >= situation.doctrine.opening.militia_rush_units && halls().any(can_raze)
 }
 
 /// What our makers of soldiers spend in a tick if they never rest.

@@ -61,8 +61,9 @@ pub(super) fn volunteers<'a>(situation: &Situation<'a>, threat: &Threat, board: 
 /// Calls the nearest workers to arms if that wins the fight and nothing else would, or sends them back to work.
 pub(super) fn militia(situation: &Situation, enemy: &Enemy, threats: &[Threat], board: &mut Blackboard) {
     let (settings, roles) = (&situation.doctrine.defence, situation.roles);
+    let has_begun = board.roster.held_by(Owner::Militia).next().is_some();
     let is_urgent = |threat: &&Threat| {
-        threat.gap <= (roles.span / 3.0).max(roles.body * if threat.group.has_soldiers { 2.0 } else { 1.0 })
+        threat.gap <= if has_begun { settings.pursuit_ratio } else { 1.0 } * (roles.span / 3.0).max(roles.body * if threat.group.has_soldiers { 2.0 } else { 1.0 })
             && situation.survey.joins(threat.group.centre, threat.building.position)
     };
     let Some(threat) = least(threats.iter().filter(is_urgent), |threat| threat.gap) else {
@@ -78,8 +79,8 @@ pub(super) fn militia(situation: &Situation, enemy: &Enemy, threats: &[Threat], 
     let everyone = Force::of(situation.rules, spare.iter().copied()).with(&ours);
     let is_caught = spare.first().is_some_and(|unit| situation.kind(unit).speed < threat.group.speed);
     let verdict = Verdict::new(everyone.odds(raiders, situation), settings.militia_least_odds)
-        .with(Term::Hysteresis, board.roster.held_by(Owner::Militia).next().is_some(), situation.doctrine.attack.hysteresis_share)
-        .with(Term::Cornered, is_caught, settings.cornered_share)
+        .with(Term::Hysteresis, has_begun, situation.doctrine.attack.hysteresis_share)
+        .with(Term::Cornered, is_caught, settings.caught_share)
         .with(Term::Stake, threat.is_mortal(situation), 0.0);
     if !verdict.says_fight() {
         return board.roster.disband(Owner::Militia);

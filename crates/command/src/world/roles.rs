@@ -12,7 +12,7 @@ const RANGED_RANKS: f64 = 2.5;
 /// A gatherer pays for itself within this many of the economy's beats.
 const PAYBACK_BEATS: f64 = 6.0;
 /// A gatherer is a soldier too if its hit points times its damage are this many times the cheapest gatherer's.
-const SOLDIER_STRENGTH: f64 = 2.5;
+const SOLDIER_STRENGTH: f64 = 1.8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Roles {
@@ -20,7 +20,7 @@ pub(crate) struct Roles {
     pub beat: f64,
     /// The same for the economy's long views. It is longer where gatherers are slow to pay for themselves.
     pub long_beat: f64,
-    /// The cheapest kind that gathers.
+    /// The worker: the least warlike of the cheap kinds that gather.
     pub gatherer: Option<KindId>,
     /// The kinds that can be made and that are for fighting, though they may gather too.
     pub soldiers: Vec<KindId>,
@@ -41,7 +41,10 @@ impl Roles {
     pub fn new(rules: &Rules) -> Self {
         let gatherers = rules.all_kinds().filter(|(_, kind)| is_gatherer(kind));
         let rank = |kind: &Kind| (kind.made_by.is_empty(), worth(kind) as u64);
-        let gatherer = gatherers.min_by_key(|(_, kind)| rank(kind));
+        let cheapest = gatherers.clone().map(|(_, kind)| rank(kind)).min().unwrap_or_default();
+        // A soldier who gathers may cost less than a worker does.
+        let cheap = gatherers.filter(|(_, kind)| rank(kind) <= (cheapest.0, cheapest.1.saturating_mul(2)));
+        let gatherer = cheap.min_by(|a, b| strength(a.1).total_cmp(&strength(b.1)).then(rank(a.1).cmp(&rank(b.1))));
         let is_any_made = rules.kinds.iter().any(|kind| kind.is_mobile() && !kind.made_by.is_empty());
         let is_ours = |kind: &&Kind| kind.deposit.is_none() && !(is_any_made && kind.made_by.is_empty());
         let mobile = || rules.kinds.iter().filter(|kind| kind.is_mobile()).filter(is_ours);
