@@ -45,13 +45,14 @@ public class Referee {
               --cycles N       cycle limit (default by map size)
               --fog            partial observability
               --rules 1|2|3    the engine's rule version (default 2)
+              --conflicts 1|2|3  of two orders for one cell, cancel both (default), one at random, or each in turn
               --where          alone: print the engine folder
             exit status: 0 if all games were played, whoever won; 2 for bad arguments or no listener
             names:\s""" + String.join(" ", BOTS.keySet());
 
     /** The judged bot is the socket bot on `port` when `bot` is null. A limit of 0 means by size. */
     record Settings(String bot, int port, List<String> opponents, List<String> maps,
-                    int games, int side, int limit, boolean fog, int rules) {}
+                    int games, int side, int limit, boolean fog, int rules, int conflicts) {}
 
     public static void main(String[] args) throws Exception {
         PrintStream out = System.out;
@@ -91,7 +92,7 @@ public class Referee {
             this.map = map;
             this.opponentName = opponentName;
             this.side = side;
-            rules = rules(settings.rules);
+            rules = new UnitTypeTable(settings.rules, settings.conflicts);
             Unit.next_ID = 0; // A global counter: without this, earlier games change unit ids.
             state = new GameState(load(map, rules), rules);
             for (String kind : List.of("unit", "busy", "overspend", "cell")) dropped.put(kind, 0);
@@ -271,10 +272,6 @@ public class Referee {
         }
     }
 
-    static UnitTypeTable rules(int version) {
-        return new UnitTypeTable(version, UnitTypeTable.MOVE_CONFLICT_RESOLUTION_CANCEL_BOTH);
-    }
-
     static PhysicalGameState load(String map, UnitTypeTable rules) throws Exception {
         Path file = Path.of(System.getProperty("maps")).resolve(map);
         if (!Files.isRegularFile(file)) throw new FileNotFoundException(file.toString());
@@ -313,7 +310,7 @@ public class Referee {
     static Settings parse(String[] args) {
         Map<String, String> given = new HashMap<>();
         Set<String> valued = Set.of(
-                "--port", "--bot", "--opponents", "--maps", "--games", "--side", "--cycles", "--rules");
+                "--port", "--bot", "--opponents", "--maps", "--games", "--side", "--cycles", "--rules", "--conflicts");
         for (int i = 0; i < args.length; i++) {
             if (args[i].equals("--fog")) given.put(args[i], "");
             else if (valued.contains(args[i]) && i + 1 < args.length) given.put(args[i], args[++i]);
@@ -334,14 +331,15 @@ public class Referee {
         int version = number(given, "--rules", UnitTypeTable.VERSION_ORIGINAL_FINETUNED, 1, 3);
         for (String map : maps) {
             try {
-                load(map, rules(version));
+                load(map, new UnitTypeTable(version));
             } catch (Exception e) {
                 fail("cannot load map " + map + ": " + e);
             }
         }
         return new Settings(bot, number(given, "--port", 0, 1, 65535), opponents, maps,
                 number(given, "--games", 2, 1, 1_000_000), number(given, "--side", 0, 0, 1),
-                number(given, "--cycles", 0, 1, 1_000_000), given.containsKey("--fog"), version);
+                number(given, "--cycles", 0, 1, 1_000_000), given.containsKey("--fog"), version,
+                number(given, "--conflicts", UnitTypeTable.MOVE_CONFLICT_RESOLUTION_CANCEL_BOTH, 1, 3));
     }
 
     static int number(Map<String, String> given, String option, int absent, int min, int max) {

@@ -13,17 +13,18 @@ unseen+=,16x16/melee16x16Mixed12,16x16/basesWorkers16x16R20,24x24/basesWorkers24
 unseen+=',BroodWar/(4)BloodBath.scmD,BroodWar/(2)HeartbreakRidge.scxA,BroodWar/(2)Benzene.scxA'
 unseen+=',BroodWar/(4)Python.scxA'
 
-(($#)) || set -- champions unseen rushes fog rules-1 rules-3 searchers
+(($#)) || set -- champions unseen rushes fog rules-1 rules-3 conflicts-2 conflicts-3 searchers
 mkdir -p "$results"
 for match in "$@"; do
     case $match in
     champions) options=(--opponents "Coac,Mayari") ;;
-    unseen) options=(--opponents "Coac,Mayari" --maps "$unseen") ;;
+    unseen) options=(--opponents "WorkerRush,Coac,Mayari" --maps "$unseen") ;;
     rushes) options=(--opponents "$rushes") ;;
     fog) options=(--opponents "$rushes" --fog) ;;
     rules-[13]) options=(--opponents "$rushes" --maps 16x16/basesWorkers16x16A --rules "${match#rules-}") ;;
+    conflicts-[23]) options=(--opponents "WorkerRush,Coac,Mayari" --conflicts "${match#conflicts-}") ;;
     searchers) options=(--opponents "$searchers") ;;
-    *) echo "figures: $match is not champions, unseen, rushes, fog, rules-1, rules-3 or searchers" >&2; exit 2 ;;
+    *) echo "figures: $match is not champions, unseen, rushes, fog, rules-1 or -3, conflicts-2 or -3, or searchers" >&2; exit 2 ;;
     esac
     "$tools/match.sh" "${options[@]}" >"$results/$match.jsonl"
     printf '\n## %s\n\n' "$match"

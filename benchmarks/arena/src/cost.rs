@@ -20,9 +20,9 @@ struct TickCost {
 
 /// Both armies are counted. The map is the same for both sizes, so the larger battle is also ten times as dense.
 pub fn scaling(options: &Options) -> Outcome {
-    heading(&["Units", "Ticks", "Arena, µs a tick", "Both AIs, µs a tick", "In all", "Times the first"]);
+    heading(&["Units", "Ticks", "Arena, µs a tick", "Both AIs, µs a tick", "Times the first"]);
     let mut first = None;
-    for units in [100, 1000] {
+    for units in [200, 2000] {
         let mut costs = Vec::new();
         for seed in (options.seed..).take(options.games.unwrap_or(3) as usize) {
             // Once half have fallen it is no longer a battle of this size.
@@ -36,19 +36,18 @@ pub fn scaling(options: &Options) -> Outcome {
         let mean =
             |cost: fn(&TickCost) -> f64| 1e6 * costs.iter().map(cost).sum::<f64>() / costs.len() as f64;
         let (arena, players) = (mean(|cost| cost.arena), mean(|cost| cost.players.iter().sum()));
-        let total = arena + players;
-        let ratio = total / *first.get_or_insert(total);
-        println!("| {units} | {} | {arena:.0} | {players:.0} | {total:.0} | {ratio:.1} |", costs.len());
+        let ratio = players / *first.get_or_insert(players);
+        println!("| {units} | {} | {arena:.0} | {players:.0} | {ratio:.1} |", costs.len());
     }
     Ok(())
 }
 
-/// Game 4 with `units` in all and no sheep, on a field large enough for 1,000.
+/// Game 4 with `units` in all and no sheep, on a field large enough for 2,000.
 fn field_battle(units: usize, seed: u64) -> Result<Setup, Box<dyn Error>> {
     let mut text = RuleBook::BUILT_IN.to_owned();
     for (old, new) in [
         ("marine = 50, tank = 20", format!("marine = {}, tank = {}", units * 36 / 100, units * 14 / 100)),
-        ("tiles = [64, 48]", "tiles = [96, 72]".into()),
+        ("tiles = [64, 48]", "tiles = [128, 96]".into()),
         ("tiles_per_sheep = 100", "tiles_per_sheep = 0".into()),
     ] {
         assert!(text.contains(old), "the built-in rules no longer say {old}");
@@ -60,13 +59,13 @@ fn field_battle(units: usize, seed: u64) -> Result<Setup, Box<dyn Error>> {
 }
 
 pub fn slowest_tick(options: &Options) -> Outcome {
-    heading(&["Game 3 against", "Ticks", "Mean, ms", "99.9%, ms", "Slowest, ms", "Where"]);
+    heading(&["Game 5 against", "Ticks", "Mean, ms", "99.9%, ms", "Slowest, ms", "Times the mean", "Where"]);
     for opponent in
         ["rush", "turtle", &options.player].into_iter().filter(|name| name.contains(&options.only))
     {
         let mut ticks = Vec::new();
         for seed in (options.seed..).take(options.games.unwrap_or(3) as usize) {
-            let costs = play(&Setup::new(3, seed), [&options.player, opponent], |_| true)?;
+            let costs = play(&Setup::new(5, seed), [&options.player, opponent], |_| true)?;
             ticks.extend(
                 costs.iter().enumerate().skip(1).map(|(tick, cost)| (1e3 * cost.players[0], seed, tick)),
             );
@@ -77,7 +76,7 @@ pub fn slowest_tick(options: &Options) -> Outcome {
         let (mean, rare) =
             (ticks.iter().map(|tick| tick.0).sum::<f64>() / count as f64, ticks[count * 999 / 1000].0);
         println!(
-            "| {opponent} | {count} | {mean:.3} | {rare:.2} | {slowest:.2} | seed {seed}, tick {tick} |"
+            "| {opponent} | {count} | {mean:.3} | {rare:.2} | {slowest:.2} | {:.1} | seed {seed}, tick {tick} |", slowest / mean
         );
     }
     Ok(())

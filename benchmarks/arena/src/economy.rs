@@ -1,4 +1,4 @@
-//! The economy in game 5 and in generated games: how fast it grows, how well it keeps time, and what the planner wins.
+//! The economy in game 5 and in generated games: how fast it grows, and how well it keeps time.
 
 use std::error::Error;
 
@@ -8,10 +8,10 @@ use fieldcraft_game::{Kind, PlayerId, Tick};
 use fieldcraft_harness::matches::Match;
 use fieldcraft_harness::players::PlayerSpec;
 
+use crate::ordinary::BASELINES;
 use crate::{Options, Outcome, heading};
 
 const US: PlayerId = PlayerId(0);
-const BASELINES: [&str; 3] = ["rush", "boom", "turtle"];
 /// Armies are counted this many times in the first quarter of the time limit, by when the baselines' are full.
 const SAMPLES: u32 = 100;
 
@@ -39,11 +39,11 @@ fn price(kind: &Kind) -> u32 {
     kind.cost.iter().sum()
 }
 
-/// The cost of all that fights or heals, but for the cheapest gatherer, at each of the first so many samples.
+/// The cost of all that fights or heals, but for workers, at each of the first so many samples.
 fn army_values(setup: &Setup, player: &str, samples: u32) -> Result<Vec<u32>, Box<dyn Error>> {
     let mut game = undisturbed(setup, player)?;
     let rules = game.arena().rules().clone();
-    let worker = rules.all_kinds().filter(|it| it.1.gathering.is_some()).min_by_key(|it| price(it.1));
+    let worker = rules.all_kinds().find(|it| it.1.gathering.is_some());
     let mut value_at = |sample: u32| {
         while game.arena().tick() < rules.time_limit.unwrap_or(0) * sample / SAMPLES / 4 {
             game.step();
@@ -129,35 +129,6 @@ pub fn punctuality(options: &Options) -> Outcome {
         let [median, high] = [0.5, 0.9].map(|share| quantile(&mut errors, share));
         let (within, failed) = (errors.iter().filter(|&&it| it <= 10.0).count(), times.len() - errors.len());
         println!("| {name} | {} | {within} | {median:.1}% | {high:.1}% | {failed} |", times.len());
-    }
-    Ok(())
-}
-
-pub fn planner(options: &Options) -> Outcome {
-    against(options, &["fieldcraft:planner=off"], 1)
-}
-
-pub fn ordinary(options: &Options) -> Outcome {
-    against(options, &BASELINES, 5)
-}
-
-/// Each game is played once, and sides alternate.
-fn against(options: &Options, opponents: &[&str], rarity: u32) -> Outcome {
-    heading(&["Games", "Against", "Count", "Won", "By conquest", "Illegal orders"]);
-    for (name, setups) in families(options, rarity) {
-        for opponent in opponents {
-            let (mut won, mut conquests, mut illegal) = (0, 0, 0);
-            for (index, setup) in setups.iter().enumerate() {
-                let mut players = [PlayerSpec::parse(&options.player)?, PlayerSpec::parse(opponent)?];
-                players.rotate_left(index % 2);
-                let result = Match::new(setup, &players)?.run();
-                let is_won = result.winner.is_some_and(|team| team.0 == index % 2);
-                (won, conquests) =
-                    (won + u32::from(is_won), conquests + u32::from(is_won && result.conquest));
-                illegal += result.illegal_orders[index % 2];
-            }
-            println!("| {name} | `{opponent}` | {} | {won} | {conquests} | {illegal} |", setups.len());
-        }
     }
     Ok(())
 }

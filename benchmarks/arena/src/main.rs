@@ -2,7 +2,9 @@
 
 mod cost;
 mod economy;
+mod fights;
 mod foresight;
+mod ordinary;
 mod strength;
 
 use std::num::NonZeroUsize;
@@ -53,13 +55,19 @@ enum Row {
     Growth,
     /// The time that a plan gives for a goal against the time that it takes, in the same
     Punctuality,
-    /// The AI against itself with no planner, in the same
-    Planner,
-    /// The AI against each baseline, in the same
+    /// Game 5 against each baseline, with and without `--direct`
     Ordinary,
-    /// The cost of a tick at 1,000 units against 100
+    /// Generated games against the baseline that is best in each, and the same with lengths or times doubled
+    Generated,
+    /// The AI against itself with one idea off, in game 5 and generated games
+    Ideas,
+    /// Each difficulty level against the one below, in the same
+    Ladder,
+    /// How often the forecast names the winner of a staged fight
+    Forecast,
+    /// The cost of a tick at 2,000 units against 200
     Scaling,
-    /// The AI's slowest tick in game 3
+    /// The AI's slowest tick in game 5
     SlowestTick,
 }
 
@@ -74,8 +82,11 @@ fn main() -> Outcome {
             Row::Foresight => foresight::foresight(&options)?,
             Row::Growth => economy::growth(&options)?,
             Row::Punctuality => economy::punctuality(&options)?,
-            Row::Planner => economy::planner(&options)?,
-            Row::Ordinary => economy::ordinary(&options)?,
+            Row::Ordinary => ordinary::against_baselines(&options)?,
+            Row::Generated => ordinary::against_the_best(&options)?,
+            Row::Ideas => ordinary::ideas(&options)?,
+            Row::Ladder => ordinary::ladder(&options)?,
+            Row::Forecast => fights::forecast(&options)?,
             Row::Scaling => cost::scaling(&options)?,
             Row::SlowestTick => cost::slowest_tick(&options)?,
         }

@@ -141,6 +141,18 @@ pub unsafe extern "C" fn fc_player_give_orders(
     })
 }
 
+/// Has the player do as the game says: reserve units or stock, work for a goal, keep off kinds or areas, attack, hold,
+/// change its difficulty, or run only its economy or its army. `instruction` is JSON, such as
+/// `{"do": "attack", "at": [40, 12], "by": 900}`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fc_player_instruct(player: Option<&mut FcPlayer>, instruction: *const c_char) -> FcStatus {
+    guard(|| {
+        let instruction = unsafe { json("instruction", instruction) }?;
+        required("player", player)?.opponent.brain_mut().instruct(instruction)?;
+        Ok(FcOk)
+    })
+}
+
 /// Takes the decisions made since the last call, with their reasons, as a JSON list.
 /// Of over 20,000 that wait to be taken, one entry counts the oldest in their place.
 #[unsafe(no_mangle)]

@@ -129,6 +129,9 @@ static void players_check_what_they_are_told(void) {
     assert(fc_player_decide_json(player, "{\"tick\": 1}", &json) == FC_OK);
     holds(&json, "[]");
     REFUSES(fc_player_give_orders(player, "version = 1"), "groups");
+    assert(fc_player_instruct(player, "{\"do\": \"reserve_units\", \"units\": [7]}") == FC_OK);
+    REFUSES(fc_player_instruct(player, "{\"do\": \"hold\", \"at\": [900, 0]}"), "off the map");
+    REFUSES(fc_player_instruct(player, "{\"do\": \"dance\"}"), "dance");
     fc_player_free(player);
 }
 

@@ -16,6 +16,22 @@ from ._record import Record
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _UNKNOWN, _FIRST_TERRAIN = 2, 3
 
+Instruction = Literal[
+    "reserve_units",
+    "release_units",
+    "reserve_stock",
+    "goal",
+    "forbid_kinds",
+    "allow_kinds",
+    "forbid_area",
+    "allow_area",
+    "attack",
+    "hold",
+    "call_off",
+    "difficulty",
+    "run",
+]
+
 
 class Kind(Record):
     """One kind of unit, building or deposit. Other kinds are named by index."""
@@ -73,6 +89,7 @@ class Rules(Record):
     walls_block_sight: bool
     walls_block_fire: bool
     friends_pass: bool = False
+    one_wins_a_cell: bool = False
     ticks_per_second: float | None = None
     population_cap: int | None = None
     classes: Sequence[str] = ()
@@ -167,6 +184,7 @@ class Note(Record):
     units: Sequence[int] = ()
     at: Point | None = None
     detail: dict[str, Any] | None = None
+    decision: str | None = None
 
 
 class Order(Record):
@@ -323,6 +341,10 @@ class Opponent:
     def give_orders(self, orders: TextOrFile) -> None:
         """Hands it a person's orders file."""
         self._native.give_orders(read_text(orders))
+
+    def instruct(self, do: Instruction, **arguments: object) -> None:
+        """Has it do as the game says, as in `instruct("attack", at=(40, 12), by=900)`."""
+        self._native.instruct(to_json({"do": do, **arguments}))
 
     def take_journal(self) -> list[Note]:
         """The decisions made since the last call. Of over 20,000 that wait, one note counts the oldest."""

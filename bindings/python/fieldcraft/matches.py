@@ -12,7 +12,7 @@ from . import _native
 from ._analysis import Analysis, analyze
 from ._convert import PathLike, TextOrFile, check_output, read_bytes, read_text, to_json, write_whole
 from ._record import Record
-from .game import Note, Observation, Player, Start, Unit
+from .game import Instruction, Note, Observation, Player, Start, Unit
 
 PlayerFactory: TypeAlias = Callable[[Start], Player]
 #: A name as for `fieldcraft play`, a doctrine file, or what makes a `Player` from a start, such as its class.
@@ -135,6 +135,10 @@ class Match:
     def give_orders(self, player: int, orders: TextOrFile) -> None:
         """Hands a person's orders file to the AI in that seat."""
         self._game.give_orders(player, read_text(orders))
+
+    def instruct(self, player: int, do: Instruction, **arguments: object) -> None:
+        """Has the AI in that seat do as the game says, as `Opponent.instruct` does."""
+        self._game.instruct(player, to_json({"do": do, **arguments}))
 
     def save_replay(self, path: PathLike) -> None:
         """Writes the recording, for `explain` and the viewer."""

@@ -150,6 +150,13 @@ impl Game {
         Ok(brain.give_orders(Orders::from_toml(orders)?)?)
     }
 
+    fn instruct(&self, player: usize, instruction: &str) -> Result<()> {
+        let mut game = self.game()?;
+        let player = seat(&game, player)?;
+        let brain = game.brain_mut(player).ok_or_else(|| Fault("a remote player takes no instructions".into()))?;
+        Ok(brain.instruct(parse("instruction", instruction)?)?)
+    }
+
     fn replay(&self, py: Python) -> Result<Vec<u8>> {
         let unrecorded = || Fault("the match is not recorded; make it with record=True".into());
         py.detach(|| Ok(self.game()?.replay().ok_or_else(unrecorded)?.to_bytes()))

@@ -53,6 +53,10 @@ impl Opponent {
         Ok(self.0.brain_mut().give_orders(Orders::from_toml(orders)?)?)
     }
 
+    fn instruct(&mut self, instruction: &str) -> Result<()> {
+        Ok(self.0.brain_mut().instruct(parse("instruction", instruction)?)?)
+    }
+
     fn take_journal<'py>(&mut self, py: Python<'py>) -> Answer<'py> {
         answer(py, &each_told(self.0.brain_mut().take_journal()))
     }

@@ -118,3 +118,17 @@ def test_mistakes_raise_our_messages() -> None:
 def test_a_rules_seed_makes_another_game_5() -> None:
     plain, generated = (Match(Game(5, ticks=10, rules_seed=seed), ["idle", "idle"]) for seed in (None, 3))
     assert plain.run().state_hash != generated.run().state_hash
+
+
+def test_the_host_keeps_units_and_stock_and_gives_them_back():
+    match = fieldcraft.Match(3, ["fieldcraft", "idle"], seed=1)
+    workers = [unit for unit in match.units() if unit.owner == 0]
+    match.instruct(0, "reserve_units", units=[unit.id for unit in workers])
+    match.step(100)
+    ours = [(unit.id, unit.position) for unit in match.units() if unit.owner == 0]
+    assert ours == [(unit.id, unit.position) for unit in workers]
+    match.instruct(0, "release_units", units=[unit.id for unit in workers])
+    match.step(200)
+    assert sum(unit.owner == 0 for unit in match.units()) > len(workers)
+    with pytest.raises(fieldcraft.FieldcraftError, match="off the map"):
+        match.instruct(0, "attack", at=(-5, 0), by=900)

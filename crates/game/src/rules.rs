@@ -70,6 +70,9 @@ pub struct Rules {
     /// they are moved off a new building site, and friends left standing on each other drift apart.
     #[serde(skip_serializing_if = "is_default")]
     pub friends_pass: bool,
+    /// In a game on cells, whether one of two units that step for the same cell on one tick gets it. If not, both wait.
+    #[serde(skip_serializing_if = "is_default")]
+    pub one_wins_a_cell: bool,
 }
 
 impl Rules {

@@ -14,6 +14,9 @@ const MINE_SLOTS: u32 = 2;
 #[serde(rename_all = "camelCase")]
 struct Table {
     unit_types: Vec<UnitType>,
+    /// Of two orders for one cell the engine cancels both (1), one at random (2), or each in turn (3).
+    #[serde(default)]
+    move_conflict_resolution_strategy: i32,
 }
 
 /// Numbers are 16 bits wide, so that no sum or product of them overflows. Unused ones hold defaults.
@@ -42,12 +45,14 @@ struct UnitType {
 }
 
 pub(crate) fn read(json: &str) -> Result<Rules, String> {
-    let Table { unit_types } = serde_json::from_str(json).map_err(|error| format!("bad rules: {error}"))?;
+    let Table { unit_types, move_conflict_resolution_strategy } = serde_json::from_str(json).map_err(|error| format!("bad rules: {error}"))?;
     if unit_types.len() > MAX_TYPES {
         return Err(format!("the rules have {} unit types; the most is {MAX_TYPES}", unit_types.len()));
     }
     let mut rules = Rules::default();
     rules.resources = vec!["resources".into()];
+    // The engine takes any other number for 1.
+    rules.one_wins_a_cell = matches!(move_conflict_resolution_strategy, 2 | 3);
     rules.kinds = unit_types.iter().map(UnitType::to_kind).collect();
     for (maker, unit_type) in unit_types.iter().enumerate() {
         for name in &unit_type.produces {

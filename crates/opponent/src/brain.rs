@@ -1,6 +1,6 @@
 //! Whoever gives one side's orders: the AI, or a script that stands in for it.
 
-use fieldcraft_command::{Doctrine, General};
+use fieldcraft_command::{Doctrine, General, Instruction};
 use fieldcraft_game::{Observation, Order, Player, Start};
 use fieldcraft_tactics::Orders;
 use serde::{Deserialize, Serialize};
@@ -89,6 +89,12 @@ impl<S> Brain<S> {
     pub fn give_orders(&mut self, orders: Orders) -> Result<(), OpponentError> {
         let general = self.general_mut().ok_or(OpponentError::Orders("only the AI takes orders".into()))?;
         general.give_orders(orders).map_err(|error| OpponentError::Orders(error.to_string()))
+    }
+
+    /// Has the AI do as the host game says, at any tick.
+    pub fn instruct(&mut self, instruction: Instruction) -> Result<(), OpponentError> {
+        let general = self.general_mut().ok_or(OpponentError::Instruction("only the AI takes one".into()))?;
+        general.instruct(instruction).map_err(|error| OpponentError::Instruction(error.cause))
     }
 
     /// The AI itself, unless this is a script or an external player.

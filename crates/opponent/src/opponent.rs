@@ -23,6 +23,9 @@ pub enum OpponentError {
     /// A person's orders cannot be taken.
     #[error("bad orders: {0}")]
     Orders(String),
+    /// An instruction does not fit the game.
+    #[error("bad instruction: {0}")]
+    Instruction(String),
     /// The player cannot be made.
     #[error("{0}")]
     Player(String),

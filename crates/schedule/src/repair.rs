@@ -169,7 +169,7 @@ impl Repairer<'_> {
         for &(item, count) in wanted {
             let lacking = match item {
                 Item::Kind(kind) => {
-                    let litter = model.rules.kind(kind).siblings.saturating_add(1);
+                    let litter = Item::Kind(kind).litter(&model.rules);
                     count.saturating_sub(self.stopped.holdings.finished(kind)).div_ceil(litter)
                 }
                 Item::Upgrade(upgrade) => {

@@ -317,12 +317,7 @@ fn judge(model: &Model, plan: &[Purchase], simulation: &Simulation) -> (f64, f64
         return (makespan + PROMPTNESS * sum / f64::max(count, 1.0), makespan);
     };
     for_goal.fold((0.0, 0.0), |(energy, score), (each, count, end, purchase)| {
-        let siblings = if let Item::Kind(it) = model.offer(purchase.offer).item {
-            model.rules.kind(it).siblings
-        } else {
-            0
-        };
-        let worth = each * count * (1.0 + f64::from(siblings));
+        let worth = each * count * f64::from(model.offer(purchase.offer).item.litter(&model.rules));
         let credit =
             if end <= by { 1.0 } else { 0.7 * (1.0 - (end - by) / (2.0 * GRACE * by + 1.0)).max(0.0) };
         let earliness = PROMPTNESS * (1.0 - end / (by + 1.0)).max(0.0);

@@ -64,8 +64,10 @@ section! {
     irreplaceable_share: f64 = 0.5,
     /// How much better for soldiers who could gather instead.
     lost_work_share: f64 = 0.25,
-    /// The share of the population cap from which waiting buys nothing.
+    /// The share of the population cap from which the army is full.
     full_share: f64 = 0.9,
+    /// How long a full army still waits for better odds, or for the enemy to come under our guns.
+    full_patience_beats: f64 = 8.0,
     /// `blind_attack_units` is no more than this share of the cap.
     blind_cap_share: f64 = 0.2,
     /// A group worth this share of an army that cannot grow keeps it waiting in line.
@@ -120,6 +122,8 @@ section! {
     faint_warning_share: f64 = 0.25,
     /// The warning is never shorter than this walk.
     least_warning_bodies: f64 = 4.0,
+    /// Raiders may be the head of an army, so this share of the enemy whose place is unknown counts with them.
+    vanguard_share: f64 = 0.25,
     /// Buildings this near a threatened one are at stake.
     stake_spans: f64 = 2.0,
     /// A stake is vital from this share of the buildings that we must keep.

@@ -33,10 +33,12 @@ section! {
     even_defence_level: f64 = 0.7,
     /// That of `attack` when the odds are just good enough.
     even_attack_level: f64 = 0.6,
+    /// That of `research` when an upgrade would add its own cost to the army.
+    even_research_level: f64 = 0.6,
     /// The level of `butter` while several more gatherers are worth having.
     growth_level: f64 = 0.7,
     /// The share of those that are worth having from which the plan alone decides on more.
-    grown_share: f64 = 1.0,
+    grown_share: f64 = 0.85,
     /// What is taken off `butter` when the enemy's army leads ours by the worth of all our gatherers.
     danger_weight: f64 = 0.6,
     /// What is added to `defend` at once when raiders outmatch the defenders.

@@ -16,7 +16,7 @@ use toml::{Table, Value};
 
 use self::army::{ArmySettings, AttackSettings, DefenceSettings, RaidSettings, ScoutingSettings, SkirmishSettings};
 pub(crate) use self::desires::{DesireSettings, SupervisionSettings};
-use self::economy::{EconomySettings, OpeningSettings};
+use self::economy::{BuildingSettings, EconomySettings, GatheringSettings, OpeningSettings};
 use self::ground::{FormationSettings, PostSettings};
 pub(crate) use self::judge::ForecastSettings;
 
@@ -65,6 +65,8 @@ pub struct Doctrine {
     pub(crate) desires: DesireSettings,
     pub(crate) economy: EconomySettings,
     pub(crate) opening: OpeningSettings,
+    pub(crate) gathering: GatheringSettings,
+    pub(crate) building: BuildingSettings,
     pub(crate) army: ArmySettings,
     pub(crate) attack: AttackSettings,
     pub(crate) raids: RaidSettings,
@@ -89,6 +91,8 @@ impl Default for Doctrine {
             desires: DesireSettings::default(),
             economy: EconomySettings::default(),
             opening: OpeningSettings::default(),
+            gathering: GatheringSettings::default(),
+            building: BuildingSettings::default(),
             army: ArmySettings::default(),
             attack: AttackSettings::default(),
             raids: RaidSettings::default(),

@@ -15,8 +15,6 @@ use crate::journal::{Detail, PlannedStep, Purpose, StepState, Topic};
 
 /// How many of the steps that wait are looked at on one tick.
 const LOOKAHEAD: usize = 24;
-/// A building or upgrade is not begun more than this long before its time, since the plan may yet change.
-const EARLIEST_BEATS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum State {
@@ -140,7 +138,7 @@ impl Agenda {
             let work = match step.work {
                 Work::Make(making) => {
                     let is_early = !is_unit(making.item, situation.rules)
-                        && f64::from(wait) > situation.long_ticks(EARLIEST_BEATS);
+                        && f64::from(wait) > situation.long_ticks(situation.doctrine.building.earliest_beats);
                     if is_early || refused.iter().any(|it| (it.item, it.maker) == (making.item, making.maker))
                     {
                         ledger.save::<()>(situation, making, wait);

@@ -15,13 +15,6 @@ use crate::sites::BadSites;
 use crate::world::roles::is_gatherer;
 use crate::world::situation::Situation;
 
-/// A deposit is in the field of a depot that is this short a walk away.
-const NEAR_BEATS: f64 = 0.5;
-/// New deposits are looked at no more often than this.
-const NEWS_BEATS: f64 = 0.25;
-/// The share of their income that gatherers are taken to lose until it has been measured, and how long a measure lasts.
-const USUAL_WASTE: f64 = 0.08;
-const WASTE_BEATS: f64 = 16.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Books {
@@ -63,7 +56,7 @@ impl Books {
         let mines = &mut self.income.mines;
         let had_mines = !mines.is_empty();
         mines.retain(|mine| situation.deposits.get(mine.id).is_some() || situation.unit(mine.id).is_some());
-        let wait = if basis.1 == self.basis.1 { 1.0 } else { NEWS_BEATS };
+        let wait = if basis.1 == self.basis.1 { 1.0 } else { situation.doctrine.gathering.news_beats };
         if basis.0 != self.basis.0
             || refused.iter().any(|it| !self.barred.contains(it))
             || had_mines && mines.is_empty()
@@ -140,7 +133,7 @@ impl Books {
 
     /// The ticks in which the deposits of `resource` by our depots will be spent. A finite number, for the sake of JSON.
     fn life(&self, situation: &Situation, resource: usize, rates: &[f64]) -> f64 {
-        let is_near = |walk: f64| walk <= NEAR_BEATS * situation.roles.beat;
+        let is_near = |walk: f64| walk <= situation.doctrine.gathering.field_beats * situation.roles.beat;
         let speed = situation.roles.gatherer.map_or(1.0, |id| situation.rules.kind(id).speed);
         let near = self
             .income
@@ -156,7 +149,7 @@ impl Books {
         let elapsed = f64::from(situation.tick.saturating_sub(*then));
         // On a tick that pays for something, what came in cannot be told.
         if stock.iter().zip(before).all(|(now, before)| now >= before) && !before.is_empty() {
-            let kept = (1.0 - elapsed / situation.long_ticks(WASTE_BEATS)).max(0.0);
+            let kept = (1.0 - elapsed / situation.long_ticks(situation.doctrine.gathering.waste_beats)).max(0.0);
             let earned: f64 = stock.iter().zip(before).map(|(now, before)| f64::from(now - before)).sum();
             self.earned = kept * self.earned + earned;
             self.expected = kept * self.expected
@@ -174,7 +167,7 @@ impl Books {
             .map_or(1, |it| it.load.max(1));
         // Loads come in lumps, so a few of them prove little.
         let doubt = 6.0 * f64::from(load) * self.income.hands.max(4.0);
-        (1.0 - (self.earned + (1.0 - USUAL_WASTE) * doubt) / (self.expected + doubt)).clamp(0.0, 0.5)
+        (1.0 - (self.earned + (1.0 - situation.doctrine.gathering.usual_waste_share) * doubt) / (self.expected + doubt)).clamp(0.0, 0.5)
     }
 
     /// All of `resource` that we have or know how to get.

@@ -4,12 +4,6 @@ use super::income::Income;
 use super::work::Making;
 use crate::world::situation::Situation;
 
-/// What is needed this much work from now counts for a quarter of what is needed at once.
-const NEAR_BEATS: f64 = 5.0;
-/// A lack that counts for this much is pressing.
-const PRESSING_WEIGHT: f64 = 0.6;
-/// Each resource gets this much, so that nobody is idle when nothing is wanted.
-const LEAST_SHARE: f64 = 0.002;
 
 /// The shares for paying for `purchases` in order, beginning with the `stock`.
 pub(super) fn shares(
@@ -18,7 +12,7 @@ pub(super) fn shares(
     mut stock: Vec<f64>,
     purchases: &[Making],
 ) -> Vec<f64> {
-    let near = income.hands.max(1.0) * situation.long_ticks(NEAR_BEATS);
+    let near = income.hands.max(1.0) * situation.long_ticks(situation.doctrine.gathering.demand_beats);
     let (mut shares, mut all_work) = (vec![0.0; stock.len()], 0.0);
     // What is ordered and not yet paid for comes first.
     for (resource, amount) in stock.iter_mut().enumerate().filter(|it| *it.1 < 0.0) {
@@ -31,7 +25,7 @@ pub(super) fn shares(
         let weight = (near / (near + all_work)).powi(2);
         for (resource, amount) in making.cost(situation.own_rules).enumerate() {
             let work = (amount - stock[resource]).max(0.0) / income.rates[resource];
-            is_pressing[resource] |= work > 0.0 && weight >= PRESSING_WEIGHT;
+            is_pressing[resource] |= work > 0.0 && weight >= situation.doctrine.gathering.pressing_weight;
             stock[resource] = (stock[resource] - amount).max(0.0);
             (shares[resource], all_work) = (shares[resource] + weight * work, all_work + work);
         }
@@ -41,6 +35,6 @@ pub(super) fn shares(
     // However little is lacking, it takes a whole gatherer to fetch it.
     let one = even.min(1.0 / income.hands.max(1.0));
     let share =
-        |(share, is_pressing): (&f64, bool)| (share / sum).max(if is_pressing { one } else { LEAST_SHARE });
+        |(share, is_pressing): (&f64, bool)| (share / sum).max(if is_pressing { one } else { situation.doctrine.gathering.least_share });
     shares.iter().zip(is_pressing).map(|it| if sum > 0.0 { share(it) } else { even }).collect()
 }

@@ -13,9 +13,6 @@ use crate::world::roles::worth;
 use crate::pick::{least};
 use crate::world::situation::Situation;
 
-/// A patch this short a walk from a depot needs no other as a base, and none this near the enemy gets one.
-const SERVED_BEATS: f64 = 1.0;
-const DISTANT_BEATS: f64 = 12.0;
 
 /// A depot that should be built by a patch.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -27,7 +24,7 @@ pub(super) struct Field {
 
 fn served_distance(situation: &Situation) -> f64 {
     let speed = situation.roles.gatherer.map_or(0.0, |id| situation.rules.kind(id).speed);
-    speed * f64::from(situation.ticks(SERVED_BEATS))
+    speed * f64::from(situation.ticks(situation.doctrine.building.served_beats))
 }
 
 /// The kinds of depot that could stand beside `patch`, safely and to some purpose.
@@ -89,7 +86,7 @@ pub(super) fn next_field(
 pub(super) fn is_enemy_distant(situation: &Situation) -> bool {
     situation.roles.gatherer.zip(situation.enemy_home()).is_some_and(|(gatherer, enemy)| {
         let walk = situation.survey.distance(situation.home, enemy) / situation.rules.kind(gatherer).speed;
-        walk >= f64::from(situation.ticks(DISTANT_BEATS))
+        walk >= f64::from(situation.ticks(situation.doctrine.building.distant_beats))
     })
 }
 

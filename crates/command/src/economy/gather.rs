@@ -18,14 +18,6 @@ use crate::world::roles::is_gatherer;
 use crate::pick::{least};
 use crate::world::situation::Situation;
 
-/// A gatherer changes deposit for one that is this many times better.
-const SWITCH_GAIN: f64 = 1.25;
-/// The walk to a deposit is set against this much work there.
-const SHIFT_BEATS: f64 = 12.0;
-/// A deposit is left alone for a beat after a gatherer failed at it, and twice as long each time, up to this.
-const LONGEST_SHUN_BEATS: f64 = 64.0;
-/// A raided deposit is worked only when the others are this many times worse.
-const RAID_AVERSION: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Post {
@@ -162,14 +154,14 @@ impl Gathering {
     }
 
     fn note_failures(&mut self, situation: &Situation, board: &Blackboard) {
-        self.shunned.retain(|_, &mut (since, _)| !situation.has_passed(2.0 * LONGEST_SHUN_BEATS, since));
+        self.shunned.retain(|_, &mut (since, _)| !situation.has_passed(2.0 * situation.doctrine.gathering.longest_shun_beats, since));
         self.posts.retain(|&unit, post| {
             let gathers = board.roster.owner(unit) == Some(Owner::Gathering);
             let (since, beats) = self.shunned.get(&post.deposit).copied().unwrap_or((0, 0.5));
             let beats = match situation.status(unit).filter(|_| gathers) {
                 Some(Status::Done | Status::Failed(Failure::NoRoom)) => 1.0,
                 Some(Status::Failed(_)) if situation.has_passed(beats, since) => {
-                    (2.0 * beats).min(LONGEST_SHUN_BEATS)
+                    (2.0 * beats).min(situation.doctrine.gathering.longest_shun_beats)
                 }
                 Some(Status::Failed(_)) => beats.max(1.0),
                 _ => return gathers,
@@ -188,16 +180,16 @@ impl Gathering {
         prices: &[f64],
     ) -> Option<usize> {
         let (mines, piece) = (crews.mines, situation.survey.piece_at(unit.position));
-        let shift_length = situation.kind(unit).speed * situation.long_ticks(SHIFT_BEATS);
+        let shift_length = situation.kind(unit).speed * situation.long_ticks(situation.doctrine.gathering.shift_beats);
         let is_shunned =
             |id| self.shunned.get(&id).is_some_and(|&(since, beats)| !situation.has_passed(beats, since));
         let rated = mines.iter().enumerate().filter_map(|(index, mine)| {
             let is_open = present == Some(index)
                 || !is_shunned(mine.id) && situation.survey.piece_at(mine.stand) == piece;
             let income = Crews::income(situation, unit, mine);
-            let danger = if self.raided.contains(&mine.id) { RAID_AVERSION } else { 1.0 };
+            let danger = if self.raided.contains(&mine.id) { situation.doctrine.gathering.raid_aversion_ratio } else { 1.0 };
             let ease = if present == Some(index) {
-                SWITCH_GAIN
+                situation.doctrine.gathering.switch_ratio
             } else {
                 1.0 / (1.0 + unit.position.distance(mine.at) / shift_length)
             };

@@ -14,17 +14,13 @@ use crate::world::situation::Situation;
 
 /// Of each resource, the scheduler is told of this many patches that have no depot.
 const MOST_UNSERVED: usize = 3;
-/// A depot that costs no more than this many workers is no loss to the army.
-const CHEAP_WORKERS: f64 = 4.0;
-/// A patch is no better for holding more than this many of a depot's price.
-const AMPLE_RETURN: f64 = 30.0;
 
 /// Whether a `depot` may be built before it is needed.
 pub(super) fn may_invest_in(situation: &Situation, books: &Books, depot: &Kind) -> bool {
     let is_cheap = situation
         .roles
         .gatherer
-        .is_some_and(|it| worth(depot) <= CHEAP_WORKERS * worth(situation.rules.kind(it)));
+        .is_some_and(|it| worth(depot) <= situation.doctrine.building.cheap_depot_units * worth(situation.rules.kind(it)));
     let guard = situation.doctrine.economy.expansion_guard_share * worth(depot);
     let is_wanted = situation.doctrine.desires.expand > 0.0 && books.must_move_on(situation) != Some(false);
     is_cheap || is_wanted && army_lead(situation) >= guard
@@ -34,7 +30,7 @@ pub(super) fn may_invest_in(situation: &Situation, books: &Books, depot: &Kind) 
 pub(super) fn describe(situation: &Situation, means: &Means, goal: &Goal, state: &mut State) -> Vec<Point> {
     let (rules, radius) = (situation.own_rules, patches::radius(situation));
     let depots = || rules.all_kinds().filter(|(_, kind)| kind.depot);
-    let ample = AMPLE_RETURN * depots().map(|(_, kind)| worth(kind)).fold(f64::INFINITY, f64::min);
+    let ample = situation.doctrine.building.ample_return_ratio * depots().map(|(_, kind)| worth(kind)).fold(f64::INFINITY, f64::min);
     let mut middles = Vec::new();
     for resource in 0..rules.resources.len() {
         let patches = means.books.income.patches.iter().filter(|patch| patch.resource == resource);

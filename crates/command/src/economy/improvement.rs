@@ -8,10 +8,6 @@ use crate::world::roles::worth;
 use crate::pick::{least};
 use crate::world::situation::Situation;
 
-/// A special mode serves in only part of a unit's fights.
-const MODE_USE_SHARE: f64 = 0.5;
-/// An improvement also serves the units still to come, which makes this many for each that there is.
-const EXPECTED_GROWTH: f64 = 3.0;
 
 /// What adds most to the army for its cost, prerequisites included, with that ratio.
 pub(super) fn best(situation: &Situation, tech: &Tech) -> Option<(Item, f64)> {
@@ -34,13 +30,13 @@ pub(super) fn best(situation: &Situation, tech: &Tech) -> Option<(Item, f64)> {
             let need = mode.needs.iter().find(|&&need| tech.count(Item::Kind(need)) == 0)?;
             let share =
                 weapon_share(usual, special.mean_damage() - usual.mean_damage(), special.range - usual.range);
-            Some((Item::Kind(*need), MODE_USE_SHARE * share * worth(kind) * count))
+            Some((Item::Kind(*need), situation.doctrine.economy.mode_use_share * share * worth(kind) * count))
         })
     });
     let rated = upgrades.chain(unlocks).filter(|&(_, gain)| gain > 0.0).filter_map(|(item, gain)| {
         let cost: f64 = tech.missing(item)?.iter().chain([&item]).map(|part| part.price(rules)).sum();
         // By the square law, a unit twice as good is worth only √2 of the old; for small gains, half the share.
-        Some((item, EXPECTED_GROWTH * gain / 2.0 / cost.max(1.0)))
+        Some((item, situation.doctrine.economy.army_growth_ratio * gain / 2.0 / cost.max(1.0)))
     });
     least(rated, |&(_, gain)| -gain)
 }

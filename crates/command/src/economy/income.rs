@@ -10,10 +10,6 @@ use crate::world::roles::{is_farm, is_gatherer, short_walk, worth};
 use crate::pick::{least};
 use crate::world::situation::Situation;
 
-/// A gatherer is worth training if it repays its cost this many times in a deposit's life.
-const LEAST_RETURN: f64 = 2.0;
-/// However long the walk, traffic limits a deposit to this many gatherers for each slot.
-const MOST_PER_SLOT: f64 = 4.0;
 /// A seat that would empty its deposit too soon is filled after the others.
 const SURPLUS_APPEAL: f64 = 0.75;
 /// The gatherers that dig through a deposit, and an appeal beyond any yield.
@@ -26,8 +22,6 @@ const SMALL_CREW: usize = 7;
 const MOST_GATHERERS: f64 = 120.0;
 /// Of each resource the nearest deposits are worked: this many, and one more for each gatherer.
 const LEAST_MINES: usize = 24;
-/// What a soldier at work counts for, in workers.
-const RESERVIST_SKILL: f64 = 0.6;
 /// With this many times as much left as a crew would bring in, it always has another deposit to go to.
 const AMPLE_RESERVES: f64 = 8.0;
 
@@ -170,7 +164,7 @@ impl Income {
     pub fn count_hands(&mut self, situation: &Situation) {
         self.gatherers = situation.own_where(|kind| situation.roles.is_worker(kind)).count();
         let reservists = situation.own_where(|kind| situation.roles.is_reservist(kind)).count();
-        self.hands = self.gatherers as f64 + RESERVIST_SKILL * reservists as f64;
+        self.hands = self.gatherers as f64 + situation.doctrine.gathering.reservist_share * reservists as f64;
     }
 
     /// Lets a small crew grow beyond what its deposits need, since one will go far to build and a new field waits.
@@ -252,10 +246,10 @@ fn assay(situation: &Situation, lode: &Lode) -> Option<Mine> {
     // Those who are walking leave room for others, but a field keeps its own.
     let per_slot =
         if deposit.owner.is_some() { 1.0 } else { rules.gather_rate(gatherer, deposit.kind) / rate };
-    let seats = (f64::from(yields.slots.max(1)) * per_slot.min(MOST_PER_SLOT) - 1e-9).ceil() as usize;
+    let seats = (f64::from(yields.slots.max(1)) * per_slot.min(situation.doctrine.gathering.slot_ratio) - 1e-9).ceil() as usize;
     let lifetime_yield = rate * situation.long_ticks(settings.deposit_life_beats);
     let amount = f64::from(deposit.amount);
-    let pays = lifetime_yield >= LEAST_RETURN * worth(rules.kind(gatherer));
+    let pays = lifetime_yield >= situation.doctrine.gathering.least_return_ratio * worth(rules.kind(gatherer));
     Some(Mine {
         id: deposit.id,
         kind: deposit.kind,

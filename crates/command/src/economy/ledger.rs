@@ -15,12 +15,6 @@ use crate::blackboard::Blackboard;
 use crate::pick::{least, nearest};
 use crate::world::situation::Situation;
 
-/// A builder with a load, or one of very few at work, counts as this many beats further away.
-const LOAD_DETOUR_BEATS: f64 = 0.5;
-/// How long a building waits for a new gatherer, rather than take one of very few off work.
-const RECRUIT_WAIT_BEATS: f64 = 0.6;
-/// Nothing is saved up for longer than this.
-const LONGEST_WAIT_BEATS: f64 = 12.0;
 
 pub(super) struct Ledger<'a> {
     rules: &'a Rules,
@@ -190,7 +184,7 @@ impl<'a> Ledger<'a> {
         let due = making.cost(self.rules).enumerate().filter(|&(_, amount)| amount > 0.0);
         due.clone().for_each(|(it, amount)| self.owed[it] += amount);
         let waits = due.clone().map(|(it, _)| (self.owed[it] - self.free[it]) / self.rates[it].max(1e-9));
-        let wait = waits.fold(f64::from(wait), f64::max).min(situation.long_ticks(LONGEST_WAIT_BEATS));
+        let wait = waits.fold(f64::from(wait), f64::max).min(situation.long_ticks(situation.doctrine.building.longest_wait_beats));
         due.for_each(|(it, _)| self.held[it] = self.held[it].max(self.owed[it] - self.rates[it] * wait));
         None
     }
@@ -214,7 +208,7 @@ impl<'a> Ledger<'a> {
         near: Point,
         board: &Blackboard,
     ) -> Option<&'s Unit> {
-        let detour = f64::from(situation.ticks(LOAD_DETOUR_BEATS));
+        let detour = f64::from(situation.ticks(situation.doctrine.building.load_detour_beats));
         least(free_units(situation, kinds, board).filter(|unit| !self.claimed.contains(&unit.id)), |unit| {
             let is_missed = (self.holdings.finished(unit.kind) as usize) < (situation.doctrine.economy.few_gatherer_units as usize)
                 && board.roster.owner(unit.id) == Some(Owner::Gathering);
@@ -226,7 +220,7 @@ impl<'a> Ledger<'a> {
 
 /// Whether `builder` is one of very few gatherers, and had better work on since another is about to appear.
 fn awaits_recruit(situation: &Situation, builder: &Unit, jobs: &Jobs, board: &Blackboard) -> bool {
-    let soon = situation.tick.saturating_add(situation.ticks(RECRUIT_WAIT_BEATS));
+    let soon = situation.tick.saturating_add(situation.ticks(situation.doctrine.building.recruit_wait_beats));
     board.roster.owner(builder.id) == Some(Owner::Gathering)
         && situation.count(builder.kind) < (situation.doctrine.economy.few_gatherer_units as usize)
         && jobs

@@ -1,9 +1,9 @@
 //! Which deposits can be got at, from which side, and how far their loads must go.
 
-use fieldcraft_game::{KindId, Unit};
+use fieldcraft_game::{Aim, KindId, Unit};
 use fieldcraft_raster::{Cell, Point, Rect};
 
-use crate::world::roles::{is_gatherer, short_walk};
+use crate::world::roles::{is_armed, is_gatherer, reach_of, short_walk};
 use crate::pick::{least, nearest};
 use crate::world::situation::Situation;
 use crate::world::survey::cells_under;
@@ -26,7 +26,7 @@ impl Lode<'_> {
         if survey.router().is_clear(self.depot, stand, 0.0) {
             return Some(0.0);
         }
-        let walk = survey.walk(self.depot, stand, 2.0)?;
+        let walk = survey.walk(self.depot, stand, 2.0 * situation.roles.body.max(1.0))?;
         Some((walk + stand.distance(self.unit.position) - self.depot.distance(self.unit.position)).max(0.0))
     }
 }
@@ -53,8 +53,11 @@ pub(super) fn find<'a>(
             && usual_gatherer(situation, id).is_some()
     };
     let is_worked: Vec<bool> = rules.all_kinds().map(is_worked).collect();
-    let rivals: Vec<Point> =
-        situation.enemies_where(|kind| kind.depot).map(|seen| seen.unit.position).collect();
+    let mut rivals: Vec<Point> = situation.enemies_where(|kind| kind.depot).map(|seen| seen.unit.position).collect();
+    // A scout may see the enemy's deposits and not his depot.
+    let has_enemy = rules.fog && rules.aim != Aim::Gather && situation.enemy_seat().is_none();
+    rivals.extend(has_enemy.then(|| situation.opposite_home()).filter(|at| at.distance(situation.home) > situation.spans(2.0)));
+    let forts: Vec<&Unit> = situation.enemies_where(|kind| kind.is_building() && is_armed(kind)).map(|seen| &seen.unit).collect();
     let gatherer = situation.roles.gatherer.map(|id| rules.kind(id));
     let arms = gatherer.map_or(0.0, |kind| 2.0 * (kind.reach + kind.footprint.radius()));
     let owned = situation.own.iter().copied().filter(|unit| !unit.unfinished);
@@ -66,7 +69,8 @@ pub(super) fn find<'a>(
             Some(&(kind, depot)) => (depot, footprint.gap(at, rules.kind(kind).footprint, depot)),
             None => (situation.home, at.distance(situation.home).max(short_walk(rules))),
         };
-        let is_theirs = rivals.iter().any(|rival| 2.0 * rival.distance(at) < depot.distance(at));
+        let is_theirs = rivals.iter().any(|rival| 2.0 * rival.distance(at) < depot.distance(at))
+ || forts.iter().any(|it| it.position.distance(at) <= reach_of(situation.kind(it), None));
         (!is_theirs).then(|| Lode {
             unit,
             depot,

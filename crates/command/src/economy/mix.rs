@@ -200,9 +200,10 @@ impl Means<'_> {
         let seen_worth = seen.worth(rules);
         let seen_share = if seen_worth > 0.0 { situation.doctrine.economy.scouted_share.min(1.0) } else { 0.0 };
         let mut enemy = seen.scaled(seen_share * size / seen_worth.max(1e-9));
-        let all: f64 = fighters().map(|it| it.time_share).sum();
+        let likelihood = |it: &Candidate| it.time_share + situation.doctrine.economy.surprise_share;
+        let all: f64 = fighters().map(likelihood).sum();
         for candidate in fighters() {
-            enemy.add(candidate.kind, (1.0 - seen_share) * size * candidate.time_share / all / worth(rules.kind(candidate.kind)));
+            enemy.add(candidate.kind, (1.0 - seen_share) * size * likelihood(candidate) / all / worth(rules.kind(candidate.kind)));
         }
         enemy
     }

@@ -58,8 +58,6 @@ use crate::desires::{Desire, Desires, Urge};
 use crate::blackboard::Blackboard;
 use crate::world::situation::Situation;
 
-/// How long the greedy order keeps to one goal.
-const GREEDY_BEATS: f64 = 2.0;
 /// Until there is a plan, gatherers work as if for this many workers and of each thing in the goal.
 const GUESSED_COUNT: u32 = 10;
 
@@ -120,7 +118,7 @@ impl Economy {
         let works = problem.read(rules, plan)?;
         self.pursue(problem.goal().clone());
         self.planning =
-            Some((Box::new(Planning::new(problem, Some(works))), Cause::routine("it was handed this plan")));
+            Some((Box::new(Planning::new(problem, Some(works), true)), Cause::routine("it was handed this plan")));
         Ok(())
     }
 
@@ -200,7 +198,7 @@ impl Economy {
             let tech = Tech::new(situation, &self.jobs, &self.books.barred);
             if situation.doctrine.planner && !goal.is_under_way(&tech) {
                 let problem = self.problem(situation, goal, Form::Counts).in_whole_batches();
-                self.planning = Some((Box::new(Planning::new(problem, None)), cause));
+                self.planning = Some((Box::new(Planning::new(problem, None, matches!(self.method, Method::Undecided))), cause));
             } else {
                 self.method = Method::Greedy { goal, since: situation.tick, wants: Vec::new() };
             }
@@ -216,7 +214,7 @@ impl Economy {
             Method::Undecided => Some(Cause::routine("it has no plan")),
             _ if wants != self.wants => Some(Cause::routine("its goals have changed")),
             Method::Greedy { since, .. } => {
-                situation.has_passed(GREEDY_BEATS, *since).then(|| Cause::routine("it has no plan"))
+                situation.has_passed(situation.doctrine.economy.greedy_beats, *since).then(|| Cause::routine("it has no plan"))
             }
             Method::Following(agenda) => {
                 agenda.end(situation, &self.jobs, self.given.is_none())

@@ -18,10 +18,6 @@ use crate::world::situation::Situation;
 
 /// The most units of a kind that one goal adds.
 const MAX_NEW_UNITS: u32 = 150;
-/// The share of what is left in the mines that a goal may count on.
-const RESERVES_SHARE: f64 = 0.8;
-/// A crew of this size pays for an army from one field, so a second is only more ground to defend until it is needed.
-const LARGE_CREW: usize = 12;
 
 /// The raised desires that the economy serves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,7 +91,7 @@ impl Books {
             }
             Desire::Research => match self.improvement {
                 Some((item, gain)) => Urge::new(
-                    0.6 * gain,
+                    situation.doctrine.desires.even_research_level * gain * self.spare_ratio(situation, item),
                     format!("{} would add {gain:.1} times its cost to the army", item.name(rules)),
                 ),
                 None => Urge::new(0.0, "there is nothing to research"),
@@ -105,10 +101,16 @@ impl Books {
         }
     }
 
+    /// How many times over the stock could pay for `item` and as much again, and at least 1. Idle stock costs nothing.
+    fn spare_ratio(&self, situation: &Situation, item: Item) -> f64 {
+        let times = situation.stock().zip(item.cost(situation.own_rules)).map(|(stock, &due)| stock / (2.0 * f64::from(due)));
+        times.fold(f64::MAX, f64::min).max(1.0).powi(2).min(1e6)
+    }
+
     /// For a large crew, whether the deposits by its depots will soon be spent.
     pub fn must_move_on(&self, situation: &Situation) -> Option<bool> {
         let notice = situation.long_ticks(situation.doctrine.economy.expansion_notice_beats);
-        (self.income.gatherers.min(self.crew_limit()) >= LARGE_CREW)
+        (self.income.gatherers.min(self.crew_limit()) >= (situation.doctrine.economy.large_crew_units as usize))
             .then(|| self.field.is_some_and(|(_, life)| life < notice))
     }
 
@@ -213,7 +215,7 @@ impl Books {
             .min(wanted.saturating_sub(income.gatherers) as f64);
         let brought = income.yield_within(income.hands + recruits, horizon);
         let reserves: f64 = (0..income.farms.len()).map(|resource| income.reserves(resource)).sum();
-        situation.stock().sum::<f64>() + brought.min(RESERVES_SHARE * reserves) + unearned(situation).sum::<f64>() * horizon
+        situation.stock().sum::<f64>() + brought.min(situation.doctrine.economy.reserves_share * reserves) + unearned(situation).sum::<f64>() * horizon
     }
 }
 

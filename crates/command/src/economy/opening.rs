@@ -47,7 +47,7 @@ impl Opening {
         let (soldiers, basics) = (situation.roles.soldiers.iter(), Tech::basics(situation.rules));
         let soonest = soldiers.filter_map(|&kind| time_to_first(situation, &basics, kind)).reduce(f64::min);
         let due = |cells: f64| {
-            soonest.map_or(Vec::new(), |ready| soldiers_due(situation, cells / gatherer.speed, ready))
+            soonest.map_or(Vec::new(), |ready| soldiers_due(situation, income, cells / gatherer.speed, ready))
         };
         // Under fog a lone unit may be a scout, and says nothing of where the enemy lives.
         let is_found = !situation.rules.fog || situation.enemies_where(Kind::is_building).next().is_some();
@@ -185,7 +185,7 @@ fn time_to_first(situation: &Situation, basics: &Tech, kind: KindId) -> Option<f
 
 /// When each soldier that we lack must stand ready, if we are to match all that the enemy could send. His are a
 /// `walk` of so many ticks away, and a first soldier takes `ready` ticks to make.
-fn soldiers_due(situation: &Situation, walk: f64, ready: f64) -> Vec<f64> {
+fn soldiers_due(situation: &Situation, income: &Income, walk: f64, ready: f64) -> Vec<f64> {
     let (rules, settings) = (situation.rules, &situation.doctrine.opening);
     let arrival =
         |unit: &Unit| situation.survey.distance(unit.position, situation.home) / situation.kind(unit).speed;
@@ -194,15 +194,15 @@ fn soldiers_due(situation: &Situation, walk: f64, ready: f64) -> Vec<f64> {
     let pace = kinds().map(|kind| f64::from(kind.build_time)).fold(f64::INFINITY, f64::min);
     let is_maker = |seen: &&Sighting| kinds().any(|kind| kind.made_by.contains(&seen.unit.kind));
     let makers = situation.enemies_where(Kind::is_building).filter(is_maker).count();
-    // Under fog he may have begun on the first tick; a first soldier is then all that can be counted on.
-    let (first, foreseen) = match (makers, rules.fog) {
-        (0, true) => (walk + ready - f64::from(situation.tick), 1),
-        (0, false) => (walk + ready, settings.foreseen_units),
-        _ => (walk + pace, settings.foreseen_units),
-    };
-    arrivals.extend(
-        (0..foreseen.min(MOST_FORESEEN)).map(|later| first + f64::from(later) * pace / makers.max(1) as f64),
-    );
+    let (mut first, mut pace) = (walk + if makers > 0 { pace } else { ready }, pace / makers.max(1) as f64);
+    // Under fog he may have begun on the first tick, and be spending much of an income like ours.
+    if rules.fog {
+        let price = kinds().map(worth).fold(f64::INFINITY, f64::min);
+        pace = pace.max(price / (settings.rush_income_share * income.total_rate(income.hands)).max(f64::EPSILON));
+        first += if makers > 0 { 0.0 } else { settings.rush_wave_units * pace - f64::from(situation.tick) };
+    }
+    let foreseen = settings.foreseen_units;
+    arrivals.extend((0..foreseen.min(MOST_FORESEEN)).map(|later| (first + f64::from(later) * pace).min(1e9)));
     arrivals.sort_by(f64::total_cmp);
     let matched = situation.soldiers().count();
     arrivals.into_iter().skip(matched).take(foreseen as usize).collect()

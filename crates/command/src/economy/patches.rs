@@ -9,9 +9,6 @@ use crate::world::roles::short_walk;
 use crate::pick::{centre_of};
 use crate::world::situation::Situation;
 
-/// Deposits this short a walk from a point are one patch.
-const PATCH_BEATS: f64 = 0.45;
-const LEAST_RADIUS: f64 = 3.0;
 /// The most patches of one resource, which are the nearest.
 const MOST_PATCHES: usize = 24;
 
@@ -32,7 +29,7 @@ pub(super) struct Patch {
 
 pub(super) fn radius(situation: &Situation) -> f64 {
     let speed = situation.roles.gatherer.map_or(0.0, |id| situation.rules.kind(id).speed);
-    (speed * f64::from(situation.ticks(PATCH_BEATS))).max(LEAST_RADIUS)
+    (speed * f64::from(situation.ticks(situation.doctrine.gathering.patch_beats))).max(3.0 * situation.roles.body)
 }
 
 /// The patches of one `resource`, nearest first, as its `lodes` are. Depots that are only `planned` count too.

@@ -12,10 +12,6 @@ use crate::blackboard::Blackboard;
 use crate::pick::{least};
 use crate::world::situation::Situation;
 
-/// More of a resource is looked for when what is known would not pay this many times for the dearest thing.
-const LEAST_RESERVES: f64 = 3.0;
-/// How much a cell from home counts against a lookout, next to a cell from the prospector.
-const HOME_WEIGHT: f64 = 2.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Prospecting {
@@ -35,7 +31,7 @@ impl Prospecting {
             let is_found_wild = rules.kinds.iter().any(|it| {
                 it.made_by.is_empty() && it.deposit.as_ref().is_some_and(|it| it.resource == resource)
             });
-            is_found_wild && books.income.reserves(resource) < LEAST_RESERVES * f64::from(dearest)
+            is_found_wild && books.income.reserves(resource) < situation.doctrine.gathering.least_reserves_ratio * f64::from(dearest)
         };
         let scarce = (0..rules.resources.len())
             .find(|it| rules.fog && situation.doctrine.motivations && is_scarce(it));
@@ -82,6 +78,6 @@ impl Prospecting {
                 && survey.joins(from, at)
         });
         let untried = unseen.map(|(at, _)| at).filter(|at| !self.tried.contains(at));
-        least(untried, |at| at.distance(from) + HOME_WEIGHT * at.distance(situation.home))
+        least(untried, |at| at.distance(from) + situation.doctrine.gathering.home_weight * at.distance(situation.home))
     }
 }

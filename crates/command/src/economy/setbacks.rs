@@ -12,8 +12,6 @@ use crate::blackboard::Blackboard;
 use crate::world::situation::Situation;
 use crate::journal::{Detail, StepState, Topic};
 
-/// What has no site at home is not planned again for this long.
-const NO_SITE_BEATS: f64 = 12.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Setbacks {
@@ -33,7 +31,7 @@ impl Setbacks {
 
     pub fn forget_old_refusals(&mut self, situation: &Situation) {
         self.refusals.retain(|&(_, then)| then == standing(situation));
-        self.unplaced.retain(|&(_, then)| !situation.has_passed(NO_SITE_BEATS, then));
+        self.unplaced.retain(|&(_, then)| !situation.has_passed(situation.doctrine.building.no_site_beats, then));
     }
 
     /// What is not to be ordered again until something has changed.

@@ -55,9 +55,14 @@ pub(crate) fn odds_at(
     let (survey, settings) = (situation.survey, &situation.doctrine.attack);
     let (walk, span) = (survey.distance(from, to), situation.roles.span);
     let mut defenders = enemy.forts_covering(&[to]);
-    if errand == Errand::Raze || errand == Errand::Fight && to.distance(situation.home) > settings.abroad_spans * span {
-        defenders.merge(&enemy.unplaced, 1.0);
-    }
+    let is_abroad = to.distance(situation.home) > settings.abroad_spans * span;
+    let at_large = match errand {
+        Errand::Raze => 1.0,
+        Errand::Fight if is_abroad => 1.0,
+        _ if situation.can_grow() && walk > span => situation.doctrine.defence.vanguard_share,
+        _ => 0.0,
+    };
+    defenders.merge(&enemy.unplaced, at_large);
     let (mut there, mut helpers) = (Vec::new(), Vec::new());
     for group in enemy.groups.iter().filter(|it| it.has_soldiers || it.centre.distance(to) <= walk + span) {
         let theirs = survey.distance(group.centre, to);

@@ -1,6 +1,6 @@
 //! The commander of attacks: judges when the army is strong enough, and takes it from target to target.
 
-use fieldcraft_game::{Aim, Holdings, Tick, Unit, UnitId};
+use fieldcraft_game::{Aim, Holdings, Kind, Tick, Unit, UnitId};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ pub(crate) struct Offensive {
     why: String,
     /// How near the army is to the size that may attack what it cannot see; 1 is enough.
     readiness: f64,
-    /// The most that the army has been worth since it last shrank much.
+    /// The most that our units have been worth since they last shrank much.
     peak_worth: f64,
     /// When that last rose or, for an army that cannot grow, when the enemy last came to it.
     stirred: Tick,
@@ -59,19 +59,21 @@ impl Offensive {
         let serving = army.len();
         army.extend(call_up::at_work(situation, board));
         let fighters = army.iter().filter(|unit| situation.kind(unit).weapon.is_some()).count();
-        let size: f64 = situation.soldiers().chain(army.iter().copied()).map(|unit| worth(situation.kind(unit))).sum();
+        let size: f64 = situation.own_where(Kind::is_mobile).map(|unit| worth(situation.kind(unit))).sum();
         let is_fighting = !situation.can_grow() && self.attack.is_none() && army.iter().any(|unit| unit.cooldown > 0);
-        if size > self.peak_worth && situation.can_grow() || size < self.peak_worth / 2.0 || is_fighting {
+        if size > self.peak_worth && situation.can_grow() || size < self.peak_worth * situation.doctrine.attack.hysteresis_share || is_fighting {
             (self.peak_worth, self.stirred) = (size, situation.tick);
         }
         let Some(army) = Squad::new(army, situation).filter(|_| fighters > 0 && situation.rules.aim != Aim::Gather) else {
             return (self.odds, self.readiness, self.why) = (None, 0.0, "there is no army to send".into());
         };
-        let is_stalled = situation.has_passed(situation.doctrine.army.patience_beats, self.stirred) || is_full(situation);
+        let (is_full, doctrine) = (is_full(situation), situation.doctrine);
+        let patience = if is_full { doctrine.attack.full_patience_beats } else { doctrine.army.patience_beats };
+        let is_stalled = situation.has_passed(patience, self.stirred);
         let working = army.members.iter().filter(|it| situation.roles.is_reservist(situation.kind(it))).count();
         let working = working.max(army.members.len() - serving) as f64 / army.members.len() as f64;
-        let mut verdict = self.terms(situation, &army, is_stalled, holds_funnel)
-            .with(Term::LostWork, !is_stalled, 1.0 + situation.doctrine.attack.lost_work_share * working);
+        let mut verdict = self.terms(situation, &army, is_stalled, holds_funnel && !is_full)
+            .with(Term::LostWork, !is_stalled && !is_full, 1.0 + situation.doctrine.attack.lost_work_share * working);
         self.needed = verdict.needed();
         self.odds = targets::choose(situation, &army, enemy, self.needed, &[]).map(|target| target.odds);
         verdict.odds = self.odds.unwrap_or_else(|| army.force(situation).odds(&enemy.army(), situation));
@@ -93,7 +95,7 @@ impl Offensive {
         let is_late = has_used(if can_grow { settings.last_push_share } else { settings.fixed_army_push_share })
             .unwrap_or(situation.has_passed(attack.endless_patience_beats, self.stirred));
         // Where losses cannot be made good, there may still be time for the enemy to come to us.
-        let bides_time = holds_funnel && !is_full(situation) || !can_grow && has_used(settings.fixed_army_patience_share) == Some(false);
+        let bides_time = holds_funnel || !can_grow && has_used(settings.fixed_army_patience_share) == Some(false);
         let is_impatient = is_stalled && !bides_time;
         // A column that walks up to a waiting line of shooters fights with its head alone.
         Verdict::new(0.0, settings.attack_odds)

@@ -37,7 +37,9 @@ pub(super) fn reservists(situation: &Situation, enemy: &Enemy, all: bool, board:
 /// How many of `spare`, from the first, bring `force` up to `odds` against `enemy`. All of them, if none do.
 pub(super) fn enough(situation: &Situation, mut force: Force, spare: &[&Unit], enemy: &Force, odds: f64) -> usize {
     let mut count = 0;
-    while count < spare.len() && force.odds(enemy, situation) < odds {
+    // What cannot hit back still has to be killed in time.
+    let least_worth = enemy.worth(situation.rules) * odds / situation.doctrine.army.rout_odds;
+    while count < spare.len() && (force.odds(enemy, situation) < odds || force.worth(situation.rules) < least_worth) {
         let more = &spare[count..spare.len().min(count + 1 + count / 4)];
         force.merge(&Force::of(situation.rules, more.iter().copied()), 1.0);
         count += more.len();

@@ -190,6 +190,7 @@ impl Defence {
         near.truncate((settings.picket_share * near.len() as f64) as usize);
         near.truncate(call_up::enough(situation, Force::default(), &near, &threat.group.force, settings.picket_odds));
         let is_enough = |squad: &Squad| {
+            squad.force(situation).worth(situation.rules) * situation.doctrine.army.rout_odds >= threat.group.worth * settings.picket_odds &&
             odds_at(situation, &squad.force(situation).packed(), (squad.centre, quarry), Errand::Defend, enemy) >= settings.picket_odds
         };
         let Some(squad) = Squad::new(near, situation).filter(is_enough) else { return false };

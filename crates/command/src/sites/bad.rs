@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::world::situation::Situation;
 
-const SHUN_BEATS: f64 = 12.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BadSites {
@@ -27,8 +26,8 @@ impl BadSites {
     }
 
     pub fn forget_old(&mut self, situation: &Situation) {
-        self.sites.retain(|&(_, then)| !situation.has_passed(SHUN_BEATS, then));
-        self.areas.retain(|&(.., then)| !situation.has_passed(SHUN_BEATS, then));
+        self.sites.retain(|&(_, then)| !situation.has_passed(situation.doctrine.building.shun_beats, then));
+        self.areas.retain(|&(.., then)| !situation.has_passed(situation.doctrine.building.shun_beats, then));
     }
 
     pub(super) fn any_within(&self, point: Point, radius: f64) -> bool {

@@ -18,11 +18,7 @@ use crate::world::situation::Situation;
 
 /// How far a site is first sought from where it is wanted, in building widths with their belts.
 const SEARCH_WIDTHS: i32 = 5;
-/// How much a cell nearer the enemy counts against a site, next to a cell further from where it is wanted.
-const EXPOSURE_WEIGHT: f64 = 0.3;
-/// How much a cell of the builder's walk counts, while gatherers are very few.
-const WALK_WEIGHT: f64 = 0.6;
-/// The cells from a deposit within which a site near such a builder would put new units in his way.
+/// The bodies from a deposit within which a site near such a builder would put new units in his way.
 const DEPOSIT_BERTH: f64 = 2.5;
 /// The most sites that are tried among crowded buildings.
 const MOST_SQUEEZES: usize = 24;
@@ -159,12 +155,12 @@ impl<'a> Search<'a> {
                 .iter()
                 .map(|barn| building.footprint.gap(at, situation.kind(barn).footprint, barn.position));
             if let Some(gap) = gaps.reduce(f64::min) {
-                return gap + EXPOSURE_WEIGHT / 3.0 * at.distance(self.near);
+                return gap + situation.doctrine.building.exposure_weight / 3.0 * at.distance(self.near);
             }
-            let crowding =
-                if deposits.iter().any(|it| it.distance(at) < DEPOSIT_BERTH) { DEPOSIT_BERTH } else { 0.0 };
-            let walk = if is_short_handed { WALK_WEIGHT * at.distance(self.builder) } else { 0.0 };
-            at.distance(self.near) + crowding + walk - EXPOSURE_WEIGHT * at.distance(enemy)
+            let berth = DEPOSIT_BERTH * situation.roles.body;
+            let crowding = if deposits.iter().any(|it| it.distance(at) < berth) { berth } else { 0.0 };
+            let walk = if is_short_handed { situation.doctrine.building.walk_weight * at.distance(self.builder) } else { 0.0 };
+            at.distance(self.near) + crowding + walk - situation.doctrine.building.exposure_weight * at.distance(enemy)
         }
     }
 

@@ -1,13 +1,16 @@
 //! The army's commanders, in small arenas. Blue is the AI; red does only what a test tells it.
 
 mod defence;
+mod host;
 mod orders;
+mod rules;
 mod tactics;
 
 use fieldcraft_arena::{Piece, Setup};
 use fieldcraft_game::{Order, PlayerId, Stance, Task, Tick, Unit};
 use fieldcraft_harness::matches::Match;
 use fieldcraft_harness::players::PlayerSpec;
+use fieldcraft_harness::replay::Note;
 use fieldcraft_raster::{Cell, Grid, Point};
 
 const BLUE: PlayerId = PlayerId(0);
@@ -41,8 +44,7 @@ impl Battle {
     }
 
     fn tanks(&self, side: PlayerId) -> Vec<&Unit> {
-        let tank = self.0.arena().rules().kind_named("tank");
-        self.0.arena().units().filter(|unit| unit.owner == Some(side) && Some(unit.kind) == tank).collect()
+        self.units(side, "tank")
     }
 
     fn order_red(&mut self, task: impl Fn(&Unit) -> Task) {
@@ -76,13 +78,34 @@ impl Battle {
         notes.map(|note| format!("{} {}: {}\n", note.tick, note.what, note.why)).collect()
     }
 
-    fn has_noted(&self, words: &str) -> bool {
-        self.0.journal(BLUE).iter().any(|note| note.what.contains(words) || note.why.contains(words))
+    fn decisions(&self, decision: &str) -> Vec<&Note> {
+        self.0.journal(BLUE).iter().filter(|note| note.decision.as_deref() == Some(decision)).collect()
+    }
+
+    fn has_decided(&self, decision: &str) -> bool {
+        !self.decisions(decision).is_empty()
     }
 
     #[track_caller]
-    fn assert_noted(&self, words: &str) {
-        assert!(self.has_noted(words), "no {words:?} in:\n{}", self.journal());
+    fn assert_decided(&self, decision: &str) {
+        assert!(self.has_decided(decision), "no {decision} in:\n{}", self.journal());
+    }
+
+    fn units(&self, side: PlayerId, kind: &str) -> Vec<&Unit> {
+        let kind = self.0.arena().rules().kind_named(kind);
+        self.0.arena().units().filter(|unit| unit.owner == Some(side) && Some(unit.kind) == kind).collect()
+    }
+
+    fn count(&self, side: PlayerId, kind: &str) -> usize {
+        self.units(side, kind).len()
+    }
+
+    /// Has all that red has and that moves do `task`.
+    fn order_all_red(&mut self, task: Task) {
+        let (arena, rules) = (self.0.arena(), self.0.arena().rules());
+        let red = arena.units().filter(|unit| unit.owner == Some(RED) && rules.kind(unit.kind).is_mobile());
+        let orders: Vec<Order> = red.map(|unit| Order::new(unit.id, task.clone())).collect();
+        self.0.step_with(|_, _| orders.clone());
     }
 }
 

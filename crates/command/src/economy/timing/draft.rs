@@ -13,8 +13,6 @@ use crate::world::situation::Situation;
 const MOST_UNITS: u32 = 120;
 /// Units that can be trained in batches are first tried in about this many.
 const FIRST_BATCHES: u32 = 8;
-/// A first draft trains workers for this share of its length.
-const GROWTH_SHARE: f64 = 0.7;
 
 impl Timing {
     /// What is left of the last plan, and then what this one adds to it. Workers come first, where more are wanted.
@@ -36,7 +34,7 @@ impl Timing {
                 means.horizon.unwrap_or(situation.long_ticks(situation.doctrine.economy.horizon_beats));
             let count = limit
                 .saturating_sub(planned.count(worker))
-                .min((GROWTH_SHARE * means.books.trainable(situation, ticks)) as u32);
+                .min((situation.doctrine.economy.draft_growth_share * means.books.trainable(situation, ticks)) as u32);
             fresh.extend((0..count).map(|_| Making::one(worker, self.home)));
         }
         let mut draft = Vec::new();
@@ -61,7 +59,7 @@ impl Timing {
                 if let Item::Kind(kind) = item { rules.kind(kind).batch.map_or(1, |it| it.most) } else { 1 };
             let size =
                 (count / FIRST_BATCHES).max(situation.doctrine.economy.grain_units).clamp(1, largest.max(1));
-            let (first, span) = if Some(item) == worker { (0.0, GROWTH_SHARE) } else { (0.1, 0.9) };
+            let (first, span) = if Some(item) == worker { (0.0, situation.doctrine.economy.draft_growth_share) } else { (0.1, 0.9) };
             for done in (0..count).step_by(size as usize) {
                 let making = Making { count: size.min(count - done), ..Making::one(item, self.home) };
                 added.push((first + span * f64::from(done) / f64::from(count), step(making)));

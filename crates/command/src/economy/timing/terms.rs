@@ -14,8 +14,6 @@ use crate::blackboard::Blackboard;
 use crate::world::roles::{is_gatherer, short_walk};
 use crate::world::situation::Situation;
 
-/// Where only the end counts, a little haste still shows the gain in one of two equally long batches.
-const LEAST_HASTE: f64 = 0.1;
 /// The way to a building site is about this many half widths of a depot, and that to a deposit beside one half of one.
 const SITE_WALKS: f64 = 2.5;
 
@@ -112,7 +110,7 @@ pub(super) fn limits(
 pub(super) fn outlook(situation: &Situation, means: &Means, goal: &Goal) -> Outlook {
     let (settings, mut outlook) = (&situation.doctrine.economy, Outlook::default());
     let Some(horizon) = means.horizon else {
-        outlook.haste = LEAST_HASTE;
+        outlook.haste = situation.doctrine.economy.least_haste;
         return outlook;
     };
     (outlook.haste, outlook.foresight, outlook.readiness) =

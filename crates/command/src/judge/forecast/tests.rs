@@ -1,4 +1,4 @@
-use fieldcraft_game::{Footprint, Kind, Upgrade};
+use fieldcraft_game::{Ability, ClassId, Footprint, Kind, Upgrade, UpgradeId};
 
 use super::*;
 
@@ -28,14 +28,18 @@ fn rules() -> Rules {
     rules
 }
 
-fn force(kind: KindId, count: f64) -> Force {
-    let mut force = Force::default();
-    force.add(kind, count);
-    force
+fn force(kind: KindId, count: f64) -> Vec<Block> {
+    vec![Block { kind, mode: None, count, firepower: 1.0 }]
 }
 
-fn open_odds(ours: &Force, theirs: &Force) -> f64 {
-    ours.odds(theirs, &rules(), OPEN_GROUND)
+fn odds(sides: [&[Block]; 2], rules: [&Rules; 2], kites: bool, frontage: f64) -> f64 {
+    let mut skills = Skills::default();
+    (skills.kites, skills.focuses_fire) = (kites, true);
+    Forecast { rules, skills, settings: &ForecastSettings::default() }.odds(sides, frontage)
+}
+
+fn open_odds(ours: &[Block], theirs: &[Block]) -> f64 {
+    odds([ours, theirs], [&rules(); 2], true, OPEN_GROUND)
 }
 
 #[test]
@@ -64,7 +68,7 @@ fn swapping_sides_inverts_the_odds_and_more_units_never_hurt() {
 fn a_funnel_turns_a_win_into_a_loss() {
     let (column, ambush) = (force(BOW, 45.0), force(BOW, 30.0));
     assert!(open_odds(&column, &ambush) > 1.3);
-    assert!(column.odds_through(&ambush, &rules(), 2.0) < 0.9);
+    assert!(odds([&column, &ambush], [&rules(); 2], true, 2.0) < 0.9);
 }
 
 #[test]
@@ -72,7 +76,7 @@ fn range_splash_and_upgrades_count() {
     let bows = force(BOW, 10.0);
     assert!(open_odds(&bows, &force(SWORD, 10.0)) > 1.5);
     assert!(open_odds(&force(MORTAR, 10.0), &bows) > 1.3);
-    assert!(open_odds(&bows.clone().with_upgrades(&[UpgradeId(0)]), &bows) > 1.3);
+    assert!(odds([&bows, &bows], [&rules().upgraded(&[UpgradeId(0)]), &rules()], true, OPEN_GROUND) > 1.3);
 }
 
 #[test]
@@ -84,15 +88,43 @@ fn overkill_is_wasted() {
 
 #[test]
 fn an_empty_side_loses() {
-    assert_eq!(open_odds(&force(BOW, 1.0), &Force::default()), GREATEST_ODDS);
-    assert_eq!(open_odds(&Force::default(), &force(BOW, 1.0)), 1.0 / GREATEST_ODDS);
+    assert_eq!(open_odds(&force(BOW, 1.0), &[]), GREATEST_ODDS);
+    assert_eq!(open_odds(&[], &force(BOW, 1.0)), 1.0 / GREATEST_ODDS);
 }
 
 #[test]
-fn range_counts_for_more_where_units_fire_on_the_move() {
+fn range_counts_for_more_only_where_the_engine_kites_and_units_fire_on_the_move() {
     let mut rooted = rules();
     rooted.kinds[BOW.0].weapon.as_mut().unwrap().delay = 10;
     let (bows, swords) = (force(BOW, 10.0), force(SWORD, 40.0));
-    assert!(bows.odds(&swords, &rooted, OPEN_GROUND) < 1.0);
+    assert!(odds([&bows, &swords], [&rooted; 2], true, OPEN_GROUND) < 1.0);
+    assert!(odds([&bows, &swords], [&rules(); 2], false, OPEN_GROUND) < 1.0);
     assert!(open_odds(&bows, &swords) > 1.0);
+}
+
+#[test]
+fn armour_healers_and_what_cannot_be_hit_count() {
+    let (mut changed, swords) = (rules(), force(SWORD, 10.0));
+    changed.kinds[SWORD.0].armour = vec![3.0];
+    assert!(odds([&swords, &swords], [&changed, &rules()], false, OPEN_GROUND) > 1.3);
+
+    let (mut changed, with_healers) = (rules(), [force(SWORD, 10.0), force(MORTAR, 5.0)].concat());
+    (changed.kinds[MORTAR.0].weapon, changed.kinds[MORTAR.0].healing) = (None, Some(Ability::new(0.5, 4.0)));
+    assert!(odds([&with_healers, &swords], [&changed; 2], false, OPEN_GROUND) > 1.2);
+
+    let mut changed = rules();
+    changed.kinds[BOW.0].classes = vec![ClassId(0)];
+    changed.kinds[SWORD.0].weapon.as_mut().unwrap().spares = vec![ClassId(0)];
+    assert_eq!(odds([&force(BOW, 1.0), &force(SWORD, 50.0)], [&changed; 2], false, OPEN_GROUND), GREATEST_ODDS);
+}
+
+#[test]
+fn a_garrison_adds_to_a_tower() {
+    let mut changed = rules();
+    (changed.kinds[BOW.0].speed, changed.kinds[BOW.0].hit_points) = (0.0, 400);
+    let against = |firepower| {
+        let tower = [Block { kind: BOW, mode: None, count: 1.0, firepower }];
+        odds([&force(SWORD, 8.0), &tower], [&changed; 2], false, OPEN_GROUND)
+    };
+    assert!(against(1.0) > 1.0 && against(4.0) < 1.0, "{} {}", against(1.0), against(4.0));
 }

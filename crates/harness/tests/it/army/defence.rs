@@ -1,9 +1,6 @@
-use super::*;
+use fieldcraft_command::Detail;
 
-fn count(battle: &Battle, side: PlayerId, kind: &str) -> usize {
-    let kind = battle.0.arena().rules().kind_named(kind);
-    battle.0.arena().units().filter(|unit| unit.owner == Some(side) && Some(unit.kind) == kind).count()
-}
+use super::*;
 
 /// Twelve gatherers at a mine, and `raiders` sent at their depot.
 fn raid_on_a_mine(blue: &str, raiders: Troop) -> Battle {
@@ -17,10 +14,7 @@ fn raid_on_a_mine(blue: &str, raiders: Troop) -> Battle {
     setup.fog = Some(false);
     setup.pieces.as_mut().unwrap().push(Piece::new("minerals", None, Point::new(62.0, 30.0), 2));
     let mut battle = Battle::new(&setup, blue);
-    let kind = battle.0.arena().rules().kind_named(raiders.2);
-    let red = battle.0.arena().units().filter(|unit| unit.owner == Some(RED) && Some(unit.kind) == kind);
-    let orders: Vec<Order> = red.map(|unit| Order::new(unit.id, charge([50.0, 30.0]))).collect();
-    battle.0.step_with(|_, _| orders.clone());
+    battle.order_all_red(charge([50.0, 30.0]));
     battle.play_to(220);
     battle
 }
@@ -30,9 +24,9 @@ fn the_supervisor_takes_gatherers_away_from_tanks_and_nobody_sends_them_to_fight
     let tanks = (RED, 8, "tank", [105.0, 30.0]);
     let [supervised, plain] = ["fieldcraft:motivations=off", "fieldcraft:motivations=off,supervisor=off"]
         .map(|blue| raid_on_a_mine(blue, tanks));
-    supervised.assert_noted("out of range");
-    assert!(!supervised.has_noted("to arms") && !plain.has_noted("to arms"));
-    let [saved, left] = [&supervised, &plain].map(|battle| count(battle, BLUE, "worker"));
+    supervised.assert_decided("evacuate");
+    assert!(!supervised.has_decided("militia") && !plain.has_decided("militia"));
+    let [saved, left] = [&supervised, &plain].map(|battle| battle.count(BLUE, "worker"));
     assert!(saved >= left + 4, "{saved} against {left}\n{}", supervised.journal());
 }
 
@@ -45,14 +39,16 @@ fn a_dug_in_gun_that_vanishes_at_the_edge_of_sight_is_known_to_be_dead() {
         (RED, 1, "mechanisation_bay", [90.0, 20.0]),
     ];
     let mut battle = Battle::new(&setup(3, (100, 40), |_| false, &troops), "fieldcraft");
-    let desires = |battle: &Battle| {
-        battle.0.journal(BLUE).iter().rfind(|note| note.topic == "desire").unwrap().what.clone()
+    let guns = |battle: &Battle| {
+        let reading = battle.0.journal(BLUE).iter().rfind(|note| note.topic == "desire").unwrap();
+        let Some(Detail::Desires(levels)) = reading.detail.as_ref().unwrap().parse() else { panic!("{reading}") };
+        levels.into_iter().find(|(name, _)| name == "guns").unwrap().1
     };
     battle.order_red(|_| Task::SwitchMode { mode: Some(0) });
     battle.play_to(100);
-    assert!(desires(&battle).contains("guns 1,"), "{}", desires(&battle));
+    assert_eq!(guns(&battle), 1.0);
     let gun = battle.tanks(RED)[0].id;
     battle.0.arena_mut().remove(gun);
     battle.play_to(500);
-    assert!(desires(&battle).contains("guns 0.7,"), "{}", desires(&battle));
+    assert_eq!(guns(&battle), 0.7);
 }

@@ -39,7 +39,7 @@ fn three_groups_lose_by_one_pass_and_win_on_three_axes_with_a_common_hour() {
         ]"#,
     );
     assert_eq!(converging.winner(), Some(BLUE), "{}", converging.journal());
-    assert_eq!(converging.journal().matches("the hour has come").count(), 3);
+    assert_eq!(converging.decisions("charge").iter().map(|note| note.tick).collect::<Vec<_>>(), [converging.decisions("charge")[0].tick; 3]);
 }
 
 const DETOUR: &str = r#"
@@ -64,7 +64,7 @@ fn a_contingency_applies_once_the_enemy_is_found_and_not_before() {
             "{}",
             battle.journal()
         );
-        assert_eq!(battle.has_noted("contingency 1"), is_held);
+        assert_eq!(battle.has_decided("contingency"), is_held);
         battle.play_to(1500);
         assert_eq!(battle.winner(), Some(BLUE), "{}", battle.journal());
     }
@@ -90,8 +90,8 @@ fn a_supporting_group_takes_the_objective_when_the_main_one_is_lost() {
     let main: Vec<_> =
         battle.tanks(BLUE).iter().filter(|tank| tank.position.y < 20.0).map(|tank| tank.id).collect();
     assert!(main.into_iter().all(|tank| battle.0.arena_mut().remove(tank)));
-    assert!(battle.play_until(900, |battle| battle.has_noted("takes command again")), "{}", battle.journal());
-    battle.assert_noted("the intent stands");
+    assert!(battle.play_until(900, |battle| battle.has_decided("end")), "{}", battle.journal());
+    battle.assert_decided("take_over");
     assert!(battle.tanks(RED).is_empty());
 }
 
@@ -116,7 +116,7 @@ fn standing_tasks_are_taken_up_by_their_hour_and_kept() {
     assert_eq!((near(&battle, [30.0, 10.0], 6.0), near(&battle, [58.0, 48.0], 18.0)), (4, 6));
     battle.place((RED, 1, "tank", [72.0, 81.0]));
     battle.play_to(430);
-    battle.assert_noted("eyes gives warning");
+    battle.assert_decided("warn");
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn under_cover_an_ambush_at_a_funnel_beats_a_force_that_wins_in_the_open() {
     };
     assert_eq!(fight(|_| false).winner(), Some(RED));
     let battle = fight(|cell| (44..52).contains(&cell.x) && !(14..17).contains(&cell.y));
-    battle.assert_noted("Lays an ambush");
+    battle.assert_decided("ambush");
     assert_eq!(battle.winner(), Some(BLUE), "{}", battle.journal());
 }
 
@@ -38,7 +38,7 @@ fn a_team_that_meets_enemies_on_one_side_of_a_hill_is_sent_round_the_other() {
     battle.place((RED, 14, "tank", [62.0, 14.0]));
     assert!(battle.play_until(900, |battle| battle.tanks(BLUE).iter().any(|tank| tank.position.x > 62.0)));
     assert!(battle.tanks(BLUE).iter().all(|tank| tank.position.y > 45.0), "{}", battle.journal());
-    battle.assert_noted("round another way");
+    battle.assert_decided("reroute");
     battle.play_to(1500);
     assert_eq!((battle.winner(), battle.tanks(BLUE).len()), (Some(BLUE), 10));
 }
@@ -56,7 +56,7 @@ fn a_held_pass_is_attacked_on_several_axes_or_gone_round() {
     };
     let ((with_terrain, battle), (head_on, _)) =
         (survivors("fieldcraft"), survivors("fieldcraft:terrain=off"));
-    battle.assert_noted("holds a funnel");
+    assert!(battle.has_decided("flank") || battle.has_decided("reroute"), "{}", battle.journal());
     assert_eq!(battle.winner(), Some(BLUE));
     assert!(with_terrain > head_on, "{with_terrain} against {head_on}\n{}", battle.journal());
 }
@@ -73,10 +73,10 @@ fn a_commander_that_is_too_weak_asks_for_more_and_gets_it() {
     let mut battle = Battle::new(&setup, "fieldcraft");
     assert!(battle.play_until(400, |battle| battle.tanks(BLUE).iter().any(|tank| tank.position.x > 50.0)));
     battle.place((RED, 8, "tank", [118.0, 20.0]));
-    assert!(battle.play_until(600, |battle| battle.has_noted("asks for more")), "{}", battle.journal());
+    assert!(battle.play_until(600, |battle| battle.has_decided("halt")), "{}", battle.journal());
     battle.place((BLUE, 10, "tank", [16.0, 20.0]));
     battle.play_to(2000);
-    battle.assert_noted("its commander asked for more");
+    battle.assert_decided("reinforce");
     assert_eq!(battle.winner(), Some(BLUE), "{}", battle.journal());
     assert!(battle.tanks(BLUE).len() >= 10);
 }
@@ -93,7 +93,7 @@ fn small_raids_on_two_bases_are_met_at_once() {
     let mut battle = Battle::new(&setup(2, (90, 90), |_| false, &troops), STAY_HOME);
     battle.order_red(|unit| charge([20.0, unit.position.y]));
     battle.play_to(500);
-    assert_eq!(battle.journal().matches("to guard").count(), 2, "{}", battle.journal());
+    assert_eq!(battle.decisions("picket").len(), 2, "{}", battle.journal());
     assert_eq!((battle.winner(), battle.0.result().scores[1]), (Some(BLUE), 0));
 }
 
