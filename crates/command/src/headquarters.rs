@@ -3,7 +3,7 @@
 //! Most games have one headquarters. Where no way leads from one depot to another, each must raise and lead its own
 //! army; they share only the stock. When a way opens, the older takes the other's units over.
 
-use fieldcraft_game::Unit;
+use fieldcraft_game::{Tick, Unit};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
@@ -28,16 +28,20 @@ pub(crate) struct Headquarters {
     pub economy: Economy,
     pub army: Army,
     supervisor: Supervisor,
+    last_tick: Tick,
     pub board: Blackboard,
 }
 
 impl Headquarters {
     /// Plays one tick. The army and the desires move only when it `thinks`.
     pub fn play(&mut self, situation: &Situation, thinks: bool) {
-        let Self { desires, economy, army, supervisor, board, .. } = self;
+        let Self { desires, economy, army, supervisor, board, last_tick, .. } = self;
         let (enemy, scope) = (thinks.then(|| Enemy::assess(situation)), situation.limits.scope);
         board.begin_tick(situation);
-        economy.take_stock(situation, board);
+        // The economy does its long sums between the ticks on which the commanders think.
+        let has_leisure = !thinks || situation.ticks(situation.doctrine.army.reaction_beats) <= situation.tick.saturating_sub(*last_tick);
+        *last_tick = situation.tick;
+        economy.take_stock(situation, has_leisure, board);
         if let Some(enemy) = &enemy {
             army.assess(situation, enemy, board);
             if situation.doctrine.motivations {
@@ -51,6 +55,9 @@ impl Headquarters {
             if let Some(enemy) = &enemy {
                 supervisor.review_economy(situation, enemy, economy, board);
                 economy.review(situation, desires, board);
+            }
+            if has_leisure || situation.tick == 0 {
+                economy.think(situation, board);
             }
             economy.work(situation, army.is_mobilised && scope == Scope::All, board);
         }

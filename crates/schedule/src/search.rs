@@ -162,6 +162,9 @@ impl Scheduler {
         };
         let Candidate { mut plan, mut score, .. } = self.best.clone()?;
         for index in (0..plan.len()).rev() {
+            if is_needed(model, &plan, plan[index]) {
+                continue;
+            }
             let purchase = plan.remove(index);
             // A short search leaves waste behind. Without an outlook the score stands, so more work is never worse.
             let is_no_loss = |&without: &f64| without == score || without < score && model.outlook.is_some();
@@ -284,6 +287,14 @@ fn first_army(model: &Model) -> Vec<Purchase> {
     let soldiers = (0..model.offers.len()).filter(|&it| model.deadline().is_some() && model.wanted[it] > 0.0);
     let first = soldiers.filter(|&it| model.offers[it].tier != NEVER).min_by_key(|&it| model.offers[it].tier);
     first.map_or(Vec::new(), |offer| vec![Purchase { offer: offer as u32, size: 1 }; 40])
+}
+
+/// Whether `plan` would plainly fall short of its goal without `purchase`.
+fn is_needed(model: &Model, plan: &[Purchase], purchase: Purchase) -> bool {
+    let item = model.offer(purchase.offer).item;
+    let bought: u32 = plan.iter().filter(|it| model.offer(it.offer).item == item).map(|&it| model.count(it)).sum();
+    let left = f64::from(model.at_start(item)) + f64::from(bought - model.count(purchase)) * f64::from(item.litter(&model.rules));
+    model.deadline().is_none() && left < model.wanted[model.offer_of(item) as usize]
 }
 
 fn makespan(model: &Model, simulation: &Simulation) -> Tick {

@@ -132,6 +132,8 @@ section! {
     stake_share: f64 = 0.65,
     /// Raiders who would end the game within this time are fought at any odds.
     last_stand_beats: f64 = 4.0,
+    /// Workers turn out against those at this share of `militia_least_odds`.
+    last_stand_share: f64 = 0.55,
     /// The share of the usual odds at which those who cannot get away fight on.
     cornered_share: f64 = 0.6,
     /// The share of `militia_least_odds` at which workers fight raiders who are faster than they are.

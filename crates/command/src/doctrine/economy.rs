@@ -12,13 +12,13 @@ section! {
     /// How finely to plan: the units that one training step makes.
     grain_units: u32 = 1,
     /// The planner's work units for each tick. The scheduler gets as long.
-    work_per_tick: u32 = 200_000,
+    work_per_tick: u32 = 80_000,
     /// The most work that the scheduler spends on one plan.
     scheduling_work: u32 = 100_000,
     /// The time over which it spreads that while an older plan goes on.
     scheduling_beats: f64 = 0.25,
     /// The ticks after which the planner gives up.
-    planning_ticks: u32 = 30,
+    planning_ticks: u32 = 60,
     /// The share of the horizon after which the supervisor plans afresh.
     review_share: f64 = 0.15,
     /// How far a job or plan may fall behind before the supervisor steps in.
@@ -53,10 +53,12 @@ section! {
     kiting_bonus_share: f64 = 2.0,
     /// The share of what a soldier could gather within the horizon that counts towards its worth.
     work_bonus_share: f64 = 1.0,
-    /// What has been seen of the enemy's army is this much of what is expected.
+    /// What has been seen of the enemy's army is at least this much of what is expected.
     scouted_share: f64 = 0.6,
     /// How likely the enemy is to field a kind that is far off for us, against one that is open.
     surprise_share: f64 = 0.4,
+    /// How much it counts against a mix that it cannot hit a part of the expected enemy.
+    helpless_weight: f64 = 4.0,
     /// A kind that takes this share of the horizon longer to get than the soonest counts as waiting for a tier.
     open_share: f64 = 0.1,
     /// How many times better the forecast must rate a mix that waits for a tier or another maker.

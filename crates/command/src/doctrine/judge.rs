@@ -6,9 +6,11 @@ section! {
     /// `[forecast]`: how a fight is foretold, and what is assumed of what cannot be seen.
     ForecastSettings
     /// The share of its speed at which a unit backs away from a shorter weapon, where the engine does that.
-    kiting_share: f64 = 0.9,
+    kiting_share: f64 = 1.0,
     /// However well its target backs away, a unit gains at this share of its speed, since ground runs out.
-    least_closing_share: f64 = 0.1,
+    least_closing_share: f64 = 0.07,
+    /// The share of its blows that it loses against one who backs away as fast as it follows.
+    evasion_share: f64 = 0.55,
     /// The share of a weapon's range over which ranks behind the first can fire.
     depth_share: f64 = 0.5,
     /// The same for a column in a passage, since an ambush keeps near the edge of its range.
@@ -22,9 +24,9 @@ section! {
     /// The same where the engine focuses fire.
     focused_scatter_share: f64 = 0.0,
     /// The share of a splash that is taken to fall on enemies.
-    splash_fill_share: f64 = 0.3,
+    splash_fill_share: f64 = 0.7,
     /// The share of its fire that a weapon keeps against an enemy within its least range.
-    too_close_share: f64 = 0.5,
+    too_close_share: f64 = 0.8,
     /// The share of their time in which healers have someone to heal.
     healing_share: f64 = 0.7,
     /// What the enemy's gatherers count for while they are at work.
@@ -37,6 +39,10 @@ section! {
     hidden_army_share: f64 = 0.9,
     /// The same, when his home has just been seen.
     scouted_army_share: f64 = 0.6,
+    /// The share of his losses that he is taken not to have made good.
+    lasting_loss_share: f64 = 0.8,
+    /// The share of what our trainers could make during an attack's march that he is taken to make.
+    recruit_share: f64 = 0.3,
     /// How much our own army counts in guessing what a hidden one is made of, beside what has been seen.
     mirror_share: f64 = 0.25,
     /// A group is coming on if it closes at this share of its speed.

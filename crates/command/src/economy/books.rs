@@ -47,6 +47,7 @@ impl Books {
         jobs: &Jobs,
         rates: &[f64],
         (refused, bad_sites): (&[Item], &BadSites),
+        has_leisure: bool,
     ) {
         self.measure_waste(situation, rates);
         let basis = (
@@ -57,10 +58,10 @@ impl Books {
         let had_mines = !mines.is_empty();
         mines.retain(|mine| situation.deposits.get(mine.id).is_some() || situation.unit(mine.id).is_some());
         let wait = if basis.1 == self.basis.1 { 1.0 } else { situation.doctrine.gathering.news_beats };
-        if basis.0 != self.basis.0
+        if has_leisure && basis.0 != self.basis.0
             || refused.iter().any(|it| !self.barred.contains(it))
             || had_mines && mines.is_empty()
-            || self.updated.is_none_or(|then| situation.has_passed(wait, then))
+            || self.updated.is_none_or(|then| has_leisure && situation.has_passed(wait, then))
         {
             (self.basis, self.updated) = (basis, Some(situation.tick));
             self.survey(situation, jobs, rates, (refused, bad_sites));

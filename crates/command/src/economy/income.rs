@@ -113,7 +113,7 @@ impl Income {
         // Deposits too small for a gatherer each may be worth one between them.
         let seats = || income.mines.iter().map(|mine| mine.useful_seats);
         let room = rules.population_cap.zip(roles.gatherer).map_or(MOST_GATHERERS, |(cap, gatherer)| {
-            situation.doctrine.economy.gatherer_share * f64::from(cap)
+            situation.doctrine.economy.gatherer_share.min(1.0) * f64::from(cap)
                 / f64::from(rules.kind(gatherer).population.max(1))
         });
         let is_boundless = income.farms.iter().any(Option::is_some);

@@ -78,7 +78,7 @@ impl Means<'_> {
             }
             let is_tier = mix.iter().any(|it| it.0.missing.len() > mix[0].0.missing.len());
             let doubt = if is_tier { situation.doctrine.economy.tier_ratio } else { 1.0 };
-            Some((mix, counts, force.odds(&enemy, situation) / doubt))
+            Some((mix, counts, force.odds(&enemy, situation) / doubt / self.helplessness(&force, &enemy)))
         });
         let Some((mix, counts, _)) = least(rated, |it| -it.2) else { return Vec::new() };
         let mut chosen: Vec<(KindId, f64)> = mix.iter().map(|it| it.0.kind).zip(counts).collect();
@@ -118,6 +118,18 @@ impl Means<'_> {
         let healers = rules.all_kinds().filter(|(_, it)| it.is_mobile() && it.healing.is_some() && !roles.is_soldier(it));
         let healer = healers.filter(|it| !it.1.made_by.is_empty()).find_map(|(id, _)| self.candidate(id));
         rated.into_iter().take(MOST_KINDS).map(|(_, candidate)| candidate).chain(healer).collect()
+    }
+
+    /// 1, and more for the share of `enemy` that `force` has too little to hit with. That part wins in the end by itself.
+    fn helplessness(&self, force: &Force, enemy: &Force) -> f64 {
+        let rules = self.situation.rules;
+        let share = |side: &Force, (kind, count): (KindId, f64)| count * worth(rules.kind(kind)) / side.worth(rules).max(1.0);
+        let unanswered = |foe: (KindId, f64)| {
+            let can_hit = |it: &(KindId, f64)| rules.best_weapon(rules.kind(it.0), None, rules.kind(foe.0)).is_some();
+            (share(enemy, foe) - force.kinds().filter(can_hit).map(|it| share(force, it)).sum::<f64>() / 2.0).max(0.0)
+        };
+        let has_gap = |foe: &(KindId, f64)| force.kinds().any(|it| rules.best_weapon(rules.kind(it.0), None, rules.kind(foe.0)).is_none() && rules.kind(it.0).weapon.is_some());
+        1.0 + self.situation.doctrine.economy.helpless_weight * enemy.kinds().filter(has_gap).map(unanswered).sum::<f64>()
     }
 
     /// The room under the cap that workers leave.
@@ -198,7 +210,7 @@ impl Means<'_> {
         let soldiers = situation.memory.enemies().map(|seen| &seen.unit).filter(|it| situation.roles.is_soldier(situation.kind(it)));
         let seen = Force::of(rules, soldiers).packed();
         let seen_worth = seen.worth(rules);
-        let seen_share = if seen_worth > 0.0 { situation.doctrine.economy.scouted_share.min(1.0) } else { 0.0 };
+        let seen_share = if seen_worth > 0.0 { situation.doctrine.economy.scouted_share.max(seen_worth / (seen_worth + size / 4.0)).min(1.0) } else { 0.0 };
         let mut enemy = seen.scaled(seen_share * size / seen_worth.max(1e-9));
         let likelihood = |it: &Candidate| it.time_share + situation.doctrine.economy.surprise_share;
         let all: f64 = fighters().map(likelihood).sum();

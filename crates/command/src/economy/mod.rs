@@ -123,7 +123,7 @@ impl Economy {
     }
 
     /// Takes in what happened since the last tick.
-    pub fn take_stock(&mut self, situation: &Situation, board: &mut Blackboard) {
+    pub fn take_stock(&mut self, situation: &Situation, has_leisure: bool, board: &mut Blackboard) {
         for ended in self.jobs.review(situation, board) {
             let agenda = if let Method::Following(agenda) = &mut self.method { Some(agenda) } else { None };
             self.setbacks.note(situation, &ended, agenda, board);
@@ -135,6 +135,7 @@ impl Economy {
             &self.jobs,
             &self.gathering.rates,
             (&refused, self.setbacks.bad_sites()),
+            has_leisure,
         );
     }
 
@@ -251,15 +252,15 @@ impl Economy {
             demand::shares(situation, &self.books.income, self.jobs.free_stock(situation), &purchases);
     }
 
-    /// Thinks a little, starts what can be started, and keeps the gatherers at work.
+    /// Starts what can be started, and keeps the gatherers at work.
     pub fn work(&mut self, situation: &Situation, is_mobilised: bool, board: &mut Blackboard) {
-        self.think(situation, board);
         self.dispatch(situation, board);
         self.shares.resize(situation.rules.resources.len(), 1.0);
         self.gathering.command(situation, &self.books, &self.shares, is_mobilised, board);
     }
 
-    fn think(&mut self, situation: &Situation, board: &mut Blackboard) {
+    /// Gives the search for a plan its slice of work, if there is one.
+    pub fn think(&mut self, situation: &Situation, board: &mut Blackboard) {
         let Some((mut planning, cause)) = self.planning.take() else { return };
         let means = || Means {
             books: &self.books,

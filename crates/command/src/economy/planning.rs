@@ -14,7 +14,7 @@ use crate::world::situation::Situation;
 /// A unit of the scheduler's work takes about as long as this many of the planner's.
 const SCHEDULING_COST: u64 = 8;
 /// Once it has a plan, the planner seeks cheaper prerequisites for this many ticks' work.
-const THRIFT_TICKS: u64 = 4;
+const THRIFT_TICKS: u64 = 6;
 
 /// The searches are not saved: a new one that is given all the work so far comes to the same state.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -109,7 +109,7 @@ impl Planning {
         let (wanted, most) = (timing.work(settings.scheduling_work.into()), u64::from(settings.work_per_tick) / SCHEDULING_COST);
         // While an older plan goes on there is no hurry, and an even load is kinder to the host's frame rate.
         let leisure = situation.ticks(settings.scheduling_beats).min(settings.planning_ticks / 2).max(1);
-        let slice = if self.is_urgent { most } else { wanted.div_ceil(leisure.into()).max(most / 8).min(most) };
+        let slice = if self.is_urgent { most } else { wanted.div_ceil(leisure.into()).max(most / 3).min(most) };
         let granted = (self.ticks * slice)
             .min(wanted + self.ticks.saturating_sub(wanted.div_ceil(slice.max(1))) * slice);
         scheduler.advance(granted.saturating_sub(std::mem::replace(done, granted)));

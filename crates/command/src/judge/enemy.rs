@@ -7,7 +7,7 @@ use fieldcraft_raster::Point;
 
 use super::force::Force;
 use super::squad::clusters;
-use crate::pick::{centre_of, nearest};
+use crate::pick::{centre_of, least, nearest};
 use crate::world::memory::Sighting;
 use crate::world::roles::{is_armed, reach_of};
 use crate::world::situation::Situation;
@@ -22,6 +22,8 @@ pub(crate) struct Enemy {
     pub own_forts: Vec<Fort>,
     /// Those who have left the place where they were seen, and those whom he has likely trained unseen.
     pub unplaced: Force,
+    /// What he is taken to train in a tick.
+    pub recruits: Force,
 }
 
 /// An armed building.
@@ -75,6 +77,7 @@ impl Enemy {
             forts: theirs.collect(),
             own_forts: ours.collect(),
             unplaced: unplaced(situation),
+            recruits: recruits(situation),
         }
     }
 
@@ -117,9 +120,22 @@ fn unplaced(situation: &Situation) -> Force {
         let ours = Force::of(rules, situation.soldiers()).packed();
         let staleness = situation.staleness(situation.enemy_seat().and_then(|at| situation.memory.last_seen(at)));
         let share = settings.scouted_army_share + staleness * (settings.hidden_army_share - settings.scouted_army_share);
-        let hidden = share * (ours.worth(rules) + losses[0]) - losses[1] - known.worth(rules);
+        let hidden = share * (ours.worth(rules) + losses[0]) - settings.lasting_loss_share * losses[1] - known.worth(rules);
         let like = known.with(&ours.scaled(settings.mirror_share));
         force.merge(&like, hidden.max(0.0) / like.worth(rules).max(1.0));
+    }
+    force
+}
+
+/// His known trainers, or under fog as many as ours if that is more, each make what we have most of.
+fn recruits(situation: &Situation) -> Force {
+    let (rules, army) = (situation.rules, Force::of(situation.rules, situation.soldiers()));
+    let mut force = Force::default();
+    if let Some((id, _)) = least(army.kinds(), |&(_, count)| -count) {
+        let trains = |unit: &&Unit| situation.roles.soldiers.iter().any(|&it| rules.kind(it).made_by.contains(&unit.kind));
+        let theirs = situation.enemies_where(Kind::is_building).map(|seen| &seen.unit).filter(trains).count();
+        let trainers = theirs.max(situation.own_where(|_| rules.fog).filter(trains).count());
+        force.add(id, situation.doctrine.forecast.recruit_share * trainers as f64 / f64::from(rules.kind(id).build_time.max(1)));
     }
     force
 }

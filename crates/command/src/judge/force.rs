@@ -19,7 +19,7 @@ impl Force {
             let kind = rules.kind(unit.kind);
             if !unit.unfinished && (kind.weapons_in(unit.mode).next().is_some() || kind.healing.is_some()) {
                 let count = f64::from(unit.hit_points) / f64::from(kind.hit_points.max(1));
-                force.add_block(Block { kind: unit.kind, mode: unit.mode, count, firepower: 1.0 });
+                force.add_block(Block { kind: unit.kind, mode: unit.mode, count, heads: 1.0, firepower: 1.0 });
             }
         }
         force
@@ -27,33 +27,33 @@ impl Force {
 
     /// An armed building whose garrison multiplies its `firepower`. Only a `share` of its hit points counts.
     pub fn of_fort(rules: &Rules, fort: &Unit, firepower: f64, share: f64) -> Self {
-        let mut force = Self::of(rules, [fort]).scaled(share);
-        force.blocks.iter_mut().for_each(|block| block.firepower = firepower);
+        let mut force = Self::of(rules, [fort]);
+        force.blocks.iter_mut().for_each(|block| (block.count, block.firepower) = (block.count * share, firepower));
         force
     }
 
     /// Adds `count` fresh units.
     pub fn add(&mut self, kind: KindId, count: f64) {
-        self.add_block(Block { kind, mode: None, count, firepower: 1.0 });
+        self.add_block(Block { kind, mode: None, count, heads: count, firepower: 1.0 });
     }
 
     fn add_block(&mut self, new: Block) {
         let is_like = |it: &&mut Block| (it.kind, it.mode, it.firepower) == (new.kind, new.mode, new.firepower);
         match self.blocks.iter_mut().find(is_like) {
-            Some(block) => block.count += new.count,
+            Some(block) => (block.count, block.heads) = (block.count + new.count, block.heads + new.heads),
             None if new.count > 0.0 => self.blocks.push(new),
             None => {}
         }
     }
 
     pub fn scaled(mut self, factor: f64) -> Self {
-        self.blocks.iter_mut().for_each(|block| block.count *= factor);
+        self.blocks.iter_mut().for_each(|block| *block = block.scaled(factor));
         self
     }
 
     /// Adds `share` of every block of `other`.
     pub fn merge(&mut self, other: &Self, share: f64) {
-        other.blocks.iter().for_each(|&block| self.add_block(Block { count: block.count * share, ..block }));
+        other.blocks.iter().for_each(|&block| self.add_block(block.scaled(share)));
     }
 
     pub fn with(mut self, other: &Self) -> Self {
@@ -76,7 +76,7 @@ impl Force {
     /// The hit points that it takes off `target` in a tick.
     pub fn damage_rate(&self, rules: &Rules, target: &Kind) -> f64 {
         let rate = |block: &Block| rules.best_weapon(rules.kind(block.kind), block.mode, target).map(|it| it.1);
-        self.blocks.iter().map(|block| block.count.ceil() * rate(block).unwrap_or(0.0)).sum()
+        self.blocks.iter().map(|block| block.heads * rate(block).unwrap_or(0.0)).sum()
     }
 
     pub fn worth(&self, rules: &Rules) -> f64 {
@@ -94,7 +94,7 @@ impl Force {
         let corrected = |&block: &Block| {
             let [done, taken] = situation.experience.exchanges.get(&block.kind).copied().unwrap_or_default();
             let correction = ((done + prior + f64::EPSILON) / (taken + prior + f64::EPSILON)).sqrt();
-            Block { count: block.count * correction, ..block }
+            block.scaled(correction)
         };
         Self { blocks: self.blocks.iter().map(corrected).collect() }.odds_on_paper(enemy, situation, width)
     }

@@ -11,7 +11,7 @@ use fieldcraft_game::{KindId, Rules, Skills, Weapon};
 
 use crate::doctrine::ForecastSettings;
 use crate::pick::least;
-use crate::world::roles::worth;
+use crate::world::roles::{reach_of, worth};
 
 /// The frontage of open ground.
 pub(crate) const OPEN_GROUND: f64 = f64::INFINITY;
@@ -28,8 +28,16 @@ pub(super) struct Block {
     pub mode: Option<usize>,
     /// Wounded units count by the share of hit points that they have left.
     pub count: f64,
+    /// How many there are, wounded or not.
+    pub heads: f64,
     /// What its damage is multiplied by.
     pub firepower: f64,
+}
+
+impl Block {
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { count: self.count * factor, heads: self.heads * factor, ..self }
+    }
 }
 
 pub(super) struct Forecast<'a> {
@@ -43,6 +51,7 @@ pub(super) struct Forecast<'a> {
 struct Line {
     count: f64,
     first_count: f64,
+    first_heads: f64,
     /// Cells walked towards the enemy.
     advanced: f64,
     speed: f64,
@@ -97,9 +106,13 @@ impl Forecast<'_> {
         let rules = self.rules[side];
         let line = |block: &Block| {
             let kind = rules.kind(block.kind);
+            // An engine that kites also digs guns in as the enemy comes.
+            let longest = least(0..kind.modes.len(), |&mode| -reach_of(kind, Some(mode)));
+            let dug_in = longest.filter(|&mode| self.skills.kites && kind.modes[mode].needs.is_empty() && reach_of(kind, Some(mode)) > reach_of(kind, None));
+            let mode = block.mode.or(dug_in);
             let shot = |other: &Block| {
                 let target = self.rules[1 - side].kind(other.kind);
-                let (weapon, _) = rules.best_weapon(kind, block.mode, target)?;
+                let (weapon, _) = rules.best_weapon(kind, mode, target)?;
                 let hit = block.firepower * rules.damage(weapon, weapon.mean_roll(), target);
                 let shots = (f64::from(target.hit_points.max(1)) / hit).ceil() / (1.0 - weapon.miss_chance);
                 let splash_width = weapon.splash / target.footprint.radius().max(SLIVER);
@@ -108,12 +121,13 @@ impl Forecast<'_> {
                     min_range: weapon.min_range,
                     kills: 1.0 / (shots * f64::from(weapon.cooldown.max(1))),
                     spread: 1.0 + self.settings.splash_fill_share * splash_width * splash_width,
-                    mobility: share_on_the_move(weapon),
+                    mobility: if kind.speed_in(mode) > 0.0 { share_on_the_move(weapon) } else { 0.0 },
                 })
             };
             Line {
                 count: block.count,
                 first_count: block.count,
+                first_heads: block.heads,
                 advanced: 0.0,
                 speed: kind.speed_in(block.mode),
                 width: (2.0 * kind.footprint.radius()).max(SLIVER),
@@ -141,7 +155,10 @@ impl Forecast<'_> {
                     let (target, reply) = (&foes[chosen], foes[chosen].shots[index]);
                     let gap = apart - line.advanced - target.advanced;
                     if gap <= shot.range + SLIVER {
-                        rates[1 - side][chosen].0 += self.kill_rate(line, (shot, gap), target, frontages[side]);
+                        // What backs away is not always within reach, even once it is caught.
+                        let pace = self.closing_speed((line, shot), (target, reply)) / line.speed.max(SLIVER);
+                        let in_reach = 1.0 - self.settings.evasion_share.min(1.0) * (1.0 - pace).max(0.0);
+                        rates[1 - side][chosen].0 += in_reach * self.kill_rate(line, (shot, gap), target, frontages[side]);
                     } else if line.speed > 0.0 {
                         rates[side][index].1 = self.closing_speed((line, shot), (target, reply));
                         let meets = reply.filter(|it| gap > it.range + SLIVER).map_or(0.0, |_| target.speed);
@@ -195,7 +212,8 @@ impl Forecast<'_> {
         let files = (crowding * frontage.min(girth) / line.width).floor().max(1.0);
         // Fire that is not focused leaves the wounded standing.
         let scatter = if self.skills.focuses_fire { settings.focused_scatter_share } else { settings.scatter_share };
-        let shooters = line.count.ceil() + scatter * (line.first_count - line.count).min(line.count);
+        let standing = line.count.ceil() + scatter * (line.first_count - line.count).min(line.count);
+        let shooters = line.first_heads * standing / line.first_count.ceil();
         let clear = if gap < shot.min_range { settings.too_close_share } else { 1.0 };
         shooters.min(files * ranks) * shot.spread.min(target.count.ceil()) * shot.kills * clear
     }

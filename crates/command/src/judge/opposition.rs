@@ -63,6 +63,10 @@ pub(crate) fn odds_at(
         _ => 0.0,
     };
     defenders.merge(&enemy.unplaced, at_large);
+    if errand == Errand::Raze {
+        let speed = force.kinds().map(|(kind, _)| situation.rules.kind(kind).speed).fold(f64::MAX, f64::min);
+        defenders.merge(&enemy.recruits, (walk + settings.fight_spans * span) / speed);
+    }
     let (mut there, mut helpers) = (Vec::new(), Vec::new());
     for group in enemy.groups.iter().filter(|it| it.has_soldiers || it.centre.distance(to) <= walk + span) {
         let theirs = survey.distance(group.centre, to);

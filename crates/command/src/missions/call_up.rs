@@ -83,7 +83,7 @@ pub(super) fn militia(situation: &Situation, enemy: &Enemy, threats: &[Threat], 
     let verdict = Verdict::new(everyone.odds(raiders, situation), settings.militia_least_odds)
         .with(Term::Hysteresis, has_begun, situation.doctrine.attack.hysteresis_share)
         .with(Term::Cornered, is_caught, settings.caught_share)
-        .with(Term::Stake, threat.is_mortal(situation), 0.0);
+        .with(Term::Stake, threat.is_mortal(situation), settings.last_stand_share);
     if !verdict.says_fight() {
         return board.roster.disband(Owner::Militia);
     }

@@ -38,6 +38,11 @@ impl Scouting {
         if situation.enemy_home().is_none() {
             return Urge::new(1.0, "the enemy has not been found");
         }
+        let settings = &situation.doctrine.scouting;
+        let age = situation.staleness(situation.enemy_seat().and_then(|at| situation.memory.last_seen(at)));
+        if age >= settings.revisit_share {
+            return Urge::new(1.0, "the news of the enemy's home is old");
+        }
         let sectors = situation.memory.sectors().map(|(_, seen)| situation.staleness(seen));
         let (stale, all) = sectors.fold((0.0, 0.0), |(stale, all), staleness| (stale + staleness, all + 1.0));
         Urge::new(stale / all, format!("{:.0}% of the map is unseen or out of date", 100.0 * stale / all))

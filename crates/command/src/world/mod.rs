@@ -32,6 +32,7 @@ pub(crate) struct World {
     pub deposits: Deposits,
     pub experience: Experience,
     pub limits: Limits,
+    has_just_looked: bool,
     upgrades: Vec<UpgradeId>,
     #[serde(skip)]
     upgraded: OnceLock<Rules>,
@@ -47,6 +48,7 @@ impl World {
             deposits,
             experience: Experience::default(),
             limits: Limits::default(),
+            has_just_looked: false,
             upgrades: Vec::new(),
             upgraded: OnceLock::new(),
         }
@@ -60,6 +62,11 @@ impl World {
         if look_round || observation.reports.iter().any(|report| has_ended(report.status)) {
             self.deposits.update(start, observation, &self.memory, &mut self.survey);
         }
+        // The commanders' ticks are long enough already, unless they are all that there are.
+        if !look_round || self.has_just_looked {
+            self.survey.do_chore();
+        }
+        self.has_just_looked = look_round;
         self.survey.redraw(&start.rules, observation.tick, (REDRAW_BEATS * self.roles.beat) as Tick);
         if observation.upgrades != self.upgrades {
             (self.upgrades, self.upgraded) = (observation.upgrades.clone(), OnceLock::new());

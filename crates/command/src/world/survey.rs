@@ -17,6 +17,13 @@ const CUT_OFF_DETOUR: f64 = 4.0;
 /// Places are found again once this share of the map has been cleared.
 const CLEARED_SHARE: f64 = 0.002;
 
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+enum Chore {
+    Routes,
+    Pieces,
+    Places,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Survey {
     /// Always up to date, as are the next two, where the places and routes may lag.
@@ -28,9 +35,12 @@ pub(crate) struct Survey {
     changed: Vec<Cell>,
     drawn_at: Option<Tick>,
     router: Router,
-    /// The open ground that the places are of, and the cells opened since.
+    /// The open ground that the pieces and the places are of, and the cells opened since.
+    pieced: Grid<bool>,
     charted: Grid<bool>,
     cleared: usize,
+    /// What is still to be worked out again. One part is done on each tick, so that none is long.
+    chores: Vec<Chore>,
     #[serde(skip)]
     analysis: OnceLock<Analysis>,
     #[serde(skip)]
@@ -53,7 +63,9 @@ impl Survey {
             changed: Vec::new(),
             drawn_at: None,
             router: Router::new(&charted),
+            pieced: charted.clone(),
             charted,
+            chores: Vec::new(),
             cleared: 0,
             analysis: OnceLock::new(),
             pieces: OnceLock::new(),
@@ -97,7 +109,24 @@ impl Survey {
         self.covers.get(cell) == Some(&0) && rules.walking_speed(self.ground[cell]) > 0.0
     }
 
-    /// Brings places and routes up to date, if the last time was `interval` ticks ago or more.
+    /// Does the next of what the last changes left to do.
+    pub fn do_chore(&mut self) {
+        let open = || self.router.passable().clone();
+        match self.chores.pop() {
+            Some(Chore::Routes) => self.router.refresh(),
+            Some(Chore::Pieces) => {
+                (self.pieced, self.pieces) = (open(), OnceLock::new());
+                self.pieces();
+            }
+            Some(Chore::Places) => {
+                (self.charted, self.analysis) = (open(), OnceLock::new());
+                self.analysis();
+            }
+            None => {}
+        }
+    }
+
+    /// Tells the router of changes, if the last time was `interval` ticks ago or more.
     pub fn redraw(&mut self, rules: &Rules, tick: Tick, interval: Tick) {
         if self.drawn_at.is_some_and(|drawn| tick.saturating_sub(drawn) < interval) {
             return;
@@ -115,9 +144,7 @@ impl Survey {
             && flips.iter().all(|&(cell, is_open)| is_open && !self.lies_between_pieces(cell));
         self.router.edit(flips);
         if !is_local {
-            self.router.refresh();
-            (self.charted, self.cleared) = (self.router.passable().clone(), 0);
-            (self.analysis, self.pieces) = Default::default();
+            (self.chores, self.cleared) = (vec![Chore::Places, Chore::Pieces, Chore::Routes], 0);
         }
     }
 
@@ -145,8 +172,8 @@ impl Survey {
 
     fn pieces(&self) -> &Grid<u32> {
         self.pieces.get_or_init(|| {
-            let labels = label_components(&self.charted, Connectivity::Four).labels;
-            nearest(&self.charted).map(|open| open.map_or(0, |cell| labels[cell]))
+            let labels = label_components(&self.pieced, Connectivity::Four).labels;
+            nearest(&self.pieced).map(|open| open.map_or(0, |cell| labels[cell]))
         })
     }
 

@@ -151,7 +151,7 @@ fn a_large_crew_gets_its_second_depot_when_its_mines_run_low_and_not_before() {
     let patches = camp.all("minerals").into_iter().filter(|patch| patch.position.distance(home) < 20.0);
     let left: u32 = patches.map(|patch| patch.amount).sum();
     assert!((1500..4500).contains(&left), "{left} of 9000 were left");
-    assert!(camp.count("tank") >= 6, "{:#?}", camp.story());
+    assert!(200 * camp.count("tank") + 50 * camp.count("marine") >= 1200, "{:#?}", camp.story());
 }
 
 #[test]

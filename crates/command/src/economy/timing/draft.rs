@@ -34,7 +34,7 @@ impl Timing {
                 means.horizon.unwrap_or(situation.long_ticks(situation.doctrine.economy.horizon_beats));
             let count = limit
                 .saturating_sub(planned.count(worker))
-                .min((situation.doctrine.economy.draft_growth_share * means.books.trainable(situation, ticks)) as u32);
+                .min((situation.doctrine.economy.draft_growth_share * means.books.trainable(situation, ticks)) as u32).min(MOST_UNITS);
             fresh.extend((0..count).map(|_| Making::one(worker, self.home)));
         }
         let mut draft = Vec::new();

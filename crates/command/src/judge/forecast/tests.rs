@@ -29,7 +29,7 @@ fn rules() -> Rules {
 }
 
 fn force(kind: KindId, count: f64) -> Vec<Block> {
-    vec![Block { kind, mode: None, count, firepower: 1.0 }]
+    vec![Block { kind, mode: None, count, heads: count, firepower: 1.0 }]
 }
 
 fn odds(sides: [&[Block]; 2], rules: [&Rules; 2], kites: bool, frontage: f64) -> f64 {
@@ -123,7 +123,7 @@ fn a_garrison_adds_to_a_tower() {
     let mut changed = rules();
     (changed.kinds[BOW.0].speed, changed.kinds[BOW.0].hit_points) = (0.0, 400);
     let against = |firepower| {
-        let tower = [Block { kind: BOW, mode: None, count: 1.0, firepower }];
+        let tower = [Block { kind: BOW, mode: None, count: 1.0, heads: 1.0, firepower }];
         odds([&force(SWORD, 8.0), &tower], [&changed; 2], false, OPEN_GROUND)
     };
     assert!(against(1.0) > 1.0 && against(4.0) < 1.0, "{} {}", against(1.0), against(4.0));

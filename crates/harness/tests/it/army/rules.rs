@@ -91,7 +91,7 @@ fn raided(gatherers: Troop, raiders: Troop) -> Battle {
 #[test]
 fn villagers_garrison_against_a_raid_that_they_cannot_fight_and_come_out_after_it() {
     let mut battle = raided((BLUE, 10, "villager", [20.0, 38.0]), (RED, 9, "swordsman", [70.0, 38.0]));
-    let inside = |battle: &Battle| battle.units(BLUE, "villager").iter().filter(|unit| unit.inside.is_some()).count();
+    let inside = |battle: &Battle| battle.0.arena().observe(BLUE).units.iter().filter(|unit| unit.inside.is_some()).count();
     assert!(battle.play_until(400, |battle| inside(battle) >= 8), "{}", battle.journal());
     assert!(!battle.has_decided("militia"));
     let raiders: Vec<_> = battle.units(RED, "swordsman").iter().map(|unit| unit.id).collect();
