@@ -76,7 +76,8 @@ pub fn slowest_tick(options: &Options) -> Outcome {
         let (mean, rare) =
             (ticks.iter().map(|tick| tick.0).sum::<f64>() / count as f64, ticks[count * 999 / 1000].0);
         println!(
-            "| {opponent} | {count} | {mean:.3} | {rare:.2} | {slowest:.2} | {:.1} | seed {seed}, tick {tick} |", slowest / mean
+            "| {opponent} | {count} | {mean:.3} | {rare:.2} | {slowest:.2} | {:.1} | seed {seed}, tick {tick} |",
+            slowest / mean
         );
     }
     Ok(())

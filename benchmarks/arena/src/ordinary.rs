@@ -22,7 +22,8 @@ struct Tally {
 impl Tally {
     /// Plays one game. Sides alternate with the seed.
     fn play(&mut self, setup: &Setup, player: &str, opponent: &str) -> Result<bool, Box<dyn Error>> {
-        let (mut players, side) = ([PlayerSpec::parse(player)?, PlayerSpec::parse(opponent)?], (setup.seed % 2) as usize);
+        let (mut players, side) =
+            ([PlayerSpec::parse(player)?, PlayerSpec::parse(opponent)?], (setup.seed % 2) as usize);
         players.rotate_left(side);
         let result = Match::new(setup, &players)?.run();
         let is_won = result.winner.is_some_and(|team| team.0 == side);
@@ -56,7 +57,12 @@ fn generated(seed: u64) -> Setup {
     half_direct(Setup::generated(seed, seed))
 }
 
-fn line(options: &Options, label: &str, setups: impl Iterator<Item = Setup>, [player, opponent]: [&str; 2]) -> Outcome {
+fn line(
+    options: &Options,
+    label: &str,
+    setups: impl Iterator<Item = Setup>,
+    [player, opponent]: [&str; 2],
+) -> Outcome {
     if label.contains(&options.only) {
         let mut tally = Tally::default();
         setups.into_iter().try_for_each(|setup| tally.play(&setup, player, opponent).map(drop))?;
@@ -67,7 +73,8 @@ fn line(options: &Options, label: &str, setups: impl Iterator<Item = Setup>, [pl
 
 pub fn against_baselines(options: &Options) -> Outcome {
     heading(&COLUMNS);
-    for (baseline, direct) in BASELINES.into_iter().flat_map(|baseline| [(baseline, false), (baseline, true)]) {
+    for (baseline, direct) in BASELINES.into_iter().flat_map(|baseline| [(baseline, false), (baseline, true)])
+    {
         let setups = seeds(options, 40).map(|seed| {
             let mut setup = game_5(seed);
             setup.direct = direct;
@@ -81,20 +88,27 @@ pub fn against_baselines(options: &Options) -> Outcome {
 
 /// The baseline that wins a knock-out on this very map. `rush` meets `turtle`, and the winner `boom`.
 fn best_baseline(setup: &Setup) -> Result<&'static str, Box<dyn Error>> {
-    let winner = |first, second| Tally::default().play(setup, first, second).map(|won| if won { first } else { second });
+    let winner = |first, second| {
+        Tally::default().play(setup, first, second).map(|won| if won { first } else { second })
+    };
     winner(winner(BASELINES[0], BASELINES[2])?, BASELINES[1])
 }
 
 pub fn against_the_best(options: &Options) -> Outcome {
     heading(&COLUMNS);
     let scales = [("as generated", 1.0, 1.0), ("lengths doubled", 2.0, 1.0), ("times doubled", 1.0, 2.0)];
-    let mut tallies: Vec<_> = scales.into_iter().filter(|it| it.0.contains(&options.only)).map(|it| (it, Tally::default())).collect();
+    let mut tallies: Vec<_> = scales
+        .into_iter()
+        .filter(|it| it.0.contains(&options.only))
+        .map(|it| (it, Tally::default()))
+        .collect();
     for seed in seeds(options, 200) {
         let opponent = best_baseline(&generated(seed))?;
         for ((_, length, time), tally) in &mut tallies {
             let mut setup = generated(seed);
             if *length * *time > 1.0 {
-                (setup.rules_seed, setup.blueprint) = (None, Some(Blueprint::generated(seed).scaled(*length, *time).into()));
+                (setup.rules_seed, setup.blueprint) =
+                    (None, Some(Blueprint::generated(seed).scaled(*length, *time).into()));
             }
             tally.play(&setup, &options.player, opponent)?;
         }
@@ -108,16 +122,31 @@ pub fn ideas(options: &Options) -> Outcome {
     let separator = if options.player.contains('=') { ',' } else { ':' };
     let without = |idea: &str| format!("{}{separator}{idea}=off", options.player);
     for idea in ["supervisor", "massing", "terrain", "planner"] {
-        line(options, &format!("game 5: {idea} off"), seeds(options, 100).map(game_5), [&options.player, &without(idea)])?;
+        line(
+            options,
+            &format!("game 5: {idea} off"),
+            seeds(options, 100).map(game_5),
+            [&options.player, &without(idea)],
+        )?;
     }
-    line(options, "generated: planner off", seeds(options, 100).map(generated), [&options.player, &without("planner")])
+    line(
+        options,
+        "generated: planner off",
+        seeds(options, 100).map(generated),
+        [&options.player, &without("planner")],
+    )
 }
 
 pub fn ladder(options: &Options) -> Outcome {
     heading(&COLUMNS);
     for pair in [["hard", "medium"], ["medium", "easy"]] {
         line(options, &format!("game 5: {}", pair.join(" against ")), seeds(options, 20).map(game_5), pair)?;
-        line(options, &format!("generated: {}", pair.join(" against ")), seeds(options, 100).map(generated), pair)?;
+        line(
+            options,
+            &format!("generated: {}", pair.join(" against ")),
+            seeds(options, 100).map(generated),
+            pair,
+        )?;
     }
     Ok(())
 }

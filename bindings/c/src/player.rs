@@ -145,7 +145,10 @@ pub unsafe extern "C" fn fc_player_give_orders(
 /// change its difficulty, or run only its economy or its army. `instruction` is JSON, such as
 /// `{"do": "attack", "at": [40, 12], "by": 900}`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn fc_player_instruct(player: Option<&mut FcPlayer>, instruction: *const c_char) -> FcStatus {
+pub unsafe extern "C" fn fc_player_instruct(
+    player: Option<&mut FcPlayer>,
+    instruction: *const c_char,
+) -> FcStatus {
     guard(|| {
         let instruction = unsafe { json("instruction", instruction) }?;
         required("player", player)?.opponent.brain_mut().instruct(instruction)?;

@@ -153,7 +153,8 @@ impl Game {
     fn instruct(&self, player: usize, instruction: &str) -> Result<()> {
         let mut game = self.game()?;
         let player = seat(&game, player)?;
-        let brain = game.brain_mut(player).ok_or_else(|| Fault("a remote player takes no instructions".into()))?;
+        let brain =
+            game.brain_mut(player).ok_or_else(|| Fault("a remote player takes no instructions".into()))?;
         Ok(brain.instruct(parse("instruction", instruction)?)?)
     }
 

@@ -3,10 +3,10 @@
 use fieldcraft_game::{Tick, Unit};
 use serde::{Deserialize, Serialize};
 
+use crate::journal::{Decision, Detail, Entry, Topic};
 use crate::judge::Squad;
 use crate::roster::{Owner, Roster};
 use crate::world::situation::Situation;
-use crate::journal::{Decision, Detail, Entry, Topic};
 
 /// A caller that never reads the journal loses its older half at this many entries.
 const MAX_UNREAD_ENTRIES: usize = 20_000;
@@ -56,7 +56,12 @@ impl Blackboard {
     }
 
     /// The same, for one of the army's.
-    pub fn decide(&mut self, decision: Decision, what: impl Into<String>, why: impl Into<String>) -> &mut Entry {
+    pub fn decide(
+        &mut self,
+        decision: Decision,
+        what: impl Into<String>,
+        why: impl Into<String>,
+    ) -> &mut Entry {
         let entry = self.record(decision.topic(), what, why);
         entry.decision = Some(decision);
         entry

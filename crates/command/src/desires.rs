@@ -5,9 +5,9 @@ use fieldcraft_game::Tick;
 use serde::{Deserialize, Serialize};
 
 use crate::blackboard::Blackboard;
-use crate::world::situation::Situation;
 use crate::doctrine::DesireSettings;
 use crate::journal::{Detail, Topic};
+use crate::world::situation::Situation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,8 +23,16 @@ pub(crate) enum Desire {
 }
 
 impl Desire {
-    pub const ALL: [Self; 8] =
-        [Self::Guns, Self::Butter, Self::Research, Self::Expand, Self::Defend, Self::Attack, Self::Explore, Self::Fortify];
+    pub const ALL: [Self; 8] = [
+        Self::Guns,
+        Self::Butter,
+        Self::Research,
+        Self::Expand,
+        Self::Defend,
+        Self::Attack,
+        Self::Explore,
+        Self::Fortify,
+    ];
 
     pub fn name(self) -> &'static str {
         self.describe(&DesireSettings::default()).0

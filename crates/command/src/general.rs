@@ -5,16 +5,16 @@ use fieldcraft_planner::Plan;
 use fieldcraft_tactics::{Orders, TacticsError};
 use serde::{Deserialize, Serialize};
 
-use crate::headquarters::{self, Headquarters};
-use crate::world::World;
-use crate::world::situation::Situation;
 use crate::checks::{StartError, check_start};
 use crate::doctrine::Doctrine;
 use crate::economy::{Form, Goal, PlanningError, Problem};
+use crate::headquarters::{self, Headquarters};
 use crate::instruction::{Instruction, InstructionError, MOST_STANDING};
 use crate::journal::Entry;
 use crate::judge::{Force, learning};
 use crate::missions::assignment::{Assignment, Request};
+use crate::world::World;
+use crate::world::situation::Situation;
 
 /// fieldcraft's AI for one side of one game.
 ///
@@ -40,7 +40,8 @@ impl General {
     /// A general for the game that `start` describes, or what is wrong with that start.
     pub fn new(start: Start, doctrine: Doctrine) -> Result<Self, StartError> {
         check_start(&start)?;
-        let mind = Mind { world: World::new(&start), headquarters: vec![Headquarters::default()], next_thought: 0 };
+        let mind =
+            Mind { world: World::new(&start), headquarters: vec![Headquarters::default()], next_thought: 0 };
         Ok(Self { start, doctrine, mind })
     }
 
@@ -81,7 +82,9 @@ impl General {
         let refuse = |cause: String| InstructionError { cause };
         instruction.fault(&self.start).map(refuse).map_or(Ok(()), Err)?;
         let (World { limits, survey, .. }, first) = (&mut self.mind.world, &mut self.mind.headquarters[0]);
-        let is_full = |count: usize| (count >= MOST_STANDING).then(|| refuse(format!("{count} of its sort stand already")));
+        let is_full = |count: usize| {
+            (count >= MOST_STANDING).then(|| refuse(format!("{count} of its sort stand already")))
+        };
         let mut assign = |request: Request| {
             is_full(first.army.assignments.len()).map_or(Ok(()), Err)?;
             first.army.assignments.push(Assignment::new(request));
@@ -89,33 +92,43 @@ impl General {
         };
         match instruction {
             Instruction::ReserveUnits { units } => limits.reserved_units.extend(units),
-            Instruction::ReleaseUnits { units } => units.iter().for_each(|unit| _ = limits.reserved_units.remove(unit)),
+            Instruction::ReleaseUnits { units } => {
+                units.iter().for_each(|unit| _ = limits.reserved_units.remove(unit))
+            }
             Instruction::ReserveStock { amounts } => limits.reserved_stock = amounts,
             Instruction::Goal { units, upgrades } => {
-                let goal = units.into_iter().fold(Goal::new(), |goal, (kind, total)| goal.with_units(kind, total));
+                let goal =
+                    units.into_iter().fold(Goal::new(), |goal, (kind, total)| goal.with_units(kind, total));
                 let goal = upgrades.into_iter().fold(goal, Goal::with_upgrade);
                 return self.pursue(goal).map_err(|error| refuse(error.to_string()));
             }
             Instruction::ForbidKinds { kinds } => limits.forbidden_kinds.extend(kinds),
-            Instruction::AllowKinds { kinds } => kinds.iter().for_each(|kind| _ = limits.forbidden_kinds.remove(kind)),
+            Instruction::AllowKinds { kinds } => {
+                kinds.iter().for_each(|kind| _ = limits.forbidden_kinds.remove(kind))
+            }
             Instruction::ForbidArea { at, radius } => {
                 is_full(limits.forbidden_areas.len()).map_or(Ok(()), Err)?;
                 limits.forbidden_areas.push((at, radius));
                 survey.fence((at, radius), 1);
             }
             Instruction::AllowArea { at } => {
-                let lifted = limits.forbidden_areas.extract_if(.., |(centre, radius)| centre.distance(at) <= *radius);
+                let lifted =
+                    limits.forbidden_areas.extract_if(.., |(centre, radius)| centre.distance(at) <= *radius);
                 lifted.for_each(|area| survey.fence(area, -1));
             }
             Instruction::Attack { at, by, units } => return assign(Request { at, holds: false, by, units }),
             Instruction::Hold { at, units } => return assign(Request { at, holds: true, by: None, units }),
             Instruction::CallOff { at } => {
-                let ended = first.army.assignments.extract_if(.., |it| at.is_none_or(|at| at.cell() == it.request.at.cell()));
+                let ended = first
+                    .army
+                    .assignments
+                    .extract_if(.., |it| at.is_none_or(|at| at.cell() == it.request.at.cell()));
                 return Ok(ended.for_each(|assignment| assignment.dismiss(&mut first.board)));
             }
             Instruction::Difficulty { level } => {
                 let names = Doctrine::built_in_names().collect::<Vec<_>>().join(", ");
-                self.doctrine = Doctrine::built_in(&level).ok_or_else(|| refuse(format!("`{level}` is not one of {names}")))?;
+                self.doctrine = Doctrine::built_in(&level)
+                    .ok_or_else(|| refuse(format!("`{level}` is not one of {names}")))?;
             }
             Instruction::Run { scope } => limits.scope = scope,
         }
@@ -132,7 +145,9 @@ impl General {
     /// to 10. `observation` is the latest that this general decided on, and holds both.
     pub fn odds(&self, observation: &Observation, ours: &[UnitId], theirs: &[UnitId]) -> f64 {
         let situation = Situation::new(&self.start, &self.doctrine, &self.mind.world, observation);
-        let force = |units: &[UnitId]| Force::of(situation.rules, units.iter().filter_map(|&id| observation.unit(id)));
+        let force = |units: &[UnitId]| {
+            Force::of(situation.rules, units.iter().filter_map(|&id| observation.unit(id)))
+        };
         force(ours).odds(&force(theirs), &situation)
     }
 
@@ -152,7 +167,8 @@ impl Player for General {
         let thinks = observation.tick >= *next_thought;
         world.take_in(&self.start, observation, thinks);
         if thinks {
-            world.experience = learning::take_in(&Situation::new(&self.start, &self.doctrine, world, observation));
+            world.experience =
+                learning::take_in(&Situation::new(&self.start, &self.doctrine, world, observation));
         }
         let whole = || Situation::new(&self.start, &self.doctrine, world, observation);
         if thinks {

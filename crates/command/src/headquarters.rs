@@ -7,14 +7,14 @@ use fieldcraft_game::{Tick, Unit};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
+use crate::blackboard::Blackboard;
+use crate::desires::{Desire, Desires};
+use crate::economy::Economy;
 use crate::journal::Topic;
 use crate::judge::Enemy;
+use crate::missions::Army;
 use crate::supervisor::Supervisor;
 use crate::world::limits::Scope;
-use crate::missions::Army;
-use crate::economy::Economy;
-use crate::desires::{Desire, Desires};
-use crate::blackboard::Blackboard;
 use crate::world::situation::Situation;
 
 /// More depots than this, all cut off from one another, share the first headquarters.
@@ -39,7 +39,9 @@ impl Headquarters {
         let (enemy, scope) = (thinks.then(|| Enemy::assess(situation)), situation.limits.scope);
         board.begin_tick(situation);
         // The economy does its long sums between the ticks on which the commanders think.
-        let has_leisure = !thinks || situation.ticks(situation.doctrine.army.reaction_beats) <= situation.tick.saturating_sub(*last_tick);
+        let has_leisure = !thinks
+            || situation.ticks(situation.doctrine.army.reaction_beats)
+                <= situation.tick.saturating_sub(*last_tick);
         *last_tick = situation.tick;
         economy.take_stock(situation, has_leisure, board);
         if let Some(enemy) = &enemy {
@@ -91,8 +93,9 @@ pub(crate) fn redraw(all: &mut Vec<Headquarters>, situation: &Situation) {
         let piece = situation.survey.piece_at(depot.position);
         all[0].seat.get_or_insert(depot.position);
         if all.len() < MOST_HEADQUARTERS && all.iter().all(|it| it.piece(situation) != Some(piece)) {
-            let board =
-                &mut all.push_mut(Headquarters { seat: Some(depot.position), ..Headquarters::default() }).board;
+            let board = &mut all
+                .push_mut(Headquarters { seat: Some(depot.position), ..Headquarters::default() })
+                .board;
             board.begin_tick(situation);
             let what = format!("Opens a headquarters at {}", depot.position.cell());
             board

@@ -110,19 +110,31 @@ impl Instruction {
     /// What is wrong with it in the game that `start` describes, if anything.
     pub(crate) fn fault(&self, start: &Start) -> Option<String> {
         let (rules, ground) = (&start.rules, &start.ground);
-        let off_map = |at: &Point| (!at.length().is_finite() || !ground.contains(at.cell())).then(|| format!("{at} is off the map"));
+        let off_map = |at: &Point| {
+            (!at.length().is_finite() || !ground.contains(at.cell())).then(|| format!("{at} is off the map"))
+        };
         match self {
             Self::ReserveStock { amounts } if amounts.len() > rules.resources.len() => {
                 Some(format!("there are {} amounts for {} resources", amounts.len(), rules.resources.len()))
             }
-            Self::ForbidKinds { kinds } | Self::AllowKinds { kinds } => {
-                kinds.iter().find(|kind| kind.0 >= rules.kinds.len()).map(|kind| format!("there is no kind {kind}"))
+            Self::ForbidKinds { kinds } | Self::AllowKinds { kinds } => kinds
+                .iter()
+                .find(|kind| kind.0 >= rules.kinds.len())
+                .map(|kind| format!("there is no kind {kind}")),
+            Self::ForbidArea { radius, .. }
+                if !(0.0..=(ground.width() + ground.height()) as f64).contains(radius) =>
+            {
+                Some(format!(
+                    "the radius is {radius}, but must be from 0 to the map's width and height together"
+                ))
             }
-            Self::ForbidArea { radius, .. } if !(0.0..=(ground.width() + ground.height()) as f64).contains(radius) => {
-                Some(format!("the radius is {radius}, but must be from 0 to the map's width and height together"))
+            Self::Attack { units: Some(0), .. } | Self::Hold { units: Some(0), .. } => {
+                Some("it asks for no units".into())
             }
-            Self::Attack { units: Some(0), .. } | Self::Hold { units: Some(0), .. } => Some("it asks for no units".into()),
-            Self::ForbidArea { at, .. } | Self::AllowArea { at } | Self::Attack { at, .. } | Self::Hold { at, .. } => off_map(at),
+            Self::ForbidArea { at, .. }
+            | Self::AllowArea { at }
+            | Self::Attack { at, .. }
+            | Self::Hold { at, .. } => off_map(at),
             Self::CallOff { at } => at.as_ref().and_then(off_map),
             _ => None,
         }

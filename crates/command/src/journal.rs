@@ -156,8 +156,11 @@ impl Decision {
     pub(crate) fn topic(self) -> Topic {
         use Decision::*;
         match self {
-            Post | Ambush | Defend | Picket | CallUp | Militia | Attack | Flank | Raid | Charge | FallBack => Topic::Squad,
-            Evacuate | Garrison | Retry | Reroute | Halt | Resume | Reinforce | Drop | Withdraw | Stand => Topic::Supervisor,
+            Post | Ambush | Defend | Picket | CallUp | Militia | Attack | Flank | Raid | Charge
+            | FallBack => Topic::Squad,
+            Evacuate | Garrison | Retry | Reroute | Halt | Resume | Reinforce | Drop | Withdraw | Stand => {
+                Topic::Supervisor
+            }
             Scout => Topic::Scouting,
             Obey | Wait | Contingency | Arrive | Warn | TakeOver | Succeed | Fail | End => Topic::Orders,
         }

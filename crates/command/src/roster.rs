@@ -85,7 +85,8 @@ impl Roster {
             if matches!(situation.status(unit), Some(Status::Done | Status::Failed(_))) {
                 lease.task = None;
             }
-            let has_lapsed = lease.owner == Owner::Host || lease.owner.is_errand() && situation.has_passed(lapse, lease.renewed);
+            let has_lapsed = lease.owner == Owner::Host
+                || lease.owner.is_errand() && situation.has_passed(lapse, lease.renewed);
             !has_lapsed && situation.unit(unit).is_some_and(|unit| unit.owner == Some(situation.player))
         });
         let is_beyond_scope = |kind: &Kind| match limits.scope {
@@ -154,7 +155,10 @@ impl Roster {
 
     /// Orders a leased unit, unless it is doing that already.
     pub fn order(&mut self, unit: UnitId, task: Task) {
-        let lease = self.leases.get_mut(&unit).filter(|it| it.owner != Owner::Host && it.task.as_ref() != Some(&task));
+        let lease = self
+            .leases
+            .get_mut(&unit)
+            .filter(|it| it.owner != Owner::Host && it.task.as_ref() != Some(&task));
         if let Some(lease) = lease {
             let replaced = lease.task.replace(task.clone());
             let replaced = self.outgoing.remove(&unit).map_or(replaced, |(_, first)| first);
@@ -164,8 +168,10 @@ impl Roster {
 
     /// Sends `unit` along `route`, unless it is on its way in that stance to within `slack` cells of the end.
     pub fn send(&mut self, unit: UnitId, route: Vec<Point>, stance: Stance, slack: f64) {
-        let is_near = |old: &[Point]| old.last().zip(route.last()).is_some_and(|(a, b)| a.distance(*b) <= slack);
-        if !matches!(self.task(unit), Some(Task::Go { route, stance: old, .. }) if *old == stance && is_near(route)) {
+        let is_near =
+            |old: &[Point]| old.last().zip(route.last()).is_some_and(|(a, b)| a.distance(*b) <= slack);
+        if !matches!(self.task(unit), Some(Task::Go { route, stance: old, .. }) if *old == stance && is_near(route))
+        {
             self.order(unit, Task::Go { route, arrive_at: None, stance });
         }
     }
@@ -173,13 +179,16 @@ impl Roster {
     /// The orders that have changed. A walk gets every turn if the engine finds none, or knows of no forbidden area.
     pub fn take_orders(&mut self, situation: &Situation) -> Vec<Order> {
         let spells_out = !situation.skills.finds_paths || !situation.limits.forbidden_areas.is_empty();
-        let changed = std::mem::take(&mut self.outgoing).into_iter().filter(|(_, (new, old))| Some(new) != old.as_ref());
+        let changed = std::mem::take(&mut self.outgoing)
+            .into_iter()
+            .filter(|(_, (new, old))| Some(new) != old.as_ref());
         let order = |(id, (mut task, _)): (UnitId, (Task, _))| {
             let walker = situation.unit(id).filter(|unit| spells_out && !situation.kind(unit).movement.flies);
             if let (Task::Go { route, .. }, Some(unit)) = (&mut task, walker)
                 && let Some(&first) = route.first()
             {
-                let way = ways::shortest(situation, unit.position, first, situation.kind(unit).footprint.radius());
+                let way =
+                    ways::shortest(situation, unit.position, first, situation.kind(unit).footprint.radius());
                 route.splice(..0, way.iter().copied().take(way.len().saturating_sub(1)).skip(1));
             }
             Order::new(id, task)

@@ -8,7 +8,6 @@ use fieldcraft_raster::Grid;
 use fieldcraft_tactics::Orders;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::world::memory::Sighting;
 use crate::checks::{check_observation, check_start};
 use crate::doctrine::Doctrine;
 use crate::economy::Goal;
@@ -16,6 +15,7 @@ use crate::general::General;
 use crate::instruction::Instruction;
 use crate::journal::Entry;
 use crate::missions::assignment::Request;
+use crate::world::memory::Sighting;
 
 const BUILD: &str = env!("FIELDCRAFT_BUILD");
 
@@ -103,7 +103,8 @@ impl Durable {
             ..Sighting::new(unit, *tick)
         };
         world.memory.recall(self.enemies.iter().map(sighting).collect());
-        (world.experience.exchanges, world.experience.losses) = (self.exchanges.into_iter().collect(), self.losses);
+        (world.experience.exchanges, world.experience.losses) =
+            (self.exchanges.into_iter().collect(), self.losses);
         self.instructions.into_iter().try_for_each(|it| general.instruct(it))?;
         general.mind.headquarters[0].board.adopt_journal(self.journal);
         self.goal.map_or(Ok(()), |goal| general.pursue(goal))?;
@@ -120,7 +121,8 @@ fn standing_instructions(general: &General) -> Vec<Instruction> {
         Instruction::ReserveStock { amounts: limits.reserved_stock.clone() },
         Instruction::ForbidKinds { kinds: limits.forbidden_kinds.iter().copied().collect() },
     ];
-    instructions.extend(limits.forbidden_areas.iter().map(|&(at, radius)| Instruction::ForbidArea { at, radius }));
+    instructions
+        .extend(limits.forbidden_areas.iter().map(|&(at, radius)| Instruction::ForbidArea { at, radius }));
     instructions.extend(general.mind.headquarters[0].army.assignments.iter().map(|it| match it.request {
         Request { at, holds: true, units, .. } => Instruction::Hold { at, units },
         Request { at, by, units, .. } => Instruction::Attack { at, by, units },

@@ -45,7 +45,8 @@ struct UnitType {
 }
 
 pub(crate) fn read(json: &str) -> Result<Rules, String> {
-    let Table { unit_types, move_conflict_resolution_strategy } = serde_json::from_str(json).map_err(|error| format!("bad rules: {error}"))?;
+    let Table { unit_types, move_conflict_resolution_strategy } =
+        serde_json::from_str(json).map_err(|error| format!("bad rules: {error}"))?;
     if unit_types.len() > MAX_TYPES {
         return Err(format!("the rules have {} unit types; the most is {MAX_TYPES}", unit_types.len()));
     }

@@ -170,8 +170,7 @@ impl Model {
 
     /// How many of `item` the player has at the start, or has paid for.
     pub fn at_start(&self, item: Item) -> u32 {
-        let litter =
-            item.litter(&self.rules);
+        let litter = item.litter(&self.rules);
         let coming = self.state.under_way.iter().map(|work| (work.item, work.count.saturating_mul(litter)));
         let all = self.state.have.iter().copied().chain(coming);
         all.filter(|it| it.0 == item).fold(0, |sum, it| sum.saturating_add(it.1))

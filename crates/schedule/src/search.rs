@@ -292,8 +292,10 @@ fn first_army(model: &Model) -> Vec<Purchase> {
 /// Whether `plan` would plainly fall short of its goal without `purchase`.
 fn is_needed(model: &Model, plan: &[Purchase], purchase: Purchase) -> bool {
     let item = model.offer(purchase.offer).item;
-    let bought: u32 = plan.iter().filter(|it| model.offer(it.offer).item == item).map(|&it| model.count(it)).sum();
-    let left = f64::from(model.at_start(item)) + f64::from(bought - model.count(purchase)) * f64::from(item.litter(&model.rules));
+    let bought: u32 =
+        plan.iter().filter(|it| model.offer(it.offer).item == item).map(|&it| model.count(it)).sum();
+    let left = f64::from(model.at_start(item))
+        + f64::from(bought - model.count(purchase)) * f64::from(item.litter(&model.rules));
     model.deadline().is_none() && left < model.wanted[model.offer_of(item) as usize]
 }
 

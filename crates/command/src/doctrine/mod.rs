@@ -14,7 +14,9 @@ mod section;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use self::army::{ArmySettings, AttackSettings, DefenceSettings, RaidSettings, ScoutingSettings, SkirmishSettings};
+use self::army::{
+    ArmySettings, AttackSettings, DefenceSettings, RaidSettings, ScoutingSettings, SkirmishSettings,
+};
 pub(crate) use self::desires::{DesireSettings, SupervisionSettings};
 use self::economy::{BuildingSettings, EconomySettings, GatheringSettings, OpeningSettings};
 use self::ground::{FormationSettings, PostSettings};

@@ -8,10 +8,10 @@ use super::goal::Goal;
 use super::jobs::{Jobs, StepRef};
 use super::ledger::Ledger;
 use super::work::{Making, Work, is_unit};
-use crate::journal::counted;
 use crate::blackboard::Blackboard;
-use crate::world::situation::Situation;
+use crate::journal::counted;
 use crate::journal::{Detail, PlannedStep, Purpose, StepState, Topic};
+use crate::world::situation::Situation;
 
 /// How many of the steps that wait are looked at on one tick.
 const LOOKAHEAD: usize = 24;

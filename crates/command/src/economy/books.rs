@@ -5,16 +5,15 @@ use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
 use super::expansion::{self, Field};
-use super::{fortify, improvement};
 use super::income::Income;
 use super::jobs::Jobs;
 use super::opening::Opening;
 use super::tech::Tech;
 use super::work::all_items;
+use super::{fortify, improvement};
 use crate::sites::BadSites;
 use crate::world::roles::is_gatherer;
 use crate::world::situation::Situation;
-
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Books {
@@ -107,7 +106,8 @@ impl Books {
             Opening::default()
         };
         self.income.mines.iter_mut().for_each(|mine| mine.is_in_the_way = Some(mine.id) == self.opening.dig);
-        (self.improvement, self.tower) = (improvement::best(situation, &tech), fortify::best_tower(situation, &tech));
+        (self.improvement, self.tower) =
+            (improvement::best(situation, &tech), fortify::best_tower(situation, &tech));
         let mut lives: Vec<_> = (0..means.len()).map(|it| (it, self.life(situation, it, rates))).collect();
         lives.sort_by(|a, b| a.1.total_cmp(&b.1));
         let wild = lives.into_iter().filter(|&(resource, _)| self.income.farms[resource].is_none());
@@ -150,7 +150,8 @@ impl Books {
         let elapsed = f64::from(situation.tick.saturating_sub(*then));
         // On a tick that pays for something, what came in cannot be told.
         if stock.iter().zip(before).all(|(now, before)| now >= before) && !before.is_empty() {
-            let kept = (1.0 - elapsed / situation.long_ticks(situation.doctrine.gathering.waste_beats)).max(0.0);
+            let kept =
+                (1.0 - elapsed / situation.long_ticks(situation.doctrine.gathering.waste_beats)).max(0.0);
             let earned: f64 = stock.iter().zip(before).map(|(now, before)| f64::from(now - before)).sum();
             self.earned = kept * self.earned + earned;
             self.expected = kept * self.expected
@@ -168,7 +169,9 @@ impl Books {
             .map_or(1, |it| it.load.max(1));
         // Loads come in lumps, so a few of them prove little.
         let doubt = 6.0 * f64::from(load) * self.income.hands.max(4.0);
-        (1.0 - (self.earned + (1.0 - situation.doctrine.gathering.usual_waste_share) * doubt) / (self.expected + doubt)).clamp(0.0, 0.5)
+        (1.0 - (self.earned + (1.0 - situation.doctrine.gathering.usual_waste_share) * doubt)
+            / (self.expected + doubt))
+            .clamp(0.0, 0.5)
     }
 
     /// All of `resource` that we have or know how to get.
@@ -178,7 +181,8 @@ impl Books {
             .own
             .iter()
             .filter(|it| is_gatherer(situation.kind(it)) && it.carrying.unwrap_or(0) == resource);
-        let in_hand: f64 = carried.map(|it| f64::from(it.amount)).chain(situation.stock().nth(resource)).sum();
+        let in_hand: f64 =
+            carried.map(|it| f64::from(it.amount)).chain(situation.stock().nth(resource)).sum();
         if situation.rules.kinds.iter().any(earns) {
             f64::INFINITY
         } else {

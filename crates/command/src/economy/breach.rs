@@ -25,7 +25,8 @@ pub(super) fn towards(situation: &Situation, goal: Point, load: u32) -> Option<B
     }
     let loads = |deposit: &Unit| deposit.amount.div_ceil(load.max(1));
     let walk_per_load = situation.doctrine.opening.load_bodies * situation.roles.body;
-    let speeds = covering.map(|it| it.map_or(1.0, |it| 1.0 / (1.0 + f64::from(loads(it)) * walk_per_load) as f32));
+    let speeds =
+        covering.map(|it| it.map_or(1.0, |it| 1.0 / (1.0 + f64::from(loads(it)) * walk_per_load) as f32));
     let costs = CostMap::new(ground.width(), ground.height()).with(Layer::Speed, &speeds).ok()?;
     let router = Router::new(&ground.map(|&it| rules.walking_speed(it) > 0.0));
     let route = router.find(&Query::new(situation.home, goal).costs(&costs, Personality::DIRECT)).ok()??;
@@ -35,5 +36,8 @@ pub(super) fn towards(situation: &Situation, goal: Point, load: u32) -> Option<B
     let walked = beside.zip(&cells[1..]).flat_map(|(corner, &cell)| [corner, cell]);
     let mut crossed: Vec<&Unit> = walked.filter_map(|cell| *covering.get(cell)?).collect();
     crossed.dedup_by_key(|deposit| deposit.id);
-    Some(Breach { first: crossed.first()?.id, loads: crossed.into_iter().map(loads).fold(0, u32::saturating_add) })
+    Some(Breach {
+        first: crossed.first()?.id,
+        loads: crossed.into_iter().map(loads).fold(0, u32::saturating_add),
+    })
 }

@@ -4,7 +4,6 @@ use super::income::Income;
 use super::work::Making;
 use crate::world::situation::Situation;
 
-
 /// The shares for paying for `purchases` in order, beginning with the `stock`.
 pub(super) fn shares(
     situation: &Situation,
@@ -34,7 +33,8 @@ pub(super) fn shares(
     let even = 1.0 / shares.len() as f64;
     // However little is lacking, it takes a whole gatherer to fetch it.
     let one = even.min(1.0 / income.hands.max(1.0));
-    let share =
-        |(share, is_pressing): (&f64, bool)| (share / sum).max(if is_pressing { one } else { situation.doctrine.gathering.least_share });
+    let share = |(share, is_pressing): (&f64, bool)| {
+        (share / sum).max(if is_pressing { one } else { situation.doctrine.gathering.least_share })
+    };
     shares.iter().zip(is_pressing).map(|it| if sum > 0.0 { share(it) } else { even }).collect()
 }

@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::income::Income;
 use super::patches::{self, Patch};
 use super::tech::Tech;
+use crate::pick::least;
 use crate::sites::{self, BadSites};
 use crate::world::roles::worth;
-use crate::pick::{least};
 use crate::world::situation::Situation;
-
 
 /// A depot that should be built by a patch.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

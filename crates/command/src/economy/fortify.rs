@@ -17,7 +17,9 @@ pub(super) fn best_tower(situation: &Situation, tech: &Tech) -> Option<KindId> {
     let odds = |&(id, kind): &(KindId, &Kind)| {
         let (mut tower, mut raiders) = (Force::default(), Force::default());
         tower.add(id, 1.0);
-        for &soldier in soldiers.iter().filter(|&&it| situation.roles.fights_in_the_field(rules, rules.kind(it))).take(8) {
+        for &soldier in
+            soldiers.iter().filter(|&&it| situation.roles.fights_in_the_field(rules, rules.kind(it))).take(8)
+        {
             raiders.add(soldier, worth(kind) / worth(rules.kind(soldier)) / soldiers.len().min(8) as f64);
         }
         tower.odds(&raiders, situation)
@@ -30,16 +32,32 @@ pub(super) fn best_tower(situation: &Situation, tech: &Tech) -> Option<KindId> {
 pub(super) fn urge(situation: &Situation, tower: Option<KindId>) -> Urge {
     let (rules, settings) = (situation.rules, &situation.doctrine.defence);
     let towers = situation.own.iter().filter(|unit| is_tower(situation.kind(unit))).count();
-    let Some(kind) = tower.or(situation.roles.wall).map(|id| rules.kind(id)).filter(|_| towers < settings.most_towers as usize) else {
+    let Some(kind) = tower
+        .or(situation.roles.wall)
+        .map(|id| rules.kind(id))
+        .filter(|_| towers < settings.most_towers as usize)
+    else {
         return Urge::new(0.0, "there is nothing more to fortify with");
     };
-    let soldiers = situation.memory.enemies().map(|seen| &seen.unit).filter(|it| situation.roles.is_soldier(situation.kind(it)));
+    let soldiers = situation
+        .memory
+        .enemies()
+        .map(|seen| &seen.unit)
+        .filter(|it| situation.roles.is_soldier(situation.kind(it)));
     let theirs = Force::of(rules, soldiers).worth(rules);
-    let ours = Force::of(rules, situation.soldiers()).worth(rules) + (towers + 1) as f64 * settings.tower_worth_ratio * worth(kind);
-    let affordable = situation.stock().zip(&kind.cost).map(|(stock, &due)| stock / f64::from(due)).fold(f64::MAX, f64::min);
+    let ours = Force::of(rules, situation.soldiers()).worth(rules)
+        + (towers + 1) as f64 * settings.tower_worth_ratio * worth(kind);
+    let affordable = situation
+        .stock()
+        .zip(&kind.cost)
+        .map(|(stock, &due)| stock / f64::from(due))
+        .fold(f64::MAX, f64::min);
     let (need, wealth) = (theirs / ours, affordable / (settings.idle_tower_units * (towers + 1) as f64));
     match need >= wealth {
-        true => Urge::new(settings.even_fortify_level * need, format!("what is known of their army is worth {theirs:.0}, and our defence {ours:.0}")),
+        true => Urge::new(
+            settings.even_fortify_level * need,
+            format!("what is known of their army is worth {theirs:.0}, and our defence {ours:.0}"),
+        ),
         false => Urge::new(settings.even_fortify_level * wealth, "stock is lying idle"),
     }
 }

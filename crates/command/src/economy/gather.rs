@@ -11,13 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use super::books::Books;
 use super::income::{Income, Mine};
-use crate::journal::Topic;
-use crate::roster::Owner;
 use crate::blackboard::Blackboard;
+use crate::journal::Topic;
+use crate::pick::least;
+use crate::roster::Owner;
 use crate::world::roles::is_gatherer;
-use crate::pick::{least};
 use crate::world::situation::Situation;
-
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Post {
@@ -71,7 +70,8 @@ impl Crews<'_> {
 impl Gathering {
     /// Has gatherers leave the deposits that lie in `dangers`.
     pub fn heed_raids(&mut self, dangers: &[(Point, f64)], income: &Income, board: &mut Blackboard) {
-        let is_raided = |mine: &&Mine| dangers.iter().any(|&(centre, radius)| centre.distance(mine.at) <= radius);
+        let is_raided =
+            |mine: &&Mine| dangers.iter().any(|&(centre, radius)| centre.distance(mine.at) <= radius);
         let (raided, safe): (Vec<&Mine>, Vec<&Mine>) = income.mines.iter().partition(is_raided);
         let is_worked = |mine: &Mine| self.posts.values().any(|post| post.deposit == mine.id);
         let fresh = raided.iter().find(|mine| !self.raided.contains(&mine.id) && is_worked(mine));
@@ -137,7 +137,14 @@ impl Gathering {
         self.rates = crews.rates;
     }
 
-    fn send(&mut self, situation: &Situation, unit: &Unit, mine: &Mine, shares: &[f64], board: &mut Blackboard) {
+    fn send(
+        &mut self,
+        situation: &Situation,
+        unit: &Unit,
+        mine: &Mine,
+        shares: &[f64],
+        board: &mut Blackboard,
+    ) {
         board.roster.order(unit.id, Task::Gather { deposit: mine.id });
         let old = self.posts.get(&unit.id).filter(|old| old.resource == mine.resource);
         let (is_new, since) = (old.is_none(), old.map_or(situation.tick, |old| old.since));
@@ -154,7 +161,9 @@ impl Gathering {
     }
 
     fn note_failures(&mut self, situation: &Situation, board: &Blackboard) {
-        self.shunned.retain(|_, &mut (since, _)| !situation.has_passed(2.0 * situation.doctrine.gathering.longest_shun_beats, since));
+        self.shunned.retain(|_, &mut (since, _)| {
+            !situation.has_passed(2.0 * situation.doctrine.gathering.longest_shun_beats, since)
+        });
         self.posts.retain(|&unit, post| {
             let gathers = board.roster.owner(unit) == Some(Owner::Gathering);
             let (since, beats) = self.shunned.get(&post.deposit).copied().unwrap_or((0, 0.5));
@@ -180,14 +189,19 @@ impl Gathering {
         prices: &[f64],
     ) -> Option<usize> {
         let (mines, piece) = (crews.mines, situation.survey.piece_at(unit.position));
-        let shift_length = situation.kind(unit).speed * situation.long_ticks(situation.doctrine.gathering.shift_beats);
+        let shift_length =
+            situation.kind(unit).speed * situation.long_ticks(situation.doctrine.gathering.shift_beats);
         let is_shunned =
             |id| self.shunned.get(&id).is_some_and(|&(since, beats)| !situation.has_passed(beats, since));
         let rated = mines.iter().enumerate().filter_map(|(index, mine)| {
             let is_open = present == Some(index)
                 || !is_shunned(mine.id) && situation.survey.piece_at(mine.stand) == piece;
             let income = Crews::income(situation, unit, mine);
-            let danger = if self.raided.contains(&mine.id) { situation.doctrine.gathering.raid_aversion_ratio } else { 1.0 };
+            let danger = if self.raided.contains(&mine.id) {
+                situation.doctrine.gathering.raid_aversion_ratio
+            } else {
+                1.0
+            };
             let ease = if present == Some(index) {
                 situation.doctrine.gathering.switch_ratio
             } else {

@@ -11,11 +11,11 @@ use super::ledger::Ledger;
 use super::tech::Tech;
 use super::work::{Making, Work, is_unit};
 use super::{Goal, expansion, ground, patches};
-use crate::journal::Topic;
-use crate::sites::BadSites;
 use crate::blackboard::Blackboard;
+use crate::journal::Topic;
+use crate::pick::least;
+use crate::sites::BadSites;
 use crate::world::roles::worth;
-use crate::pick::{least};
 use crate::world::situation::Situation;
 
 /// The most units of a kind that it looks ahead to.

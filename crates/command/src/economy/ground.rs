@@ -7,8 +7,8 @@ use fieldcraft_schedule::{self as schedule, State};
 use super::books::Books;
 use super::needs::army_lead;
 use super::patches::{self, Patch};
-use super::timing::Means;
 use super::{Goal, expansion};
+use crate::sites::BadSites;
 use crate::world::roles::worth;
 use crate::world::situation::Situation;
 
@@ -17,23 +17,29 @@ const MOST_UNSERVED: usize = 3;
 
 /// Whether a `depot` may be built before it is needed.
 pub(super) fn may_invest_in(situation: &Situation, books: &Books, depot: &Kind) -> bool {
-    let is_cheap = situation
-        .roles
-        .gatherer
-        .is_some_and(|it| worth(depot) <= situation.doctrine.building.cheap_depot_units * worth(situation.rules.kind(it)));
+    let is_cheap = situation.roles.gatherer.is_some_and(|it| {
+        worth(depot) <= situation.doctrine.building.cheap_depot_units * worth(situation.rules.kind(it))
+    });
     let guard = situation.doctrine.economy.expansion_guard_share * worth(depot);
     let is_wanted = situation.doctrine.desires.expand > 0.0 && books.must_move_on(situation) != Some(false);
     is_cheap || is_wanted && army_lead(situation) >= guard
 }
 
 /// Puts the patches into `state`, and gives the middle of each.
-pub(super) fn describe(situation: &Situation, means: &Means, goal: &Goal, state: &mut State) -> Vec<Point> {
+pub(super) fn describe(
+    situation: &Situation,
+    books: &Books,
+    bad_sites: &BadSites,
+    goal: &Goal,
+    state: &mut State,
+) -> Vec<Point> {
     let (rules, radius) = (situation.own_rules, patches::radius(situation));
     let depots = || rules.all_kinds().filter(|(_, kind)| kind.depot);
-    let ample = situation.doctrine.building.ample_return_ratio * depots().map(|(_, kind)| worth(kind)).fold(f64::INFINITY, f64::min);
+    let ample = situation.doctrine.building.ample_return_ratio
+        * depots().map(|(_, kind)| worth(kind)).fold(f64::INFINITY, f64::min);
     let mut middles = Vec::new();
     for resource in 0..rules.resources.len() {
-        let patches = means.books.income.patches.iter().filter(|patch| patch.resource == resource);
+        let patches = books.income.patches.iter().filter(|patch| patch.resource == resource);
         let (served, mut unserved): (Vec<&Patch>, Vec<&Patch>) = patches.partition(|patch| patch.is_served);
         let promise = |patch: &Patch| {
             let is_named = goal.site.is_some_and(|(_, at)| at.distance(patch.middle) <= radius);
@@ -70,7 +76,7 @@ pub(super) fn describe(situation: &Situation, means: &Means, goal: &Goal, state:
             });
         }
         for patch in listed {
-            let allowed = expansion::depots_for(situation, &patch, means.bad_sites);
+            let allowed = expansion::depots_for(situation, &patch, bad_sites);
             state
                 .barred_depots
                 .extend(depots().filter(|it| !allowed.contains(&it.0)).map(|it| (it.0, middles.len())));

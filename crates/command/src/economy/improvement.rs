@@ -4,10 +4,9 @@ use fieldcraft_game::{ArmourRule, Change, Kind, Rules, Stat, Upgrade, Weapon};
 use fieldcraft_schedule::Item;
 
 use super::tech::Tech;
+use crate::pick::least;
 use crate::world::roles::worth;
-use crate::pick::{least};
 use crate::world::situation::Situation;
-
 
 /// What adds most to the army for its cost, prerequisites included, with that ratio.
 pub(super) fn best(situation: &Situation, tech: &Tech) -> Option<(Item, f64)> {

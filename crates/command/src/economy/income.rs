@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::lodes::{self, Lode, usual_gatherer};
 use super::patches::{self, Patch};
+use crate::pick::least;
 use crate::world::roles::{is_farm, is_gatherer, short_walk, worth};
-use crate::pick::{least};
 use crate::world::situation::Situation;
 
 /// A seat that would empty its deposit too soon is filled after the others.
@@ -246,10 +246,13 @@ fn assay(situation: &Situation, lode: &Lode) -> Option<Mine> {
     // Those who are walking leave room for others, but a field keeps its own.
     let per_slot =
         if deposit.owner.is_some() { 1.0 } else { rules.gather_rate(gatherer, deposit.kind) / rate };
-    let seats = (f64::from(yields.slots.max(1)) * per_slot.min(situation.doctrine.gathering.slot_ratio) - 1e-9).ceil() as usize;
+    let seats = (f64::from(yields.slots.max(1)) * per_slot.min(situation.doctrine.gathering.slot_ratio)
+        - 1e-9)
+        .ceil() as usize;
     let lifetime_yield = rate * situation.long_ticks(settings.deposit_life_beats);
     let amount = f64::from(deposit.amount);
-    let pays = lifetime_yield >= situation.doctrine.gathering.least_return_ratio * worth(rules.kind(gatherer));
+    let pays =
+        lifetime_yield >= situation.doctrine.gathering.least_return_ratio * worth(rules.kind(gatherer));
     Some(Mine {
         id: deposit.id,
         kind: deposit.kind,

@@ -6,9 +6,9 @@ use fieldcraft_schedule::{self as schedule, Item};
 use serde::{Deserialize, Serialize};
 
 use super::work::{Making, Work};
-use crate::roster::Owner;
 use crate::blackboard::Blackboard;
-use crate::pick::{nearest};
+use crate::pick::nearest;
+use crate::roster::Owner;
 use crate::world::situation::Situation;
 
 /// A plan's number and an index into its steps.
@@ -132,7 +132,13 @@ impl Jobs {
         stock
     }
 
-    pub fn start(&mut self, situation: &Situation, grant: Grant, step: Option<StepRef>, board: &mut Blackboard) {
+    pub fn start(
+        &mut self,
+        situation: &Situation,
+        grant: Grant,
+        step: Option<StepRef>,
+        board: &mut Blackboard,
+    ) {
         let (Grant { work, unit, site, walk }, rules) = (grant, situation.own_rules);
         let (task, time) = match work {
             Work::Move { to, .. } => {

@@ -9,12 +9,11 @@ use super::jobs::{Grant, Jobs, free_units};
 use super::opening::WarChest;
 use super::setbacks::Setbacks;
 use super::work::{Making, Work};
-use crate::roster::Owner;
-use crate::sites::{self, BadSites};
 use crate::blackboard::Blackboard;
 use crate::pick::{least, nearest};
+use crate::roster::Owner;
+use crate::sites::{self, BadSites};
 use crate::world::situation::Situation;
-
 
 pub(super) struct Ledger<'a> {
     rules: &'a Rules,
@@ -184,7 +183,9 @@ impl<'a> Ledger<'a> {
         let due = making.cost(self.rules).enumerate().filter(|&(_, amount)| amount > 0.0);
         due.clone().for_each(|(it, amount)| self.owed[it] += amount);
         let waits = due.clone().map(|(it, _)| (self.owed[it] - self.free[it]) / self.rates[it].max(1e-9));
-        let wait = waits.fold(f64::from(wait), f64::max).min(situation.long_ticks(situation.doctrine.building.longest_wait_beats));
+        let wait = waits
+            .fold(f64::from(wait), f64::max)
+            .min(situation.long_ticks(situation.doctrine.building.longest_wait_beats));
         due.for_each(|(it, _)| self.held[it] = self.held[it].max(self.owed[it] - self.rates[it] * wait));
         None
     }
@@ -210,7 +211,8 @@ impl<'a> Ledger<'a> {
     ) -> Option<&'s Unit> {
         let detour = f64::from(situation.ticks(situation.doctrine.building.load_detour_beats));
         least(free_units(situation, kinds, board).filter(|unit| !self.claimed.contains(&unit.id)), |unit| {
-            let is_missed = (self.holdings.finished(unit.kind) as usize) < (situation.doctrine.economy.few_gatherer_units as usize)
+            let is_missed = (self.holdings.finished(unit.kind) as usize)
+                < (situation.doctrine.economy.few_gatherer_units as usize)
                 && board.roster.owner(unit.id) == Some(Owner::Gathering);
             let detours = f64::from(u8::from(unit.amount > 0) + u8::from(is_missed));
             unit.position.distance(near) + detours * detour * situation.kind(unit).speed

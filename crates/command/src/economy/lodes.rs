@@ -3,8 +3,8 @@
 use fieldcraft_game::{Aim, KindId, Unit};
 use fieldcraft_raster::{Cell, Point, Rect};
 
-use crate::world::roles::{is_armed, is_gatherer, reach_of, short_walk};
 use crate::pick::{least, nearest};
+use crate::world::roles::{is_armed, is_gatherer, reach_of, short_walk};
 use crate::world::situation::Situation;
 use crate::world::survey::cells_under;
 
@@ -53,16 +53,24 @@ pub(super) fn find<'a>(
             && usual_gatherer(situation, id).is_some()
     };
     let is_worked: Vec<bool> = rules.all_kinds().map(is_worked).collect();
-    let mut rivals: Vec<Point> = situation.enemies_where(|kind| kind.depot).map(|seen| seen.unit.position).collect();
+    let mut rivals: Vec<Point> =
+        situation.enemies_where(|kind| kind.depot).map(|seen| seen.unit.position).collect();
     // A scout may see the enemy's deposits and not his depot.
     let has_enemy = rules.fog && rules.aim != Aim::Gather && situation.enemy_seat().is_none();
-    rivals.extend(has_enemy.then(|| situation.opposite_home()).filter(|at| at.distance(situation.home) > situation.spans(2.0)));
-    let forts: Vec<&Unit> = situation.enemies_where(|kind| kind.is_building() && is_armed(kind)).map(|seen| &seen.unit).collect();
+    rivals.extend(
+        has_enemy
+            .then(|| situation.opposite_home())
+            .filter(|at| at.distance(situation.home) > situation.spans(2.0)),
+    );
+    let forts: Vec<&Unit> =
+        situation.enemies_where(|kind| kind.is_building() && is_armed(kind)).map(|seen| &seen.unit).collect();
     let gatherer = situation.roles.gatherer.map(|id| rules.kind(id));
     let arms = gatherer.map_or(0.0, |kind| 2.0 * (kind.reach + kind.footprint.radius()));
     let owned = situation.own.iter().copied().filter(|unit| !unit.unfinished);
     let deposits =
-        situation.deposits.iter().chain(owned).filter(|unit| is_worked[unit.kind.0] && unit.amount > 0 && !situation.limits.forbids(unit.position));
+        situation.deposits.iter().chain(owned).filter(|unit| {
+            is_worked[unit.kind.0] && unit.amount > 0 && !situation.limits.forbids(unit.position)
+        });
     let lode = |unit: &'a Unit| {
         let (footprint, at) = (situation.kind(unit).footprint, unit.position);
         let (depot, gap) = match nearest(at, depots.iter(), |(_, at)| *at) {
@@ -70,7 +78,7 @@ pub(super) fn find<'a>(
             None => (situation.home, at.distance(situation.home).max(short_walk(rules))),
         };
         let is_theirs = rivals.iter().any(|rival| 2.0 * rival.distance(at) < depot.distance(at))
- || forts.iter().any(|it| it.position.distance(at) <= reach_of(situation.kind(it), None));
+            || forts.iter().any(|it| it.position.distance(at) <= reach_of(situation.kind(it), None));
         (!is_theirs).then(|| Lode {
             unit,
             depot,

@@ -51,7 +51,8 @@ impl Means<'_> {
         candidates.retain(|it| !self.books.opening.is_walled_off || 2.0 * it.range + 1e-9 >= longest);
         let fights = |it: &&Candidate| situation.roles.fights_in_the_field(rules, rules.kind(it.kind));
         let soonest = candidates.iter().filter(fights).map(|it| it.time_share).fold(0.0, f64::max);
-        let is_open = |it: &Candidate| it.time_share >= soonest * (1.0 - situation.doctrine.economy.open_share);
+        let is_open =
+            |it: &Candidate| it.time_share >= soonest * (1.0 - situation.doctrine.economy.open_share);
         let mut mixes: Vec<Vec<(&Candidate, f64)>> = Vec::new();
         for (index, first) in candidates.iter().enumerate().filter(|it| fights(&it.1) && is_open(it.1)) {
             mixes.push(vec![(first, 1.0)]);
@@ -61,15 +62,20 @@ impl Means<'_> {
                     false => f64::from(u8::from(!self.is_urgent)) * second.time_share / soonest,
                 };
                 // Nothing more is begun before the first soldiers can be trained.
-                let waits = !first.missing.is_empty() && second.missing.iter().any(|it| !first.missing.contains(it));
+                let waits =
+                    !first.missing.is_empty() && second.missing.iter().any(|it| !first.missing.contains(it));
                 let most = if waits { 0.0 } else { most };
-                let shares = SHARES.into_iter().filter(|&share| share <= most && (share < 0.5 || fights(&second)));
+                let shares =
+                    SHARES.into_iter().filter(|&share| share <= most && (share < 0.5 || fights(&second)));
                 mixes.extend(shares.map(|share| vec![(first, 1.0 - share), (second, share)]));
             }
         }
         // Against an enemy that is sure to lose, the forecast would only seek the cheapest shield.
         let best_bonus = candidates.iter().map(|it| self.range_bonus(it, longest)).fold(1.0, f64::max);
-        let present = Force::of(rules, situation.own_where(|kind| kind.is_mobile() && !situation.roles.is_worker(kind)));
+        let present = Force::of(
+            rules,
+            situation.own_where(|kind| kind.is_mobile() && !situation.roles.is_worker(kind)),
+        );
         let rated = mixes.iter().filter_map(|mix| {
             let (counts, mut force) = (self.counts(mix)?, present.clone());
             for (&(candidate, _), &count) in mix.iter().zip(&counts) {
@@ -96,26 +102,40 @@ impl Means<'_> {
         let has_maker = rules.kind(kind).made_by.iter().any(|maker| !self.busy.contains(maker));
         let missing = self.tech.missing(Item::Kind(kind)).filter(|_| has_maker)?;
         let delay: f64 = missing.iter().map(|product| f64::from(product.time(rules))).sum();
-        let saving = missing.iter().map(|product| income.price(product.cost(rules))).sum::<f64>() / self.budget.max(1.0);
+        let saving = missing.iter().map(|product| income.price(product.cost(rules))).sum::<f64>()
+            / self.budget.max(1.0);
         let range = rules.kind(kind).weapon.as_ref().map_or(0.0, |weapon| weapon.range);
-        let time_share = (1.0 - delay / self.horizon - saving).max(0.05 / (1.0 + saving + delay / self.horizon));
-        Some(Candidate { kind, missing, time_share, range, price: income.price(&rules.kind(kind).cost).max(1.0) })
+        let time_share =
+            (1.0 - delay / self.horizon - saving).max(0.05 / (1.0 + saving + delay / self.horizon));
+        Some(Candidate {
+            kind,
+            missing,
+            time_share,
+            range,
+            price: income.price(&rules.kind(kind).cost).max(1.0),
+        })
     }
 
     fn candidates(&self) -> Vec<Candidate> {
         let (rules, roles) = (self.situation.own_rules, self.situation.roles);
         let value = |candidate: &Candidate| {
             let kind = rules.kind(candidate.kind);
-            let rate = |one: &Kind, other: &Kind| rules.best_weapon(one, None, other).map_or(0.0, |(_, rate)| rate);
+            let rate =
+                |one: &Kind, other: &Kind| rules.best_weapon(one, None, other).map_or(0.0, |(_, rate)| rate);
             let foes = roles.soldiers.iter().map(|&foe| rules.kind(foe));
-            let (dealt, taken) = foes.fold((0.0, 1e-9), |(dealt, taken), foe| (dealt + rate(kind, foe), taken + rate(foe, kind)));
+            let (dealt, taken) = foes
+                .fold((0.0, 1e-9), |(dealt, taken), foe| (dealt + rate(kind, foe), taken + rate(foe, kind)));
             let range = 1.0 + reach_of(kind, None) / roles.span;
-            (dealt * f64::from(kind.hit_points) / taken).sqrt() * range * candidate.time_share / candidate.price
+            (dealt * f64::from(kind.hit_points) / taken).sqrt() * range * candidate.time_share
+                / candidate.price
         };
         let soldiers = roles.soldiers.iter().filter(|&&id| roles.fights_in_the_field(rules, rules.kind(id)));
-        let mut rated: Vec<_> = soldiers.filter_map(|&id| self.candidate(id)).map(|it| (value(&it), it)).collect();
+        let mut rated: Vec<_> =
+            soldiers.filter_map(|&id| self.candidate(id)).map(|it| (value(&it), it)).collect();
         rated.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let healers = rules.all_kinds().filter(|(_, it)| it.is_mobile() && it.healing.is_some() && !roles.is_soldier(it));
+        let healers = rules
+            .all_kinds()
+            .filter(|(_, it)| it.is_mobile() && it.healing.is_some() && !roles.is_soldier(it));
         let healer = healers.filter(|it| !it.1.made_by.is_empty()).find_map(|(id, _)| self.candidate(id));
         rated.into_iter().take(MOST_KINDS).map(|(_, candidate)| candidate).chain(healer).collect()
     }
@@ -123,62 +143,91 @@ impl Means<'_> {
     /// 1, and more for the share of `enemy` that `force` has too little to hit with. That part wins in the end by itself.
     fn helplessness(&self, force: &Force, enemy: &Force) -> f64 {
         let rules = self.situation.rules;
-        let share = |side: &Force, (kind, count): (KindId, f64)| count * worth(rules.kind(kind)) / side.worth(rules).max(1.0);
-        let unanswered = |foe: (KindId, f64)| {
-            let can_hit = |it: &(KindId, f64)| rules.best_weapon(rules.kind(it.0), None, rules.kind(foe.0)).is_some();
-            (share(enemy, foe) - force.kinds().filter(can_hit).map(|it| share(force, it)).sum::<f64>() / 2.0).max(0.0)
+        let share = |side: &Force, (kind, count): (KindId, f64)| {
+            count * worth(rules.kind(kind)) / side.worth(rules).max(1.0)
         };
-        let has_gap = |foe: &(KindId, f64)| force.kinds().any(|it| rules.best_weapon(rules.kind(it.0), None, rules.kind(foe.0)).is_none() && rules.kind(it.0).weapon.is_some());
-        1.0 + self.situation.doctrine.economy.helpless_weight * enemy.kinds().filter(has_gap).map(unanswered).sum::<f64>()
+        let unanswered = |foe: (KindId, f64)| {
+            let can_hit =
+                |it: &(KindId, f64)| rules.best_weapon(rules.kind(it.0), None, rules.kind(foe.0)).is_some();
+            (share(enemy, foe) - force.kinds().filter(can_hit).map(|it| share(force, it)).sum::<f64>() / 2.0)
+                .max(0.0)
+        };
+        let has_gap = |foe: &(KindId, f64)| {
+            force.kinds().any(|it| {
+                rules.best_weapon(rules.kind(it.0), None, rules.kind(foe.0)).is_none()
+                    && rules.kind(it.0).weapon.is_some()
+            })
+        };
+        1.0 + self.situation.doctrine.economy.helpless_weight
+            * enemy.kinds().filter(has_gap).map(unanswered).sum::<f64>()
     }
 
     /// The room under the cap that workers leave.
     fn room(&self) -> f64 {
         let Self { situation, books, tech, .. } = self;
         let workers = situation.roles.gatherer.map_or(0, |it| tech.count(Item::Kind(it))) as usize;
-        let for_workers = (books.income.wanted.saturating_sub(workers) as f64).min(books.trainable(situation, self.horizon));
+        let for_workers = (books.income.wanted.saturating_sub(workers) as f64)
+            .min(books.trainable(situation, self.horizon));
         (tech.room_left() - for_workers).max(tech.room_left() / 2.0)
     }
 
     /// How many of each kind in `mix` its share buys. `None` if that is none of one.
     fn counts(&self, mix: &[(&Candidate, f64)]) -> Option<Vec<f64>> {
         let (rules, room) = (self.situation.own_rules, self.room());
-        let mut missing: Vec<Item> = mix.iter().flat_map(|(candidate, _)| candidate.missing.clone()).collect();
+        let mut missing: Vec<Item> =
+            mix.iter().flat_map(|(candidate, _)| candidate.missing.clone()).collect();
         missing.sort();
         missing.dedup();
-        let left = self.budget - missing.iter().map(|product| self.books.income.price(product.cost(rules))).sum::<f64>();
+        let left = self.budget
+            - missing.iter().map(|product| self.books.income.price(product.cost(rules))).sum::<f64>();
         let count = |&(candidate, share): &(&Candidate, f64)| {
-            let (kind, limit) = (rules.kind(candidate.kind), self.tech.holdings.left_of_limit(rules, candidate.kind));
+            let (kind, limit) =
+                (rules.kind(candidate.kind), self.tech.holdings.left_of_limit(rules, candidate.kind));
             let places = room / f64::from(kind.population);
             let most = (share * places.min(self.payable(kind))).min(limit.into());
-            let count = self.affordable(candidate, left * share).min(most.max(most.ceil().min(1.0).min(places.floor())));
+            let count = self
+                .affordable(candidate, left * share)
+                .min(most.max(most.ceil().min(1.0).min(places.floor())));
             // A first soldier is wanted however long it takes to pay for.
-            let count = if mix.len() == 1 && most >= 1.0 && self.busy.is_empty() { count.max(1.0) } else { count };
+            let count =
+                if mix.len() == 1 && most >= 1.0 && self.busy.is_empty() { count.max(1.0) } else { count };
             (count >= 1.0).then_some(count)
         };
         let counts: Vec<f64> = mix.iter().map(count).collect::<Option<_>>()?;
-        let taken = mix.iter().zip(&counts).map(|(it, count)| count.floor() * f64::from(rules.kind(it.0.kind).population));
+        let taken = mix
+            .iter()
+            .zip(&counts)
+            .map(|(it, count)| count.floor() * f64::from(rules.kind(it.0.kind).population));
         (taken.sum::<f64>() <= self.tech.room_left()).then_some(counts)
     }
 
     /// How many of `kind` the scarcest of its resources would pay for.
     fn payable(&self, kind: &Kind) -> f64 {
         let due = kind.cost.iter().enumerate().filter(|it| *it.1 > 0);
-        due.map(|(resource, &due)| self.books.means(self.situation, resource) / f64::from(due)).fold(f64::INFINITY, f64::min)
+        due.map(|(resource, &due)| self.books.means(self.situation, resource) / f64::from(due))
+            .fold(f64::INFINITY, f64::min)
     }
 
     /// How many `budget` buys, less the extra makers that it takes to train them within the horizon.
     fn affordable(&self, candidate: &Candidate, budget: f64) -> f64 {
         let Self { situation, books, tech, horizon, .. } = *self;
         let (rules, kind) = (situation.own_rules, situation.own_rules.kind(candidate.kind));
-        let count = |makers: &mut dyn Iterator<Item = &KindId>| f64::from(makers.map(|&it| tech.count(Item::Kind(it))).sum::<u32>());
-        let (owned, from_each) = (count(&mut kind.made_by.iter()), horizon / f64::from(kind.build_time.max(1)));
+        let count = |makers: &mut dyn Iterator<Item = &KindId>| {
+            f64::from(makers.map(|&it| tech.count(Item::Kind(it))).sum::<u32>())
+        };
+        let (owned, from_each) =
+            (count(&mut kind.made_by.iter()), horizon / f64::from(kind.build_time.max(1)));
         // A maker of workers has better things to do while they are wanted.
-        let trains_workers = |maker: &&KindId| situation.roles.gatherer.is_some_and(|it| rules.kind(it).made_by.contains(maker));
+        let trains_workers = |maker: &&KindId| {
+            situation.roles.gatherer.is_some_and(|it| rules.kind(it).made_by.contains(maker))
+        };
         let vacant = books.income.wanted.saturating_sub(books.income.gatherers) as f64;
-        let busy = (vacant / books.trainable(situation, horizon).max(1.0)).min(0.9) * count(&mut kind.made_by.iter().filter(trains_workers));
-        let can_grow = |id: &&KindId| !tech.is_barred(Item::Kind(**id)) && (!rules.kind(**id).depot || owned == 0.0);
-        let maker_prices = kind.made_by.iter().filter(can_grow).map(|&maker| books.income.price(&rules.kind(maker).cost));
+        let busy = (vacant / books.trainable(situation, horizon).max(1.0)).min(0.9)
+            * count(&mut kind.made_by.iter().filter(trains_workers));
+        let can_grow =
+            |id: &&KindId| !tech.is_barred(Item::Kind(**id)) && (!rules.kind(**id).depot || owned == 0.0);
+        let maker_prices =
+            kind.made_by.iter().filter(can_grow).map(|&maker| books.income.price(&rules.kind(maker).cost));
         let maker_share = maker_prices.fold(f64::INFINITY, f64::min) / from_each;
         let from_owned = ((owned.max(1.0) - busy) * from_each).min(budget / candidate.price);
         let bought = from_owned + (budget - from_owned * candidate.price) / (candidate.price + maker_share);
@@ -188,9 +237,14 @@ impl Means<'_> {
     /// A soldier who gathers pays back part of its price, while the population has room to grow.
     fn work_bonus(&self, candidate: &Candidate) -> f64 {
         let (rules, mines) = (self.situation.own_rules, &self.books.income.mines);
-        let income = mines.iter().map(|mine| rules.income(candidate.kind, mine.kind, mine.cells)).sum::<f64>() / mines.len().max(1) as f64;
-        let growth = rules.population_cap.map_or(1.0, |cap| (2.0 * self.tech.room_left() / f64::from(cap.max(1))).min(1.0));
-        1.0 + self.situation.doctrine.economy.work_bonus_share * growth * income * self.horizon / worth(rules.kind(candidate.kind))
+        let income =
+            mines.iter().map(|mine| rules.income(candidate.kind, mine.kind, mine.cells)).sum::<f64>()
+                / mines.len().max(1) as f64;
+        let growth = rules
+            .population_cap
+            .map_or(1.0, |cap| (2.0 * self.tech.room_left() / f64::from(cap.max(1))).min(1.0));
+        1.0 + self.situation.doctrine.economy.work_bonus_share * growth * income * self.horizon
+            / worth(rules.kind(candidate.kind))
     }
 
     /// The forecast is of one pitched fight, but a long weapon also chooses its fights.
@@ -198,41 +252,64 @@ impl Means<'_> {
         let (Situation { doctrine, rules, skills, .. }, share) = (self.situation, candidate.range / longest);
         let weapon = rules.kind(candidate.kind).weapon.as_ref().filter(|_| skills.kites);
         let mobility = weapon.map_or(0.0, share_on_the_move);
-        1.0 + share * (doctrine.economy.range_bonus_share + doctrine.economy.kiting_bonus_share * mobility * share)
+        1.0 + share
+            * (doctrine.economy.range_bonus_share + doctrine.economy.kiting_bonus_share * mobility * share)
     }
 
     /// An enemy as strong as our army will be, made partly as scouted and partly of all that is soon to be had.
     fn expected_enemy(&self, candidates: &[Candidate]) -> Force {
         let (situation, rules) = (self.situation, self.situation.rules);
         let fighters = || candidates.iter().filter(|it| situation.roles.is_soldier(rules.kind(it.kind)));
-        let most = fighters().map(|it| self.room() * worth(rules.kind(it.kind)) / f64::from(rules.kind(it.kind).population));
-        let size = self.budget.min(most.fold(0.0, f64::max)).max(0.0) + Force::of(rules, situation.soldiers()).worth(rules) + 1.0;
-        let soldiers = situation.memory.enemies().map(|seen| &seen.unit).filter(|it| situation.roles.is_soldier(situation.kind(it)));
+        let most = fighters()
+            .map(|it| self.room() * worth(rules.kind(it.kind)) / f64::from(rules.kind(it.kind).population));
+        let size = self.budget.min(most.fold(0.0, f64::max)).max(0.0)
+            + Force::of(rules, situation.soldiers()).worth(rules)
+            + 1.0;
+        let soldiers = situation
+            .memory
+            .enemies()
+            .map(|seen| &seen.unit)
+            .filter(|it| situation.roles.is_soldier(situation.kind(it)));
         let seen = Force::of(rules, soldiers).packed();
         let seen_worth = seen.worth(rules);
-        let seen_share = if seen_worth > 0.0 { situation.doctrine.economy.scouted_share.max(seen_worth / (seen_worth + size / 4.0)).min(1.0) } else { 0.0 };
+        let seen_share = if seen_worth > 0.0 {
+            situation.doctrine.economy.scouted_share.max(seen_worth / (seen_worth + size / 4.0)).min(1.0)
+        } else {
+            0.0
+        };
         let mut enemy = seen.scaled(seen_share * size / seen_worth.max(1e-9));
         let likelihood = |it: &Candidate| it.time_share + situation.doctrine.economy.surprise_share;
         let all: f64 = fighters().map(likelihood).sum();
         for candidate in fighters() {
-            enemy.add(candidate.kind, (1.0 - seen_share) * size * likelihood(candidate) / all / worth(rules.kind(candidate.kind)));
+            enemy.add(
+                candidate.kind,
+                (1.0 - seen_share) * size * likelihood(candidate) / all / worth(rules.kind(candidate.kind)),
+            );
         }
         enemy
     }
 
     /// What to add if the army would be too slow to raze the toughest building that the enemy must keep, and how many.
     fn siege(&self, present: &Force, chosen: &[(KindId, f64)]) -> Option<(KindId, f64)> {
-        let (situation, rules, settings) = (self.situation, self.situation.own_rules, &self.situation.doctrine.economy);
+        let (situation, rules, settings) =
+            (self.situation, self.situation.own_rules, &self.situation.doctrine.economy);
         let mut army = present.clone();
         chosen.iter().for_each(|&(kind, count)| army.add(kind, count));
         let razing = |kind: &Kind| f64::from(kind.hit_points) / army.damage_rate(rules, kind);
-        let known = situation.enemies_where(|kind| situation.is_vital_building(kind)).map(|seen| situation.kind(&seen.unit));
+        let known = situation
+            .enemies_where(|kind| situation.is_vital_building(kind))
+            .map(|seen| situation.kind(&seen.unit));
         let toughest = least(known, |kind| -razing(kind)).filter(|_| !self.is_urgent)?;
         let usual = army.damage_rate(rules, toughest) / army.worth(rules);
-        let yield_of = |it: &Candidate| rules.best_weapon(rules.kind(it.kind), None, toughest).map_or(0.0, |best| best.1) / worth(rules.kind(it.kind));
+        let yield_of = |it: &Candidate| {
+            rules.best_weapon(rules.kind(it.kind), None, toughest).map_or(0.0, |best| best.1)
+                / worth(rules.kind(it.kind))
+        };
         let others = situation.roles.soldiers.iter().filter(|id| chosen.iter().all(|it| it.0 != **id));
         let best = least(others.filter_map(|&id| self.candidate(id)), |it| -yield_of(it) * it.time_share)?;
-        let is_needed = razing(toughest) > f64::from(situation.ticks(settings.siege_beats)) && yield_of(&best) >= settings.siege_ratio * usual;
-        Some((best.kind, self.counts(&[(&best, settings.siege_share)]).filter(|_| is_needed)?[0])).filter(|it| it.1 * f64::from(rules.kind(it.0).population) <= self.room() * settings.siege_share)
+        let is_needed = razing(toughest) > f64::from(situation.ticks(settings.siege_beats))
+            && yield_of(&best) >= settings.siege_ratio * usual;
+        Some((best.kind, self.counts(&[(&best, settings.siege_share)]).filter(|_| is_needed)?[0]))
+            .filter(|it| it.1 * f64::from(rules.kind(it.0).population) <= self.room() * settings.siege_share)
     }
 }

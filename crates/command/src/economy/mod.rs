@@ -53,9 +53,9 @@ use self::setbacks::Setbacks;
 use self::tech::Tech;
 use self::timing::Means;
 use self::work::Making;
-use crate::journal::Topic;
-use crate::desires::{Desire, Desires, Urge};
 use crate::blackboard::Blackboard;
+use crate::desires::{Desire, Desires, Urge};
+use crate::journal::Topic;
 use crate::world::situation::Situation;
 
 /// Until there is a plan, gatherers work as if for this many workers and of each thing in the goal.
@@ -117,8 +117,10 @@ impl Economy {
     pub fn execute(&mut self, rules: &Rules, problem: Problem, plan: &Plan) -> Result<(), PlanningError> {
         let works = problem.read(rules, plan)?;
         self.pursue(problem.goal().clone());
-        self.planning =
-            Some((Box::new(Planning::new(problem, Some(works), true)), Cause::routine("it was handed this plan")));
+        self.planning = Some((
+            Box::new(Planning::new(problem, Some(works), true)),
+            Cause::routine("it was handed this plan"),
+        ));
         Ok(())
     }
 
@@ -126,7 +128,10 @@ impl Economy {
     pub fn take_stock(&mut self, situation: &Situation, has_leisure: bool, board: &mut Blackboard) {
         for ended in self.jobs.review(situation, board) {
             let agenda = if let Method::Following(agenda) = &mut self.method { Some(agenda) } else { None };
-            self.setbacks.note(situation, &ended, agenda, board);
+            let failures = agenda
+                .zip(ended.job.step)
+                .and_then(|(it, step)| it.settle(situation.tick, step, ended.setback.is_none()));
+            self.setbacks.note(situation, &ended, failures, board);
         }
         self.setbacks.forget_old_refusals(situation);
         let refused = self.setbacks.refused(situation);
@@ -145,7 +150,11 @@ impl Economy {
 
     /// The plan that is being carried out, unless a new one is on its way.
     pub fn agenda(&self) -> Option<&Agenda> {
-        if let (Method::Following(agenda), None) = (&self.method, &self.planning) { Some(agenda) } else { None }
+        if let (Method::Following(agenda), None) = (&self.method, &self.planning) {
+            Some(agenda)
+        } else {
+            None
+        }
     }
 
     /// What retrying has not mended since that plan was made.
@@ -195,11 +204,15 @@ impl Economy {
         let summons = self.summons.take_if(|_| self.planning.is_none());
         if let Some(cause) = summons.or_else(|| self.cause_to_rethink(situation, wants)) {
             self.wants = wants;
-            let goal = self.given.clone().unwrap_or_else(|| self.books.goal(situation, &self.jobs, wants, desires));
+            let goal =
+                self.given.clone().unwrap_or_else(|| self.books.goal(situation, &self.jobs, wants, desires));
             let tech = Tech::new(situation, &self.jobs, &self.books.barred);
             if situation.doctrine.planner && !goal.is_under_way(&tech) {
                 let problem = self.problem(situation, goal, Form::Counts).in_whole_batches();
-                self.planning = Some((Box::new(Planning::new(problem, None, matches!(self.method, Method::Undecided))), cause));
+                self.planning = Some((
+                    Box::new(Planning::new(problem, None, matches!(self.method, Method::Undecided))),
+                    cause,
+                ));
             } else {
                 self.method = Method::Greedy { goal, since: situation.tick, wants: Vec::new() };
             }
@@ -214,12 +227,10 @@ impl Economy {
             _ if self.planning.is_some() => None,
             Method::Undecided => Some(Cause::routine("it has no plan")),
             _ if wants != self.wants => Some(Cause::routine("its goals have changed")),
-            Method::Greedy { since, .. } => {
-                situation.has_passed(situation.doctrine.economy.greedy_beats, *since).then(|| Cause::routine("it has no plan"))
-            }
-            Method::Following(agenda) => {
-                agenda.end(situation, &self.jobs, self.given.is_none())
-            }
+            Method::Greedy { since, .. } => situation
+                .has_passed(situation.doctrine.economy.greedy_beats, *since)
+                .then(|| Cause::routine("it has no plan")),
+            Method::Following(agenda) => agenda.end(situation, &self.jobs, self.given.is_none()),
         }
     }
 

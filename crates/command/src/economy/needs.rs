@@ -5,14 +5,14 @@ use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
 use super::books::{Books, unearned};
+use super::goal::Goal;
 use super::jobs::Jobs;
 use super::opening::arms_spending;
 use super::tech::Tech;
 use super::work::all_items;
-use super::goal::Goal;
 use super::{fortify, mix};
-use crate::judge::Force;
 use crate::desires::{Desire, Desires, Urge};
+use crate::judge::Force;
 use crate::world::roles::worth;
 use crate::world::situation::Situation;
 
@@ -34,10 +34,12 @@ pub(super) struct Wants {
 impl Wants {
     pub fn of(situation: &Situation, desires: &Desires, books: &Books, jobs: &Jobs) -> Self {
         let defend = desires.wants(Desire::Defend);
-        let in_peace = |desire| desires.wants(desire) && !(defend && (desire == Desire::Expand || desires.outbids(Desire::Defend, desire)));
+        let in_peace = |desire| {
+            desires.wants(desire)
+                && !(defend && (desire == Desire::Expand || desires.outbids(Desire::Defend, desire)))
+        };
         Self {
-            guns: (desires.wants(Desire::Guns) || defend)
-                && books.opening.allows_soldiers(situation, jobs),
+            guns: (desires.wants(Desire::Guns) || defend) && books.opening.allows_soldiers(situation, jobs),
             butter: in_peace(Desire::Butter),
             research: in_peace(Desire::Research),
             expand: in_peace(Desire::Expand),
@@ -84,9 +86,11 @@ impl Books {
             Desire::Butter if rules.aim == Aim::Gather => Urge::new(10.0 * (1.0 - filled), seats()),
             Desire::Butter => {
                 let (settings, lead) = (&situation.doctrine.desires, army_lead(situation));
-                let crew = gatherers as f64 * situation.roles.gatherer.map_or(1.0, |id| worth(rules.kind(id)));
+                let crew =
+                    gatherers as f64 * situation.roles.gatherer.map_or(1.0, |id| worth(rules.kind(id)));
                 let danger = (-lead).max(0.0) / crew.max(1.0) * settings.danger_weight;
-                let vacant = (wanted as f64 * settings.grown_share - gatherers as f64) / situation.doctrine.economy.few_gatherer_units.max(1) as f64;
+                let vacant = (wanted as f64 * settings.grown_share - gatherers as f64)
+                    / situation.doctrine.economy.few_gatherer_units.max(1) as f64;
                 Urge::new(settings.growth_level * vacant.min(1.0) - danger, seats())
             }
             Desire::Research => match self.improvement {
@@ -103,14 +107,18 @@ impl Books {
 
     /// How many times over the stock could pay for `item` and as much again, and at least 1. Idle stock costs nothing.
     fn spare_ratio(&self, situation: &Situation, item: Item) -> f64 {
-        let times = situation.stock().zip(item.cost(situation.own_rules)).map(|(stock, &due)| stock / (2.0 * f64::from(due)));
+        let times = situation
+            .stock()
+            .zip(item.cost(situation.own_rules))
+            .map(|(stock, &due)| stock / (2.0 * f64::from(due)));
         times.fold(f64::MAX, f64::min).max(1.0).powi(2).min(1e6)
     }
 
     /// For a large crew, whether the deposits by its depots will soon be spent.
     pub fn must_move_on(&self, situation: &Situation) -> Option<bool> {
         let notice = situation.long_ticks(situation.doctrine.economy.expansion_notice_beats);
-        (self.income.gatherers.min(self.crew_limit()) >= (situation.doctrine.economy.large_crew_units as usize))
+        (self.income.gatherers.min(self.crew_limit())
+            >= (situation.doctrine.economy.large_crew_units as usize))
             .then(|| self.field.is_some_and(|(_, life)| life < notice))
     }
 
@@ -147,7 +155,12 @@ impl Books {
         let budget = self.budget(situation, horizon);
         let mut left = budget - jobs.unpaid().map(|(_, making)| making.cost(rules).sum::<f64>()).sum::<f64>();
         let army = if wants.defend { Desire::Defend } else { Desire::Guns };
-        let raised = [(Desire::Expand, wants.expand), (Desire::Research, wants.research), (Desire::Fortify, wants.fortify), (Desire::Butter, wants.butter || wants.militia)];
+        let raised = [
+            (Desire::Expand, wants.expand),
+            (Desire::Research, wants.research),
+            (Desire::Fortify, wants.fortify),
+            (Desire::Butter, wants.butter || wants.militia),
+        ];
         let mut bidders: Vec<Desire> = raised.into_iter().filter(|it| it.1).map(|it| it.0).collect();
         bidders.sort_by(|&a, &b| desires.bid(b).total_cmp(&desires.bid(a)));
         let bids: f64 = bidders.iter().chain([&army]).map(|&it| desires.bid(it)).sum();
@@ -160,7 +173,15 @@ impl Books {
             let is_outbid = wants.guns && desire != Desire::Butter && !desires.outbids(desire, army);
             let allowance = if is_outbid { left * desires.bid(desire) / bids } else { f64::INFINITY };
             let requests = if desire == army {
-                let means = mix::Means { situation, books: self, tech: &tech, budget: left, horizon, is_urgent: wants.defend, busy: &busy };
+                let means = mix::Means {
+                    situation,
+                    books: self,
+                    tech: &tech,
+                    budget: left,
+                    horizon,
+                    is_urgent: wants.defend,
+                    busy: &busy,
+                };
                 let chosen = means.choose();
                 busy.extend(chosen.iter().flat_map(|it| rules.kind(it.0).made_by.clone()));
                 chosen.into_iter().map(|(kind, count)| (Item::Kind(kind), count)).collect()
@@ -169,24 +190,38 @@ impl Books {
             };
             for (item, count) in requests.into_iter().filter(|it| it.1 > 0) {
                 let price = |item: &Item| self.income.price(item.cost(rules));
-                let cost = tech.missing(item).map(|missing| f64::from(count) * price(&item) + missing.iter().map(price).sum::<f64>());
+                let cost = tech
+                    .missing(item)
+                    .map(|missing| f64::from(count) * price(&item) + missing.iter().map(price).sum::<f64>());
                 let Some(cost) = cost.filter(|&cost| cost <= allowance) else { continue };
                 left -= cost;
                 tech.add(item, count.min(MAX_NEW_UNITS));
                 goal.ask(item, tech.count(item), desire);
-                goal.site = goal.site.or(self.field.filter(|_| desire == Desire::Expand).map(|(it, _)| (it.depot, it.at)));
+                goal.site = goal
+                    .site
+                    .or(self.field.filter(|_| desire == Desire::Expand).map(|(it, _)| (it.depot, it.at)));
             }
         }
         goal
     }
 
     /// How many more of what a desire other than the army's asks for.
-    fn requests(&self, situation: &Situation, tech: &Tech, (desire, wants): (Desire, Wants), budget: f64) -> Vec<(Item, u32)> {
+    fn requests(
+        &self,
+        situation: &Situation,
+        tech: &Tech,
+        (desire, wants): (Desire, Wants),
+        budget: f64,
+    ) -> Vec<(Item, u32)> {
         let workers = |id| {
             let (kind, horizon) = (situation.own_rules.kind(id), wants.horizon(situation));
             let vacant = self.income.wanted.saturating_sub(tech.count(Item::Kind(id)) as usize) as f64;
             let share = if wants.militia { 0.5 } else { situation.doctrine.economy.growth_share };
-            let count = (share * self.trainable(situation, horizon)).min(if wants.militia { f64::MAX } else { vacant });
+            let count = (share * self.trainable(situation, horizon)).min(if wants.militia {
+                f64::MAX
+            } else {
+                vacant
+            });
             let for_arms = if wants.militia { arms_spending(situation) * horizon } else { 0.0 };
             let most = ((budget - for_arms) / worth(kind)).min(tech.room_left() / f64::from(kind.population));
             (Item::Kind(id), count.min(most) as u32)
@@ -194,7 +229,10 @@ impl Books {
         match desire {
             Desire::Expand => self.field.iter().map(|(field, _)| (Item::Kind(field.depot), 1)).collect(),
             Desire::Research => self.improvement.iter().map(|&(item, _)| (item, 1)).collect(),
-            Desire::Fortify => fortify::works(situation, tech, self.tower).into_iter().map(|(kind, count)| (Item::Kind(kind), count)).collect(),
+            Desire::Fortify => fortify::works(situation, tech, self.tower)
+                .into_iter()
+                .map(|(kind, count)| (Item::Kind(kind), count))
+                .collect(),
             _ => situation.roles.gatherer.map(workers).into_iter().collect(),
         }
     }
@@ -215,7 +253,9 @@ impl Books {
             .min(wanted.saturating_sub(income.gatherers) as f64);
         let brought = income.yield_within(income.hands + recruits, horizon);
         let reserves: f64 = (0..income.farms.len()).map(|resource| income.reserves(resource)).sum();
-        situation.stock().sum::<f64>() + brought.min(situation.doctrine.economy.reserves_share * reserves) + unearned(situation).sum::<f64>() * horizon
+        situation.stock().sum::<f64>()
+            + brought.min(situation.doctrine.economy.reserves_share * reserves)
+            + unearned(situation).sum::<f64>() * horizon
     }
 }
 

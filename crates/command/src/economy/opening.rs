@@ -11,9 +11,9 @@ use super::income::Income;
 use super::jobs::Jobs;
 use super::tech::Tech;
 use crate::judge::Force;
+use crate::pick::nearest;
 use crate::world::memory::Sighting;
 use crate::world::roles::{is_fighter, worth};
-use crate::pick::{nearest};
 use crate::world::situation::Situation;
 
 const MOST_FORESEEN: u32 = 100;
@@ -72,14 +72,16 @@ impl Opening {
         self.militia_crew.is_none_or(|_| {
             let (maker, soldier) = prices(situation, jobs);
             maker == 0.0
-                || situation.stock().sum::<f64>() >= situation.doctrine.opening.militia_surplus_share * (maker + soldier)
+                || situation.stock().sum::<f64>()
+                    >= situation.doctrine.opening.militia_surplus_share * (maker + soldier)
         })
     }
 
     pub fn war_chest(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> WarChest {
         let growth = self.bridging_stock(situation, income, jobs);
         // A handful of gatherers cannot pay for a second maker and keep the first at work.
-        let is_tight = income.gatherers < (situation.doctrine.economy.few_gatherer_units as usize) && !self.soldiers_due.is_empty();
+        let is_tight = income.gatherers < (situation.doctrine.economy.few_gatherer_units as usize)
+            && !self.soldiers_due.is_empty();
         let next_soldier = if is_tight {
             situation.doctrine.opening.spare_soldier_units * prices(situation, jobs).1
         } else {
@@ -91,8 +93,10 @@ impl Opening {
     /// The stock to keep for the soldiers that are due before loads from distant deposits could pay for them.
     fn bridging_stock(&self, situation: &Situation, income: &Income, jobs: &Jobs) -> f64 {
         let walk = income.mines.iter().map(|mine| mine.walk).reduce(f64::min);
-        let Some(walk) = walk.filter(|&walk| walk > situation.roles.beat && income.gatherers >= situation.doctrine.economy.few_gatherer_units as usize)
-        else {
+        let Some(walk) = walk.filter(|&walk| {
+            walk > situation.roles.beat
+                && income.gatherers >= situation.doctrine.economy.few_gatherer_units as usize
+        }) else {
             return 0.0;
         };
         let ((maker, soldier), rate) = (prices(situation, jobs), income.total_rate(income.hands));
@@ -122,8 +126,7 @@ impl Opening {
         let breach = breach::towards(situation, enemy, gathering.load);
         let ours = Force::of(rules, situation.soldiers());
         let theirs = Force::of(rules, situation.enemy_soldiers());
-        let is_ready =
-            ours.worth(rules) > 0.0 && ours.odds(&theirs, situation) >= settings.digging_odds;
+        let is_ready = ours.worth(rules) > 0.0 && ours.odds(&theirs, situation) >= settings.digging_odds;
         let longest = situation.ticks(settings.digging_beats);
         Self {
             is_walled_off: breach
@@ -146,9 +149,11 @@ fn could_be_rushed(situation: &Situation, gatherer: &Kind, ready: Option<f64>) -
         let walk = situation.survey.distance(seen.unit.position, target) / gatherer.speed;
         (ready - walk).max(0.0) / f64::from(gatherer.build_time.max(1))
     };
-    let sent: f64 = situation.enemies_where(Kind::is_building).filter(|seen| trains(&seen.unit)).map(sent_from).sum();
+    let sent: f64 =
+        situation.enemies_where(Kind::is_building).filter(|seen| trains(&seen.unit)).map(sent_from).sum();
     let can_raze = |depot: &Unit| {
-        let rate = situation.rules.best_weapon(gatherer, None, situation.kind(depot)).map_or(0.0, |(_, rate)| rate);
+        let rate =
+            situation.rules.best_weapon(gatherer, None, situation.kind(depot)).map_or(0.0, |(_, rate)| rate);
         sent * rate * ready >= f64::from(depot.hit_points)
     };
     sent >= situation.doctrine.opening.militia_rush_units && halls().any(can_raze)
@@ -198,7 +203,8 @@ fn soldiers_due(situation: &Situation, income: &Income, walk: f64, ready: f64) -
     // Under fog he may have begun on the first tick, and be spending much of an income like ours.
     if rules.fog {
         let price = kinds().map(worth).fold(f64::INFINITY, f64::min);
-        pace = pace.max(price / (settings.rush_income_share * income.total_rate(income.hands)).max(f64::EPSILON));
+        pace = pace
+            .max(price / (settings.rush_income_share * income.total_rate(income.hands)).max(f64::EPSILON));
         first += if makers > 0 { 0.0 } else { settings.rush_wave_units * pace - f64::from(situation.tick) };
     }
     let foreseen = settings.foreseen_units;

@@ -5,8 +5,8 @@ use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
 use super::lodes::{Lode, usual_gatherer};
+use crate::pick::centre_of;
 use crate::world::roles::short_walk;
-use crate::pick::{centre_of};
 use crate::world::situation::Situation;
 
 /// The most patches of one resource, which are the nearest.
@@ -29,7 +29,8 @@ pub(super) struct Patch {
 
 pub(super) fn radius(situation: &Situation) -> f64 {
     let speed = situation.roles.gatherer.map_or(0.0, |id| situation.rules.kind(id).speed);
-    (speed * f64::from(situation.ticks(situation.doctrine.gathering.patch_beats))).max(3.0 * situation.roles.body)
+    (speed * f64::from(situation.ticks(situation.doctrine.gathering.patch_beats)))
+        .max(3.0 * situation.roles.body)
 }
 
 /// The patches of one `resource`, nearest first, as its `lodes` are. Depots that are only `planned` count too.

@@ -44,7 +44,16 @@ pub(super) enum Progress {
 impl Planning {
     /// With `works`, the planner has nothing to do.
     pub fn new(problem: Problem, works: Option<Vec<Work>>, is_urgent: bool) -> Self {
-        Self { problem, is_urgent, ticks: 0, works, timing: None, started: Vec::new(), search: None, scheduler: None }
+        Self {
+            problem,
+            is_urgent,
+            ticks: 0,
+            works,
+            timing: None,
+            started: Vec::new(),
+            search: None,
+            scheduler: None,
+        }
     }
 
     pub fn goal(&self) -> &Goal {
@@ -106,10 +115,14 @@ impl Planning {
             none => none.insert((timing.scheduler(situation.rules).map_err(|error| error.to_string())?, 0)),
         };
         self.ticks += 1;
-        let (wanted, most) = (timing.work(settings.scheduling_work.into()), u64::from(settings.work_per_tick) / SCHEDULING_COST);
+        let (wanted, most) = (
+            timing.work(settings.scheduling_work.into()),
+            u64::from(settings.work_per_tick) / SCHEDULING_COST,
+        );
         // While an older plan goes on there is no hurry, and an even load is kinder to the host's frame rate.
         let leisure = situation.ticks(settings.scheduling_beats).min(settings.planning_ticks / 2).max(1);
-        let slice = if self.is_urgent { most } else { wanted.div_ceil(leisure.into()).max(most / 3).min(most) };
+        let slice =
+            if self.is_urgent { most } else { wanted.div_ceil(leisure.into()).max(most / 3).min(most) };
         let granted = (self.ticks * slice)
             .min(wanted + self.ticks.saturating_sub(wanted.div_ceil(slice.max(1))) * slice);
         scheduler.advance(granted.saturating_sub(std::mem::replace(done, granted)));

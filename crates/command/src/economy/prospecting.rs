@@ -6,12 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::books::Books;
 use super::work::all_items;
-use crate::journal::Topic;
-use crate::roster::Owner;
 use crate::blackboard::Blackboard;
-use crate::pick::{least};
+use crate::journal::Topic;
+use crate::pick::least;
+use crate::roster::Owner;
 use crate::world::situation::Situation;
-
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Prospecting {
@@ -31,7 +30,9 @@ impl Prospecting {
             let is_found_wild = rules.kinds.iter().any(|it| {
                 it.made_by.is_empty() && it.deposit.as_ref().is_some_and(|it| it.resource == resource)
             });
-            is_found_wild && books.income.reserves(resource) < situation.doctrine.gathering.least_reserves_ratio * f64::from(dearest)
+            is_found_wild
+                && books.income.reserves(resource)
+                    < situation.doctrine.gathering.least_reserves_ratio * f64::from(dearest)
         };
         let scarce = (0..rules.resources.len())
             .find(|it| rules.fog && situation.doctrine.motivations && is_scarce(it));
@@ -44,7 +45,11 @@ impl Prospecting {
             return;
         }
         // The last few gatherers are spared only when they have nothing to do.
-        let spare = if books.income.mines.is_empty() { 0 } else { situation.doctrine.economy.few_gatherer_units as usize };
+        let spare = if books.income.mines.is_empty() {
+            0
+        } else {
+            situation.doctrine.economy.few_gatherer_units as usize
+        };
         let idle = || situation.own_where(|kind| situation.roles.is_worker(kind)).map(|it| it.id);
         let free = || idle().filter(|&it| board.roster.is_open_to(it, Owner::Prospecting)).nth(spare);
         let unit = out
@@ -78,6 +83,8 @@ impl Prospecting {
                 && survey.joins(from, at)
         });
         let untried = unseen.map(|(at, _)| at).filter(|at| !self.tried.contains(at));
-        least(untried, |at| at.distance(from) + situation.doctrine.gathering.home_weight * at.distance(situation.home))
+        least(untried, |at| {
+            at.distance(from) + situation.doctrine.gathering.home_weight * at.distance(situation.home)
+        })
     }
 }

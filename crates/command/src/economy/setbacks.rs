@@ -5,13 +5,11 @@ use fieldcraft_raster::Point;
 use fieldcraft_schedule::Item;
 use serde::{Deserialize, Serialize};
 
-use super::agenda::Agenda;
 use super::jobs::{Ended, Setback};
-use crate::sites::{BadSites, is_stood_on};
 use crate::blackboard::Blackboard;
-use crate::world::situation::Situation;
 use crate::journal::{Detail, StepState, Topic};
-
+use crate::sites::{BadSites, is_stood_on};
+use crate::world::situation::Situation;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Setbacks {
@@ -31,7 +29,8 @@ impl Setbacks {
 
     pub fn forget_old_refusals(&mut self, situation: &Situation) {
         self.refusals.retain(|&(_, then)| then == standing(situation));
-        self.unplaced.retain(|&(_, then)| !situation.has_passed(situation.doctrine.building.no_site_beats, then));
+        self.unplaced
+            .retain(|&(_, then)| !situation.has_passed(situation.doctrine.building.no_site_beats, then));
     }
 
     /// What is not to be ordered again until something has changed.
@@ -54,17 +53,15 @@ impl Setbacks {
         self.bad_sites.forget_old(situation);
     }
 
+    /// Takes in a job that has ended, whose step of the plan has had so many `failures`.
     pub fn note(
         &mut self,
         situation: &Situation,
         ended: &Ended,
-        agenda: Option<&mut Agenda>,
+        failures: Option<u32>,
         board: &mut Blackboard,
     ) {
         let Ended { job, setback } = ended;
-        let failures = agenda
-            .zip(job.step)
-            .and_then(|(agenda, step)| agenda.settle(situation.tick, step, setback.is_none()));
         let label = job.work.label(situation.rules);
         let (entry, state) = match setback {
             None => (board.record(Topic::Step, format!("Done: {label}"), ""), StepState::Done),

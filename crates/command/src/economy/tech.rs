@@ -4,8 +4,8 @@ use fieldcraft_game::{Holdings, KindId, Need, Rules};
 use fieldcraft_schedule::Item;
 
 use super::jobs::Jobs;
+use crate::pick::least;
 use crate::world::roles::is_gatherer;
-use crate::pick::{least};
 use crate::world::situation::Situation;
 
 /// No way to anything is longer than this, or tries more things.

@@ -48,7 +48,8 @@ impl<'a> Contact<'a> {
     ) -> Option<Self> {
         let (settings, body) = (&situation.doctrine.formation, situation.roles.body);
         let touch = settings.touch_extents * squad.extent;
-        let in_touch = squad.members.iter().map(|unit| unit.position).filter(|at| at.distance(squad.centre) <= touch);
+        let in_touch =
+            squad.members.iter().map(|unit| unit.position).filter(|at| at.distance(squad.centre) <= touch);
         let in_touch = thinned(in_touch.collect(), body);
         let meeting = |group: &'a EnemyGroup| {
             let (closing, reach) = (group.is_closing_on(squad.centre), group.reach.max(squad.reach));
@@ -60,7 +61,8 @@ impl<'a> Contact<'a> {
             let pairs = in_touch.iter().map(|&at| (at, group.nearest_to(at)));
             let (ours, theirs) = least(pairs, |(ours, theirs)| ours.distance(*theirs))?;
             let gap = ours.distance(theirs);
-            let firing = group.seen == situation.tick && gap <= reach + body && situation.can_fire(ours, theirs);
+            let firing =
+                group.seen == situation.tick && gap <= reach + body && situation.can_fire(ours, theirs);
             (firing || gap <= reach + notice && situation.survey.distance(ours, theirs) <= reach + notice)
                 .then_some(Meeting { group, foremost: theirs, gap, firing, closing })
         };
@@ -72,7 +74,8 @@ impl<'a> Contact<'a> {
         let ours = squad.members.iter().copied().filter(|unit| unit.position.distance(foremost) <= within);
         let ours = Force::of(situation.rules, ours).with(&enemy.own_forts_covering(&[foremost]));
         let theirs = combined(groups.iter().copied()).with(&enemy.forts_covering(&[foremost]));
-        let coming: f64 = near.iter().map(|it| if it.closing { it.group.worth } else { -it.group.worth }).sum();
+        let coming: f64 =
+            near.iter().map(|it| if it.closing { it.group.worth } else { -it.group.worth }).sum();
         Some(Self {
             marks: groups.iter().flat_map(|group| &group.positions).copied().collect(),
             foremost,
@@ -101,10 +104,16 @@ impl<'a> Contact<'a> {
     /// The damage a tick that each side is dealing now, ours first, judged by who is reloading.
     pub fn fire(&self, situation: &Situation, squad: &Squad) -> [f64; 2] {
         let rate = |unit: &Unit| {
-            situation.kind(unit).weapon_in(unit.mode).filter(|_| unit.cooldown > 0).map_or(0.0, Weapon::damage_rate)
+            situation
+                .kind(unit)
+                .weapon_in(unit.mode)
+                .filter(|_| unit.cooldown > 0)
+                .map_or(0.0, Weapon::damage_rate)
         };
-        let in_sight = situation.memory.enemies().filter(|seen| seen.tick == situation.tick).map(|seen| &seen.unit);
-        let theirs = in_sight.filter(|unit| unit.position.distance(squad.centre) <= squad.extent + self.reach);
+        let in_sight =
+            situation.memory.enemies().filter(|seen| seen.tick == situation.tick).map(|seen| &seen.unit);
+        let theirs =
+            in_sight.filter(|unit| unit.position.distance(squad.centre) <= squad.extent + self.reach);
         [squad.members.iter().copied().map(rate).sum(), theirs.map(rate).sum()]
     }
 }

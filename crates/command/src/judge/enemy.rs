@@ -61,14 +61,18 @@ impl Enemy {
         let fights = |kind: &Kind| kind.is_mobile() && (is_armed(kind) || kind.healing.is_some());
         let fighters: Vec<&Sighting> = situation.enemies_where(fights).collect();
         let groups = clusters(situation, &fighters, |seen| seen.unit.position);
-        let (settings, is_fort) = (&situation.doctrine.forecast, |kind: &Kind| !kind.is_mobile() && is_armed(kind));
-        let theirs = situation.enemies_where(is_fort).map(|seen| &seen.unit).filter(|it| !it.unfinished).map(|unit| {
-            let garrison = situation.kind(unit).garrison.as_ref();
-            let gunners = garrison.map_or(0.0, |it| settings.manned_share * f64::from(it.capacity) * it.firepower);
-            Fort::new(situation, unit, 1.0 + gunners, 1.0)
-        });
+        let (settings, is_fort) =
+            (&situation.doctrine.forecast, |kind: &Kind| !kind.is_mobile() && is_armed(kind));
+        let theirs =
+            situation.enemies_where(is_fort).map(|seen| &seen.unit).filter(|it| !it.unfinished).map(|unit| {
+                let garrison = situation.kind(unit).garrison.as_ref();
+                let gunners =
+                    garrison.map_or(0.0, |it| settings.manned_share * f64::from(it.capacity) * it.firepower);
+                Fort::new(situation, unit, 1.0 + gunners, 1.0)
+            });
         let ours = situation.own_where(is_fort).map(|unit| {
-            let guests = situation.own.iter().filter(|it| it.inside == Some(unit.id)).map(|it| situation.kind(it));
+            let guests =
+                situation.own.iter().filter(|it| it.inside == Some(unit.id)).map(|it| situation.kind(it));
             let firepower = situation.kind(unit).garrison.as_ref().map_or(1.0, |it| it.fire_factor(guests));
             Fort::new(situation, unit, firepower, settings.own_fort_share)
         });
@@ -111,16 +115,21 @@ fn covering(forts: &[Fort], points: &[Point]) -> Force {
 
 /// Under fog he is taken to have raised a share of what we have, and less of it if we have lately seen his home.
 fn unplaced(situation: &Situation) -> Force {
-    let (rules, settings, losses) = (situation.rules, &situation.doctrine.forecast, situation.experience.losses);
+    let (rules, settings, losses) =
+        (situation.rules, &situation.doctrine.forecast, situation.experience.losses);
     let moved_on = situation.memory.enemies().filter(|seen| seen.moved_on).map(|seen| &seen.unit);
     let is_soldier = |unit: &&Unit| situation.roles.is_soldier(situation.kind(unit));
     let mut force = Force::of(rules, moved_on.filter(is_soldier));
     if rules.fog {
         let known = Force::of(rules, situation.enemy_soldiers()).with(&force).packed();
         let ours = Force::of(rules, situation.soldiers()).packed();
-        let staleness = situation.staleness(situation.enemy_seat().and_then(|at| situation.memory.last_seen(at)));
-        let share = settings.scouted_army_share + staleness * (settings.hidden_army_share - settings.scouted_army_share);
-        let hidden = share * (ours.worth(rules) + losses[0]) - settings.lasting_loss_share * losses[1] - known.worth(rules);
+        let staleness =
+            situation.staleness(situation.enemy_seat().and_then(|at| situation.memory.last_seen(at)));
+        let share = settings.scouted_army_share
+            + staleness * (settings.hidden_army_share - settings.scouted_army_share);
+        let hidden = share * (ours.worth(rules) + losses[0])
+            - settings.lasting_loss_share * losses[1]
+            - known.worth(rules);
         let like = known.with(&ours.scaled(settings.mirror_share));
         force.merge(&like, hidden.max(0.0) / like.worth(rules).max(1.0));
     }
@@ -132,10 +141,16 @@ fn recruits(situation: &Situation) -> Force {
     let (rules, army) = (situation.rules, Force::of(situation.rules, situation.soldiers()));
     let mut force = Force::default();
     if let Some((id, _)) = least(army.kinds(), |&(_, count)| -count) {
-        let trains = |unit: &&Unit| situation.roles.soldiers.iter().any(|&it| rules.kind(it).made_by.contains(&unit.kind));
+        let trains = |unit: &&Unit| {
+            situation.roles.soldiers.iter().any(|&it| rules.kind(it).made_by.contains(&unit.kind))
+        };
         let theirs = situation.enemies_where(Kind::is_building).map(|seen| &seen.unit).filter(trains).count();
         let trainers = theirs.max(situation.own_where(|_| rules.fog).filter(trains).count());
-        force.add(id, situation.doctrine.forecast.recruit_share * trainers as f64 / f64::from(rules.kind(id).build_time.max(1)));
+        force.add(
+            id,
+            situation.doctrine.forecast.recruit_share * trainers as f64
+                / f64::from(rules.kind(id).build_time.max(1)),
+        );
     }
     force
 }
@@ -151,7 +166,10 @@ impl EnemyGroup {
         // Gatherers at work join a fight late and badly.
         let is_at_work = !workers.is_empty() && is_on_their_ground(situation, leader.position);
         let mut force = Force::of(situation.rules, soldiers);
-        force.merge(&Force::of(situation.rules, workers), if is_at_work { settings.gatherer_share } else { 1.0 });
+        force.merge(
+            &Force::of(situation.rules, workers),
+            if is_at_work { settings.gatherer_share } else { 1.0 },
+        );
         let in_sight = members.iter().filter(|seen| seen.tick == situation.tick);
         let speed = units().map(|unit| situation.kind(unit).speed).reduce(f64::min)?;
         let heading = centre_of(in_sight.map(|seen| seen.heading)).unwrap_or_default();

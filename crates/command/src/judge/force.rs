@@ -19,7 +19,13 @@ impl Force {
             let kind = rules.kind(unit.kind);
             if !unit.unfinished && (kind.weapons_in(unit.mode).next().is_some() || kind.healing.is_some()) {
                 let count = f64::from(unit.hit_points) / f64::from(kind.hit_points.max(1));
-                force.add_block(Block { kind: unit.kind, mode: unit.mode, count, heads: 1.0, firepower: 1.0 });
+                force.add_block(Block {
+                    kind: unit.kind,
+                    mode: unit.mode,
+                    count,
+                    heads: 1.0,
+                    firepower: 1.0,
+                });
             }
         }
         force
@@ -28,7 +34,10 @@ impl Force {
     /// An armed building whose garrison multiplies its `firepower`. Only a `share` of its hit points counts.
     pub fn of_fort(rules: &Rules, fort: &Unit, firepower: f64, share: f64) -> Self {
         let mut force = Self::of(rules, [fort]);
-        force.blocks.iter_mut().for_each(|block| (block.count, block.firepower) = (block.count * share, firepower));
+        force
+            .blocks
+            .iter_mut()
+            .for_each(|block| (block.count, block.firepower) = (block.count * share, firepower));
         force
     }
 
@@ -38,7 +47,8 @@ impl Force {
     }
 
     fn add_block(&mut self, new: Block) {
-        let is_like = |it: &&mut Block| (it.kind, it.mode, it.firepower) == (new.kind, new.mode, new.firepower);
+        let is_like =
+            |it: &&mut Block| (it.kind, it.mode, it.firepower) == (new.kind, new.mode, new.firepower);
         match self.blocks.iter_mut().find(is_like) {
             Some(block) => (block.count, block.heads) = (block.count + new.count, block.heads + new.heads),
             None if new.count > 0.0 => self.blocks.push(new),
@@ -75,7 +85,8 @@ impl Force {
 
     /// The hit points that it takes off `target` in a tick.
     pub fn damage_rate(&self, rules: &Rules, target: &Kind) -> f64 {
-        let rate = |block: &Block| rules.best_weapon(rules.kind(block.kind), block.mode, target).map(|it| it.1);
+        let rate =
+            |block: &Block| rules.best_weapon(rules.kind(block.kind), block.mode, target).map(|it| it.1);
         self.blocks.iter().map(|block| block.heads * rate(block).unwrap_or(0.0)).sum()
     }
 

@@ -91,7 +91,9 @@ impl Forecast<'_> {
             _ => {}
         }
         // What can hurt nobody here, as a ram in the field, neither wins a fight nor draws fire.
-        for line in sides.iter_mut().flatten().filter(|it| it.healing == 0.0 && it.shots.iter().all(Option::is_none)) {
+        for line in
+            sides.iter_mut().flatten().filter(|it| it.healing == 0.0 && it.shots.iter().all(Option::is_none))
+        {
             line.count = 0.0;
         }
         let standing = |lines: &Vec<Line>| lines.iter().map(|line| line.count * line.worth).sum::<f64>();
@@ -108,7 +110,11 @@ impl Forecast<'_> {
             let kind = rules.kind(block.kind);
             // An engine that kites also digs guns in as the enemy comes.
             let longest = least(0..kind.modes.len(), |&mode| -reach_of(kind, Some(mode)));
-            let dug_in = longest.filter(|&mode| self.skills.kites && kind.modes[mode].needs.is_empty() && reach_of(kind, Some(mode)) > reach_of(kind, None));
+            let dug_in = longest.filter(|&mode| {
+                self.skills.kites
+                    && kind.modes[mode].needs.is_empty()
+                    && reach_of(kind, Some(mode)) > reach_of(kind, None)
+            });
             let mode = block.mode.or(dug_in);
             let shot = |other: &Block| {
                 let target = self.rules[1 - side].kind(other.kind);
@@ -158,7 +164,8 @@ impl Forecast<'_> {
                         // What backs away is not always within reach, even once it is caught.
                         let pace = self.closing_speed((line, shot), (target, reply)) / line.speed.max(SLIVER);
                         let in_reach = 1.0 - self.settings.evasion_share.min(1.0) * (1.0 - pace).max(0.0);
-                        rates[1 - side][chosen].0 += in_reach * self.kill_rate(line, (shot, gap), target, frontages[side]);
+                        rates[1 - side][chosen].0 +=
+                            in_reach * self.kill_rate(line, (shot, gap), target, frontages[side]);
                     } else if line.speed > 0.0 {
                         rates[side][index].1 = self.closing_speed((line, shot), (target, reply));
                         let meets = reply.filter(|it| gap > it.range + SLIVER).map_or(0.0, |_| target.speed);
@@ -176,7 +183,8 @@ impl Forecast<'_> {
                 return;
             }
             for (line, (loss, gain)) in sides.iter_mut().flatten().zip(rates.iter().flatten()) {
-                (line.count, line.advanced) = ((line.count - loss * round).max(0.0), line.advanced + gain * round);
+                (line.count, line.advanced) =
+                    ((line.count - loss * round).max(0.0), line.advanced + gain * round);
             }
         }
     }
@@ -204,14 +212,16 @@ impl Forecast<'_> {
     /// The units of `target` that `line` kills in a tick, across a gap.
     fn kill_rate(&self, line: &Line, (shot, gap): (Shot, f64), target: &Line, frontage: f64) -> f64 {
         let settings = self.settings;
-        let depth_share = if frontage < OPEN_GROUND { settings.funnel_depth_share } else { settings.depth_share };
+        let depth_share =
+            if frontage < OPEN_GROUND { settings.funnel_depth_share } else { settings.depth_share };
         let ranks = 1.0 + (depth_share * shot.range / line.width).floor();
         // A small target also limits how many can get at it.
         let girth = settings.girth_ratio * (target.count.ceil().sqrt() * target.width + shot.range);
         let crowding = if self.rules[0].friends_pass { settings.passing_ratio } else { 1.0 };
         let files = (crowding * frontage.min(girth) / line.width).floor().max(1.0);
         // Fire that is not focused leaves the wounded standing.
-        let scatter = if self.skills.focuses_fire { settings.focused_scatter_share } else { settings.scatter_share };
+        let scatter =
+            if self.skills.focuses_fire { settings.focused_scatter_share } else { settings.scatter_share };
         let standing = line.count.ceil() + scatter * (line.first_count - line.count).min(line.count);
         let shooters = line.first_heads * standing / line.first_count.ceil();
         let clear = if gap < shot.min_range { settings.too_close_share } else { 1.0 };

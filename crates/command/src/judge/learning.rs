@@ -30,7 +30,8 @@ pub(crate) fn take_in(situation: &Situation) -> Experience {
     let mut new = Experience {
         exchanges: old.exchanges.clone(),
         losses: [0, 1].map(|side| old.losses[side] + harm[side].dead),
-        soldiers: [&ours, &theirs].map(|side| side.iter().map(|it| (it.id, it.kind, it.hit_points)).collect()),
+        soldiers: [&ours, &theirs]
+            .map(|side| side.iter().map(|it| (it.id, it.kind, it.hit_points)).collect()),
     };
     let Some(scene) = centre_of(harm.iter().flat_map(|it| &it.wounded).copied()) else { return new };
     let settings = &situation.doctrine.forecast;
@@ -39,7 +40,8 @@ pub(crate) fn take_in(situation: &Situation) -> Experience {
     let sides = [&ours, &theirs].map(|side| Force::of(rules, side.iter().copied().filter(is_there)));
     let worths = sides.each_ref().map(|force| force.worth(rules));
     // A building's fire is no credit to the soldiers beside it.
-    if worths.contains(&0.0) || situation.observation.units.iter().filter(is_there).any(|unit| is_fort(&unit)) {
+    if worths.contains(&0.0) || situation.observation.units.iter().filter(is_there).any(|unit| is_fort(&unit))
+    {
         return new;
     }
     let odds = sides[0].odds_on_paper(&sides[1], situation, OPEN_GROUND);

@@ -82,7 +82,8 @@ pub(crate) fn odds_at(
     helpers.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     there.iter().for_each(|group| defenders.merge(&group.force, 1.0));
     for (rank, group) in helpers.iter().enumerate() {
-        let is_sure = rank == 0 || group.seen < situation.tick || errand == Errand::Defend || !situation.can_grow();
+        let is_sure =
+            rank == 0 || group.seen < situation.tick || errand == Errand::Defend || !situation.can_grow();
         defenders.merge(&group.force.packed(), if is_sure { 1.0 } else { settings.helper_share });
     }
     let strongest = least(there.into_iter(), |group| -group.worth);
@@ -93,7 +94,8 @@ pub(crate) fn odds_at(
 /// The width on which attackers can get at `group`: if it holds a funnel on their way, that of the funnel, or with
 /// `massing` that of every way into its place.
 fn frontage(situation: &Situation, group: &EnemyGroup, (from, to): (Point, Point), errand: Errand) -> f64 {
-    let held = funnels_held(situation, group, from).filter(|gate| ways::is_on_the_way(situation, gate, from, to));
+    let held =
+        funnels_held(situation, group, from).filter(|gate| ways::is_on_the_way(situation, gate, from, to));
     match held.map(|gate| gate.frontage).reduce(f64::min) {
         Some(width) if situation.doctrine.massing && errand != Errand::Defend => {
             ways::entrances_width(situation, group.centre).max(width)
@@ -110,7 +112,8 @@ fn funnels_held<'a>(
     from: Point,
 ) -> impl Iterator<Item = &'a Chokepoint> {
     let (survey, settings) = (situation.survey, &situation.doctrine.posts);
-    let gates = if situation.doctrine.terrain && group.has_soldiers { survey.analysis().chokepoints() } else { &[] };
+    let gates =
+        if situation.doctrine.terrain && group.has_soldiers { survey.analysis().chokepoints() } else { &[] };
     let reach = settings.holding_reaches * group.reach + situation.roles.body;
     gates.iter().filter(move |gate| {
         let mouth = gate.centre.centre();

@@ -10,7 +10,12 @@ use crate::pick::{least, nearest};
 use crate::world::situation::Situation;
 
 /// Whether `raiders` would raze all that we must keep before `squad` razes theirs, in `share` of their time.
-pub(crate) fn would_lose_race(situation: &Situation, squad: &Squad, raiders: &[&EnemyGroup], share: f64) -> bool {
+pub(crate) fn would_lose_race(
+    situation: &Situation,
+    squad: &Squad,
+    raiders: &[&EnemyGroup],
+    share: f64,
+) -> bool {
     let is_vital = |kind: &Kind| situation.is_vital_building(kind);
     let ours: Vec<&Unit> = situation.own_where(is_vital).collect();
     let theirs: Vec<&Unit> = situation.enemies_where(is_vital).map(|seen| &seen.unit).collect();
@@ -18,8 +23,10 @@ pub(crate) fn would_lose_race(situation: &Situation, squad: &Squad, raiders: &[&
         return false;
     };
     // Fog may hide as many buildings as we have.
-    let hidden = if situation.rules.fog { (ours.len() as f64 / theirs.len().max(1) as f64).max(1.0) } else { 1.0 };
-    let deadline = razing_time(situation, (&combined(raiders.iter().copied()), main.speed), main.centre, ours);
+    let hidden =
+        if situation.rules.fog { (ours.len() as f64 / theirs.len().max(1) as f64).max(1.0) } else { 1.0 };
+    let deadline =
+        razing_time(situation, (&combined(raiders.iter().copied()), main.speed), main.centre, ours);
     theirs.is_empty()
         || hidden * razing_time(situation, (&squad.force(situation), squad.speed), squad.centre, theirs)
             > share * deadline

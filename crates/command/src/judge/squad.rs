@@ -37,7 +37,8 @@ impl<'a> Squad<'a> {
         let speed = kinds().map(|kind| kind.speed).reduce(f64::min)?;
         let reach = kinds().zip(&members).map(|(kind, unit)| reach_of(kind, unit.mode)).fold(0.0, f64::max);
         let crowd_radius = situation.doctrine.formation.crowd_ratio * radius * (members.len() as f64).sqrt();
-        let (extent, flies) = (2.0 * crowd_radius + situation.roles.span, kinds().all(|it| it.movement.flies));
+        let (extent, flies) =
+            (2.0 * crowd_radius + situation.roles.span, kinds().all(|it| it.movement.flies));
         Some(Self { members, centre, radius, speed, reach, extent, crowd_radius, flies })
     }
 
@@ -85,12 +86,14 @@ impl<'a> Squad<'a> {
 
     /// Whether it has guns that dig in and can expect help. Such a squad is lost if it packs up under fire.
     pub fn stands_fast(&self, situation: &Situation) -> bool {
-        situation.can_grow() && self.members.iter().any(|unit| situation.kind(unit).speed_in(unit.mode) == 0.0)
+        situation.can_grow()
+            && self.members.iter().any(|unit| situation.kind(unit).speed_in(unit.mode) == 0.0)
     }
 
     /// The squad as the tactics crate counts it.
     pub fn marching(&self, situation: &Situation) -> tactics::Force {
-        let spacing = (2.0 * self.radius).max(situation.roles.body) * situation.doctrine.formation.spacing_ratio;
+        let spacing =
+            (2.0 * self.radius).max(situation.roles.body) * situation.doctrine.formation.spacing_ratio;
         let mut force = tactics::Force::new(self.members.len() as u32, self.speed, spacing);
         force.radius = self.radius;
         force

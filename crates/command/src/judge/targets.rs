@@ -43,7 +43,8 @@ pub(crate) fn choose(
     let force = squad.force(situation).packed();
     let is_allowed = |it: &Candidate| !shunned.contains(&it.id) && !situation.limits.forbids(it.at);
     let handiest = |found: &mut dyn Iterator<Item = Candidate>, most: usize| {
-        let mut found: Vec<Candidate> = found.filter(is_allowed).filter(|it| it.remoteness.is_finite()).collect();
+        let mut found: Vec<Candidate> =
+            found.filter(is_allowed).filter(|it| it.remoteness.is_finite()).collect();
         found.sort_by(|a, b| a.remoteness.total_cmp(&b.remoteness));
         found.truncate(most);
         found
@@ -51,7 +52,11 @@ pub(crate) fn choose(
     let prize = |unit: &Unit| {
         let kind = situation.kind(unit);
         let razing = squad.speed * f64::from(unit.hit_points) / force.damage_rate(rules, kind);
-        let value = if situation.is_vital_building(kind) || kind.is_mobile() { 1.0 } else { settings.lesser_target_share };
+        let value = if situation.is_vital_building(kind) || kind.is_mobile() {
+            1.0
+        } else {
+            settings.lesser_target_share
+        };
         let remoteness = (unit.position.distance(squad.centre) + settings.razing_share * razing) / value;
         Candidate { id: unit.id, at: unit.position, errand: Errand::Raze, remoteness }
     };
@@ -67,7 +72,8 @@ pub(crate) fn choose(
         () if candidates.is_empty() => 0.0,
         () => settings.quarry_share * force.worth(rules),
     };
-    let quarry = enemy.groups.iter().filter(|it| it.worth >= least_worth && (it.has_soldiers || least_worth == 0.0));
+    let quarry =
+        enemy.groups.iter().filter(|it| it.worth >= least_worth && (it.has_soldiers || least_worth == 0.0));
     let hunt = |group: &EnemyGroup| Candidate {
         id: group.leader,
         at: group.centre,
@@ -80,7 +86,10 @@ pub(crate) fn choose(
     }
     let weighed = candidates.into_iter().map(|Candidate { id, at, errand, remoteness }| {
         let detour = situation.survey.distance(squad.centre, at) - squad.centre.distance(at);
-        (Target { id, at, odds: odds_at(situation, &force, (squad.centre, at), errand, enemy) }, remoteness + detour)
+        (
+            Target { id, at, odds: odds_at(situation, &force, (squad.centre, at), errand, enemy) },
+            remoteness + detour,
+        )
     });
     let (good, poor): (Vec<_>, Vec<_>) = weighed.partition(|(target, _)| target.odds >= needed);
     let rout = situation.doctrine.army.rout_odds;

@@ -26,7 +26,8 @@ impl<'a> Threat<'a> {
             let (at, raider) = (building.position, group.nearest_to(building.position));
             let reach = group.reach + situation.kind(building).footprint.radius();
             let is_struck = |unit: &Unit| {
-                unit.amount > 0 && group.distance_from(unit.position) <= group.reach + situation.roles.span / 2.0
+                unit.amount > 0
+                    && group.distance_from(unit.position) <= group.reach + situation.roles.span / 2.0
             };
             let is_striking = raider.distance(at) <= reach
                 || group.has_soldiers && situation.own_where(|it| it.gathering.is_some()).any(is_struck);
@@ -44,7 +45,8 @@ impl<'a> Threat<'a> {
             if group.spread(situation.tick) > group.speed * alarm || !is_striking && is_idle() {
                 return None;
             }
-            let gap = if is_striking { 0.0 } else { (situation.survey.distance(raider, at) - reach).max(0.0) };
+            let gap =
+                if is_striking { 0.0 } else { (situation.survey.distance(raider, at) - reach).max(0.0) };
             (gap <= warning).then_some(Self { group, building, gap })
         };
         enemy.groups.iter().filter_map(threat).collect()

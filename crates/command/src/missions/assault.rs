@@ -9,13 +9,22 @@ use crate::pick::{least, nearest};
 use crate::world::situation::Situation;
 
 /// Sends each soldier at the enemy nearest to it. Those who can hurt only buildings go on to the `target`.
-pub(super) fn charge(situation: &Situation, squad: &Squad, contact: &Contact, target: Option<&Unit>, board: &mut Blackboard) {
+pub(super) fn charge(
+    situation: &Situation,
+    squad: &Squad,
+    contact: &Contact,
+    target: Option<&Unit>,
+    board: &mut Blackboard,
+) {
     let slack = contact.reach / 3.0 + situation.roles.body;
     for unit in &squad.members {
         let kind = situation.kind(unit);
-        let is_near = |it: &&Unit| it.position.distance(squad.centre) <= 2.0 * squad.extent && can_hurt(situation, kind, it);
+        let is_near = |it: &&Unit| {
+            it.position.distance(squad.centre) <= 2.0 * squad.extent && can_hurt(situation, kind, it)
+        };
         if situation.roles.fights_in_the_field(situation.rules, kind) {
-            let foe = nearest(unit.position, contact.marks.iter().copied(), |&at| at).unwrap_or(contact.foremost);
+            let foe =
+                nearest(unit.position, contact.marks.iter().copied(), |&at| at).unwrap_or(contact.foremost);
             board.roster.send(unit.id, vec![foe], Stance::Engage, slack);
         } else if let Some(target) = target.filter(is_near) {
             board.roster.order(unit.id, Task::Attack { target: target.id });
@@ -29,13 +38,19 @@ pub(super) fn charge(situation: &Situation, squad: &Squad, contact: &Contact, ta
 pub(super) fn storm(situation: &Situation, squad: &Squad, target: &Unit, board: &mut Blackboard) {
     let (prize, span) = (situation.kind(target), situation.roles.span);
     let captures = is_quicker_to_capture(situation, squad, target);
-    let in_sight = situation.enemies_where(Kind::is_mobile).filter(|seen| seen.tick == situation.tick).map(|seen| &seen.unit);
-    let is_about = |unit: &&Unit| unit.position.distance(squad.centre) <= squad.extent + span && unit.id != target.id;
+    let in_sight = situation
+        .enemies_where(Kind::is_mobile)
+        .filter(|seen| seen.tick == situation.tick)
+        .map(|seen| &seen.unit);
+    let is_about =
+        |unit: &&Unit| unit.position.distance(squad.centre) <= squad.extent + span && unit.id != target.id;
     let others: Vec<&Unit> = in_sight.filter(is_about).take(MOST_BYSTANDERS).collect();
     for unit in &squad.members {
         let kind = situation.kind(unit);
         let notice = situation.spans(situation.doctrine.attack.bystander_spans);
-        let hittable = others.iter().filter(|it| it.position.distance(unit.position) <= notice && can_hurt(situation, kind, it));
+        let hittable = others
+            .iter()
+            .filter(|it| it.position.distance(unit.position) <= notice && can_hurt(situation, kind, it));
         if let Some(other) = nearest(unit.position, hittable, |it| it.position) {
             board.roster.send(unit.id, vec![other.position], Stance::Engage, span / 2.0);
         } else if captures && kind.can_capture(prize) {
@@ -59,14 +74,21 @@ fn is_quicker_to_capture(situation: &Situation, squad: &Squad, target: &Unit) ->
     let (prize, rules) = (situation.kind(target), situation.own_rules);
     // What must stand on its owner's ground goes back to him.
     let stays_ours = prize.site.territory != Territory::Own || prize.territory > 0.0;
-    let Some(points) = prize.capture_points.as_ref().filter(|_| stays_ours && !target.unfinished) else { return false };
+    let Some(points) = prize.capture_points.as_ref().filter(|_| stays_ours && !target.unfinished) else {
+        return false;
+    };
     let kinds = squad.members.iter().map(|unit| rules.kind(unit.kind)).filter(|kind| kind.can_capture(prize));
     let health = f64::from(target.hit_points) / f64::from(prize.hit_points.max(1));
-    let guests = prize.garrison.as_ref().map_or(0.0, |it| situation.doctrine.forecast.manned_share * f64::from(it.capacity));
-    let rate = kinds.filter_map(|kind| kind.capturing.as_ref()).map(|it| it.rate).sum::<f64>() * points.haste(health)
+    let guests = prize
+        .garrison
+        .as_ref()
+        .map_or(0.0, |it| situation.doctrine.forecast.manned_share * f64::from(it.capacity));
+    let rate = kinds.filter_map(|kind| kind.capturing.as_ref()).map(|it| it.rate).sum::<f64>()
+        * points.haste(health)
         - points.regeneration
         - guests * points.garrison_regeneration;
-    points.points * (1.0 - target.captured) * squad.force(situation).damage_rate(rules, prize) < rate * f64::from(target.hit_points)
+    points.points * (1.0 - target.captured) * squad.force(situation).damage_rate(rules, prize)
+        < rate * f64::from(target.hit_points)
 }
 
 /// Keeps `unit` behind the squad, as seen from the `front`. A healer tends whoever is worst hurt, if the engine will not.
@@ -74,7 +96,10 @@ fn support(situation: &Situation, squad: &Squad, unit: &Unit, front: Point, boar
     let (kind, span) = (situation.kind(unit), situation.roles.span);
     let health = |it: &&&Unit| f64::from(it.hit_points) / f64::from(situation.kind(it).hit_points.max(1));
     let needs_care = |it: &&&Unit| {
-        it.id != unit.id && health(it) < 1.0 && it.position.distance(unit.position) <= span && kind.can_heal(situation.kind(it))
+        it.id != unit.id
+            && health(it) < 1.0
+            && it.position.distance(unit.position) <= span
+            && kind.can_heal(situation.kind(it))
     };
     let patients = squad.members.iter().filter(|_| !situation.skills.heals && kind.healing.is_some());
     if matches!(board.roster.task(unit.id), Some(Task::Heal { .. })) {
@@ -85,7 +110,8 @@ fn support(situation: &Situation, squad: &Squad, unit: &Unit, front: Point, boar
     }
     let behind = kind.healing.as_ref().map_or(span, |it| it.range) / 2.0;
     let post = squad.centre.towards(front, -behind);
-    if !matches!(board.roster.task(unit.id), Some(Task::Hold { post: old, .. }) if old.distance(post) <= behind) {
+    if !matches!(board.roster.task(unit.id), Some(Task::Hold { post: old, .. }) if old.distance(post) <= behind)
+    {
         board.roster.order(unit.id, Task::Hold { post, leash: 2.0 * behind });
     }
 }

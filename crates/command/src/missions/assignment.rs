@@ -52,12 +52,22 @@ impl Assignment {
         }
         let Some(mission) = self.mission.as_mut().filter(|_| !holds) else { return true };
         let Some(squad) = board.squad(mission.owner, situation) else {
-            board.decide(Decision::Fail, format!("Gives up the attack on {}", at.cell()), "it has no units left").at(at);
+            board
+                .decide(
+                    Decision::Fail,
+                    format!("Gives up the attack on {}", at.cell()),
+                    "it has no units left",
+                )
+                .at(at);
             return false;
         };
         let near = situation.spans(situation.doctrine.attack.present_spans);
-        let can_hurt = |unit: &&Unit| squad.force(situation).damage_rate(situation.rules, situation.kind(unit)) > 0.0;
-        let holders = situation.enemies_where(|_| true).map(|seen| &seen.unit).filter(|it| it.position.distance(at) <= near);
+        let can_hurt =
+            |unit: &&Unit| squad.force(situation).damage_rate(situation.rules, situation.kind(unit)) > 0.0;
+        let holders = situation
+            .enemies_where(|_| true)
+            .map(|seen| &seen.unit)
+            .filter(|it| it.position.distance(at) <= near);
         let holder = nearest(at, holders.filter(can_hurt), |it| it.position);
         let has_come = mission.march.as_ref().is_some_and(|march| march.has_arrived(situation, &squad));
         if holder.is_none() && (has_come || squad.centre.distance(at) <= near && mission.target.is_some()) {
@@ -65,11 +75,16 @@ impl Assignment {
                 true => (Decision::Succeed, "the ground is clear of the enemy"),
                 false => (Decision::Fail, "no way leads there"),
             };
-            board.decide(decision, format!("Ends the attack on {}", at.cell()), why).about(squad.ids()).at(at);
+            board
+                .decide(decision, format!("Ends the attack on {}", at.cell()), why)
+                .about(squad.ids())
+                .at(at);
             self.dismiss(board);
             return false;
         }
-        if let Some(holder) = holder.filter(|it| mission.target != Some(it.id) || situation.kind(it).is_mobile()) {
+        if let Some(holder) =
+            holder.filter(|it| mission.target != Some(it.id) || situation.kind(it).is_mobile())
+        {
             mission.head_for(situation, &squad, holder.position);
             mission.target = Some(holder.id);
         }
@@ -87,8 +102,13 @@ impl Assignment {
         if let Some(mission) = &self.mission {
             return squad.ids().for_each(|id| board.roster.lease(id, mission.owner));
         }
-        let route = if squad.flies { vec![squad.centre, at] } else { ways::shortest(situation, squad.centre, at, squad.radius) };
-        let walk = situation.doctrine.attack.march_ratio * (ways::length(&route) + squad.extent) / squad.speed;
+        let route = if squad.flies {
+            vec![squad.centre, at]
+        } else {
+            ways::shortest(situation, squad.centre, at, squad.radius)
+        };
+        let walk =
+            situation.doctrine.attack.march_ratio * (ways::length(&route) + squad.extent) / squad.speed;
         let is_short = units.is_some() && squad.members.len() < lacking && situation.can_grow();
         if !holds && by.map_or(is_short, |by| f64::from(situation.tick) + walk < f64::from(by)) {
             return;
@@ -99,6 +119,10 @@ impl Assignment {
         mission.post = holds.then(|| Post::facing(situation, at, enemy, ""));
         let (verb, units) = (if holds { "hold" } else { "attack" }, counted(squad.members.len(), "unit"));
         let what = format!("Sends {} of {units} to {verb} {}", mission.owner, at.cell());
-        board.decide(Decision::Obey, what, "the game says so").about(squad.ids()).at(at).with(Detail::Route(route));
+        board
+            .decide(Decision::Obey, what, "the game says so")
+            .about(squad.ids())
+            .at(at)
+            .with(Detail::Route(route));
     }
 }

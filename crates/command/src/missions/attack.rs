@@ -60,29 +60,49 @@ impl Offensive {
         army.extend(call_up::at_work(situation, board));
         let fighters = army.iter().filter(|unit| situation.kind(unit).weapon.is_some()).count();
         let size: f64 = situation.own_where(Kind::is_mobile).map(|unit| worth(situation.kind(unit))).sum();
-        let is_fighting = !situation.can_grow() && self.attack.is_none() && army.iter().any(|unit| unit.cooldown > 0);
-        if size > self.peak_worth && situation.can_grow() || size < self.peak_worth * situation.doctrine.attack.hysteresis_share || is_fighting {
+        let is_fighting =
+            !situation.can_grow() && self.attack.is_none() && army.iter().any(|unit| unit.cooldown > 0);
+        if size > self.peak_worth && situation.can_grow()
+            || size < self.peak_worth * situation.doctrine.attack.hysteresis_share
+            || is_fighting
+        {
             (self.peak_worth, self.stirred) = (size, situation.tick);
         }
-        let Some(army) = Squad::new(army, situation).filter(|_| fighters > 0 && situation.rules.aim != Aim::Gather) else {
+        let Some(army) =
+            Squad::new(army, situation).filter(|_| fighters > 0 && situation.rules.aim != Aim::Gather)
+        else {
             return (self.odds, self.readiness, self.why) = (None, 0.0, "there is no army to send".into());
         };
         let (is_full, doctrine) = (is_full(situation), situation.doctrine);
-        let patience = if is_full { doctrine.attack.full_patience_beats } else { doctrine.army.patience_beats };
+        let patience =
+            if is_full { doctrine.attack.full_patience_beats } else { doctrine.army.patience_beats };
         let is_stalled = situation.has_passed(patience, self.stirred);
-        let working = army.members.iter().filter(|it| situation.roles.is_reservist(situation.kind(it))).count();
+        let working =
+            army.members.iter().filter(|it| situation.roles.is_reservist(situation.kind(it))).count();
         let working = working.max(army.members.len() - serving) as f64 / army.members.len() as f64;
-        let mut verdict = self.terms(situation, &army, is_stalled, holds_funnel && !is_full)
-            .with(Term::LostWork, !is_stalled && !is_full, 1.0 + situation.doctrine.attack.lost_work_share * working);
+        let mut verdict = self.terms(situation, &army, is_stalled, holds_funnel && !is_full).with(
+            Term::LostWork,
+            !is_stalled && !is_full,
+            1.0 + situation.doctrine.attack.lost_work_share * working,
+        );
         self.needed = verdict.needed();
         self.odds = targets::choose(situation, &army, enemy, self.needed, &[]).map(|target| target.odds);
         verdict.odds = self.odds.unwrap_or_else(|| army.force(situation).odds(&enemy.army(), situation));
         let units = counted(fighters, "unit");
-        self.why = if self.odds.is_some() { format!("for {units} {verdict}") } else { format!("{units} could search for the enemy") };
+        self.why = if self.odds.is_some() {
+            format!("for {units} {verdict}")
+        } else {
+            format!("{units} could search for the enemy")
+        };
         // Fog may hide more than is thought, so size must make up for what the odds leave out.
-        let room = situation.rules.population_cap.map_or(f64::MAX, |cap| situation.doctrine.attack.blind_cap_share * f64::from(cap));
+        let room = situation
+            .rules
+            .population_cap
+            .map_or(f64::MAX, |cap| situation.doctrine.attack.blind_cap_share * f64::from(cap));
         let size = match (situation.rules.fog && !is_stalled, situation.can_grow()) {
-            (true, true) => fighters as f64 / f64::from(situation.doctrine.army.blind_attack_units).min(room).max(1.0),
+            (true, true) => {
+                fighters as f64 / f64::from(situation.doctrine.army.blind_attack_units).min(room).max(1.0)
+            }
             (true, false) if self.odds.is_none() => 0.0,
             _ => f64::MAX,
         };
@@ -90,17 +110,30 @@ impl Offensive {
     }
 
     fn terms(&self, situation: &Situation, army: &Squad, is_stalled: bool, holds_funnel: bool) -> Verdict {
-        let (settings, attack, can_grow) = (&situation.doctrine.army, &situation.doctrine.attack, situation.can_grow());
-        let has_used = |share: f64| situation.rules.time_limit.map(|limit| f64::from(situation.tick) > share * f64::from(limit));
-        let is_late = has_used(if can_grow { settings.last_push_share } else { settings.fixed_army_push_share })
-            .unwrap_or(situation.has_passed(attack.endless_patience_beats, self.stirred));
+        let (settings, attack, can_grow) =
+            (&situation.doctrine.army, &situation.doctrine.attack, situation.can_grow());
+        let has_used = |share: f64| {
+            situation.rules.time_limit.map(|limit| f64::from(situation.tick) > share * f64::from(limit))
+        };
+        let is_late =
+            has_used(if can_grow { settings.last_push_share } else { settings.fixed_army_push_share })
+                .unwrap_or(situation.has_passed(attack.endless_patience_beats, self.stirred));
         // Where losses cannot be made good, there may still be time for the enemy to come to us.
-        let bides_time = holds_funnel || !can_grow && has_used(settings.fixed_army_patience_share) == Some(false);
+        let bides_time =
+            holds_funnel || !can_grow && has_used(settings.fixed_army_patience_share) == Some(false);
         let is_impatient = is_stalled && !bides_time;
         // A column that walks up to a waiting line of shooters fights with its head alone.
         Verdict::new(0.0, settings.attack_odds)
-            .with(Term::Irreplaceable, !can_grow && !is_impatient, 1.0 + attack.irreplaceable_share * army.ranged_share(situation))
-            .with(Term::Impatience, is_impatient, settings.stalemate_odds / settings.attack_odds.max(f64::EPSILON))
+            .with(
+                Term::Irreplaceable,
+                !can_grow && !is_impatient,
+                1.0 + attack.irreplaceable_share * army.ranged_share(situation),
+            )
+            .with(
+                Term::Impatience,
+                is_impatient,
+                settings.stalemate_odds / settings.attack_odds.max(f64::EPSILON),
+            )
             .with(Term::Deadline, is_late, 0.0)
     }
 
@@ -119,15 +152,26 @@ impl Offensive {
         let reserve = board.squad(Owner::Reserve, situation).filter(|_| wanted);
         match (&mut self.attack, reserve) {
             (None, Some(reserve)) => {
-                let is_rested = self.ended.is_none_or(|then| situation.has_passed(situation.doctrine.attack.rest_beats, then));
+                let is_rested = self
+                    .ended
+                    .is_none_or(|then| situation.has_passed(situation.doctrine.attack.rest_beats, then));
                 let is_free = reserve.is_gathered(situation) && !awaits_invaders(situation, &reserve, enemy);
                 if is_rested && self.returning.is_empty() && (is_free || self.needed <= 0.0) {
                     let mission = Mission::new(board.roster.form(reserve.ids()), Manner::Deliberate);
                     let accepted_odds = self.needed.min(self.odds.unwrap_or(f64::MAX));
-                    self.attack = Some(Attack { mission, axes: None, accepted_odds, target: None, shunned: Vec::new(), reroutes: 0 });
+                    self.attack = Some(Attack {
+                        mission,
+                        axes: None,
+                        accepted_odds,
+                        target: None,
+                        shunned: Vec::new(),
+                        reroutes: 0,
+                    });
                 }
             }
-            (Some(attack), Some(reserve)) if reserve.members.len() >= attack.members(situation, board).len() => {
+            (Some(attack), Some(reserve))
+                if reserve.members.len() >= attack.members(situation, board).len() =>
+            {
                 attack.reinforce(&reserve, "the next wave is as large", board);
             }
             _ => {}
@@ -141,7 +185,11 @@ impl Offensive {
     pub fn stand_down(&mut self, why: &str, board: &mut Blackboard) {
         if let Some(attack) = self.attack.take() {
             attack.owners().for_each(|owner| board.roster.transfer(owner, Owner::Reserve));
-            board.decide(Decision::Withdraw, format!("Calls off the attack of {}", attack.mission.owner), why);
+            board.decide(
+                Decision::Withdraw,
+                format!("Calls off the attack of {}", attack.mission.owner),
+                why,
+            );
         }
     }
 }
@@ -152,7 +200,11 @@ impl Attack {
     }
 
     pub fn missions(&mut self) -> impl Iterator<Item = &mut Mission> {
-        self.axes.iter_mut().flat_map(|axes| &mut axes.columns).map(|it| &mut it.mission).chain([&mut self.mission])
+        self.axes
+            .iter_mut()
+            .flat_map(|axes| &mut axes.columns)
+            .map(|it| &mut it.mission)
+            .chain([&mut self.mission])
     }
 
     pub fn members<'a>(&self, situation: &Situation<'a>, board: &Blackboard) -> Vec<&'a Unit> {
@@ -196,10 +248,22 @@ impl Attack {
         true
     }
 
-    pub fn turn_to(&mut self, situation: &Situation, squad: &Squad, target: Target, enemy: &Enemy, board: &mut Blackboard) {
+    pub fn turn_to(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        target: Target,
+        enemy: &Enemy,
+        board: &mut Blackboard,
+    ) {
         let span = situation.roles.span;
-        let is_fort = |at: Point| at.distance(target.at) > 2.0 * span && enemy.forts.iter().any(|fort| fort.at == at);
-        let route = if squad.flies { vec![squad.centre, target.at] } else { ways::cautious(situation, (squad.centre, target.at), squad.radius, is_fort) };
+        let is_fort =
+            |at: Point| at.distance(target.at) > 2.0 * span && enemy.forts.iter().any(|fort| fort.at == at);
+        let route = if squad.flies {
+            vec![squad.centre, target.at]
+        } else {
+            ways::cautious(situation, (squad.centre, target.at), squad.radius, is_fort)
+        };
         let is_new = self.target.as_ref().is_none_or(|old| old.at.distance(target.at) > span);
         let halt = self.mission.post.clone().filter(|_| !is_new);
         self.mission.march(situation, squad, route);
@@ -208,9 +272,18 @@ impl Attack {
         let (at, odds) = (target.at, target.odds);
         self.target = Some(target);
         if is_new {
-            let what = format!("Attacks {} with {} of {}", at.cell(), self.mission.owner, counted(squad.members.len(), "unit"));
+            let what = format!(
+                "Attacks {} with {} of {}",
+                at.cell(),
+                self.mission.owner,
+                counted(squad.members.len(), "unit")
+            );
             let why = format!("it is the best target at hand, at odds of {odds:.1} to 1");
-            board.decide(Decision::Attack, what, why).about(squad.ids()).at(at).with(Detail::Route(self.mission.route().to_vec()));
+            board
+                .decide(Decision::Attack, what, why)
+                .about(squad.ids())
+                .at(at)
+                .with(Detail::Route(self.mission.route().to_vec()));
             self.reroutes = 0;
             if Contact::of(situation, squad, enemy).is_none_or(|contact| !contact.firing) {
                 let route = self.mission.route().to_vec();
@@ -220,17 +293,30 @@ impl Attack {
     }
 
     /// Looks for a way round what stands on the way `ahead`, or for several, and says whether it took one.
-    pub fn seek_better_way(&mut self, situation: &Situation, squad: &Squad, ahead: &[Point], enemy: &Enemy, board: &mut Blackboard) -> bool {
+    pub fn seek_better_way(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        ahead: &[Point],
+        enemy: &Enemy,
+        board: &mut Blackboard,
+    ) -> bool {
         let Some(target) = self.target.clone() else { return false };
         match axes::better(situation, squad, ahead, target.at, enemy) {
             None => return false,
             Some(Approach::Single(route, why)) => {
                 let what = format!("Sends {} round another way", self.mission.owner);
-                board.decide(Decision::Reroute, what, why).about(squad.ids()).at(target.at).with(Detail::Route(route.clone()));
+                board
+                    .decide(Decision::Reroute, what, why)
+                    .about(squad.ids())
+                    .at(target.at)
+                    .with(Detail::Route(route.clone()));
                 self.mission.march(situation, squad, route);
                 self.mission.target = Some(target.id);
             }
-            Some(Approach::Converging(attack)) => self.axes = Some(Axes::new(situation, squad, &attack, board)),
+            Some(Approach::Converging(attack)) => {
+                self.axes = Some(Axes::new(situation, squad, &attack, board))
+            }
         }
         self.reroutes += 1;
         true
@@ -244,19 +330,31 @@ impl Attack {
             return;
         }
         let tried: Vec<Point> = self.mission.goal().into_iter().collect();
-        let Some(at) = lookout::for_enemy(situation, squad.members[0], squad.centre, &tried) else { return self.shunned.clear() };
+        let Some(at) = lookout::for_enemy(situation, squad.members[0], squad.centre, &tried) else {
+            return self.shunned.clear();
+        };
         self.mission.march(situation, squad, ways::shortest(situation, squad.centre, at, squad.radius));
         self.mission.target = None;
         let what = format!("Sends {} to search {}", self.mission.owner, at.cell());
-        board.decide(Decision::Scout, what, "no enemy is known").about(squad.ids()).at(at).with(Detail::Route(self.mission.route().to_vec()));
+        board
+            .decide(Decision::Scout, what, "no enemy is known")
+            .about(squad.ids())
+            .at(at)
+            .with(Detail::Route(self.mission.route().to_vec()));
     }
 }
 
 /// Whether the population is so near its cap that waiting would buy nothing.
 fn is_full(situation: &Situation) -> bool {
     let (rules, share) = (situation.rules, situation.doctrine.attack.full_share);
-    let used = || Holdings::observed(rules, situation.player, situation.observation).population(rules).map_or(0, |it| it.used);
-    rules.population_cap.is_some_and(|cap| situation.can_grow() && f64::from(used()) >= share * f64::from(cap))
+    let used = || {
+        Holdings::observed(rules, situation.player, situation.observation)
+            .population(rules)
+            .map_or(0, |it| it.used)
+    };
+    rules
+        .population_cap
+        .is_some_and(|cap| situation.can_grow() && f64::from(used()) >= share * f64::from(cap))
 }
 
 /// Whether a squad that withdraws has yet to get clear. If it has, it joins the reserve.
@@ -264,7 +362,8 @@ fn is_still_out(situation: &Situation, mission: &Mission, enemy: &Enemy, board: 
     let is_chased = |squad: Squad| {
         mission.goal().is_some_and(|goal| goal.distance(squad.centre) > squad.extent)
             && mission.march.as_ref().is_some_and(|march| !axes::is_overdue(situation, march.due))
-            && Contact::of(situation, &squad, enemy).is_some_and(|it| it.odds < situation.doctrine.army.attack_odds)
+            && Contact::of(situation, &squad, enemy)
+                .is_some_and(|it| it.odds < situation.doctrine.army.attack_odds)
     };
     let is_out = board.squad(mission.owner, situation).is_some_and(is_chased);
     if !is_out {
@@ -275,7 +374,8 @@ fn is_still_out(situation: &Situation, mission: &Mission, enemy: &Enemy, board: 
 
 /// Whether a `reserve` that cannot be replaced does better to let an enemy who is on his way walk into its line.
 fn awaits_invaders(situation: &Situation, reserve: &Squad, enemy: &Enemy) -> bool {
-    let least_worth = situation.doctrine.attack.invader_share * reserve.force(situation).worth(situation.rules);
+    let least_worth =
+        situation.doctrine.attack.invader_share * reserve.force(situation).worth(situation.rules);
     let invades = |group: &EnemyGroup| {
         group.has_soldiers
             && group.seen == situation.tick

@@ -29,17 +29,27 @@ pub(super) fn reservists(situation: &Situation, enemy: &Enemy, all: bool, board:
     called.iter().for_each(|unit| board.roster.lease(unit.id, Owner::Reserve));
     if !called.is_empty() {
         let what = format!("Calls {} from work", counted(called.len(), "soldier"));
-        board.decide(Decision::CallUp, what, "they are needed to fight").about(called.iter().map(|unit| unit.id));
+        board
+            .decide(Decision::CallUp, what, "they are needed to fight")
+            .about(called.iter().map(|unit| unit.id));
     }
     !called.is_empty()
 }
 
 /// How many of `spare`, from the first, bring `force` up to `odds` against `enemy`. All of them, if none do.
-pub(super) fn enough(situation: &Situation, mut force: Force, spare: &[&Unit], enemy: &Force, odds: f64) -> usize {
+pub(super) fn enough(
+    situation: &Situation,
+    mut force: Force,
+    spare: &[&Unit],
+    enemy: &Force,
+    odds: f64,
+) -> usize {
     let mut count = 0;
     // What cannot hit back still has to be killed in time.
     let least_worth = enemy.worth(situation.rules) * odds / situation.doctrine.army.rout_odds;
-    while count < spare.len() && (force.odds(enemy, situation) < odds || force.worth(situation.rules) < least_worth) {
+    while count < spare.len()
+        && (force.odds(enemy, situation) < odds || force.worth(situation.rules) < least_worth)
+    {
         let more = &spare[count..spare.len().min(count + 1 + count / 4)];
         force.merge(&Force::of(situation.rules, more.iter().copied()), 1.0);
         count += more.len();
@@ -55,8 +65,14 @@ pub(super) fn is_at_hand(situation: &Situation, unit: &Unit, threat: &Threat) ->
 }
 
 /// The workers who could turn out against `threat`.
-pub(super) fn volunteers<'a>(situation: &Situation<'a>, threat: &Threat, board: &Blackboard) -> Vec<&'a Unit> {
-    let workers = [Owner::Militia, Owner::Gathering, Owner::Sheltering].into_iter().flat_map(|it| board.units(it, situation));
+pub(super) fn volunteers<'a>(
+    situation: &Situation<'a>,
+    threat: &Threat,
+    board: &Blackboard,
+) -> Vec<&'a Unit> {
+    let workers = [Owner::Militia, Owner::Gathering, Owner::Sheltering]
+        .into_iter()
+        .flat_map(|it| board.units(it, situation));
     workers.filter(|unit| is_fighter(situation.kind(unit)) && is_at_hand(situation, unit, threat)).collect()
 }
 
@@ -65,15 +81,20 @@ pub(super) fn militia(situation: &Situation, enemy: &Enemy, threats: &[Threat], 
     let (settings, roles) = (&situation.doctrine.defence, situation.roles);
     let has_begun = board.roster.held_by(Owner::Militia).next().is_some();
     let is_urgent = |threat: &&Threat| {
-        threat.gap <= if has_begun { settings.pursuit_ratio } else { 1.0 } * (roles.span / 3.0).max(roles.body * if threat.group.has_soldiers { 2.0 } else { 1.0 })
+        threat.gap
+            <= if has_begun { settings.pursuit_ratio } else { 1.0 }
+                * (roles.span / 3.0).max(roles.body * if threat.group.has_soldiers { 2.0 } else { 1.0 })
             && situation.survey.joins(threat.group.centre, threat.building.position)
     };
     let Some(threat) = least(threats.iter().filter(is_urgent), |threat| threat.gap) else {
         return board.roster.disband(Owner::Militia);
     };
     let (at, raiders) = (threat.group.nearest_to(threat.building.position), &threat.group.force);
-    let is_serving = |unit: &&Unit| matches!(board.roster.owner(unit.id), Some(Owner::Reserve | Owner::Squad(_) | Owner::Militia));
-    let serving = situation.own_where(is_fighter).filter(is_serving).filter(|it| is_at_hand(situation, it, threat));
+    let is_serving = |unit: &&Unit| {
+        matches!(board.roster.owner(unit.id), Some(Owner::Reserve | Owner::Squad(_) | Owner::Militia))
+    };
+    let serving =
+        situation.own_where(is_fighter).filter(is_serving).filter(|it| is_at_hand(situation, it, threat));
     let ours = Force::of(situation.rules, serving).with(&enemy.own_forts_covering(&[at]));
     let mut spare = volunteers(situation, threat, board);
     spare.retain(|unit| board.roster.owner(unit.id) != Some(Owner::Militia));
@@ -91,7 +112,10 @@ pub(super) fn militia(situation: &Situation, enemy: &Enemy, threats: &[Threat], 
     called.iter().for_each(|unit| board.roster.lease(unit.id, Owner::Militia));
     if !called.is_empty() {
         let what = format!("Calls {} to arms", counted(called.len(), "gatherer"));
-        board.decide(Decision::Militia, what, format!("with them {verdict}")).about(called.iter().map(|it| it.id)).at(at);
+        board
+            .decide(Decision::Militia, what, format!("with them {verdict}"))
+            .about(called.iter().map(|it| it.id))
+            .at(at);
     }
     for unit in board.roster.held_by(Owner::Militia).collect::<Vec<_>>() {
         board.roster.send(unit, vec![at], Stance::Engage, roles.span / 3.0);

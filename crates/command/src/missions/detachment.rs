@@ -40,9 +40,21 @@ pub(super) struct Detachment {
 }
 
 impl Detachment {
-    pub fn new(situation: &Situation, owner: Owner, plan: ResolvedGroup, is_timed: bool, board: &mut Blackboard) -> Self {
+    pub fn new(
+        situation: &Situation,
+        owner: Owner,
+        plan: ResolvedGroup,
+        is_timed: bool,
+        board: &mut Blackboard,
+    ) -> Self {
         let units: Vec<_> = board.roster.held_by(owner).collect();
-        let what = format!("Orders {} ({}) to {} {}", plan.name, counted(units.len(), "unit"), plan.task, plan.objective.cell());
+        let what = format!(
+            "Orders {} ({}) to {} {}",
+            plan.name,
+            counted(units.len(), "unit"),
+            plan.task,
+            plan.objective.cell()
+        );
         let why = match (plan.contingency, plan.purpose.trim_end_matches('.')) {
             _ if !plan.reachable => "the orders say so, though no way leads there".to_owned(),
             (Some(number), _) => format!("the enemy holds the point that contingency {} names", number + 1),
@@ -51,11 +63,23 @@ impl Detachment {
         };
         let onward = if plan.task == Task::Seize { plan.onward.get(1..).unwrap_or_default() } else { &[] };
         let decision = if plan.contingency.is_some() { Decision::Contingency } else { Decision::Obey };
-        board.decide(decision, what, why).about(units).at(plan.position).with(Detail::Route([&plan.points, onward].concat()));
+        board
+            .decide(decision, what, why)
+            .about(units)
+            .at(plan.position)
+            .with(Detail::Route([&plan.points, onward].concat()));
         let after = |ticks: f64| situation.tick.saturating_add(ticks as Tick);
-        let (depart, hour) = (after(plan.depart / situation.doctrine.attack.march_ratio), is_timed.then(|| after(plan.arrive)));
+        let (depart, hour) = (
+            after(plan.depart / situation.doctrine.attack.march_ratio),
+            is_timed.then(|| after(plan.arrive)),
+        );
         let mut mission = Mission::new(owner, Manner::Hasty);
-        mission.stand(Post::facing(situation, plan.points.first().copied().unwrap_or(plan.position), plan.position, ""));
+        mission.stand(Post::facing(
+            situation,
+            plan.points.first().copied().unwrap_or(plan.position),
+            plan.position,
+            "",
+        ));
         let column = Column { mission, assault: plan.onward.clone() };
         Self { plan, column, depart, hour, progress: Progress::Waiting, has_warned: false }
     }
@@ -109,7 +133,11 @@ impl Detachment {
     pub fn take_over(&mut self, situation: &Situation, main: &Self, board: &mut Blackboard) {
         let Some(squad) = board.squad(self.owner(), situation) else { return };
         (self.plan.task, self.plan.objective, self.hour) = (Task::Seize, main.objective(), None);
-        self.mission().march(situation, &squad, ways::shortest(situation, squad.centre, main.objective(), squad.radius));
+        self.mission().march(
+            situation,
+            &squad,
+            ways::shortest(situation, squad.centre, main.objective(), squad.radius),
+        );
         self.progress = Progress::Assaulting(situation.tick, 0.0);
         let why = format!("{} cannot take it, and the intent stands", main.plan.name);
         self.report(Decision::TakeOver, "takes the objective over", &why, board);
@@ -121,19 +149,27 @@ impl Detachment {
     }
 
     /// Keeps its mission in step. `signal` is given once it may go in, and is the longest assault of its team.
-    pub fn command(&mut self, situation: &Situation, enemy: &Enemy, signal: Option<f64>, board: &mut Blackboard) {
+    pub fn command(
+        &mut self,
+        situation: &Situation,
+        enemy: &Enemy,
+        signal: Option<f64>,
+        board: &mut Blackboard,
+    ) {
         if self.is_finished() {
             return;
         }
         let Some(squad) = board.squad(self.owner(), situation).filter(|_| self.plan.reachable) else {
             self.progress = Progress::Failed;
-            let why = if self.plan.reachable { "it has no units left" } else { "no way leads to its objective" };
+            let why =
+                if self.plan.reachable { "it has no units left" } else { "no way leads to its objective" };
             self.report(Decision::Fail, "is out of the plan", why, board);
             return board.roster.transfer(self.owner(), Owner::Reserve);
         };
         let goes_in = signal.filter(|_| self.task() == Task::Seize);
         if self.progress == Progress::Waiting && (situation.tick >= self.depart || goes_in.is_some()) {
-            self.column = Column::new(situation, (self.owner(), &squad), &self.plan.points, &self.plan.onward);
+            self.column =
+                Column::new(situation, (self.owner(), &squad), &self.plan.points, &self.plan.onward);
             self.progress = Progress::Marching;
         }
         if self.progress == Progress::Marching && self.column.is_staged() {
@@ -146,17 +182,25 @@ impl Detachment {
             self.report(Decision::Charge, "goes in", why, board);
         }
         match self.progress {
-            Progress::Assaulting(since, longest) => self.seize(situation, &squad, (situation.tick.saturating_sub(since), longest), board),
-            Progress::InPosition if self.task() != Task::Seize => self.keep_position(situation, &squad, enemy, board),
+            Progress::Assaulting(since, longest) => {
+                self.seize(situation, &squad, (situation.tick.saturating_sub(since), longest), board)
+            }
+            Progress::InPosition if self.task() != Task::Seize => {
+                self.keep_position(situation, &squad, enemy, board)
+            }
             _ => {}
         }
     }
 
     fn seize(&mut self, situation: &Situation, squad: &Squad, timing: (Tick, f64), board: &mut Blackboard) {
         let (objective, near) = (self.objective(), squad.reach + squad.crowd_radius);
-        let holders = situation.enemies_where(|_| true).map(|seen| &seen.unit).filter(|it| it.position.distance(objective) <= near);
+        let holders = situation
+            .enemies_where(|_| true)
+            .map(|seen| &seen.unit)
+            .filter(|it| it.position.distance(objective) <= near);
         let is_storming = self.mission().target.is_some();
-        let has_come = squad.centre.distance(objective) <= if is_storming { 2.0 * near } else { near - squad.reach / 2.0 };
+        let has_come = squad.centre.distance(objective)
+            <= if is_storming { 2.0 * near } else { near - squad.reach / 2.0 };
         match nearest(squad.centre, holders, |it| it.position) {
             None if has_come => self.finish("the objective is clear of the enemy", board),
             Some(holder) if has_come => {
@@ -171,17 +215,24 @@ impl Detachment {
         let (at, objective) = (self.plan.position, self.objective());
         let mut post = Post::facing(situation, at, objective, "");
         if self.task() == Task::Ambush {
-            (post.anchor, post.focus, post.funnel, post.hides) = (at, objective, true, self.plan.posts.clone());
+            (post.anchor, post.focus, post.funnel, post.hides) =
+                (at, objective, true, self.plan.posts.clone());
         }
         if matches!(self.task(), Task::Screen | Task::Feint) {
-            let seen = enemy.groups.iter().find(|it| it.seen == situation.tick && it.covers(&[objective, at], 0.0));
+            let seen =
+                enemy.groups.iter().find(|it| it.seen == situation.tick && it.covers(&[objective, at], 0.0));
             if let Some(group) = seen.filter(|_| self.task() == Task::Screen && !self.has_warned) {
-                let why = format!("it sees {} at {}", counted(group.units, "enemy unit"), group.centre.cell());
+                let why =
+                    format!("it sees {} at {}", counted(group.units, "enemy unit"), group.centre.cell());
                 self.report(Decision::Warn, "gives warning", &why, board);
             }
             self.has_warned = seen.is_some();
-            if Contact::of(situation, squad, enemy).is_some_and(|it| it.odds < 1.0 && (it.firing || it.closing)) {
-                if let Some(&start) = self.plan.points.first().filter(|_| self.column.mission.phase != Phase::Withdraw) {
+            if Contact::of(situation, squad, enemy)
+                .is_some_and(|it| it.odds < 1.0 && (it.firing || it.closing))
+            {
+                if let Some(&start) =
+                    self.plan.points.first().filter(|_| self.column.mission.phase != Phase::Withdraw)
+                {
                     self.mission().withdraw(situation, squad, start);
                 }
                 return;

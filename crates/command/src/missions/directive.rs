@@ -86,13 +86,8 @@ impl Directive {
     }
 
     /// Cuts the groups from the reserve. An army that still grows is given time to reach the numbers.
-    fn form(
-        &mut self,
-        situation: &Situation,
-        board: &mut Blackboard,
-    ) -> Result<(), TacticsError> {
-        let mut free: Vec<&Unit> =
-            board.units(Owner::Reserve, situation).collect();
+    fn form(&mut self, situation: &Situation, board: &mut Blackboard) -> Result<(), TacticsError> {
+        let mut free: Vec<&Unit> = board.units(Owner::Reserve, situation).collect();
         let mut wanted: usize = self.orders.groups.iter().map(|group| group.units as usize).sum();
         let is_first = self.began.is_none();
         let patient = !situation
@@ -185,11 +180,12 @@ impl Directive {
         let is_open = |index: usize| self.detachments.get(index).is_some_and(Detachment::can_change);
         let near = situation.spans(situation.doctrine.attack.present_spans);
         let may_apply = self.orders.contingencies.iter().any(|contingency| {
-            let is_near = |at: Point| {
-                at.distance(contingency.if_held) <= contingency.within.unwrap_or(0.0).max(near)
-            };
+            let is_near =
+                |at: Point| at.distance(contingency.if_held) <= contingency.within.unwrap_or(0.0).max(near);
             self.index_of(&contingency.group).is_some_and(is_open)
-                && situation.enemies_where(|kind| kind.weapon.is_some()).any(|seen| is_near(seen.unit.position))
+                && situation
+                    .enemies_where(|kind| kind.weapon.is_some())
+                    .any(|seen| is_near(seen.unit.position))
         });
         if !may_apply || !situation.has_passed(situation.doctrine.supervision.review_beats, self.watched) {
             return;

@@ -48,7 +48,11 @@ impl Line {
         if self.whole(squad).is_none_or(|layout| (layout.anchor, layout.focus) != (anchor, focus)) {
             // A long line is laid flatter, so that its wings do not curl round the focus.
             let shooters = squad.ranged_share(situation) * squad.members.len() as f64;
-            let flattening = if post.funnel { 1.0 } else { (shooters / (situation.doctrine.formation.curved_units + 1.0)).max(1.0) };
+            let flattening = if post.funnel {
+                1.0
+            } else {
+                (shooters / (situation.doctrine.formation.curved_units + 1.0)).max(1.0)
+            };
             let marks = [anchor + (focus - anchor) * flattening];
             let front = Front { anchor, marks: &marks, shunned: &post.far_side, chosen: &post.hides };
             self.layout = Some(Layout { anchor, focus, places: lay_out(situation, squad, &front) });
@@ -58,7 +62,11 @@ impl Line {
     /// Lays it where the squad stands against an enemy who is coming on, and else just out of range on the way `ahead`.
     pub fn deploy(&mut self, situation: &Situation, squad: &Squad, contact: &Contact, ahead: &[Point]) {
         let anchor = if contact.closing {
-            let kept = self.layout.as_ref().map(|it| it.anchor).filter(|it| it.distance(squad.centre) <= 0.75 * squad.extent);
+            let kept = self
+                .layout
+                .as_ref()
+                .map(|it| it.anchor)
+                .filter(|it| it.distance(squad.centre) <= 0.75 * squad.extent);
             kept.unwrap_or_else(|| roomiest(situation, squad.centre, squad.centre, contact.foremost))
         } else {
             line_of_departure(situation, squad, contact, ahead)
@@ -71,8 +79,13 @@ impl Line {
         let settings = &situation.doctrine.formation;
         let focus = nearest(anchor, contact.marks.iter().copied(), |&at| at).unwrap_or(contact.foremost);
         let slack = settings.stale_share * anchor.distance(focus) + situation.roles.body;
-        if self.whole(squad).is_none_or(|it| it.focus.distance(focus).max(it.anchor.distance(anchor)) > slack) {
-            let mut places = lay_out(situation, squad, &Front { anchor, marks: &contact.marks, shunned: &[], chosen: &[] });
+        if self.whole(squad).is_none_or(|it| it.focus.distance(focus).max(it.anchor.distance(anchor)) > slack)
+        {
+            let mut places = lay_out(
+                situation,
+                squad,
+                &Front { anchor, marks: &contact.marks, shunned: &[], chosen: &[] },
+            );
             // A unit that is dug in would be caught changing mode if it moved for an enemy so near.
             let stays = |unit: &&&Unit| {
                 contact.closing
@@ -86,34 +99,47 @@ impl Line {
 
     fn share_placed(&self, squad: &Squad, fits: impl Fn(&Unit, Point) -> bool) -> Option<f64> {
         let places = &self.layout.as_ref()?.places;
-        let placed = squad.members.iter().filter(|unit| places.get(&unit.id).is_some_and(|&at| fits(unit, at)));
+        let placed =
+            squad.members.iter().filter(|unit| places.get(&unit.id).is_some_and(|&at| fits(unit, at)));
         Some(placed.count() as f64 / squad.members.len() as f64)
     }
 
     /// Whether most of `squad` is within `slack` cells of its places.
     pub fn is_manned(&self, situation: &Situation, squad: &Squad, slack: f64) -> bool {
-        self.share_placed(squad, |unit, at| at.distance(unit.position) <= slack) >= Some(situation.doctrine.formation.formed_share)
+        self.share_placed(squad, |unit, at| at.distance(unit.position) <= slack)
+            >= Some(situation.doctrine.formation.formed_share)
     }
 
     /// Whether enough of it can fight without leaving its places, and those who cannot are not the most.
     pub fn can_hold(&self, situation: &Situation, squad: &Squad, contact: &Contact) -> bool {
         let (leash, ranged) = (leash(situation, squad), squad.ranged_share(situation));
-        let can_fight = |unit: &Unit, at| contact.distance_from(at) <= reach_of(situation.kind(unit), unit.mode) + leash;
+        let can_fight =
+            |unit: &Unit, at| contact.distance_from(at) <= reach_of(situation.kind(unit), unit.mode) + leash;
         let settings = &situation.doctrine.formation;
-        self.share_placed(squad, can_fight) >= Some(settings.holding_share + (1.0 - ranged) * settings.melee_holding_share)
+        self.share_placed(squad, can_fight)
+            >= Some(settings.holding_share + (1.0 - ranged) * settings.melee_holding_share)
     }
 
     /// Sends each unit to its place, and says whether there are any.
     pub fn man(&self, situation: &Situation, squad: &Squad, board: &mut Blackboard) -> bool {
         let (Some(layout), leash) = (&self.layout, leash(situation, squad)) else { return false };
         for id in squad.ids() {
-            board.roster.order(id, Task::Hold { post: layout.places.get(&id).copied().unwrap_or(layout.anchor), leash });
+            board.roster.order(
+                id,
+                Task::Hold { post: layout.places.get(&id).copied().unwrap_or(layout.anchor), leash },
+            );
         }
         true
     }
 
     /// Breaks off a fight in which the ground lets too few fire, and says whether the squad is falling back.
-    pub fn gives_ground(&mut self, situation: &Situation, squad: &Squad, contact: &Contact, board: &mut Blackboard) -> bool {
+    pub fn gives_ground(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        contact: &Contact,
+        board: &mut Blackboard,
+    ) -> bool {
         let (army, settings) = (&situation.doctrine.army, &situation.doctrine.formation);
         let has_waited = |beats: f64| self.fell_back.is_none_or(|then| situation.has_passed(beats, then));
         if self.layout.is_some() && !has_waited(army.fallback_beats) {
@@ -124,14 +150,21 @@ impl Line {
             && squad.members.iter().all(|unit| unit.mode.is_none())
             && has_waited(settings.fallback_rest_beats)
             && !situation.survey.router().is_clear(squad.centre, contact.foremost, squad.reach / 4.0);
-        let shooters = squad.members.iter().map(|unit| situation.kind(unit)).filter(|kind| situation.roles.is_ranged(kind));
-        let potential: f64 = shooters.filter_map(|kind| kind.weapon.as_ref()).map(|weapon| weapon.damage_rate()).sum();
+        let shooters = squad
+            .members
+            .iter()
+            .map(|unit| situation.kind(unit))
+            .filter(|kind| situation.roles.is_ranged(kind));
+        let potential: f64 =
+            shooters.filter_map(|kind| kind.weapon.as_ref()).map(|weapon| weapon.damage_rate()).sum();
         let [ours, theirs] = if is_cramped { contact.fire(situation, squad) } else { [0.0; 2] };
         let is_outgunned = theirs > army.outgunned_ratio * ours.max(settings.skirmish_share * potential)
             && ours < settings.cramped_share * potential * squad.ranged_share(situation);
         let health: f64 = squad.members.iter().map(|unit| f64::from(unit.hit_points)).sum();
         self.outgunned = is_outgunned.then(|| self.outgunned.unwrap_or((situation.tick, health)));
-        let Some((since, before)) = self.outgunned.take_if(|it| situation.has_passed(army.withdraw_beats, it.0)) else {
+        let Some((since, before)) =
+            self.outgunned.take_if(|it| situation.has_passed(army.withdraw_beats, it.0))
+        else {
             return false;
         };
         // The enemy may be firing at something else, such as a building.
@@ -139,7 +172,10 @@ impl Line {
             return false;
         }
         let anchor = fallback(situation, squad, contact);
-        let why = format!("only {:.0}% of its fire can bear here, and less than the enemy's", 100.0 * ours / potential);
+        let why = format!(
+            "only {:.0}% of its fire can bear here, and less than the enemy's",
+            100.0 * ours / potential
+        );
         let what = format!("Pulls {} back to {}", counted(squad.members.len(), "unit"), anchor.cell());
         board.decide(Decision::FallBack, what, why).about(squad.ids()).at(anchor);
         *self = Self { fell_back: Some(situation.tick), ..Self::default() };
@@ -156,7 +192,8 @@ pub(super) fn crowd(situation: &Situation, squad: &Squad, post: Point, board: &m
 }
 
 pub(super) fn forms_lines(situation: &Situation, squad: &Squad) -> bool {
-    situation.doctrine.massing && squad.members.len() >= situation.doctrine.formation.smallest_line_units as usize
+    situation.doctrine.massing
+        && squad.members.len() >= situation.doctrine.formation.smallest_line_units as usize
 }
 
 fn leash(situation: &Situation, squad: &Squad) -> f64 {
@@ -168,7 +205,9 @@ fn leash(situation: &Situation, squad: &Squad) -> f64 {
 fn line_of_departure(situation: &Situation, squad: &Squad, contact: &Contact, ahead: &[Point]) -> Point {
     let body = situation.roles.body;
     let safe = contact.reach * (1.0 + situation.doctrine.formation.safety_share) + body;
-    let steps = (0..=(ways::length(ahead) / body) as usize).map(|step| ways::point_at(ahead, step as f64 * body));
-    let backed_off = || contact.foremost.towards(squad.centre, safe.max(contact.foremost.distance(squad.centre)));
+    let steps =
+        (0..=(ways::length(ahead) / body) as usize).map(|step| ways::point_at(ahead, step as f64 * body));
+    let backed_off =
+        || contact.foremost.towards(squad.centre, safe.max(contact.foremost.distance(squad.centre)));
     steps.take_while(|&point| contact.distance_from(point) >= safe).last().unwrap_or_else(backed_off)
 }

@@ -39,12 +39,25 @@ impl March {
     }
 
     /// Sends each unit on in `stance`: to the end, or if they `keep_together`, a bound beyond the slower ones.
-    pub fn advance(&mut self, situation: &Situation, squad: &Squad, stance: Stance, keeps_together: bool, board: &mut Blackboard) {
+    pub fn advance(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        stance: Stance,
+        keeps_together: bool,
+        board: &mut Blackboard,
+    ) {
         let (settings, length) = (&situation.doctrine.formation, ways::length(&self.route));
-        let mut lefts: Vec<f64> = squad.present().map(|unit| ways::left_of(&self.route, unit.position)).collect();
+        let mut lefts: Vec<f64> =
+            squad.present().map(|unit| ways::left_of(&self.route, unit.position)).collect();
         lefts.sort_by(f64::total_cmp);
-        let tail = length - lefts[((lefts.len() as f64 * settings.arrived_share) as usize).min(lefts.len() - 1)];
-        let stride = if keeps_together && situation.doctrine.massing { settings.bound_extents * squad.extent } else { f64::MAX };
+        let tail =
+            length - lefts[((lefts.len() as f64 * settings.arrived_share) as usize).min(lefts.len() - 1)];
+        let stride = if keeps_together && situation.doctrine.massing {
+            settings.bound_extents * squad.extent
+        } else {
+            f64::MAX
+        };
         if tail + stride / 2.0 >= self.bound {
             self.bound = (tail + stride).min(length);
         }
@@ -62,7 +75,15 @@ impl March {
     }
 
     /// A unit is told only the points that it has yet to pass, and nothing once it is `near` the end and idle.
-    fn send(&self, situation: &Situation, unit: &Unit, route: &[Point], stance: Stance, near: f64, board: &mut Blackboard) {
+    fn send(
+        &self,
+        situation: &Situation,
+        unit: &Unit,
+        route: &[Point],
+        stance: Stance,
+        near: f64,
+        board: &mut Blackboard,
+    ) {
         let (end, body) = (route[route.len() - 1], situation.roles.body);
         if board.roster.task(unit.id).is_some() || unit.position.distance(end) > near + body {
             let mut ahead = ways::ahead_of(route, unit.position);

@@ -73,8 +73,14 @@ impl Mission {
 
     /// Marches it by the shortest way to `goal`, unless it is bound for somewhere near that.
     pub fn head_for(&mut self, situation: &Situation, squad: &Squad, goal: Point) {
-        if self.goal().is_none_or(|end| end.distance(goal) > situation.roles.span / 2.0) || self.phase == Phase::Withdraw {
-            let route = if squad.flies { vec![squad.centre, goal] } else { ways::shortest(situation, squad.centre, goal, squad.radius) };
+        if self.goal().is_none_or(|end| end.distance(goal) > situation.roles.span / 2.0)
+            || self.phase == Phase::Withdraw
+        {
+            let route = if squad.flies {
+                vec![squad.centre, goal]
+            } else {
+                ways::shortest(situation, squad.centre, goal, squad.radius)
+            };
             self.march(situation, squad, route);
         }
     }
@@ -88,9 +94,14 @@ impl Mission {
 
     pub fn withdraw(&mut self, situation: &Situation, squad: &Squad, to: Point) {
         let is_far = |at: Point| at.distance(squad.centre) > squad.extent + squad.reach;
-        let route = if squad.flies { vec![squad.centre, to] } else { ways::cautious(situation, (squad.centre, to), squad.radius, is_far) };
+        let route = if squad.flies {
+            vec![squad.centre, to]
+        } else {
+            ways::cautious(situation, (squad.centre, to), squad.radius, is_far)
+        };
         self.march(situation, squad, route);
-        (self.phase, self.since, self.target, self.line) = (Phase::Withdraw, situation.tick, None, Line::default());
+        (self.phase, self.since, self.target, self.line) =
+            (Phase::Withdraw, situation.tick, None, Line::default());
     }
 
     pub fn route(&self) -> &[Point] {
@@ -109,11 +120,15 @@ impl Mission {
         if self.phase == Phase::Withdraw || self.manner == Manner::Evasive {
             return self.march.iter_mut().for_each(|march| march.hurry(situation, &squad, board));
         }
-        if self.post.is_some() && self.march.as_ref().is_some_and(|march| march.has_arrived(situation, &squad)) {
+        if self.post.is_some()
+            && self.march.as_ref().is_some_and(|march| march.has_arrived(situation, &squad))
+        {
             self.march = None;
         }
-        let is_at_the_end = |at: Point| self.goal().is_none_or(|goal| goal.distance(at) <= situation.roles.span);
-        let heeded = enemy.groups.iter().filter(|it| self.manner != Manner::Pressing || is_at_the_end(it.centre));
+        let is_at_the_end =
+            |at: Point| self.goal().is_none_or(|goal| goal.distance(at) <= situation.roles.span);
+        let heeded =
+            enemy.groups.iter().filter(|it| self.manner != Manner::Pressing || is_at_the_end(it.centre));
         let contact = Contact::with(situation, &squad, enemy, heeded);
         let serious = contact.as_ref().filter(|contact| !is_trifling(situation, contact));
         let phase = match (&self.march, self.post.clone()) {
@@ -129,9 +144,17 @@ impl Mission {
         }
     }
 
-    fn advance(&mut self, situation: &Situation, squad: &Squad, contact: Option<&Contact>, board: &mut Blackboard) -> Phase {
+    fn advance(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        contact: Option<&Contact>,
+        board: &mut Blackboard,
+    ) -> Phase {
         let ahead = ways::ahead_of(self.route(), squad.centre);
-        let bars_way = |it: &&Contact| it.firing || it.closing || it.groups.iter().any(|it| it.covers(&ahead, situation.roles.body));
+        let bars_way = |it: &&Contact| {
+            it.firing || it.closing || it.groups.iter().any(|it| it.covers(&ahead, situation.roles.body))
+        };
         let Some(contact) = contact.filter(bars_way) else {
             (self.line, self.charged) = (Line::default(), None);
             return self.go_on(situation, squad, board);
@@ -153,12 +176,14 @@ impl Mission {
             return self.go_on(situation, squad, board);
         }
         self.line.deploy(situation, squad, contact, &ahead);
-        let is_overdue = self.phase == Phase::Stage && situation.has_passed(situation.doctrine.army.forming_beats, self.since);
+        let is_overdue = self.phase == Phase::Stage
+            && situation.has_passed(situation.doctrine.army.forming_beats, self.since);
         if contact.closing || !(is_overdue || self.line.is_manned(situation, squad, 4.0 * squad.radius)) {
             return self.line_up(situation, squad, board);
         }
         let what = format!("Sends in a line of {}", counted(squad.members.len(), "unit"));
-        let why = if is_overdue { "it can wait no longer for the rest" } else { "all can now open fire together" };
+        let why =
+            if is_overdue { "it can wait no longer for the rest" } else { "all can now open fire together" };
         board.decide(Decision::Charge, what, why).about(squad.ids()).at(contact.foremost);
         self.charged = Some(situation.tick);
         self.charge(situation, squad, contact, board)
@@ -167,34 +192,55 @@ impl Mission {
     /// With nobody in the way.
     fn go_on(&mut self, situation: &Situation, squad: &Squad, board: &mut Blackboard) -> Phase {
         let target = self.target.and_then(|id| situation.unit(id));
-        let is_near = |at: Point, radius: f64| at.distance(squad.centre) <= squad.extent + squad.reach + radius;
-        if let Some(target) = target.filter(|it| is_near(it.position, situation.kind(it).footprint.radius())) {
+        let is_near =
+            |at: Point, radius: f64| at.distance(squad.centre) <= squad.extent + squad.reach + radius;
+        if let Some(target) = target.filter(|it| is_near(it.position, situation.kind(it).footprint.radius()))
+        {
             assault::storm(situation, squad, target, board);
             return Phase::Fight;
         }
         let stance = if self.manner == Manner::Pressing { Stance::Press } else { Stance::Engage };
-        self.march.iter_mut().for_each(|march| march.advance(situation, squad, stance, self.manner == Manner::Deliberate, board));
+        self.march.iter_mut().for_each(|march| {
+            march.advance(situation, squad, stance, self.manner == Manner::Deliberate, board)
+        });
         Phase::March
     }
 
-    fn hold(&mut self, situation: &Situation, squad: &Squad, contact: Option<&Contact>, post: &Post, board: &mut Blackboard) -> Phase {
+    fn hold(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        contact: Option<&Contact>,
+        post: &Post,
+        board: &mut Blackboard,
+    ) -> Phase {
         let settings = &situation.doctrine.army;
         self.charged = None;
         let is_there = squad.centre.distance(post.anchor) <= squad.extent;
         // Those on their way fire as they go, and stop for no fight.
-        let is_mustering = post.asset.is_some() && squad.is_scattered(situation) && !self.line.is_manned(situation, squad, squad.reach / 2.0);
-        match contact.filter(|contact| !is_mustering && (is_there || contact.odds >= settings.withdraw_odds)) {
+        let is_mustering = post.asset.is_some()
+            && squad.is_scattered(situation)
+            && !self.line.is_manned(situation, squad, squad.reach / 2.0);
+        match contact.filter(|contact| !is_mustering && (is_there || contact.odds >= settings.withdraw_odds))
+        {
             Some(contact) if self.line.gives_ground(situation, squad, contact, board) => {}
             Some(contact) if contact.firing => {
-                let lies_in_wait = is_there && contact.odds < settings.rout_odds && funnel_between(situation, post.anchor, contact, squad.reach);
+                let lies_in_wait = is_there
+                    && contact.odds < settings.rout_odds
+                    && funnel_between(situation, post.anchor, contact, squad.reach);
                 if !lies_in_wait && !self.line.can_hold(situation, squad, contact) {
                     return self.charge(situation, squad, contact, board);
                 }
             }
-            Some(contact) if contact.closing && !(post.funnel && is_there) && forms_lines(situation, squad) => {
+            Some(contact)
+                if contact.closing && !(post.funnel && is_there) && forms_lines(situation, squad) =>
+            {
                 self.line.deploy(situation, squad, contact, &[]);
             }
-            _ if !post.hides.is_empty() || forms_lines(situation, squad) || post.funnel && situation.doctrine.massing => {
+            _ if !post.hides.is_empty()
+                || forms_lines(situation, squad)
+                || post.funnel && situation.doctrine.massing =>
+            {
                 self.line.take_up(situation, squad, post);
             }
             _ => self.line = Line::default(),
@@ -210,7 +256,13 @@ impl Mission {
         Phase::Stage
     }
 
-    fn charge(&mut self, situation: &Situation, squad: &Squad, contact: &Contact, board: &mut Blackboard) -> Phase {
+    fn charge(
+        &mut self,
+        situation: &Situation,
+        squad: &Squad,
+        contact: &Contact,
+        board: &mut Blackboard,
+    ) -> Phase {
         self.line.break_up();
         assault::charge(situation, squad, contact, self.target.and_then(|id| situation.unit(id)), board);
         Phase::Fight

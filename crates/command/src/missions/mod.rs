@@ -52,7 +52,12 @@ pub(crate) struct Army {
 }
 
 impl Army {
-    pub fn give_orders(&mut self, orders: Orders, survey: &Survey, rules: &Rules) -> Result<(), TacticsError> {
+    pub fn give_orders(
+        &mut self,
+        orders: Orders,
+        survey: &Survey,
+        rules: &Rules,
+    ) -> Result<(), TacticsError> {
         self.incoming = Some(Directive::new(orders, survey, rules)?);
         Ok(())
     }
@@ -88,7 +93,8 @@ impl Army {
         let is_awaited = self.is_awaited();
         let attacks = desires.wants(Desire::Attack) && !is_awaited;
         self.is_mobilised = is_awaited || attacks || self.defence.danger.is_some() && self.is_mobilised;
-        self.is_mobilised |= call_up::reservists(situation, enemy, self.is_mobilised && (is_awaited || attacks), board);
+        self.is_mobilised |=
+            call_up::reservists(situation, enemy, self.is_mobilised && (is_awaited || attacks), board);
         enlist(situation, board);
         self.obey(situation, enemy, desires, board);
         let is_outbid = |desire| self.defence.is_outmatched() && desires.outbids(Desire::Defend, desire);
@@ -115,7 +121,8 @@ impl Army {
 
     /// Whether the host or a person is waiting for units.
     fn is_awaited(&self) -> bool {
-        self.directive.as_ref().is_some_and(Directive::is_waiting) || self.assignments.iter().any(Assignment::is_waiting)
+        self.directive.as_ref().is_some_and(Directive::is_waiting)
+            || self.assignments.iter().any(Assignment::is_waiting)
     }
 
     fn obey(&mut self, situation: &Situation, enemy: &Enemy, desires: &mut Desires, board: &mut Blackboard) {
@@ -133,7 +140,9 @@ impl Army {
 
 /// Puts every unit that has no owner and nothing else to do into the reserve.
 fn enlist(situation: &Situation, board: &mut Blackboard) {
-    let serves = |kind: &Kind| kind.is_mobile() && kind.deposit.is_none() && (kind.gathering.is_none() || kind.weapon.is_some());
+    let serves = |kind: &Kind| {
+        kind.is_mobile() && kind.deposit.is_none() && (kind.gathering.is_none() || kind.weapon.is_some())
+    };
     for unit in situation.own_where(serves).filter(|unit| !unit.absent) {
         if board.roster.owner(unit.id).is_none() {
             board.roster.lease(unit.id, Owner::Reserve);

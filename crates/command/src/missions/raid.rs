@@ -23,44 +23,84 @@ pub(super) struct Raids {
 
 impl Raids {
     /// Keeps a raid going if it is `allowed`, and starts one if the reserve has units `to_spare`.
-    pub fn command(&mut self, situation: &Situation, enemy: &Enemy, allowed: bool, to_spare: bool, board: &mut Blackboard) {
+    pub fn command(
+        &mut self,
+        situation: &Situation,
+        enemy: &Enemy,
+        allowed: bool,
+        to_spare: bool,
+        board: &mut Blackboard,
+    ) {
         let settings = &situation.doctrine.raids;
-        if let Some(done) = self.mission.take_if(|mission| !goes_on(situation, mission, enemy, allowed, board)) {
+        if let Some(done) =
+            self.mission.take_if(|mission| !goes_on(situation, mission, enemy, allowed, board))
+        {
             board.roster.transfer(done.owner, Owner::Reserve);
             self.rested = Some(situation.tick);
         }
         let is_rested = self.rested.is_none_or(|then| situation.has_passed(settings.rest_beats, then));
-        if self.mission.is_some() || !(allowed && to_spare && is_rested) || situation.doctrine.desires.attack == 0.0 {
+        if self.mission.is_some()
+            || !(allowed && to_spare && is_rested)
+            || situation.doctrine.desires.attack == 0.0
+        {
             return;
         }
         let (count, speeds) = enemy.army().kinds().fold((0.0, 0.0), |(all, sum), (kind, count)| {
             (all + count, sum + count * situation.rules.kind(kind).speed)
         });
-        let pace = situation.roles.gatherer.map_or(f64::MAX, |id| situation.rules.kind(id).speed).max(speeds / f64::max(count, 1.0));
+        let pace = situation
+            .roles
+            .gatherer
+            .map_or(f64::MAX, |id| situation.rules.kind(id).speed)
+            .max(speeds / f64::max(count, 1.0));
         let can_get_away = |unit: &&Unit| {
             let kind = situation.kind(unit);
-            situation.roles.fights_in_the_field(situation.rules, kind) && (kind.movement.flies || kind.speed >= settings.speed_ratio * pace)
+            situation.roles.fights_in_the_field(situation.rules, kind)
+                && (kind.movement.flies || kind.speed >= settings.speed_ratio * pace)
         };
         let mut riders: Vec<&Unit> = board.units(Owner::Reserve, situation).filter(can_get_away).collect();
         let fliers = riders.iter().filter(|unit| situation.kind(unit).movement.flies).count();
         riders.retain(|unit| fliers < settings.least_units as usize || situation.kind(unit).movement.flies);
         riders.truncate(settings.most_units as usize);
-        let Some(squad) = Squad::new(riders, situation).filter(|it| it.members.len() >= settings.least_units as usize) else { return };
+        let Some(squad) =
+            Squad::new(riders, situation).filter(|it| it.members.len() >= settings.least_units as usize)
+        else {
+            return;
+        };
         let Some(at) = prey(situation, &squad, enemy) else { return };
         let mission = self.mission.insert(Mission::new(board.roster.form(squad.ids()), Manner::Hasty));
         go_for(situation, mission, &squad, at);
-        let what = format!("Raids the gatherers at {} with {} of {}", at.cell(), mission.owner, counted(squad.members.len(), "unit"));
+        let what = format!(
+            "Raids the gatherers at {} with {} of {}",
+            at.cell(),
+            mission.owner,
+            counted(squad.members.len(), "unit")
+        );
         let route = Detail::Route(mission.route().to_vec());
-        board.decide(Decision::Raid, what, "nothing guards them that it could not beat or outrun").about(squad.ids()).at(at).with(route);
+        board
+            .decide(Decision::Raid, what, "nothing guards them that it could not beat or outrun")
+            .about(squad.ids())
+            .at(at)
+            .with(route);
     }
 }
 
 fn go_for(situation: &Situation, mission: &mut Mission, squad: &Squad, at: Point) {
-    let route = if squad.flies { vec![squad.centre, at] } else { ways::cautious(situation, (squad.centre, at), squad.radius, |_| true) };
+    let route = if squad.flies {
+        vec![squad.centre, at]
+    } else {
+        ways::cautious(situation, (squad.centre, at), squad.radius, |_| true)
+    };
     mission.march(situation, squad, route);
 }
 
-fn goes_on(situation: &Situation, mission: &mut Mission, enemy: &Enemy, allowed: bool, board: &mut Blackboard) -> bool {
+fn goes_on(
+    situation: &Situation,
+    mission: &mut Mission,
+    enemy: &Enemy,
+    allowed: bool,
+    board: &mut Blackboard,
+) -> bool {
     let Some(squad) = board.squad(mission.owner, situation) else { return false };
     let contact = Contact::of(situation, &squad, enemy);
     if mission.phase == Phase::Withdraw {
@@ -68,7 +108,10 @@ fn goes_on(situation: &Situation, mission: &mut Mission, enemy: &Enemy, allowed:
     }
     let verdict = contact.map(|contact| Verdict::new(contact.odds, situation.doctrine.army.attack_odds));
     let is_late = mission.phase == Phase::March
-        && mission.march.as_ref().is_some_and(|it| situation.has_passed(situation.doctrine.raids.rest_beats, it.due));
+        && mission
+            .march
+            .as_ref()
+            .is_some_and(|it| situation.has_passed(situation.doctrine.raids.rest_beats, it.due));
     let why = match (verdict.filter(|it| !it.says_fight()), prey(situation, &squad, enemy)) {
         (Some(verdict), _) => verdict.to_string(),
         _ if !allowed => "it is needed at home".to_owned(),
@@ -89,9 +132,18 @@ fn goes_on(situation: &Situation, mission: &mut Mission, enemy: &Enemy, allowed:
 /// The nearest of the enemy's gatherers whom `squad` could kill before help came.
 fn prey(situation: &Situation, squad: &Squad, enemy: &Enemy) -> Option<Point> {
     let (force, near) = (squad.force(situation), situation.spans(situation.doctrine.attack.present_spans));
-    let is_uncovered = |at: &Point| enemy.forts.iter().all(|it| it.at.distance(*at) > it.reach) && !situation.limits.forbids(*at);
-    let is_far = |at: &Point| enemy.groups.iter().all(|it| !it.has_soldiers || it.worth < force.worth(situation.rules) / 2.0 || it.centre.distance(*at) > near);
-    let workers = situation.enemies_where(|kind| situation.roles.is_worker(kind)).map(|seen| seen.unit.position);
+    let is_uncovered = |at: &Point| {
+        enemy.forts.iter().all(|it| it.at.distance(*at) > it.reach) && !situation.limits.forbids(*at)
+    };
+    let is_far = |at: &Point| {
+        enemy.groups.iter().all(|it| {
+            !it.has_soldiers
+                || it.worth < force.worth(situation.rules) / 2.0
+                || it.centre.distance(*at) > near
+        })
+    };
+    let workers =
+        situation.enemies_where(|kind| situation.roles.is_worker(kind)).map(|seen| seen.unit.position);
     let at = nearest(squad.centre, workers.filter(is_uncovered).filter(is_far), |&at| at)?;
     let guards = enemy.groups.iter().filter(|it: &&EnemyGroup| it.centre.distance(at) <= near);
     (force.odds(&combined(guards), situation) >= situation.doctrine.raids.odds).then_some(at)

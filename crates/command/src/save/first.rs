@@ -69,8 +69,18 @@ pub(super) fn migrate(knowledge: Knowledge, theatres: Vec<Theatre>) -> Durable {
         memory.sightings.into_iter().partition(|it| it.unit.owner.is_some());
     (start.ground, start.disclosed) = (survey.ground, deposits.into_iter().map(|it| it.unit).collect());
     let enemies = enemies.into_iter().map(|it| (it.unit, it.tick, it.moved_on)).collect();
-    let mut durable =
-        Durable { start, doctrine, territory: None, enemies, goal: None, orders: None, journal: Vec::new(), instructions: Vec::new(), exchanges: Vec::new(), losses: [0.0; 2] };
+    let mut durable = Durable {
+        start,
+        doctrine,
+        territory: None,
+        enemies,
+        goal: None,
+        orders: None,
+        journal: Vec::new(),
+        instructions: Vec::new(),
+        exchanges: Vec::new(),
+        losses: [0.0; 2],
+    };
     for Theatre { economy, army, staff } in theatres {
         durable.goal = durable.goal.or(economy.given);
         durable.orders = durable.orders.or(army.incoming.or(army.directive).map(|it| it.orders));

@@ -27,13 +27,19 @@ pub(super) struct Ambush {
 }
 
 /// An ambush at the last funnel on the enemy's way to `asset` that the squad can man in time, or has `manned`.
-pub(super) fn on_way_to(situation: &Situation, squad: &Squad, asset: &Asset, manned: Option<Point>) -> Option<Ambush> {
+pub(super) fn on_way_to(
+    situation: &Situation,
+    squad: &Squad,
+    asset: &Asset,
+    manned: Option<Point>,
+) -> Option<Ambush> {
     let (survey, settings, body) = (situation.survey, &situation.doctrine.posts, situation.roles.body);
     let (force, home) = (squad.marching(situation), asset.building.position);
     let reach = squad.members.iter().map(|unit| reach_of(situation.kind(unit), None)).fold(0.0, f64::max);
     let ranged = squad.ranged_share(situation);
     // A line that stands already loses time in forming again.
-    let forming = if squad.is_gathered(situation) && !squad.is_scattered(situation) { ranged * reach } else { 0.0 };
+    let forming =
+        if squad.is_gathered(situation) && !squad.is_scattered(situation) { ranged * reach } else { 0.0 };
     // Under fog the enemy may come another way unseen.
     let tether = if situation.rules.fog { situation.spans(settings.fog_tether_spans) } else { f64::INFINITY };
     let suits = |gate: &&Chokepoint| {
@@ -55,18 +61,32 @@ pub(super) fn on_way_to(situation: &Situation, squad: &Squad, asset: &Asset, man
     let ambush = ambush_at(&ways::ground(situation, &layers), gate.id, asset.enemy, &force, reach).ok()??;
     let (mouth, bar) = (ambush.centre, (gate.ends[1].centre() - gate.ends[0].centre()).direction());
     let onward = ways::point_at(&ways::shortest(situation, mouth, home, squad.radius), reach / 2.0);
-    let (inward, standoff) = (Point::new(-bar.y, bar.x) * bar.cross(onward - mouth).signum(), settings.standoff_reaches * reach);
+    let (inward, standoff) =
+        (Point::new(-bar.y, bar.x) * bar.cross(onward - mouth).signum(), settings.standoff_reaches * reach);
     let anchor = survey.router().nearest_fit(mouth + inward * standoff, squad.radius);
-    let anchor = anchor.filter(|&at| survey.distance(mouth, at) <= standoff + reach / 2.0 + body).unwrap_or(onward);
-    let far_side = if situation.rules.walls_block_fire { Vec::new() } else { far_side(situation, mouth, anchor, reach) };
+    let anchor =
+        anchor.filter(|&at| survey.distance(mouth, at) <= standoff + reach / 2.0 + body).unwrap_or(onward);
+    let far_side =
+        if situation.rules.walls_block_fire { Vec::new() } else { far_side(situation, mouth, anchor, reach) };
     let needed = ranged * settings.ample_rank_units.min(settings.first_rank_share * f64::from(force.units));
     let hides = if ambush.hidden { ambush.posts } else { Vec::new() };
-    (firing_room(situation, squad, (mouth, inward), &far_side, reach) as f64 >= needed)
-        .then(|| Ambush { anchor, mouth, hides, far_side, abreast: force.abreast(gate.frontage) })
+    (firing_room(situation, squad, (mouth, inward), &far_side, reach) as f64 >= needed).then(|| Ambush {
+        anchor,
+        mouth,
+        hides,
+        far_side,
+        abreast: force.abreast(gate.frontage),
+    })
 }
 
 /// How many of `squad` can stand in the first rank round `mouth`, out of reach of the `far_side`.
-fn firing_room(situation: &Situation, squad: &Squad, (mouth, inward): (Point, Point), far_side: &[Point], reach: f64) -> usize {
+fn firing_room(
+    situation: &Situation,
+    squad: &Squad,
+    (mouth, inward): (Point, Point),
+    far_side: &[Point],
+    reach: f64,
+) -> usize {
     let (survey, body) = (situation.survey, situation.roles.body);
     let radius = situation.doctrine.posts.standoff_reaches * reach;
     let steps = (radius / (2.0 * squad.radius).max(body)).clamp(1.0, MOST_PLACES) as i32;

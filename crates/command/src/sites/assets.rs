@@ -39,13 +39,22 @@ pub(super) struct Choice<'a> {
 }
 
 impl<'a> Choice<'a> {
-    pub fn new(situation: &'a Situation<'a>, squad: &'a Squad<'a>, groups: &[EnemyGroup], menaces: &'a [Point]) -> Self {
+    pub fn new(
+        situation: &'a Situation<'a>,
+        squad: &'a Squad<'a>,
+        groups: &[EnemyGroup],
+        menaces: &'a [Point],
+    ) -> Self {
         let assets = assets(situation, menaces);
         let has_edge = situation.rules.fog
-            || squad.force(situation).odds(&combined(groups), situation) > situation.doctrine.army.attack_odds;
-        let comes = |it: &&EnemyGroup| it.has_soldiers && assets.iter().any(|asset| it.is_closing_on(asset.building.position));
+            || squad.force(situation).odds(&combined(groups), situation)
+                > situation.doctrine.army.attack_odds;
+        let comes = |it: &&EnemyGroup| {
+            it.has_soldiers && assets.iter().any(|asset| it.is_closing_on(asset.building.position))
+        };
         let is_gathered = squad.is_gathered(situation);
-        let is_beset = !has_edge && (groups.iter().filter(comes).count() > 1 || !is_gathered || squad.is_scattered(situation));
+        let is_beset = !has_edge
+            && (groups.iter().filter(comes).count() > 1 || !is_gathered || squad.is_scattered(situation));
         Self { situation, squad, menaces, assets, has_edge, is_gathered, is_beset }
     }
 
@@ -53,12 +62,17 @@ impl<'a> Choice<'a> {
     pub fn best(&self, covered: Option<UnitId>) -> Option<&Asset<'a>> {
         let (situation, settings) = (self.situation, &self.situation.doctrine.posts);
         // An even fight with shots goes to the side that is together and has room for its line.
-        let by_line = if self.has_edge || !situation.doctrine.terrain { 0.0 } else { self.squad.ranged_share(situation) };
+        let by_line = if self.has_edge || !situation.doctrine.terrain {
+            0.0
+        } else {
+            self.squad.ranged_share(situation)
+        };
         least(self.assets.iter(), |asset| {
             let loyalty = if covered == Some(asset.building.id) { situation.roles.span } else { 0.0 };
             let late = self.lateness(asset);
             let kept = late - settings.loyalty_spans * loyalty;
-            let plain = if self.is_beset { kept - settings.shelter_weight * asset.walk } else { kept.max(0.0) };
+            let plain =
+                if self.is_beset { kept - settings.shelter_weight * asset.walk } else { kept.max(0.0) };
             let for_line = || self.cost_to_a_line(asset, late, settings.line_loyalty_spans * loyalty);
             if by_line > 0.0 { plain + by_line * (for_line() - plain) } else { plain }
         })
@@ -79,10 +93,13 @@ impl<'a> Choice<'a> {
         let Self { situation, squad, menaces, .. } = *self;
         let lead = |group: &Vec<&Unit>| {
             let way = ways::shortest(situation, group[0].position, goal, squad.radius);
-            let walks = (1..=WAYPOINTS).map(|step| ways::length(&way) * f64::from(step) / f64::from(WAYPOINTS));
+            let walks =
+                (1..=WAYPOINTS).map(|step| ways::length(&way) * f64::from(step) / f64::from(WAYPOINTS));
             let leads = walks.flat_map(|walk| {
                 let at = ways::point_at(&way, walk);
-                menaces.iter().map(move |&enemy| walk + 2.0 * squad.reach - situation.survey.distance(enemy, at))
+                menaces
+                    .iter()
+                    .map(move |&enemy| walk + 2.0 * squad.reach - situation.survey.distance(enemy, at))
             });
             leads.fold(0.0, f64::max) * group.len() as f64
         };
@@ -115,7 +132,8 @@ impl<'a> Choice<'a> {
 fn assets<'a>(situation: &Situation<'a>, menaces: &[Point]) -> Vec<Asset<'a>> {
     let makes = |unit: &&Unit| situation.roles.is_maker[unit.kind.0];
     let all = || situation.own_where(Kind::is_building);
-    let buildings: Vec<&Unit> = if all().any(|it| makes(&it)) { all().filter(makes).collect() } else { all().collect() };
+    let buildings: Vec<&Unit> =
+        if all().any(|it| makes(&it)) { all().filter(makes).collect() } else { all().collect() };
     let asset = |&building: &&'a Unit| {
         let walks = menaces.iter().map(|&enemy| (situation.survey.distance(enemy, building.position), enemy));
         least(walks, |&(walk, _)| walk).map(|(walk, enemy)| Asset { building, enemy, walk, forfeit: 0.0 })
@@ -125,7 +143,8 @@ fn assets<'a>(situation: &Situation<'a>, menaces: &[Point]) -> Vec<Asset<'a>> {
     assets.sort_by(|a, b| a.walk.total_cmp(&b.walk));
     let all: f64 = assets.iter().map(|asset| worth(situation.kind(asset.building))).sum();
     for index in 1..assets.len() {
-        assets[index].forfeit = assets[index - 1].forfeit + worth(situation.kind(assets[index - 1].building)) / all;
+        assets[index].forfeit =
+            assets[index - 1].forfeit + worth(situation.kind(assets[index - 1].building)) / all;
     }
     assets
 }

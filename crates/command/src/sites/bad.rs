@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::world::situation::Situation;
 
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct BadSites {
     /// Sites at which a builder failed, and when.

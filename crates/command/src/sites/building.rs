@@ -11,10 +11,9 @@ use super::bad::BadSites;
 use super::defences;
 use super::land::{self, Use, covered};
 use super::ways_round::{Neighbours, corners, has_detour, leaves_way_round};
+use crate::pick::least;
 use crate::world::roles::{is_gatherer, is_tower};
-use crate::pick::{least};
 use crate::world::situation::Situation;
-
 
 /// How far a site is first sought from where it is wanted, in building widths with their belts.
 const SEARCH_WIDTHS: i32 = 5;
@@ -46,7 +45,11 @@ pub(crate) fn site_for(
             return Some(piece);
         }
     }
-    let near = if is_tower(situation.rules.kind(kind)) && near == situation.home { defences::for_tower(situation, kind) } else { near };
+    let near = if is_tower(situation.rules.kind(kind)) && near == situation.home {
+        defences::for_tower(situation, kind)
+    } else {
+        near
+    };
     let search = Search::new(situation, kind, (near, builder), plots, bad_sites);
     let building = search.building;
     if !building.site.on.is_empty() {
@@ -118,8 +121,11 @@ impl<'a> Search<'a> {
         (wanted == Territory::Anywhere
             || corners(covered(self.building.footprint, at)).into_iter().all(is_held))
             && !self.bad_sites.any_within(at, self.building.footprint.radius())
-            && situation.limits.forbidden_areas.iter().all(|&(centre, radius)| {
- centre.distance(at) > radius + self.building.footprint.radius()})
+            && situation
+                .limits
+                .forbidden_areas
+                .iter()
+                .all(|&(centre, radius)| centre.distance(at) > radius + self.building.footprint.radius())
             && situation.survey.joins(self.near, at)
             && situation.rules.suits_neighbours(self.kind, at, situation.player, self.neighbours.iter())
     }
@@ -146,8 +152,11 @@ impl<'a> Search<'a> {
         let takes_crop = |kind: &Kind| building.deposit.as_ref().is_some_and(|it| kind.accepts(it.resource));
         let barns: Vec<&Unit> =
             situation.own.iter().copied().filter(|unit| takes_crop(situation.kind(unit))).collect();
-        let enemy = situation.enemy_home().filter(|_| !building.depot && !is_tower(building)).unwrap_or(self.near);
-        let is_short_handed = !building.depot && situation.own_where(is_gatherer).count() < (situation.doctrine.economy.few_gatherer_units as usize);
+        let enemy =
+            situation.enemy_home().filter(|_| !building.depot && !is_tower(building)).unwrap_or(self.near);
+        let is_short_handed = !building.depot
+            && situation.own_where(is_gatherer).count()
+                < (situation.doctrine.economy.few_gatherer_units as usize);
         let deposits: Vec<Point> =
             situation.deposits.iter().filter(|_| is_short_handed).map(|it| it.position).collect();
         move |at: Point| {
@@ -159,8 +168,13 @@ impl<'a> Search<'a> {
             }
             let berth = DEPOSIT_BERTH * situation.roles.body;
             let crowding = if deposits.iter().any(|it| it.distance(at) < berth) { berth } else { 0.0 };
-            let walk = if is_short_handed { situation.doctrine.building.walk_weight * at.distance(self.builder) } else { 0.0 };
-            at.distance(self.near) + crowding + walk - situation.doctrine.building.exposure_weight * at.distance(enemy)
+            let walk = if is_short_handed {
+                situation.doctrine.building.walk_weight * at.distance(self.builder)
+            } else {
+                0.0
+            };
+            at.distance(self.near) + crowding + walk
+                - situation.doctrine.building.exposure_weight * at.distance(enemy)
         }
     }
 
@@ -209,7 +223,8 @@ impl<'a> Search<'a> {
                 .any(|&it| situation.rules.kind(it).made_by.contains(&self.kind));
         let choices = [Neighbours::Spur, Neighbours::Walls, Neighbours::Any];
         let roomy = choices.into_iter().skip(usize::from(!makes_wide_units)).find_map(first_good);
-        let enemy = situation.enemy_home().filter(|_| !building.depot && !is_tower(building)).unwrap_or(self.near);
+        let enemy =
+            situation.enemy_home().filter(|_| !building.depot && !is_tower(building)).unwrap_or(self.near);
         let is_sheltered =
             |cell: &Cell| !is_one_cell || cell.centre().distance(enemy) >= self.near.distance(enemy) - 1.0;
         roomy

@@ -22,15 +22,22 @@ fn gate<'a>(situation: &Situation<'a>) -> Option<&'a Chokepoint> {
     let key = key_terrain(&ways::ground(situation, &layers), home, &[enemy(situation)]).ok()?;
     let [only] = key.chokepoints[..] else { return None };
     let near = situation.spans(situation.doctrine.defence.gate_spans);
-    survey.analysis().chokepoint(only).filter(|gate| key.sealed && gate.centre.centre().distance(home) <= near)
+    survey
+        .analysis()
+        .chokepoint(only)
+        .filter(|gate| key.sealed && gate.centre.centre().distance(home) <= near)
 }
 
 /// Where a `tower` is wanted.
 pub(crate) fn for_tower(situation: &Situation, tower: KindId) -> Point {
     let (home, reach) = (situation.home, reach_of(situation.rules.kind(tower), None));
-    let behind = |gate: &Chokepoint| ways::point_at(&ways::shortest(situation, gate.centre.centre(), home, 0.0), reach / 2.0);
+    let behind = |gate: &Chokepoint| {
+        ways::point_at(&ways::shortest(situation, gate.centre.centre(), home, 0.0), reach / 2.0)
+    };
     let at_gate = gate(situation).map(behind).filter(|&at| is_lawful(situation, tower, at));
-    at_gate.unwrap_or_else(|| ways::point_at(&ways::shortest(situation, home, enemy(situation), 0.0), reach / 2.0))
+    at_gate.unwrap_or_else(|| {
+        ways::point_at(&ways::shortest(situation, home, enemy(situation), 0.0), reach / 2.0)
+    })
 }
 
 /// The middle of each piece of `wall` that is still needed to narrow the gate to a door for our widest unit.
@@ -40,7 +47,8 @@ pub(crate) fn for_wall(situation: &Situation, wall: KindId) -> Vec<Point> {
     let mut rules = WallRules::new(vec![[size.x, size.y].map(|side| side.ceil() as u32)], roles.body / 2.0);
     rules.gap = Some(situation.doctrine.defence.door_ratio * 2.0 * roles.widest);
     let layers = Layers::new(situation.survey.sight(situation.rules));
-    let plots = wall_off(&ways::ground(situation, &layers), gate.id, &rules).map_or(Vec::new(), |it| it.buildings);
+    let plots =
+        wall_off(&ways::ground(situation, &layers), gate.id, &rules).map_or(Vec::new(), |it| it.buildings);
     let middles: Vec<Point> = plots.iter().map(|plot| plot.centre()).collect();
     let stands = |at: &Point| {
         let mut buildings = situation.own.iter().filter(|it| Kind::is_building(situation.kind(it)));

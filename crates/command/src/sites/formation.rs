@@ -69,9 +69,11 @@ pub(crate) fn lay_out(situation: &Situation, squad: &Squad, front: &Front) -> BT
     let widths = || squad.members.iter().map(|unit| width(situation.kind(unit)));
     let (count, apart) = (squad.members.len() as f64, army.splash_spacing * enemy_splash(situation));
     let widest = widths().fold(0.0, f64::max) + apart;
-    let wing = (count * widest / 3.0).min(situation.spans(settings.wing_spans)) + widest * (count.sqrt() / 2.0 + 2.0);
+    let wing = (count * widest / 3.0).min(situation.spans(settings.wing_spans))
+        + widest * (count.sqrt() / 2.0 + 2.0);
     let step = (widths().fold(f64::MAX, f64::min) * 0.52).max(roles.body).max(wing / MOST_STEPS);
-    let origin = situation.survey.router().nearest_fit(front.anchor, 0.0).unwrap_or(front.anchor).cell().centre();
+    let origin =
+        situation.survey.router().nearest_fit(front.anchor, 0.0).unwrap_or(front.anchor).cell().centre();
     let lattice = Lattice { origin, step, half: (wing / step) as i32 + 1 };
     let mut spots = spots(situation, front, lattice);
     // Where the ground is too small for that, ranks close up: a unit with no place would jostle the others for ever.
@@ -82,7 +84,8 @@ pub(crate) fn lay_out(situation: &Situation, squad: &Squad, front: &Front) -> BT
 
     let mut kinds: BTreeMap<KindId, Vec<&Unit>> = BTreeMap::new();
     squad.members.iter().for_each(|unit| kinds.entry(unit.kind).or_default().push(unit));
-    let mut kinds: Vec<(&Kind, Vec<&Unit>)> = kinds.into_iter().map(|(id, units)| (situation.rules.kind(id), units)).collect();
+    let mut kinds: Vec<(&Kind, Vec<&Unit>)> =
+        kinds.into_iter().map(|(id, units)| (situation.rules.kind(id), units)).collect();
     kinds.sort_by(|a, b| reach_of(b.0, None).total_cmp(&reach_of(a.0, None)));
     let fighters = kinds.iter().filter(|it| roles.fights_in_the_field(situation.rules, it.0));
     let shortest = fighters.map(|it| reach_of(it.0, None)).fold(f64::MAX, f64::min);
@@ -102,9 +105,11 @@ pub(crate) fn lay_out(situation: &Situation, squad: &Squad, front: &Front) -> BT
         };
         let cost = |spot: &Spot| (spot.depth - rank).abs() + line_depth * spot.walk;
         spots.sort_unstable_by(|a, b| cost(a).total_cmp(&cost(b)));
-        let chosen = front.chosen.iter().copied().filter(|at| at.distance(focus) <= reach_of(kind, None) + roles.body);
+        let chosen =
+            front.chosen.iter().copied().filter(|at| at.distance(focus) <= reach_of(kind, None) + roles.body);
         let offered = chosen.chain(spots.iter().map(|spot| spot.at));
-        let mut taken: Vec<Point> = offered.filter(|&at| room.claim(at, kind, spacing)).take(units.len()).collect();
+        let mut taken: Vec<Point> =
+            offered.filter(|&at| room.claim(at, kind, spacing)).take(units.len()).collect();
         taken.resize(units.len(), front.anchor);
         // Matching both from left to right keeps units from crossing each other's paths.
         let bearing = |at: Point| bearing(front.anchor - focus, at - focus);
@@ -145,7 +150,8 @@ fn spots(situation: &Situation, front: &Front, lattice: Lattice) -> Vec<Spot> {
     let foremost = nearest(front.anchor, front.marks.iter().copied(), |&at| at);
     let every = front.marks.len().div_ceil(MOST_MARKS).max(1);
     let marks: Vec<Point> = front.marks.iter().copied().step_by(every).chain(foremost).collect();
-    let from_enemy = |at: Point| marks.iter().map(|&mark| (mark - at).dot(mark - at)).fold(f64::MAX, f64::min).sqrt();
+    let from_enemy =
+        |at: Point| marks.iter().map(|&mark| (mark - at).dot(mark - at)).fold(f64::MAX, f64::min).sqrt();
     let standoff = from_enemy(front.anchor);
     let clearance = |at: Point| front.shunned.iter().map(|point| point.distance(at)).fold(standoff, f64::min);
     let least_clearance = clearance(front.anchor) - body;
@@ -160,7 +166,8 @@ fn spots(situation: &Situation, front: &Front, lattice: Lattice) -> Vec<Spot> {
         let at = lattice.point(node);
         let straight = at.distance(front.anchor);
         let is_round_a_corner = straight > body && !router.is_clear(lattice.origin, at, 0.0);
-        let detour = if is_round_a_corner { situation.doctrine.formation.corner_share * straight } else { 0.0 };
+        let detour =
+            if is_round_a_corner { situation.doctrine.formation.corner_share * straight } else { 0.0 };
         Spot { at, depth: from_enemy(at) - standoff + detour, walk: straight + detour }
     };
     pieces.cells().filter(|&node| pieces[node] == ours).map(spot).collect()
@@ -177,7 +184,9 @@ struct Room<'a> {
 
 impl<'a> Room<'a> {
     fn new(situation: &'a Situation<'a>, lattice: Lattice) -> Self {
-        let is_near = |unit: &&Unit| unit.position.distance(lattice.origin) <= 2.0 * f64::from(lattice.half) * lattice.step;
+        let is_near = |unit: &&Unit| {
+            unit.position.distance(lattice.origin) <= 2.0 * f64::from(lattice.half) * lattice.step
+        };
         let units = situation.observation.units.iter();
         let buildings = units.filter(|unit| situation.kind(unit).is_building()).filter(is_near).collect();
         let mut lanes = Vec::new();
@@ -200,7 +209,8 @@ impl<'a> Room<'a> {
             && !self.buildings.iter().any(crowds)
             && self.lanes.iter().all(|lane| distance_to(lane, at) > 2.0 * radius);
         if is_free {
-            let around = Rect::of_cell(lattice.node(at)).grown((spacing / lattice.step).min(MOST_STEPS) as i32);
+            let around =
+                Rect::of_cell(lattice.node(at)).grown((spacing / lattice.step).min(MOST_STEPS) as i32);
             for node in around.intersection(self.taken.bounds()).cells() {
                 self.taken[node] |= lattice.point(node).distance(at) < spacing;
             }

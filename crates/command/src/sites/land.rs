@@ -94,4 +94,3 @@ pub(crate) fn is_lawful(situation: &Situation, kind: KindId, at: Point) -> bool 
         && !situation.limits.forbids(at)
         && (site.apart.is_none() || !situation.own.iter().any(|unit| is_too_near(unit)))
 }
-

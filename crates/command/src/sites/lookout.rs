@@ -12,10 +12,14 @@ fn next(situation: &Situation, from: Point, sight: f64, avoided: &[Point]) -> Op
     let (memory, survey, span) = (situation.memory, situation.survey, situation.roles.span);
     let (side, seen) = memory.sector_grid();
     let is_open = |at: Point| {
-        survey.ground().get(at.cell()).is_some_and(|&it| it != Ground::Wall) && survey.joins(from, at) && !situation.limits.forbids(at)
+        survey.ground().get(at.cell()).is_some_and(|&it| it != Ground::Wall)
+            && survey.joins(from, at)
+            && !situation.limits.forbids(at)
     };
     let is_avoided = |at: Point| avoided.iter().any(|point| point.distance(at) <= span.max(side));
-    let grid = |fits: &dyn Fn(Point, _) -> bool| Grid::from_fn(seen.width(), seen.height(), |it| fits(memory.middle_of(it), seen[it]));
+    let grid = |fits: &dyn Fn(Point, _) -> bool| {
+        Grid::from_fn(seen.width(), seen.height(), |it| fits(memory.middle_of(it), seen[it]))
+    };
     let is_known = grid(&|at, seen| seen.is_some() || !is_open(at) || is_avoided(at));
     let start = memory.sector_of(from).centre();
     let lookout = next_lookout(&grid(&|_, _| true), &is_known, start, (sight / side).max(1.0)).ok().flatten();
@@ -26,14 +30,25 @@ fn next(situation: &Situation, from: Point, sight: f64, avoided: &[Point]) -> Op
         let diagonal = 2.0 * situation.map_centre().length();
         let stale = memory.sectors().filter(|&(at, seen)| seen != Some(situation.tick) && is_open(at));
         let walk = |at: Point| situation.doctrine.scouting.walk_weight * at.distance(from) / diagonal;
-        least(stale, |&(at, seen)| walk(at) - situation.staleness(seen) + f64::from(u8::from(is_avoided(at)))).map(|it| it.0)
+        least(stale, |&(at, seen)| walk(at) - situation.staleness(seen) + f64::from(u8::from(is_avoided(at))))
+            .map(|it| it.0)
     })
 }
 
 /// Where `scout` should look for the enemy: where he is likeliest to live, or at his home if the news of it is old.
-pub(crate) fn for_enemy(situation: &Situation, scout: &Unit, from: Point, avoided: &[Point]) -> Option<Point> {
-    let (home, sight) = (situation.enemy_seat().unwrap_or(situation.opposite_home()), situation.kind(scout).sight);
-    let is_old = situation.staleness(situation.memory.last_seen(home)) >= situation.doctrine.scouting.revisit_share;
-    let is_open = avoided.iter().all(|at| at.distance(home) > situation.roles.span) && !situation.limits.forbids(home);
-    (is_old && is_open && situation.survey.joins(from, home)).then_some(home).or_else(|| next(situation, from, sight, avoided))
+pub(crate) fn for_enemy(
+    situation: &Situation,
+    scout: &Unit,
+    from: Point,
+    avoided: &[Point],
+) -> Option<Point> {
+    let (home, sight) =
+        (situation.enemy_seat().unwrap_or(situation.opposite_home()), situation.kind(scout).sight);
+    let is_old =
+        situation.staleness(situation.memory.last_seen(home)) >= situation.doctrine.scouting.revisit_share;
+    let is_open =
+        avoided.iter().all(|at| at.distance(home) > situation.roles.span) && !situation.limits.forbids(home);
+    (is_old && is_open && situation.survey.joins(from, home))
+        .then_some(home)
+        .or_else(|| next(situation, from, sight, avoided))
 }

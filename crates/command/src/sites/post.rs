@@ -38,7 +38,12 @@ impl Post {
     }
 
     /// The best post against some of the enemy's `groups`, for a squad that may have a `present` one.
-    pub fn choose(situation: &Situation, squad: &Squad, groups: &[EnemyGroup], present: Option<&Self>) -> Self {
+    pub fn choose(
+        situation: &Situation,
+        squad: &Squad,
+        groups: &[EnemyGroup],
+        present: Option<&Self>,
+    ) -> Self {
         let menaces = menaces(situation, squad, groups);
         let choice = Choice::new(situation, squad, groups, &menaces);
         let Some(asset) = choice.best(present.and_then(|present| present.asset)) else {
@@ -48,10 +53,12 @@ impl Post {
         };
         let manned = present.filter(|present| present.funnel).map(|present| present.focus);
         let affordable = choice.alternatives(asset).filter(|_| situation.doctrine.terrain);
-        let mut ambushes = affordable.filter_map(|it| Some((it, ambush::on_way_to(situation, squad, it, manned)?)));
+        let mut ambushes =
+            affordable.filter_map(|it| Some((it, ambush::on_way_to(situation, squad, it, manned)?)));
         // A line that moves from one funnel to another is caught on the way.
         let first = ambushes.next();
-        let kept = manned.and_then(|mouth| first.iter().cloned().chain(ambushes).find(|it| it.1.mouth == mouth));
+        let kept =
+            manned.and_then(|mouth| first.iter().cloned().chain(ambushes).find(|it| it.1.mouth == mouth));
         kept.or(first).map_or_else(|| Self::before(situation, squad, asset), Self::in_ambush)
     }
 
@@ -68,7 +75,10 @@ impl Post {
 
     fn in_ambush((asset, ambush): (&Asset, Ambush)) -> Self {
         let Ambush { anchor, mouth, hides, far_side, abreast } = ambush;
-        let why = format!("the enemy's way to {} narrows there to {abreast} abreast", asset.building.position.cell());
+        let why = format!(
+            "the enemy's way to {} narrows there to {abreast} abreast",
+            asset.building.position.cell()
+        );
         Self { anchor, focus: mouth, funnel: true, hides, far_side, asset: Some(asset.building.id), why }
     }
 
@@ -80,7 +90,8 @@ impl Post {
             let behind = situation.kind(building).footprint.radius() + squad.crowd_radius;
             building.position.towards(raiders.centre, -behind)
         });
-        let away = squad.centre.towards(raiders.centre, -(safe - raiders.distance_from(squad.centre)).max(0.0));
+        let away =
+            squad.centre.towards(raiders.centre, -(safe - raiders.distance_from(squad.centre)).max(0.0));
         let cost = |&at: &Point| {
             let is_covered = enemy.own_forts.iter().any(|fort| fort.at.distance(at) <= fort.reach);
             let passes = (safe - ways::distance_to(&[squad.centre, at], raiders.centre)).max(0.0);
@@ -108,8 +119,10 @@ fn middle(situation: &Situation, squad: &Squad) -> Point {
 
 /// The points from which an attack may come. Never empty.
 fn menaces(situation: &Situation, squad: &Squad, groups: &[EnemyGroup]) -> Vec<Point> {
-    let (settings, strongest) = (&situation.doctrine.posts, groups.iter().map(|it| it.worth).fold(0.0, f64::max));
-    let least_worth = (settings.menace_share * squad.force(situation).worth(situation.rules)).max(strongest / 3.0);
+    let (settings, strongest) =
+        (&situation.doctrine.posts, groups.iter().map(|it| it.worth).fold(0.0, f64::max));
+    let least_worth =
+        (settings.menace_share * squad.force(situation).worth(situation.rules)).max(strongest / 3.0);
     let counts = |group: &&EnemyGroup| {
         group.has_soldiers
             && group.worth >= least_worth

@@ -7,7 +7,12 @@ use crate::pick::least;
 use crate::world::situation::Situation;
 
 /// The points at each of some `distances` from `centre`, in eight directions, on which a unit of `radius` can stand.
-fn ring<const N: usize>(situation: &Situation, centre: Point, distances: [f64; N], radius: f64) -> Vec<Point> {
+fn ring<const N: usize>(
+    situation: &Situation,
+    centre: Point,
+    distances: [f64; N],
+    radius: f64,
+) -> Vec<Point> {
     let ways = Cell::new(0, 0).neighbours8().map(|cell| cell.centre().direction());
     let spots = distances.into_iter().flat_map(|distance| ways.map(|way| centre + way * distance));
     spots.filter(|&spot| situation.survey.router().fits(spot, radius)).collect()
@@ -34,7 +39,8 @@ pub(crate) fn fallback(situation: &Situation, squad: &Squad, contact: &Contact) 
     let (survey, step) = (situation.survey, squad.reach * situation.doctrine.formation.fallback_reaches);
     let merit = |&spot: &Point| {
         let room = survey.analysis().clearance(spot.cell()).min(squad.reach);
-        room + contact.distance_from(spot).min(contact.reach + step) - survey.distance(squad.centre, spot) / 2.0
+        room + contact.distance_from(spot).min(contact.reach + step)
+            - survey.distance(squad.centre, spot) / 2.0
     };
     let spots = ring(situation, squad.centre, [0.6, 1.0, 1.4].map(|share| share * step), squad.radius);
     least(spots.into_iter(), |spot| -merit(spot)).unwrap_or(squad.centre)
@@ -45,6 +51,8 @@ pub(crate) fn refuge(situation: &Situation, from: Point, raiders: &EnemyGroup, h
     let (survey, run) = (situation.survey, raiders.reach.max(situation.roles.span));
     let pull = situation.doctrine.defence.help_weight;
     let spots = ring(situation, from, [run], situation.roles.body / 2.0);
-    let cost = |&spot: &Point| survey.distance(from, spot) / 2.0 - raiders.distance_from(spot) + pull * spot.distance(help);
+    let cost = |&spot: &Point| {
+        survey.distance(from, spot) / 2.0 - raiders.distance_from(spot) + pull * spot.distance(help)
+    };
     least(spots.into_iter(), cost).unwrap_or(from)
 }

@@ -19,7 +19,12 @@ pub(super) fn has_detour(land: &Grid<Use>, site: Cell, window: Rect) -> bool {
     let site = site.offset(-window.x, -window.y);
     open[site] = false;
     let pieces = label_components(&open, Connectivity::Four).labels;
-    let doors: Vec<u32> = site.neighbours4().iter().filter_map(|&door| pieces.get(door).copied()).filter(|&it| it > 0).collect();
+    let doors: Vec<u32> = site
+        .neighbours4()
+        .iter()
+        .filter_map(|&door| pieces.get(door).copied())
+        .filter(|&it| it > 0)
+        .collect();
     doors.len() >= 2 && doors.iter().all(|&piece| piece == doors[0])
 }
 

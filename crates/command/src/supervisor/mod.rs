@@ -28,14 +28,27 @@ pub(crate) struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn review_economy(&mut self, situation: &Situation, enemy: &Enemy, economy: &mut Economy, board: &mut Blackboard) {
+    pub fn review_economy(
+        &mut self,
+        situation: &Situation,
+        enemy: &Enemy,
+        economy: &mut Economy,
+        board: &mut Blackboard,
+    ) {
         self.plan.review(situation, economy);
         if situation.doctrine.supervises(|it| it.evacuate) {
             economy.keep_away_from(&shelter::dangers(situation, enemy), board);
         }
     }
 
-    pub fn review_army(&mut self, situation: &Situation, enemy: &Enemy, army: &mut Army, desires: &mut Desires, board: &mut Blackboard) {
+    pub fn review_army(
+        &mut self,
+        situation: &Situation,
+        enemy: &Enemy,
+        army: &mut Army,
+        desires: &mut Desires,
+        board: &mut Blackboard,
+    ) {
         self.attack.review(situation, enemy, army, desires, board);
         let period = situation.doctrine.supervision.review_beats;
         if self.outposts_reviewed.is_none_or(|then| situation.has_passed(period, then)) {
@@ -44,7 +57,13 @@ impl Supervisor {
         }
     }
 
-    pub fn protect_gatherers(&self, situation: &Situation, enemy: &Enemy, army: &Army, board: &mut Blackboard) {
+    pub fn protect_gatherers(
+        &self,
+        situation: &Situation,
+        enemy: &Enemy,
+        army: &Army,
+        board: &mut Blackboard,
+    ) {
         shelter::review(situation, enemy, army.defence.rally_point(situation), board);
     }
 }

@@ -19,7 +19,9 @@ pub(super) struct PlanWatch {
 
 impl PlanWatch {
     pub fn review(&mut self, situation: &Situation, economy: &mut Economy) {
-        let Some(agenda) = economy.agenda().filter(|_| situation.doctrine.supervises(|it| it.replan)) else { return };
+        let Some(agenda) = economy.agenda().filter(|_| situation.doctrine.supervises(|it| it.replan)) else {
+            return;
+        };
         let buildings: Vec<UnitId> = situation.own_where(Kind::is_building).map(|unit| unit.id).collect();
         let (gatherers, deposits) = (situation.own_where(is_gatherer).count(), economy.deposits_worked());
         if agenda.number != self.plan {
@@ -30,7 +32,9 @@ impl PlanWatch {
             Some(Cause::repair(why))
         } else if let Some(lost) = lost {
             Some(Cause::repair(format!("building {lost} was lost")))
-        } else if (gatherers as f64) < (1.0 - situation.doctrine.supervision.heavy_loss_share) * self.gatherers as f64 {
+        } else if (gatherers as f64)
+            < (1.0 - situation.doctrine.supervision.heavy_loss_share) * self.gatherers as f64
+        {
             Some(Cause::repair(format!("only {gatherers} of {} gatherers are left", self.gatherers)))
         } else if 2 * deposits <= self.deposits && self.deposits > 0 {
             Some(Cause::repair("half of what there was to gather is spent"))

@@ -15,7 +15,9 @@ use crate::world::situation::Situation;
 fn feared<'a>(situation: &Situation, enemy: &'a Enemy) -> Vec<&'a EnemyGroup> {
     let (settings, span) = (&situation.doctrine.defence, situation.roles.span);
     let is_feared = |group: &&EnemyGroup| {
-        let guards = situation.soldiers().filter(|it| !it.absent && it.position.distance(group.centre) <= group.reach + 1.5 * span);
+        let guards = situation
+            .soldiers()
+            .filter(|it| !it.absent && it.position.distance(group.centre) <= group.reach + 1.5 * span);
         let ours = || Force::of(situation.rules, guards).with(&enemy.own_forts_covering(&[group.centre]));
         group.has_soldiers
             && group.spread(situation.tick) <= situation.spans(settings.fear_spans)
@@ -45,7 +47,9 @@ pub(super) fn review(situation: &Situation, enemy: &Enemy, help: Point, board: &
         let gap = |group: &EnemyGroup| group.distance_from(unit.position) - group.reach;
         let danger = least(raiders.iter(), |it| gap(it)).filter(|it| gap(it) <= berth);
         match (danger, unit.inside.and_then(|host| situation.unit(host))) {
-            (_, Some(host)) if should_leave(situation, host, enemy) => board.roster.order(unit.id, Task::Ungarrison),
+            (_, Some(host)) if should_leave(situation, host, enemy) => {
+                board.roster.order(unit.id, Task::Ungarrison)
+            }
             (_, Some(_)) => {}
             (None, None) if is_sheltering => board.roster.release(unit.id),
             (Some(group), None) if !is_sheltering || board.roster.task(unit.id).is_none() => {
@@ -54,14 +58,20 @@ pub(super) fn review(situation: &Situation, enemy: &Enemy, help: Point, board: &
                 if host.is_some() || can_outrun {
                     board.roster.lease(unit.id, Owner::Sheltering);
                     if host.is_some() { &mut entering } else { &mut running }.push(unit.id);
-                    let run = || Task::Go { route: vec![refuge(situation, unit.position, group, help)], arrive_at: None, stance: Stance::Press };
+                    let run = || Task::Go {
+                        route: vec![refuge(situation, unit.position, group, help)],
+                        arrive_at: None,
+                        stance: Stance::Press,
+                    };
                     board.roster.order(unit.id, host.map_or_else(run, |host| Task::Garrison { host }));
                 }
             }
             _ => {}
         }
     }
-    for (decision, units, whither) in [(Decision::Evacuate, running, "out of range"), (Decision::Garrison, entering, "into shelter")] {
+    for (decision, units, whither) in
+        [(Decision::Evacuate, running, "out of range"), (Decision::Garrison, entering, "into shelter")]
+    {
         if was_quiet && !units.is_empty() {
             let what = format!("Takes {} {whither}", counted(units.len(), "gatherer"));
             board.decide(decision, what, "raiders are coming whom they cannot fight").about(units);
@@ -75,20 +85,28 @@ fn is_falling(situation: &Situation, host: &Unit) -> bool {
 }
 
 fn should_leave(situation: &Situation, host: &Unit, enemy: &Enemy) -> bool {
-    let near = situation.kind(host).footprint.radius() + situation.spans(situation.doctrine.defence.safe_spans);
-    let is_about = |it: &EnemyGroup| it.has_soldiers && it.seen == situation.tick && it.distance_from(host.position) <= it.reach + near;
+    let near =
+        situation.kind(host).footprint.radius() + situation.spans(situation.doctrine.defence.safe_spans);
+    let is_about = |it: &EnemyGroup| {
+        it.has_soldiers && it.seen == situation.tick && it.distance_from(host.position) <= it.reach + near
+    };
     is_falling(situation, host) || !enemy.groups.iter().any(is_about)
 }
 
 /// The nearest building that has room for `unit`, if it can get there past the `raiders`.
 fn host_for(situation: &Situation, unit: &Unit, raiders: &EnemyGroup, board: &Blackboard) -> Option<UnitId> {
     let has_room = |host: &&Unit| {
-        let enters = |it: &&&Unit| it.inside == Some(host.id) || board.roster.task(it.id) == Some(&Task::Garrison { host: host.id });
+        let enters = |it: &&&Unit| {
+            it.inside == Some(host.id) || board.roster.task(it.id) == Some(&Task::Garrison { host: host.id })
+        };
         let capacity = situation.kind(host).garrison.as_ref().map_or(0, |it| it.capacity as usize);
         situation.own.iter().filter(enters).count() < capacity
     };
     let hosts = situation.own_where(|kind| kind.is_building() && kind.admits(situation.kind(unit)));
-    let is_near = |host: &&Unit| host.position.distance(unit.position) <= raiders.distance_from(host.position) + situation.roles.span;
-    let sound = hosts.filter(|host| !is_falling(situation, host) && !situation.limits.reserved_units.contains(&host.id));
+    let is_near = |host: &&Unit| {
+        host.position.distance(unit.position) <= raiders.distance_from(host.position) + situation.roles.span
+    };
+    let sound = hosts
+        .filter(|host| !is_falling(situation, host) && !situation.limits.reserved_units.contains(&host.id));
     nearest(unit.position, sound.filter(is_near).filter(has_room), |host| host.position).map(|host| host.id)
 }

@@ -44,12 +44,14 @@ impl Roles {
         let cheapest = gatherers.clone().map(|(_, kind)| rank(kind)).min().unwrap_or_default();
         // A soldier who gathers may cost less than a worker does.
         let cheap = gatherers.filter(|(_, kind)| rank(kind) <= (cheapest.0, cheapest.1.saturating_mul(2)));
-        let gatherer = cheap.min_by(|a, b| strength(a.1).total_cmp(&strength(b.1)).then(rank(a.1).cmp(&rank(b.1))));
+        let gatherer =
+            cheap.min_by(|a, b| strength(a.1).total_cmp(&strength(b.1)).then(rank(a.1).cmp(&rank(b.1))));
         let is_any_made = rules.kinds.iter().any(|kind| kind.is_mobile() && !kind.made_by.is_empty());
         let is_ours = |kind: &&Kind| kind.deposit.is_none() && !(is_any_made && kind.made_by.is_empty());
         let mobile = || rules.kinds.iter().filter(|kind| kind.is_mobile()).filter(is_ours);
         let quickest_training = mobile().map(|kind| kind.build_time).filter(|&time| time > 0).min();
-        let longest = rules.kinds.iter().filter(|it| is_armed(it) && it.is_mobile()).map(|it| reach_of(it, None));
+        let longest =
+            rules.kinds.iter().filter(|it| is_armed(it) && it.is_mobile()).map(|it| reach_of(it, None));
         let widths = mobile().map(|kind| 2.0 * kind.footprint.radius()).filter(|&width| width > 0.0);
         let body = widths.reduce(f64::min).unwrap_or(1.0).max(0.01);
         let mut is_maker = vec![false; rules.kinds.len()];
@@ -154,11 +156,17 @@ pub(crate) fn is_tower(kind: &Kind) -> bool {
 
 fn wall(rules: &Rules, is_maker: &[bool], most_worth: f64) -> Option<KindId> {
     let is_needed = |id: KindId| {
-        is_maker[id.0] || rules.kinds.iter().any(|it| it.needs.contains(&id)) || rules.upgrades.iter().any(|it| it.researched_by == id)
+        is_maker[id.0]
+            || rules.kinds.iter().any(|it| it.needs.contains(&id))
+            || rules.upgrades.iter().any(|it| it.researched_by == id)
     };
     let is_bare = |kind: &Kind| {
-        !(kind.depot || kind.walkable || is_armed(kind) || kind.made_by.is_empty()) && kind.housing == 0 && kind.income.is_empty()
+        !(kind.depot || kind.walkable || is_armed(kind) || kind.made_by.is_empty())
+            && kind.housing == 0
+            && kind.income.is_empty()
     };
-    let walls = rules.all_kinds().filter(|&(id, it)| it.is_building() && is_bare(it) && worth(it) <= most_worth && !is_needed(id));
+    let walls = rules
+        .all_kinds()
+        .filter(|&(id, it)| it.is_building() && is_bare(it) && worth(it) <= most_worth && !is_needed(id));
     walls.min_by_key(|(_, kind)| worth(kind) as u64).map(|(id, _)| id)
 }

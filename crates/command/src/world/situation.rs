@@ -1,14 +1,16 @@
 //! Everything that a commander may read on one tick.
 
-use fieldcraft_game::{Kind, KindId, Observation, PlayerId, Rules, Skills, Start, Status, Tick, Unit, UnitId};
+use fieldcraft_game::{
+    Kind, KindId, Observation, PlayerId, Rules, Skills, Start, Status, Tick, Unit, UnitId,
+};
 use fieldcraft_raster::Point;
 
 use crate::doctrine::Doctrine;
 use crate::pick::nearest;
-use crate::world::experience::Experience;
-use crate::world::limits::Limits;
 use crate::world::World;
 use crate::world::deposits::Deposits;
+use crate::world::experience::Experience;
+use crate::world::limits::Limits;
 use crate::world::memory::{Memory, Sighting};
 use crate::world::roles::Roles;
 use crate::world::survey::Survey;
@@ -107,7 +109,9 @@ impl<'a> Situation<'a> {
     /// From 0 for what is in sight to 1 for what was never `seen`.
     pub fn staleness(&self, seen: Option<Tick>) -> f64 {
         let settings = &self.doctrine.scouting;
-        let age = |then: Tick| f64::from(self.tick.saturating_sub(then)) / f64::from(self.ticks(settings.stale_beats));
+        let age = |then: Tick| {
+            f64::from(self.tick.saturating_sub(then)) / f64::from(self.ticks(settings.stale_beats))
+        };
         seen.map_or(1.0, |then| settings.stale_share * age(then).min(1.0))
     }
 
@@ -129,7 +133,11 @@ impl<'a> Situation<'a> {
     /// The stock that the host has left to us.
     pub fn stock(&self) -> impl Iterator<Item = f64> + Clone {
         let reserved = self.limits.reserved_stock.iter().chain(std::iter::repeat(&0));
-        self.observation.stock.iter().zip(reserved).map(|(all, reserved)| f64::from(all.saturating_sub(*reserved)))
+        self.observation
+            .stock
+            .iter()
+            .zip(reserved)
+            .map(|(all, reserved)| f64::from(all.saturating_sub(*reserved)))
     }
 
     /// The known enemy building that is likeliest to be the middle of his base: the oldest that makes units.

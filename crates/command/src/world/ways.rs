@@ -22,7 +22,9 @@ pub(crate) fn enemy_layers(situation: &Situation, feared: impl Fn(Point) -> bool
         if blocks.insert((unit.position * (1.0 / side)).cell()) {
             let kind = situation.kind(unit);
             // An enemy that the layers refuse is off the map, and so covers nothing.
-            layers.set_enemy(unit.id.0, Enemy::new(unit.position, kind.sight, reach_of(kind, unit.mode))).ok();
+            layers
+                .set_enemy(unit.id.0, Enemy::new(unit.position, kind.sight, reach_of(kind, unit.mode)))
+                .ok();
         }
     }
     layers
@@ -46,7 +48,8 @@ pub(crate) fn cautious(
 ) -> Vec<Point> {
     let direct = shortest(situation, from, to, radius);
     let watches = |seen: &super::memory::Sighting| {
-        feared(seen.unit.position) && distance_to(&direct, seen.unit.position) <= situation.kind(&seen.unit).sight
+        feared(seen.unit.position)
+            && distance_to(&direct, seen.unit.position) <= situation.kind(&seen.unit).sight
     };
     let fights = |kind: &_| is_armed(kind) && !situation.roles.is_worker(kind);
     if !situation.doctrine.terrain || !situation.enemies_where(fights).any(watches) {

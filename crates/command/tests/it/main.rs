@@ -66,3 +66,25 @@ fn a_cut_or_garbled_file_is_read_or_refused_by_line() {
         }
     }
 }
+
+#[test]
+fn each_module_uses_only_those_above_it_in_the_crate_root() {
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let root = include_str!("../../src/lib.rs");
+    let modules: Vec<&str> =
+        root.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';')).collect();
+    for (index, module) in modules.iter().enumerate() {
+        let files = [source.join(module), source.join(format!("{module}.rs"))]
+            .into_iter()
+            .flat_map(walkdir::WalkDir::new);
+        let texts: Vec<String> =
+            files.flatten().filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect();
+        assert!(!texts.is_empty(), "{module}");
+        let code =
+            texts.iter().flat_map(|text| text.lines()).filter(|line| !line.trim_start().starts_with("//"));
+        for path in code.flat_map(|line| line.split("crate::").skip(1)) {
+            let used = path.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap();
+            assert!(modules[..=index].contains(&used), "{module} uses crate::{path}");
+        }
+    }
+}

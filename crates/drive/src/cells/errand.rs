@@ -171,7 +171,9 @@ impl<'a> Errand<'a> {
         self.duty.approach(path.steps_left + steps_after, now);
         let Some(&next) = path.cells.first() else { return Ok(Wish::default()) };
         // Where one of the two gets the cell, waiting would only give it away.
-        let changes_timing = !self.board.rules.one_wins_a_cell && self.duty.collisions >= COLLISIONS_BEFORE_WAITING && waited <= 1;
+        let changes_timing = !self.board.rules.one_wins_a_cell
+            && self.duty.collisions >= COLLISIONS_BEFORE_WAITING
+            && waited <= 1;
         let may_step = self.board.is_free(self.land, next) && !changes_timing;
         Ok(Wish {
             action: may_step.then_some(Action::Move { to: next.centre() }),

@@ -7,11 +7,11 @@ use fieldcraft_game::{
 };
 use fieldcraft_raster::Point;
 
-use fieldcraft_raster::SpatialHash;
 use super::lore::Lore;
 use super::map::{Going, Landmark, Map};
 use super::scale::Scale;
 use super::shape::Shape;
+use fieldcraft_raster::SpatialHash;
 
 /// The side of a bucket for finding what a walker may bump into, in bodies.
 const TRAFFIC_BUCKET: f64 = 4.0;

@@ -16,11 +16,11 @@ use serde::{Deserialize, Serialize};
 
 use super::books::Books;
 use super::jobs::Jobs;
-use super::tech::{MOST_COUNTED};
+use super::tech::MOST_COUNTED;
 use super::work::{Making, Work, is_unit};
 use super::{Goal, PlanningError};
+use crate::pick::least;
 use crate::world::roles::is_gatherer;
-use crate::pick::{least};
 use crate::world::situation::Situation;
 
 /// How a [`Problem`] stands for units.

@@ -6,7 +6,7 @@ use fieldcraft_schedule::{Item, Step};
 use super::{Means, Timing};
 use crate::economy::tech::Tech;
 use crate::economy::work::{Making, Work, is_unit};
-use crate::pick::{nearest};
+use crate::pick::nearest;
 use crate::world::situation::Situation;
 
 /// A larger plan is timed a part at a time.
@@ -34,7 +34,11 @@ impl Timing {
                 means.horizon.unwrap_or(situation.long_ticks(situation.doctrine.economy.horizon_beats));
             let count = limit
                 .saturating_sub(planned.count(worker))
-                .min((situation.doctrine.economy.draft_growth_share * means.books.trainable(situation, ticks)) as u32).min(MOST_UNITS);
+                .min(
+                    (situation.doctrine.economy.draft_growth_share * means.books.trainable(situation, ticks))
+                        as u32,
+                )
+                .min(MOST_UNITS);
             fresh.extend((0..count).map(|_| Making::one(worker, self.home)));
         }
         let mut draft = Vec::new();
@@ -59,7 +63,11 @@ impl Timing {
                 if let Item::Kind(kind) = item { rules.kind(kind).batch.map_or(1, |it| it.most) } else { 1 };
             let size =
                 (count / FIRST_BATCHES).max(situation.doctrine.economy.grain_units).clamp(1, largest.max(1));
-            let (first, span) = if Some(item) == worker { (0.0, situation.doctrine.economy.draft_growth_share) } else { (0.1, 0.9) };
+            let (first, span) = if Some(item) == worker {
+                (0.0, situation.doctrine.economy.draft_growth_share)
+            } else {
+                (0.1, 0.9)
+            };
             for done in (0..count).step_by(size as usize) {
                 let making = Making { count: size.min(count - done), ..Making::one(item, self.home) };
                 added.push((first + span * f64::from(done) / f64::from(count), step(making)));

@@ -15,12 +15,12 @@ use self::terms::{limits, outlook, state_of};
 use super::agenda::Timed;
 use super::books::Books;
 use super::jobs::Jobs;
-use super::tech::{Tech};
+use super::tech::Tech;
 use super::work::{Making, Work};
 use super::{Goal, ground};
+use crate::blackboard::Blackboard;
 use crate::journal::Purpose;
 use crate::sites::BadSites;
-use crate::blackboard::Blackboard;
 use crate::world::situation::Situation;
 
 /// The changes that are tried on a plan for each step in it, and the work that one takes for each step.
@@ -57,7 +57,13 @@ pub(super) struct Means<'a> {
 }
 
 impl Timing {
-    pub fn new(situation: &Situation, means: &Means, goal: &Goal, works: Vec<Work>, board: &Blackboard) -> Self {
+    pub fn new(
+        situation: &Situation,
+        means: &Means,
+        goal: &Goal,
+        works: Vec<Work>,
+        board: &Blackboard,
+    ) -> Self {
         let (rules, books) = (situation.own_rules, means.books);
         let tech = Tech::new(situation, means.jobs, &books.barred);
         let works = first_part(rules, works);
@@ -69,7 +75,7 @@ impl Timing {
         totals.dedup();
 
         let mut state = state_of(situation, means, board);
-        let patches = ground::describe(situation, means, goal, &mut state);
+        let patches = ground::describe(situation, books, means.bad_sites, goal, &mut state);
         state.limits = limits(situation, means, goal, (&tech, &planned), &works);
         let is_goal = |item: Item| goal.products.iter().any(|it| it.0 == item);
         let serves = |item: Item| {

@@ -4,13 +4,13 @@ use fieldcraft_game::{KindId, Tick};
 use fieldcraft_schedule::{Item, Outlook, State};
 
 use super::Means;
+use crate::blackboard::Blackboard;
+use crate::desires::Desire;
 use crate::economy::books::Books;
 use crate::economy::tech::Tech;
 use crate::economy::work::{Work, all_items, is_unit};
 use crate::economy::{Goal, ground};
-use crate::desires::Desire;
 use crate::roster::Owner;
-use crate::blackboard::Blackboard;
 use crate::world::roles::{is_gatherer, short_walk};
 use crate::world::situation::Situation;
 
@@ -116,10 +116,16 @@ pub(super) fn outlook(situation: &Situation, means: &Means, goal: &Goal) -> Outl
     (outlook.haste, outlook.foresight, outlook.readiness) =
         (settings.haste, settings.foresight, settings.readiness);
     (outlook.horizon, outlook.defenders) = (horizon as Tick, situation.roles.soldiers.clone());
-    let is_growth = |item| goal.desire_for(Some(item)) == Some(Desire::Butter) && means.books.opening.militia_crew.is_none();
+    let is_growth = |item| {
+        goal.desire_for(Some(item)) == Some(Desire::Butter) && means.books.opening.militia_crew.is_none()
+    };
     // What a base or an upgrade is for lies outside the scheduler's sums, so it would put them off for ever.
-    outlook.urgent =
-        goal.products.iter().map(|it| it.0).filter(|&item| !is_unit(item, situation.rules) || is_growth(item)).collect();
+    outlook.urgent = goal
+        .products
+        .iter()
+        .map(|it| it.0)
+        .filter(|&item| !is_unit(item, situation.rules) || is_growth(item))
+        .collect();
     outlook.due =
         means.books.opening.still_due(situation, means.jobs).iter().map(|&due| due as Tick).collect();
     outlook

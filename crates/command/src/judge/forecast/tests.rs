@@ -115,7 +115,10 @@ fn armour_healers_and_what_cannot_be_hit_count() {
     let mut changed = rules();
     changed.kinds[BOW.0].classes = vec![ClassId(0)];
     changed.kinds[SWORD.0].weapon.as_mut().unwrap().spares = vec![ClassId(0)];
-    assert_eq!(odds([&force(BOW, 1.0), &force(SWORD, 50.0)], [&changed; 2], false, OPEN_GROUND), GREATEST_ODDS);
+    assert_eq!(
+        odds([&force(BOW, 1.0), &force(SWORD, 50.0)], [&changed; 2], false, OPEN_GROUND),
+        GREATEST_ODDS
+    );
 }
 
 #[test]

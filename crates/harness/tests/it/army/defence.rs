@@ -41,7 +41,9 @@ fn a_dug_in_gun_that_vanishes_at_the_edge_of_sight_is_known_to_be_dead() {
     let mut battle = Battle::new(&setup(3, (100, 40), |_| false, &troops), "fieldcraft");
     let guns = |battle: &Battle| {
         let reading = battle.0.journal(BLUE).iter().rfind(|note| note.topic == "desire").unwrap();
-        let Some(Detail::Desires(levels)) = reading.detail.as_ref().unwrap().parse() else { panic!("{reading}") };
+        let Some(Detail::Desires(levels)) = reading.detail.as_ref().unwrap().parse() else {
+            panic!("{reading}")
+        };
         levels.into_iter().find(|(name, _)| name == "guns").unwrap().1
     };
     battle.order_red(|_| Task::SwitchMode { mode: Some(0) });

@@ -93,7 +93,11 @@ fn nobody_gathers_builds_or_marches_in_a_forbidden_area() {
 fn an_attack_is_there_by_its_tick_and_not_long_before() {
     let mut battle = base(PEACEFUL);
     battle.instruct(Instruction::Attack { at: [150.0, 70.0].into(), by: Some(700), units: Some(4) });
-    assert!(battle.play_until(700, |battle| battle.near("tank", [150.0, 70.0], 20.0) == 4), "{}", battle.journal());
+    assert!(
+        battle.play_until(700, |battle| battle.near("tank", [150.0, 70.0], 20.0) == 4),
+        "{}",
+        battle.journal()
+    );
     assert!(battle.0.arena().tick() > 450);
     assert!(battle.play_until(1200, |battle| battle.has_decided("succeed")), "{}", battle.journal());
     assert_eq!((battle.count(RED, "academy"), battle.count(RED, "control_centre")), (0, 1));
@@ -155,7 +159,8 @@ fn an_instruction_that_does_not_fit_is_refused_and_changes_nothing() {
         (r#"{"do": "hold", "at": [5, 5], "units": 0}"#, "no units"),
         (r#"{"do": "difficulty", "level": "brutal"}"#, "easy"),
     ] {
-        let error = battle.0.brain_mut(BLUE).unwrap().instruct(serde_json::from_str(json).unwrap()).unwrap_err();
+        let error =
+            battle.0.brain_mut(BLUE).unwrap().instruct(serde_json::from_str(json).unwrap()).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
     assert!(battle.0.save() == before);

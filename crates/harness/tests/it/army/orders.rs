@@ -39,7 +39,10 @@ fn three_groups_lose_by_one_pass_and_win_on_three_axes_with_a_common_hour() {
         ]"#,
     );
     assert_eq!(converging.winner(), Some(BLUE), "{}", converging.journal());
-    assert_eq!(converging.decisions("charge").iter().map(|note| note.tick).collect::<Vec<_>>(), [converging.decisions("charge")[0].tick; 3]);
+    assert_eq!(
+        converging.decisions("charge").iter().map(|note| note.tick).collect::<Vec<_>>(),
+        [converging.decisions("charge")[0].tick; 3]
+    );
 }
 
 const DETOUR: &str = r#"

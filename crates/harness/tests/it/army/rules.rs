@@ -30,7 +30,10 @@ fn it_trains_what_counters_the_army_that_it_has_seen() {
         (battle.count(BLUE, "spearman"), battle.count(BLUE, "archer"))
     };
     let ((spears, bows), (few_spears, many_bows)) = (trained("knight"), trained("griffin"));
-    assert!(spears > bows && many_bows > few_spears, "{spears} and {bows}, then {few_spears} and {many_bows}");
+    assert!(
+        spears > bows && many_bows > few_spears,
+        "{spears} and {bows}, then {few_spears} and {many_bows}"
+    );
 }
 
 #[test]
@@ -72,7 +75,10 @@ fn a_building_is_captured_where_that_is_quicker() {
     let mut blueprint = Blueprint::default();
     let hall = blueprint.rules().kind_named("town_centre").unwrap();
     blueprint.rules_mut().kinds[hall.0].hit_points *= 10;
-    let mut setup = field(|_| false, &[HOME, (RED, 1, "town_centre", [100.0, 30.0]), (BLUE, 70, "swordsman", [40.0, 30.0])]);
+    let mut setup = field(
+        |_| false,
+        &[HOME, (RED, 1, "town_centre", [100.0, 30.0]), (BLUE, 70, "swordsman", [40.0, 30.0])],
+    );
     setup.blueprint = Some(blueprint.into());
     let mut battle = Battle::new(&setup, "fieldcraft:army.attack_odds=0.5");
     battle.play_to(1500);
@@ -91,7 +97,9 @@ fn raided(gatherers: Troop, raiders: Troop) -> Battle {
 #[test]
 fn villagers_garrison_against_a_raid_that_they_cannot_fight_and_come_out_after_it() {
     let mut battle = raided((BLUE, 10, "villager", [20.0, 38.0]), (RED, 9, "swordsman", [70.0, 38.0]));
-    let inside = |battle: &Battle| battle.0.arena().observe(BLUE).units.iter().filter(|unit| unit.inside.is_some()).count();
+    let inside = |battle: &Battle| {
+        battle.0.arena().observe(BLUE).units.iter().filter(|unit| unit.inside.is_some()).count()
+    };
     assert!(battle.play_until(400, |battle| inside(battle) >= 8), "{}", battle.journal());
     assert!(!battle.has_decided("militia"));
     let raiders: Vec<_> = battle.units(RED, "swordsman").iter().map(|unit| unit.id).collect();
@@ -130,11 +138,16 @@ fn a_threatened_base_gets_a_tower_and_a_wall_with_a_door_at_its_chokepoint() {
     wall.footprint = Footprint::Rectangle { width: 1.0, height: 1.0 };
     blueprint.rules_mut().kinds.push(wall);
     let ridge = |cell: Cell| (40..46).contains(&cell.x) && !(26..35).contains(&cell.y);
-    let mut setup = field(ridge, &[HOME, THEIRS, (BLUE, 6, "villager", [20.0, 36.0]), (RED, 12, "swordsman", [108.0, 46.0])]);
+    let mut setup = field(
+        ridge,
+        &[HOME, THEIRS, (BLUE, 6, "villager", [20.0, 36.0]), (RED, 12, "swordsman", [108.0, 46.0])],
+    );
     (setup.blueprint, setup.stock) = (Some(blueprint.into()), Some(2000));
     let mut battle = Battle::new(&setup, "fieldcraft:desires.guns=0");
     battle.play_to(1500);
-    let at_the_pass = |kind| battle.units(BLUE, kind).iter().filter(|it| it.position.distance([41.0, 30.0].into()) < 12.0).count();
+    let at_the_pass = |kind| {
+        battle.units(BLUE, kind).iter().filter(|it| it.position.distance([41.0, 30.0].into()) < 12.0).count()
+    };
     assert!(at_the_pass("tower") >= 1 && (4..9).contains(&at_the_pass("palisade")), "{}", battle.journal());
 }
 
@@ -145,7 +158,12 @@ fn where_the_engine_neither_kites_nor_focuses_fire_the_ai_does_it_by_orders() {
         let mut setup = field(|_| false, &troops);
         setup.direct = true;
         let mut battle = Battle::new(&setup, &format!("fieldcraft:motivations=off,{blue}"));
-        battle.0.brain_mut(BLUE).unwrap().instruct(fieldcraft_command::Instruction::Hold { at: [60.0, 30.0].into(), units: None }).unwrap();
+        battle
+            .0
+            .brain_mut(BLUE)
+            .unwrap()
+            .instruct(fieldcraft_command::Instruction::Hold { at: [60.0, 30.0].into(), units: None })
+            .unwrap();
         battle.order_all_red(charge([40.0, 30.0]));
         battle.play_to(500);
         battle.count(BLUE, "archer") as i32 - battle.count(RED, "swordsman") as i32
@@ -157,19 +175,35 @@ fn where_the_engine_neither_kites_nor_focuses_fire_the_ai_does_it_by_orders() {
 #[test]
 fn the_forecast_learns_from_a_fight_that_went_otherwise() {
     // Red's soldiers stand and let archers shoot them, which no forecast from the rules would expect.
-    let troops = [(BLUE, 12, "archer", [50.0, 30.0]), (RED, 12, "swordsman", [59.0, 30.0]), (RED, 5, "swordsman", [110.0, 50.0])];
+    let troops = [
+        (BLUE, 12, "archer", [50.0, 30.0]),
+        (RED, 12, "swordsman", [59.0, 30.0]),
+        (RED, 5, "swordsman", [110.0, 50.0]),
+    ];
     let mut setup = field(|_| false, &troops);
     setup.direct = true;
     let mut battle = Battle::new(&setup, "fieldcraft:motivations=off");
-    battle.0.brain_mut(BLUE).unwrap().instruct(fieldcraft_command::Instruction::Hold { at: [50.0, 30.0].into(), units: None }).unwrap();
+    battle
+        .0
+        .brain_mut(BLUE)
+        .unwrap()
+        .instruct(fieldcraft_command::Instruction::Hold { at: [50.0, 30.0].into(), units: None })
+        .unwrap();
     battle.play_to(1);
     let seen = battle.0.arena().observe(BLUE);
     let ids = |side, kind| battle.units(side, kind).iter().map(|unit| unit.id).collect::<Vec<_>>();
     let (ours, theirs) = (ids(BLUE, "archer"), ids(RED, "swordsman"));
-    let odds = |battle: &mut Battle| battle.0.brain_mut(BLUE).unwrap().general_mut().unwrap().odds(&seen, &ours, &theirs);
+    let odds = |battle: &mut Battle| {
+        battle.0.brain_mut(BLUE).unwrap().general_mut().unwrap().odds(&seen, &ours, &theirs)
+    };
     let before = odds(&mut battle);
     battle.play_to(600);
-    assert!(odds(&mut battle) > 1.1 * before, "{before} and then {}\n{}", odds(&mut battle), battle.journal());
+    assert!(
+        odds(&mut battle) > 1.1 * before,
+        "{before} and then {}\n{}",
+        odds(&mut battle),
+        battle.journal()
+    );
 }
 
 #[test]
@@ -179,15 +213,26 @@ fn no_setting_makes_it_panic_or_hang() {
     let keys: Vec<String> = (settings.lines())
         .filter_map(|line| {
             section = line.strip_prefix('[').map_or(section, |rest| rest.trim_end_matches(']'));
-            let (name, _) = line.split_once(" = ").filter(|it| !section.is_empty() && it.1.parse::<f64>().is_ok())?;
+            let (name, _) =
+                line.split_once(" = ").filter(|it| !section.is_empty() && it.1.parse::<f64>().is_ok())?;
             // More work is slower, as it should be.
             (!name.contains("work_") && !name.ends_with("_work")).then(|| format!("{section}.{name}"))
         })
         .collect();
     for round in 0..8 {
-        let picks = keys.iter().enumerate().filter(|(index, _)| round < 2 || (index * 7 + index / 5) % 3 == round % 3);
-        let values: Vec<_> = picks.map(|(_, key)| format!("{key}={}", if round % 2 == 0 { 0 } else { 10_000_000 })).collect();
-        let troops = [HOME, THEIRS, (BLUE, 6, "villager", [20.0, 36.0]), (BLUE, 9, "archer", [30.0, 30.0]), (RED, 6, "knight", [70.0, 30.0])];
+        let picks = keys
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| round < 2 || (index * 7 + index / 5) % 3 == round % 3);
+        let values: Vec<_> =
+            picks.map(|(_, key)| format!("{key}={}", if round % 2 == 0 { 0 } else { 10_000_000 })).collect();
+        let troops = [
+            HOME,
+            THEIRS,
+            (BLUE, 6, "villager", [20.0, 36.0]),
+            (BLUE, 9, "archer", [30.0, 30.0]),
+            (RED, 6, "knight", [70.0, 30.0]),
+        ];
         let mut setup = field(|cell| cell.x == 45 && !(26..32).contains(&cell.y), &troops);
         (setup.fog, setup.stock, setup.direct) = (Some(round > 3), Some(500), round % 3 == 0);
         setup.pieces.as_mut().unwrap().push(Piece::new("tree", None, Point::new(24.0, 42.0), 6));
