@@ -40,7 +40,7 @@ impl Blackboard {
         self.journal.rotate_right(1);
     }
 
-    /// Writes a decision into the journal.
+    /// Writes an entry into the journal.
     pub fn record(&mut self, topic: Topic, what: impl Into<String>, why: impl Into<String>) -> &mut Entry {
         let (what, why) = (what.into(), why.into());
         self.journal.push_mut(Entry {
@@ -55,7 +55,7 @@ impl Blackboard {
         })
     }
 
-    /// The same, for one of the army's.
+    /// The same, for a commander's decision.
     pub fn decide(
         &mut self,
         decision: Decision,

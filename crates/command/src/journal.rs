@@ -27,7 +27,7 @@ pub struct Entry {
     /// Figures to draw.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Detail>,
-    /// What sort of decision it is, if it is one of the army's.
+    /// What sort of decision it is. A desire's rise or fall has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<Decision>,
 }
@@ -87,6 +87,20 @@ pub enum Topic {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Decision {
+    /// The economy adopts a plan.
+    Plan,
+    /// It finds none for its goal.
+    Abandon,
+    /// It sets a unit to build, train or research, or sends one where a plan says.
+    Begin,
+    /// That work is done.
+    Finish,
+    /// That work has failed, and is to be done again.
+    Redo,
+    /// A gatherer is put on another resource.
+    Gather,
+    /// The goal that it was given is reached.
+    Reach,
     /// The reserve takes up a post.
     Post,
     /// It takes up one that covers a chokepoint.
@@ -156,6 +170,10 @@ impl Decision {
     pub(crate) fn topic(self) -> Topic {
         use Decision::*;
         match self {
+            Plan => Topic::Plan,
+            Begin | Finish | Gather => Topic::Step,
+            Abandon | Redo => Topic::Supervisor,
+            Reach => Topic::Goal,
             Post | Ambush | Defend | Picket | CallUp | Militia | Attack | Flank | Raid | Charge
             | FallBack => Topic::Squad,
             Evacuate | Garrison | Retry | Reroute | Halt | Resume | Reinforce | Drop | Withdraw | Stand => {

@@ -48,7 +48,7 @@ section! {
     /// The share of our buildings that a reserve with no clear edge leaves uncovered, to stand at a funnel.
     forfeit_share: f64 = 0.5,
     /// The fewest gatherers from which one can be spared to scout.
-    scout_from_gatherers: u32 = 8,
+    scout_from_gatherers: u32 = 20,
 }
 
 section! {
@@ -63,7 +63,7 @@ section! {
     /// How much better the odds must be for shooters who cannot be replaced.
     irreplaceable_share: f64 = 0.5,
     /// How much better for soldiers who could gather instead.
-    lost_work_share: f64 = 0.25,
+    lost_work_share: f64 = 0.1,
     /// The share of the population cap from which the army is full.
     full_share: f64 = 0.9,
     /// How long a full army still waits for better odds, or for the enemy to come under our guns.
@@ -83,7 +83,7 @@ section! {
     /// While buildings are known, a group worth less than this share of the attackers is not chased.
     quarry_share: f64 = 0.25,
     /// What a building that the enemy can do without is worth as a target.
-    lesser_target_share: f64 = 0.4,
+    lesser_target_share: f64 = 0.15,
     /// What a tick spent razing counts for against a tick of marching.
     razing_share: f64 = 0.25,
     /// A soldier at a building deals first with enemies this near it.
@@ -129,11 +129,11 @@ section! {
     /// A stake is vital from this share of the buildings that we must keep.
     vital_share: f64 = 0.5,
     /// The share of `sally_odds` that will do against raiders who are doing harm.
-    stake_share: f64 = 0.65,
+    stake_share: f64 = 0.45,
     /// Raiders who would end the game within this time are fought at any odds.
     last_stand_beats: f64 = 4.0,
     /// Workers turn out against those at this share of `militia_least_odds`.
-    last_stand_share: f64 = 0.55,
+    last_stand_share: f64 = 0.32,
     /// The share of the usual odds at which those who cannot get away fight on.
     cornered_share: f64 = 0.6,
     /// The share of `militia_least_odds` at which workers fight raiders who are faster than they are.
@@ -148,8 +148,8 @@ section! {
     picket_share: f64 = 0.34,
     /// The odds that the militia is made up to. Each worker in it stops earning.
     militia_odds: f64 = 0.95,
-    /// The odds that all the workers at hand must give for any to be called.
-    militia_least_odds: f64 = 0.95,
+    /// The odds that all the workers at hand must give for any to be called against soldiers.
+    militia_least_odds: f64 = 1.9,
     /// How near the raiders a unit must be to count as at hand.
     at_hand_spans: f64 = 2.0,
     /// What workers at hand count for in the danger from soldiers.
@@ -190,13 +190,13 @@ section! {
     /// How stale that is, against ground never seen.
     stale_share: f64 = 0.9,
     /// The staleness at which the enemy's home is looked at again.
-    revisit_share: f64 = 0.4,
+    revisit_share: f64 = 0.5,
     /// What a walk across the map counts for against staleness.
     walk_weight: f64 = 0.4,
     /// The wait between one scout and the next.
     mourning_beats: f64 = 6.0,
     /// The fewest free soldiers from which an ordinary one can be spared.
-    spare_from_units: u32 = 6,
+    spare_from_units: u32 = 8,
     /// The share of the army that fans out to find the last of the enemy.
     hunter_share: f64 = 0.33,
     /// The most that do.

@@ -38,7 +38,7 @@ section! {
     /// The level of `butter` while several more gatherers are worth having.
     growth_level: f64 = 0.7,
     /// The share of those that are worth having from which the plan alone decides on more.
-    grown_share: f64 = 0.85,
+    grown_share: f64 = 0.7,
     /// What is taken off `butter` when the enemy's army leads ours by the worth of all our gatherers.
     danger_weight: f64 = 0.6,
     /// What is added to `defend` at once when raiders outmatch the defenders.
@@ -82,6 +82,8 @@ section! {
     fog_batch_share: f64 = 0.4,
     /// An attack goes on while we are raided only if it would finish in this share of the enemy's time.
     race_share: f64 = 0.7,
+    /// Raiders worth less than this share of an attack are left to the recruits, if there will be any.
+    recall_share: f64 = 1.0,
     /// Losing this share of the gatherers voids a plan.
     heavy_loss_share: f64 = 0.25,
     /// Enemies this near the reserve are its business, and cut nobody off from it.

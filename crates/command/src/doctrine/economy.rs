@@ -30,9 +30,9 @@ section! {
     /// In a war, one maker is built for each this much training that the goal holds.
     maker_work_beats: f64 = 15.0,
     /// What a plan's units arriving a tick sooner on average is worth, against its end coming a tick sooner.
-    haste: f64 = 1.0,
+    haste: f64 = 2.0,
     /// What it is worth to be a tick sooner with another goal like this one, on the income that the plan leaves.
-    foresight: f64 = 1.0,
+    foresight: f64 = 0.7,
     /// A depot is built ahead of need only if our army leads theirs by this share of its cost.
     expansion_guard_share: f64 = 0.3,
     /// A large crew gets a new depot once the deposits near the old ones will be spent within this time.
@@ -40,7 +40,7 @@ section! {
     /// The share of the useful gatherers that are trained.
     effort: f64 = 1.0,
     /// The most of the population cap that workers take up.
-    gatherer_share: f64 = 0.35,
+    gatherer_share: f64 = 0.36,
     /// A deposit gets no more gatherers than would empty it in this time.
     deposit_life_beats: f64 = 24.0,
     /// The share of income that the last gatherer at a deposit loses to traffic.
@@ -48,11 +48,11 @@ section! {
     /// A new base must have this many times its cost in deposits.
     expansion_return: f64 = 3.0,
     /// What range is worth beyond the forecast, as a share of strength.
-    range_bonus_share: f64 = 0.6,
+    range_bonus_share: f64 = 1.0,
     /// What more it is worth to a unit that fires on the move.
     kiting_bonus_share: f64 = 2.0,
     /// The share of what a soldier could gather within the horizon that counts towards its worth.
-    work_bonus_share: f64 = 1.0,
+    work_bonus_share: f64 = 0.7,
     /// What has been seen of the enemy's army is at least this much of what is expected.
     scouted_share: f64 = 0.6,
     /// How likely the enemy is to field a kind that is far off for us, against one that is open.
@@ -61,12 +61,12 @@ section! {
     helpless_weight: f64 = 4.0,
     /// A kind that takes this share of the horizon longer to get than the soonest counts as waiting for a tier.
     open_share: f64 = 0.1,
-    /// How many times better the forecast must rate a mix that waits for a tier or another maker.
-    tier_ratio: f64 = 1.15,
+    /// The rating of a mix that waits for a tier or another maker is divided by this. Under 1, it is favoured.
+    tier_ratio: f64 = 0.85,
     /// If the makers of the mix leave this share of the budget unspent, others get it.
     leftover_share: f64 = 0.2,
     /// While more gatherers are wanted, the goal asks for this share of those that could be trained within the horizon.
-    growth_share: f64 = 0.4,
+    growth_share: f64 = 0.3,
     /// Siege is added if the army would take longer than this to raze one building.
     siege_beats: f64 = 4.0,
     /// It must raze this many times as fast for its price.
@@ -95,7 +95,9 @@ section! {
     /// `[opening]`: what the way to the enemy means for the economy.
     OpeningSettings
     /// Gatherers fight if the enemy could train this many and bring them here before our first soldier is ready.
-    militia_rush_units: f64 = 1.5,
+    militia_rush_units: f64 = 0.8,
+    /// It takes this many times as many once he is seen to spend on a maker of soldiers.
+    militia_arming_ratio: f64 = 3.0,
     /// While they fight, those left at work should bring in this many times what the depots can spend.
     militia_income_share: f64 = 1.1,
     /// While they fight, the stock counts as income for this long.

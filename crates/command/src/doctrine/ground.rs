@@ -20,7 +20,7 @@ section! {
     /// It has arrived, or come up on a march, once this share of it has.
     arrived_share: f64 = 0.8,
     /// With `massing`, how far beyond those its head may go.
-    bound_extents: f64 = 2.0,
+    bound_extents: f64 = 1.5,
     /// Members further from its centre fight on their own account.
     touch_extents: f64 = 1.3,
     /// How far beyond its range a group is noticed.

@@ -36,13 +36,13 @@ section! {
     /// The share of the hit points of our forts that counts, since the enemy need not stay under them.
     own_fort_share: f64 = 0.5,
     /// Under fog the enemy is taken to have raised this share of what we have.
-    hidden_army_share: f64 = 0.9,
+    hidden_army_share: f64 = 0.8,
     /// The same, when his home has just been seen.
-    scouted_army_share: f64 = 0.6,
+    scouted_army_share: f64 = 0.45,
     /// The share of his losses that he is taken not to have made good.
     lasting_loss_share: f64 = 0.8,
     /// The share of what our trainers could make during an attack's march that he is taken to make.
-    recruit_share: f64 = 0.3,
+    recruit_share: f64 = 0.15,
     /// How much our own army counts in guessing what a hidden one is made of, beside what has been seen.
     mirror_share: f64 = 0.25,
     /// A group is coming on if it closes at this share of its speed.

@@ -10,7 +10,7 @@ use super::ledger::Ledger;
 use super::work::{Making, Work, is_unit};
 use crate::blackboard::Blackboard;
 use crate::journal::counted;
-use crate::journal::{Detail, PlannedStep, Purpose, StepState, Topic};
+use crate::journal::{Decision, Detail, PlannedStep, Purpose, StepState};
 use crate::world::situation::Situation;
 
 /// How many of the steps that wait are looked at on one tick.
@@ -89,7 +89,7 @@ impl Agenda {
             finish.unwrap_or(situation.tick)
         );
         let plan = Detail::Plan { plan: self.number, repair: is_repair, steps: steps().map(bar).collect() };
-        board.record(Topic::Plan, what, why).with(plan);
+        board.decide(Decision::Plan, what, why).with(plan);
     }
 
     /// The steps that have not started, in order.
@@ -163,7 +163,7 @@ impl Agenda {
                 work.label(situation.rules)
             );
             board
-                .record(Topic::Step, what, self.reason(situation, step))
+                .decide(Decision::Begin, what, self.reason(situation, step))
                 .about([grant.unit.id])
                 .at(grant.site.unwrap_or(grant.unit.position))
                 .with(Detail::Step { plan: self.number, step: index, state: StepState::Started });

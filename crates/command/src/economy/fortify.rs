@@ -11,18 +11,24 @@ use crate::sites::defences;
 use crate::world::roles::{is_tower, worth};
 use crate::world::situation::Situation;
 
+/// The kinds of soldier that a tower is tried against.
+const MOST_FOES: usize = 8;
+
 /// The tower that can be built now and does best for its price, if it does better than soldiers.
 pub(super) fn best_tower(situation: &Situation, tech: &Tech) -> Option<KindId> {
     let (rules, soldiers) = (situation.own_rules, &situation.roles.soldiers);
+    // Each kind is met alone, since one that outranges the tower would decide any mixed fight.
     let odds = |&(id, kind): &(KindId, &Kind)| {
-        let (mut tower, mut raiders) = (Force::default(), Force::default());
-        tower.add(id, 1.0);
-        for &soldier in
-            soldiers.iter().filter(|&&it| situation.roles.fights_in_the_field(rules, rules.kind(it))).take(8)
-        {
-            raiders.add(soldier, worth(kind) / worth(rules.kind(soldier)) / soldiers.len().min(8) as f64);
-        }
-        tower.odds(&raiders, situation)
+        let foes = soldiers.iter().filter(|&&it| situation.roles.fights_in_the_field(rules, rules.kind(it)));
+        let against = |&soldier: &KindId| {
+            let (mut tower, mut raiders) = (Force::default(), Force::default());
+            tower.add(id, 1.0);
+            raiders.add(soldier, worth(kind) / worth(rules.kind(soldier)));
+            tower.odds(&raiders, situation)
+        };
+        let mut odds: Vec<f64> = foes.take(MOST_FOES).map(against).collect();
+        odds.sort_by(f64::total_cmp);
+        odds.get(odds.len() / 2).copied().unwrap_or(0.0)
     };
     let towers = rules.all_kinds().filter(|&(id, kind)| is_tower(kind) && tech.is_open(Item::Kind(id)));
     least(towers, |it| -odds(it)).filter(|it| odds(it) >= 1.0).map(|(id, _)| id)

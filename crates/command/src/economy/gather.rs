@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::books::Books;
 use super::income::{Income, Mine};
 use crate::blackboard::Blackboard;
-use crate::journal::Topic;
+use crate::journal::Decision;
 use crate::pick::least;
 use crate::roster::Owner;
 use crate::world::roles::is_gatherer;
@@ -77,7 +77,7 @@ impl Gathering {
         let fresh = raided.iter().find(|mine| !self.raided.contains(&mine.id) && is_worked(mine));
         if let Some(mine) = fresh.filter(|_| !safe.is_empty()) {
             let what = format!("Pulls the gatherers back from {}", mine.at.cell());
-            board.record(Topic::Supervisor, what, "enemy soldiers outweigh ours there").at(mine.at);
+            board.decide(Decision::Evacuate, what, "enemy soldiers outweigh ours there").at(mine.at);
             self.reconsider();
         }
         self.raided = raided.iter().map(|mine| mine.id).collect();
@@ -156,7 +156,7 @@ impl Gathering {
             let (name, resource) = (&situation.kind(unit).name, &situation.rules.resources[mine.resource]);
             let what = format!("Sends {name} {} to gather {resource} at {}", unit.id, mine.at.cell());
             let why = format!("{resource} should get {:.0}% of the work", 100.0 * shares[mine.resource]);
-            board.record(Topic::Step, what, why).about([unit.id]).at(mine.at);
+            board.decide(Decision::Gather, what, why).about([unit.id]).at(mine.at);
         }
     }
 

@@ -12,7 +12,7 @@ use super::tech::Tech;
 use super::work::{Making, Work, is_unit};
 use super::{Goal, expansion, ground, patches};
 use crate::blackboard::Blackboard;
-use crate::journal::Topic;
+use crate::journal::Decision;
 use crate::pick::least;
 use crate::sites::BadSites;
 use crate::world::roles::worth;
@@ -86,7 +86,7 @@ pub(super) fn dispatch(
         let what =
             format!("Has {} {} {}", situation.kind(grant.unit).name, grant.unit.id, grant.work.label(rules));
         board
-            .record(Topic::Step, what, why)
+            .decide(Decision::Begin, what, why)
             .about([grant.unit.id])
             .at(grant.site.unwrap_or(grant.unit.position));
         jobs.start(situation, grant, None, board);

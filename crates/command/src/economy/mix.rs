@@ -224,8 +224,7 @@ impl Means<'_> {
         let vacant = books.income.wanted.saturating_sub(books.income.gatherers) as f64;
         let busy = (vacant / books.trainable(situation, horizon).max(1.0)).min(0.9)
             * count(&mut kind.made_by.iter().filter(trains_workers));
-        let can_grow =
-            |id: &&KindId| !tech.is_barred(Item::Kind(**id)) && (!rules.kind(**id).depot || owned == 0.0);
+        let can_grow = |id: &&KindId| !tech.is_barred(Item::Kind(**id));
         let maker_prices =
             kind.made_by.iter().filter(can_grow).map(|&maker| books.income.price(&rules.kind(maker).cost));
         let maker_share = maker_prices.fold(f64::INFINITY, f64::min) / from_each;

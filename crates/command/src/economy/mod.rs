@@ -55,7 +55,7 @@ use self::timing::Means;
 use self::work::Making;
 use crate::blackboard::Blackboard;
 use crate::desires::{Desire, Desires, Urge};
-use crate::journal::Topic;
+use crate::journal::Decision;
 use crate::world::situation::Situation;
 
 /// Until there is a plan, gatherers work as if for this many workers and of each thing in the goal.
@@ -193,7 +193,7 @@ impl Economy {
     /// Decides whether to go on as before, and if not, sets a new goal.
     pub fn review(&mut self, situation: &Situation, desires: &Desires, board: &mut Blackboard) {
         if self.given.as_ref().is_some_and(|goal| goal.is_reached(situation)) && self.jobs.is_empty() {
-            board.record(Topic::Goal, "Has reached the goal that it was given", "");
+            board.decide(Decision::Reach, "Has reached the goal that it was given", "");
             (self.given, self.method, self.planning) = (None, Method::Undecided, None);
         }
         let wants = if self.given.is_some() {
@@ -296,8 +296,8 @@ impl Economy {
             }
             Progress::Failed(why) => {
                 let goal = planning.goal().clone();
-                board.record(
-                    Topic::Supervisor,
+                board.decide(
+                    Decision::Abandon,
                     format!("Drops the plan for {}", goal.describe(situation.rules)),
                     why,
                 );

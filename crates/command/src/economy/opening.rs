@@ -156,7 +156,21 @@ fn could_be_rushed(situation: &Situation, gatherer: &Kind, ready: Option<f64>) -
             situation.rules.best_weapon(gatherer, None, situation.kind(depot)).map_or(0.0, |(_, rate)| rate);
         sent * rate * ready >= f64::from(depot.hit_points)
     };
-    sent >= situation.doctrine.opening.militia_rush_units && halls().any(can_raze)
+    let settings = &situation.doctrine.opening;
+    let doubt = if enemy_makers(situation) > 0 { settings.militia_arming_ratio } else { 1.0 };
+    sent >= doubt * settings.militia_rush_units && halls().any(can_raze)
+}
+
+/// The enemy's known buildings that train soldiers, finished or not.
+fn enemy_makers(situation: &Situation) -> usize {
+    let is_maker = |seen: &&Sighting| {
+        situation
+            .roles
+            .soldiers
+            .iter()
+            .any(|&kind| situation.rules.kind(kind).made_by.contains(&seen.unit.kind))
+    };
+    situation.enemies_where(Kind::is_building).filter(is_maker).count()
 }
 
 /// What our makers of soldiers spend in a tick if they never rest.
@@ -197,8 +211,7 @@ fn soldiers_due(situation: &Situation, income: &Income, walk: f64, ready: f64) -
     let mut arrivals: Vec<f64> = situation.enemy_soldiers().map(|unit| arrival(unit).min(walk)).collect();
     let kinds = || situation.roles.soldiers.iter().map(|&kind| rules.kind(kind));
     let pace = kinds().map(|kind| f64::from(kind.build_time)).fold(f64::INFINITY, f64::min);
-    let is_maker = |seen: &&Sighting| kinds().any(|kind| kind.made_by.contains(&seen.unit.kind));
-    let makers = situation.enemies_where(Kind::is_building).filter(is_maker).count();
+    let makers = enemy_makers(situation);
     let (mut first, mut pace) = (walk + if makers > 0 { pace } else { ready }, pace / makers.max(1) as f64);
     // Under fog he may have begun on the first tick, and be spending much of an income like ours.
     if rules.fog {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::books::Books;
 use super::work::all_items;
 use crate::blackboard::Blackboard;
-use crate::journal::Topic;
+use crate::journal::Decision;
 use crate::pick::least;
 use crate::roster::Owner;
 use crate::world::situation::Situation;
@@ -63,7 +63,7 @@ impl Prospecting {
             Some(((unit, at), resource)) => {
                 if out.is_none() {
                     let what = format!("Sends a gatherer to look for {}", rules.resources[resource]);
-                    board.record(Topic::Scouting, what, "too little of it is known").about([unit]).at(at);
+                    board.decide(Decision::Scout, what, "too little of it is known").about([unit]).at(at);
                 }
                 self.tried.push(at);
                 board.roster.lease(unit, Owner::Prospecting);

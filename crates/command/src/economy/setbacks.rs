@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::jobs::{Ended, Setback};
 use crate::blackboard::Blackboard;
-use crate::journal::{Detail, StepState, Topic};
+use crate::journal::{Decision, Detail, StepState};
 use crate::sites::{BadSites, is_stood_on};
 use crate::world::situation::Situation;
 
@@ -64,7 +64,7 @@ impl Setbacks {
         let Ended { job, setback } = ended;
         let label = job.work.label(situation.rules);
         let (entry, state) = match setback {
-            None => (board.record(Topic::Step, format!("Done: {label}"), ""), StepState::Done),
+            None => (board.decide(Decision::Finish, format!("Done: {label}"), ""), StepState::Done),
             Some(setback) => {
                 let why = match setback {
                     Setback::UnitLost => format!("unit {} was lost", job.unit),
@@ -93,10 +93,7 @@ impl Setbacks {
                 } else if is_hopeless {
                     self.dead_end = Some(format!("it has failed too often to {label}"));
                 }
-                (
-                    board.record(Topic::Supervisor, format!("Must try again to {label}"), why),
-                    StepState::Failed,
-                )
+                (board.decide(Decision::Redo, format!("Must try again to {label}"), why), StepState::Failed)
             }
         };
         entry.about([job.unit]).detail = job.step.map(|(plan, step)| Detail::Step { plan, step, state });

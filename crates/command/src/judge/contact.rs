@@ -1,6 +1,6 @@
 //! How one squad stands to the enemies near it.
 
-use fieldcraft_game::{Unit, Weapon};
+use fieldcraft_game::{Kind, Unit, Weapon};
 use fieldcraft_raster::Point;
 
 use super::enemy::{Enemy, EnemyGroup, combined, thinned};
@@ -84,6 +84,17 @@ impl<'a> Contact<'a> {
             closing: coming > 0.0,
             odds: ours.odds(&theirs, situation),
             groups,
+        })
+    }
+
+    /// Where those stand whom `kind` can hit, as far as flying decides that.
+    pub fn marks_for(&self, situation: &Situation, kind: &Kind) -> impl Iterator<Item = Point> {
+        let rules = situation.rules;
+        self.groups.iter().flat_map(move |group| {
+            let kinds = || group.force.kinds().map(|it| rules.kind(it.0));
+            let hits_all =
+                || kinds().all(|it| !it.movement.flies || rules.best_weapon(kind, None, it).is_some());
+            group.walkers.as_ref().filter(|_| !hits_all()).unwrap_or(&group.positions).iter().copied()
         })
     }
 

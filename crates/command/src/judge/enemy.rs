@@ -42,6 +42,8 @@ pub(crate) struct EnemyGroup {
     pub units: usize,
     /// Where its members stand; in a large group, only enough of them to show its shape.
     pub positions: Vec<Point>,
+    /// The same, for those who do not fly, if any do.
+    pub walkers: Option<Vec<Point>>,
     pub force: Force,
     pub worth: f64,
     /// The longest distance, centre to centre, at which a member hits one of ours.
@@ -170,6 +172,7 @@ impl EnemyGroup {
             &Force::of(situation.rules, workers),
             if is_at_work { settings.gatherer_share } else { 1.0 },
         );
+        let flies = |unit: &Unit| situation.kind(unit).movement.flies;
         let in_sight = members.iter().filter(|seen| seen.tick == situation.tick);
         let speed = units().map(|unit| situation.kind(unit).speed).reduce(f64::min)?;
         let heading = centre_of(in_sight.map(|seen| seen.heading)).unwrap_or_default();
@@ -178,6 +181,9 @@ impl EnemyGroup {
             centre: leader.position,
             units: positions.len(),
             positions: thinned(positions, situation.roles.body),
+            walkers: units().any(flies).then(|| {
+                thinned(units().filter(|it| !flies(it)).map(|it| it.position).collect(), situation.roles.body)
+            }),
             worth: force.worth(situation.rules),
             force,
             reach: units().map(|unit| reach_of(situation.kind(unit), unit.mode)).fold(0.0, f64::max),

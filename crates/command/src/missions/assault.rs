@@ -22,9 +22,8 @@ pub(super) fn charge(
         let is_near = |it: &&Unit| {
             it.position.distance(squad.centre) <= 2.0 * squad.extent && can_hurt(situation, kind, it)
         };
-        if situation.roles.fights_in_the_field(situation.rules, kind) {
-            let foe =
-                nearest(unit.position, contact.marks.iter().copied(), |&at| at).unwrap_or(contact.foremost);
+        let foe = nearest(unit.position, contact.marks_for(situation, kind), |&at| at);
+        if let Some(foe) = foe.filter(|_| situation.roles.fights_in_the_field(situation.rules, kind)) {
             board.roster.send(unit.id, vec![foe], Stance::Engage, slack);
         } else if let Some(target) = target.filter(is_near) {
             board.roster.order(unit.id, Task::Attack { target: target.id });

@@ -101,7 +101,9 @@ pub(super) fn militia(situation: &Situation, enemy: &Enemy, threats: &[Threat], 
     let spare = sorted_by_distance(spare, at);
     let everyone = Force::of(situation.rules, spare.iter().copied()).with(&ours);
     let is_caught = spare.first().is_some_and(|unit| situation.kind(unit).speed < threat.group.speed);
-    let verdict = Verdict::new(everyone.odds(raiders, situation), settings.militia_least_odds)
+    // Against gatherers an even trade loses nothing.
+    let needed = if threat.group.has_soldiers { settings.militia_least_odds } else { settings.militia_odds };
+    let verdict = Verdict::new(everyone.odds(raiders, situation), needed)
         .with(Term::Hysteresis, has_begun, situation.doctrine.attack.hysteresis_share)
         .with(Term::Cornered, is_caught, settings.caught_share)
         .with(Term::Stake, threat.is_mortal(situation), settings.last_stand_share);

@@ -288,7 +288,11 @@ impl Scene<'_> {
             && situation
                 .enemy_home()
                 .is_some_and(|target| raiders.iter().all(|it| walk(it.centre) >= walk(target)));
+        let least_worth =
+            situation.doctrine.supervision.recall_share * squad.force(situation).worth(situation.rules);
+        let is_too_few = situation.can_grow() && raiders.iter().map(|it| it.worth).sum::<f64>() < least_worth;
         !is_too_far
+            && !is_too_few
             && !Contact::of(situation, squad, enemy).is_some_and(is_pinned)
             && would_lose_race(situation, squad, &raiders, situation.doctrine.supervision.race_share)
     }

@@ -11,14 +11,14 @@ use crate::roster::Owner;
 use crate::sites::refuge;
 use crate::world::situation::Situation;
 
-/// The groups that may still be where they were seen, and that the soldiers and forts by them would not soon beat.
+/// The groups that may still be where they were seen, and that the soldiers by them would not beat. A fort is too slow to count.
 fn feared<'a>(situation: &Situation, enemy: &'a Enemy) -> Vec<&'a EnemyGroup> {
     let (settings, span) = (&situation.doctrine.defence, situation.roles.span);
     let is_feared = |group: &&EnemyGroup| {
         let guards = situation
             .soldiers()
             .filter(|it| !it.absent && it.position.distance(group.centre) <= group.reach + 1.5 * span);
-        let ours = || Force::of(situation.rules, guards).with(&enemy.own_forts_covering(&[group.centre]));
+        let ours = || Force::of(situation.rules, guards);
         group.has_soldiers
             && group.spread(situation.tick) <= situation.spans(settings.fear_spans)
             && ours().odds(&group.force, situation) < settings.safe_odds

@@ -4,6 +4,7 @@ use fieldcraft_arena::{Piece, Setup};
 use fieldcraft_command::{Form, General, Goal};
 use fieldcraft_game::{KindId, PlayerId, Tick, Unit};
 use fieldcraft_harness::matches::Match;
+use fieldcraft_harness::replay::Note;
 use fieldcraft_planner::{Model, Outcome, Search, Settings, Source};
 use fieldcraft_raster::{Grid, Point};
 
@@ -74,8 +75,12 @@ impl Camp {
         self.0.journal(US).iter().map(ToString::to_string).collect()
     }
 
-    fn said(&self, words: &str) -> usize {
-        self.story().iter().filter(|line| line.contains(words)).count()
+    fn notes(&self, decision: &str) -> Vec<&Note> {
+        self.0.journal(US).iter().filter(|note| note.decision.as_deref() == Some(decision)).collect()
+    }
+
+    fn decided(&self, decision: &str) -> usize {
+        self.notes(decision).len()
     }
 }
 
@@ -83,9 +88,9 @@ impl Camp {
 fn nine_marines_in_the_fewest_steps_take_one_barracks_and_no_idle_move() {
     let mut camp = Camp::new(200, 1500);
     camp.pursue(camp.marines(9).in_fewest_steps());
-    camp.run_until(2500, |camp| camp.said("Has reached the goal") > 0);
+    camp.run_until(2500, |camp| camp.decided("reach") > 0);
     assert_eq!(["marine", "barracks", "worker"].map(|name| camp.all(name).len()), [9, 1, 6]);
-    assert_eq!((camp.said("Plans 10 steps"), camp.said("Plans"), camp.said("Done:")), (1, 1, 10));
+    assert_eq!(["plan", "begin", "finish"].map(|it| camp.decided(it)), [1, 10, 10]);
 }
 
 #[test]
@@ -103,7 +108,7 @@ fn a_force_of_two_hundred_is_planned_and_raised() {
     let mut camp = Camp::new(200, 5000);
     camp.pursue(camp.marines(200));
     camp.run_until(7000, |camp| camp.count("marine") >= 200);
-    assert!(camp.said("for 200 × marine") > 0 && camp.said("Drops the plan") == 0, "{:#?}", camp.story());
+    assert!(camp.decided("plan") > 0 && camp.decided("abandon") == 0, "{:#?}", camp.story());
 }
 
 #[test]
@@ -119,27 +124,26 @@ fn a_goal_holds_five_thousand_units_and_no_more() {
 fn the_plan_survives_a_killed_builder_a_lost_barracks_and_a_spent_mine() {
     let mut camp = Camp::new(400, 1500);
     camp.pursue(camp.marines(12).in_fewest_steps());
-    camp.run_until(200, |camp| camp.said("build barracks") > 0);
-    let builder =
-        camp.0.journal(US).iter().rfind(|note| note.what.contains("build barracks")).unwrap().units[0];
+    camp.run_until(200, |camp| camp.decided("begin") > 0);
+    let builder = camp.notes("begin")[0].units[0];
     camp.0.arena_mut().remove(builder);
 
     camp.run_until(1500, |camp| camp.count("marine") == 3);
     let barracks = camp.all("barracks")[0].id;
+    let mut plans = vec![camp.decided("plan")];
     camp.0.arena_mut().remove(barracks);
 
     camp.run_until(2500, |camp| camp.count("marine") == 6);
+    plans.push(camp.decided("plan"));
     for patch in &camp.all("minerals")[1..] {
         camp.0.arena_mut().set_amount(patch.id, 0);
     }
     camp.0.arena_mut().set_stock(US, 0);
 
     camp.run_until(4000, |camp| camp.count("marine") == 12);
-    for cause in
-        [format!("unit {builder} was lost"), format!("building {barracks} was lost"), "is spent".into()]
-    {
-        assert!(camp.said(&cause) > 0, "{cause}: {:#?}", camp.story());
-    }
+    plans.push(camp.decided("plan"));
+    assert_eq!(camp.notes("redo")[0].units, [builder]);
+    assert!(plans.is_sorted_by(|a, b| a < b), "each loss calls for a new plan: {plans:?}");
 }
 
 #[test]
@@ -160,12 +164,12 @@ fn two_steps_never_spend_the_same_minerals() {
     let mut camp = Camp::new(650, 0);
     camp.pursue(Goal::new().with_units(camp.kind("barracks"), 1).with_units(camp.kind("control_centre"), 2));
     camp.run_until(1000, |camp| camp.0.arena().tick() == 600);
-    assert_eq!((camp.said("to build"), camp.said("Has worker"), camp.said("too small")), (0, 1, 0));
+    assert_eq!(["begin", "redo"].map(|it| camp.decided(it)), [1, 0]);
 
     let mut camp = Camp::new(0, 1500);
     camp.pursue(camp.marines(20).with_units(camp.kind("tank"), 3).with_units(camp.kind("toaster"), 3));
-    camp.run_until(4000, |camp| camp.said("Has reached the goal") > 0);
-    assert_eq!(camp.said("too small"), 0);
+    camp.run_until(4000, |camp| camp.decided("reach") > 0);
+    assert_eq!(camp.decided("redo"), 0);
 }
 
 #[test]
@@ -189,7 +193,7 @@ fn a_plan_for_each_form_is_carried_out_after_a_trip_through_pddl_text() {
         let arrived =
             |camp: &Camp| camp.all("marine").iter().filter(|it| it.position.distance(muster) < 8.0).count();
         camp.run_until(2000, |camp| arrived(camp) == 4);
-        assert_eq!((camp.said("it was handed this plan"), camp.said("Plans")), (1, 1), "{form:?}");
+        assert_eq!(camp.decided("plan"), 1, "{form:?}");
     }
 }
 

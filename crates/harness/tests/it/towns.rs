@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fieldcraft_arena::{Arena, Piece, Setup};
-use fieldcraft_command::{Detail, Doctrine, Entry, General, Goal, PlannedStep, Purpose, StepState};
+use fieldcraft_command::{Decision, Detail, Doctrine, Entry, General, Goal, PlannedStep, Purpose, StepState};
 use fieldcraft_game::{Engine, Failure, Player, PlayerId, Report, Status, Task, Tick, Unit};
 use fieldcraft_harness::matches::ArenaEngine;
 use fieldcraft_raster::{Connectivity, Grid, label_components};
@@ -133,7 +133,7 @@ fn all_that_is_made_can_be_traced_to_a_step_a_goal_and_a_desire() {
     let mut town = Town::new(Setup::new(5, 2), "");
     town.run_to(1500);
     let mut purposes = BTreeSet::new();
-    for entry in town.journal.iter().filter(|entry| entry.what.starts_with("Has ")) {
+    for entry in town.journal.iter().filter(|entry| entry.decision == Some(Decision::Begin)) {
         let Some(Detail::Step { plan, step, state: StepState::Started, .. }) = entry.detail else {
             panic!("{entry}")
         };

@@ -29,7 +29,7 @@ pub struct Note {
     /// Figures to draw, such as desires or a plan's steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Figures>,
-    /// What sort of decision of the army's it is, such as `attack` or `reroute`.
+    /// What sort of decision it is, such as `plan`, `attack` or `reroute`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub decision: Option<String>,
 }

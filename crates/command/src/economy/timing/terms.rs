@@ -78,6 +78,11 @@ pub(super) fn limits(
             .filter(|&it| is_unit(it, rules) && it.makers(rules).contains(&maker));
         made.map(|item| f64::from(item.time(rules))).sum::<f64>()
     };
+    let is_sole_trainer = |maker: KindId| {
+        let mut wanted =
+            roles.soldiers.iter().filter(|&&id| goal.products.iter().any(|it| it.0 == Item::Kind(id)));
+        wanted.any(|&id| rules.kind(id).made_by == [maker])
+    };
     let limit = |item: Item| {
         let has = planned.count(item);
         let Item::Kind(id) = item else { return (tech.is_barred(item) || goal.fewest_steps).then_some(has) };
@@ -100,7 +105,9 @@ pub(super) fn limits(
                         as u32,
                 ))
             }
-            () if kind.depot && !ground::may_invest_in(situation, books, kind) => Some(has),
+            () if kind.depot && !is_sole_trainer(id) && !ground::may_invest_in(situation, books, kind) => {
+                Some(has)
+            }
             () => None,
         }
     };
