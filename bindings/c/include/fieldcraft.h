@@ -354,7 +354,8 @@ FcStatus fc_player_give_orders(FcPlayer *player, const char *toml);
 // Has the player do as the game says: reserve units or stock, work for a goal, keep off kinds or areas, attack, hold,
 // change its difficulty, or run only its economy or its army. `instruction` is JSON, such as
 // `{"do": "attack", "at": [40, 12], "by": 900}`.
-FcStatus fc_player_instruct(FcPlayer *player, const char *instruction);
+FcStatus fc_player_instruct(FcPlayer *player,
+                            const char *instruction);
 
 // Takes the decisions made since the last call, with their reasons, as a JSON list.
 // Of over 20,000 that wait to be taken, one entry counts the oldest in their place.

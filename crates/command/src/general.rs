@@ -123,7 +123,8 @@ impl General {
                     .army
                     .assignments
                     .extract_if(.., |it| at.is_none_or(|at| at.cell() == it.request.at.cell()));
-                return Ok(ended.for_each(|assignment| assignment.dismiss(&mut first.board)));
+                ended.for_each(|assignment| assignment.dismiss(&mut first.board));
+                return Ok(());
             }
             Instruction::Difficulty { level } => {
                 let names = Doctrine::built_in_names().collect::<Vec<_>>().join(", ");

@@ -97,7 +97,7 @@ section! {
     /// Gatherers fight if the enemy could train this many and bring them here before our first soldier is ready.
     militia_rush_units: f64 = 0.8,
     /// It takes this many times as many once he is seen to spend on a maker of soldiers.
-    militia_arming_ratio: f64 = 3.0,
+    militia_arming_ratio: f64 = 2.0,
     /// While they fight, those left at work should bring in this many times what the depots can spend.
     militia_income_share: f64 = 1.1,
     /// While they fight, the stock counts as income for this long.

@@ -16,7 +16,9 @@ use crate::world::situation::Situation;
 /// Only this many of the most cost-effective kinds are tried, so that large rule sets stay cheap.
 const MOST_KINDS: usize = 6;
 /// The shares of the budget that are tried for the second of two kinds.
-const SHARES: [f64; 3] = [0.2, 0.5, 0.8];
+const SHARES: [f64; 3] = [0.5, 0.2, 0.8];
+/// Every pair is rated at the first share that it can have, and this many of the best at the others.
+const FINALISTS: usize = 4;
 
 struct Candidate {
     kind: KindId,
@@ -25,6 +27,24 @@ struct Candidate {
     time_share: f64,
     range: f64,
     price: f64,
+}
+
+/// Each kind's share of the budget.
+type Mix<'a> = Vec<(&'a Candidate, f64)>;
+
+/// What `rate` gives for the best of the mixes, which come by pairs of kinds. A rating is dear, so not all get one.
+fn best_of<T>(pairs: &[Vec<Mix>], rate: impl Fn(&Mix) -> Option<(T, f64)>) -> Option<T> {
+    let first_rated = pairs.iter().filter_map(|mixes| {
+        let mut rest = mixes.iter();
+        Some((rest.find_map(&rate)?, rest))
+    });
+    let mut heats: Vec<_> = first_rated.collect();
+    heats.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
+    let finals = heats
+        .into_iter()
+        .take(FINALISTS)
+        .flat_map(|(first, rest)| std::iter::once(first).chain(rest.filter_map(&rate)));
+    least(finals, |it| -it.1).map(|it| it.0)
 }
 
 /// What there is to raise an army with.
@@ -53,9 +73,9 @@ impl Means<'_> {
         let soonest = candidates.iter().filter(fights).map(|it| it.time_share).fold(0.0, f64::max);
         let is_open =
             |it: &Candidate| it.time_share >= soonest * (1.0 - situation.doctrine.economy.open_share);
-        let mut mixes: Vec<Vec<(&Candidate, f64)>> = Vec::new();
+        let mut pairs: Vec<Vec<Mix>> = Vec::new();
         for (index, first) in candidates.iter().enumerate().filter(|it| fights(&it.1) && is_open(it.1)) {
-            mixes.push(vec![(first, 1.0)]);
+            pairs.push(vec![vec![(first, 1.0)]]);
             for (other, second) in candidates.iter().enumerate() {
                 let most = match is_open(second) {
                     true => f64::from(u8::from(other > index || !fights(&second))),
@@ -67,7 +87,7 @@ impl Means<'_> {
                 let most = if waits { 0.0 } else { most };
                 let shares =
                     SHARES.into_iter().filter(|&share| share <= most && (share < 0.5 || fights(&second)));
-                mixes.extend(shares.map(|share| vec![(first, 1.0 - share), (second, share)]));
+                pairs.push(shares.map(|share| vec![(first, 1.0 - share), (second, share)]).collect());
             }
         }
         // Against an enemy that is sure to lose, the forecast would only seek the cheapest shield.
@@ -76,7 +96,7 @@ impl Means<'_> {
             rules,
             situation.own_where(|kind| kind.is_mobile() && !situation.roles.is_worker(kind)),
         );
-        let rated = mixes.iter().filter_map(|mix| {
+        let rate = |mix: &Mix| {
             let (counts, mut force) = (self.counts(mix)?, present.clone());
             for (&(candidate, _), &count) in mix.iter().zip(&counts) {
                 let bonus = self.range_bonus(candidate, longest) / best_bonus * self.work_bonus(candidate);
@@ -84,10 +104,10 @@ impl Means<'_> {
             }
             let is_tier = mix.iter().any(|it| it.0.missing.len() > mix[0].0.missing.len());
             let doubt = if is_tier { situation.doctrine.economy.tier_ratio } else { 1.0 };
-            Some((mix, counts, force.odds(&enemy, situation) / doubt / self.helplessness(&force, &enemy)))
-        });
-        let Some((mix, counts, _)) = least(rated, |it| -it.2) else { return Vec::new() };
-        let mut chosen: Vec<(KindId, f64)> = mix.iter().map(|it| it.0.kind).zip(counts).collect();
+            let kinds: Vec<(KindId, f64)> = mix.iter().map(|it| it.0.kind).zip(counts).collect();
+            Some((kinds, force.odds(&enemy, situation) / doubt / self.helplessness(&force, &enemy)))
+        };
+        let Some(mut chosen) = best_of(&pairs, rate) else { return Vec::new() };
         if let Some((siege, count)) = self.siege(&present, &chosen) {
             let kept = 1.0 - situation.doctrine.economy.siege_share;
             chosen.iter_mut().for_each(|it| it.1 *= kept);

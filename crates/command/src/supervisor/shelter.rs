@@ -43,9 +43,9 @@ pub(super) fn review(situation: &Situation, enemy: &Enemy, help: Point, board: &
     let (mut running, mut entering) = (Vec::new(), Vec::new());
     for unit in held.chain(exposed).collect::<Vec<_>>() {
         let is_sheltering = board.roster.owner(unit.id) == Some(Owner::Sheltering);
-        let berth = situation.spans(if is_sheltering { settings.safe_spans } else { settings.danger_spans });
         let gap = |group: &EnemyGroup| group.distance_from(unit.position) - group.reach;
-        let danger = least(raiders.iter(), |it| gap(it)).filter(|it| gap(it) <= berth);
+        let danger =
+            least(raiders.iter(), |it| gap(it)).filter(|it| gap(it) <= situation.spans(settings.safe_spans));
         match (danger, unit.inside.and_then(|host| situation.unit(host))) {
             (_, Some(host)) if should_leave(situation, host, enemy) => {
                 board.roster.order(unit.id, Task::Ungarrison)
@@ -55,7 +55,10 @@ pub(super) fn review(situation: &Situation, enemy: &Enemy, help: Point, board: &
             (Some(group), None) if !is_sheltering || board.roster.task(unit.id).is_none() => {
                 let can_outrun = situation.kind(unit).speed >= settings.flight_share * group.speed;
                 let host = host_for(situation, unit, group, board);
-                if host.is_some() || can_outrun {
+                let is_close = is_sheltering || gap(group) <= situation.spans(settings.danger_spans);
+                // The walk to a door takes time, and is not away from them.
+                let enters = host.is_some() && (is_close || group.is_closing_on(unit.position));
+                if enters || is_close && can_outrun {
                     board.roster.lease(unit.id, Owner::Sheltering);
                     if host.is_some() { &mut entering } else { &mut running }.push(unit.id);
                     let run = || Task::Go {

@@ -127,7 +127,7 @@ fn a_garrison_adds_to_a_tower() {
     (changed.kinds[BOW.0].speed, changed.kinds[BOW.0].hit_points) = (0.0, 400);
     let against = |firepower| {
         let tower = [Block { kind: BOW, mode: None, count: 1.0, heads: 1.0, firepower }];
-        odds([&force(SWORD, 8.0), &tower], [&changed; 2], false, OPEN_GROUND)
+        odds([&force(SWORD, 12.0), &tower], [&changed; 2], false, OPEN_GROUND)
     };
     assert!(against(1.0) > 1.0 && against(4.0) < 1.0, "{} {}", against(1.0), against(4.0));
 }
