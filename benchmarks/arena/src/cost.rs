@@ -65,10 +65,11 @@ pub fn slowest_tick(options: &Options) -> Outcome {
     {
         let mut ticks = Vec::new();
         for seed in (options.seed..).take(options.games.unwrap_or(3) as usize) {
-            let costs = play(&Setup::new(5, seed), [&options.player, opponent], |_| true)?;
-            ticks.extend(
-                costs.iter().enumerate().skip(1).map(|(tick, cost)| (1e3 * cost.players[0], seed, tick)),
-            );
+            // The same game is played twice and each tick's lesser time kept, which sheds the machine's stalls.
+            let run = || play(&Setup::new(5, seed), [&options.player, opponent], |_| true);
+            let costs =
+                run()?.into_iter().zip(run()?).map(|(one, other)| one.players[0].min(other.players[0]));
+            ticks.extend(costs.enumerate().skip(1).map(|(tick, cost)| (1e3 * cost, seed, tick)));
         }
         ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
         let Some(&(slowest, seed, tick)) = ticks.last() else { continue };

@@ -121,7 +121,7 @@ def test_a_rules_seed_makes_another_game_5() -> None:
 
 
 def test_the_host_keeps_units_and_stock_and_gives_them_back():
-    match = fieldcraft.Match(3, ["fieldcraft", "idle"], seed=1)
+    match = Match(3, ["fieldcraft", "idle"], seed=1)
     workers = [unit for unit in match.units() if unit.owner == 0]
     match.instruct(0, "reserve_units", units=[unit.id for unit in workers])
     match.step(100)
@@ -130,5 +130,5 @@ def test_the_host_keeps_units_and_stock_and_gives_them_back():
     match.instruct(0, "release_units", units=[unit.id for unit in workers])
     match.step(200)
     assert sum(unit.owner == 0 for unit in match.units()) > len(workers)
-    with pytest.raises(fieldcraft.FieldcraftError, match="off the map"):
+    with pytest.raises(FieldcraftError, match="off the map"):
         match.instruct(0, "attack", at=(-5, 0), by=900)

@@ -166,7 +166,7 @@ impl Player for General {
     fn decide(&mut self, observation: &Observation) -> Vec<Order> {
         let Mind { world, headquarters, next_thought } = &mut self.mind;
         let thinks = observation.tick >= *next_thought;
-        world.take_in(&self.start, observation, thinks);
+        let is_busy = world.take_in(&self.start, observation, thinks);
         if thinks {
             world.experience =
                 learning::take_in(&Situation::new(&self.start, &self.doctrine, world, observation));
@@ -182,7 +182,7 @@ impl Player for General {
         for index in 0..headquarters.len() {
             let situation = headquarters::view(headquarters, index, whole());
             if !situation.own.is_empty() {
-                headquarters[index].play(&situation, thinks);
+                headquarters[index].play(&situation, thinks, is_busy);
                 orders.extend(headquarters[index].board.roster.take_orders(&situation));
             }
         }

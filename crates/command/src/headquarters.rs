@@ -34,12 +34,12 @@ pub(crate) struct Headquarters {
 
 impl Headquarters {
     /// Plays one tick. The army and the desires move only when it `thinks`.
-    pub fn play(&mut self, situation: &Situation, thinks: bool) {
+    pub fn play(&mut self, situation: &Situation, thinks: bool, is_busy: bool) {
         let Self { desires, economy, army, supervisor, board, last_tick, .. } = self;
         let (enemy, scope) = (thinks.then(|| Enemy::assess(situation)), situation.limits.scope);
         board.begin_tick(situation);
-        // The economy does its long sums between the ticks on which the commanders think.
-        let has_leisure = !thinks
+        // The economy does its long sums on ticks that neither the commanders nor the survey take, if there are any.
+        let has_leisure = !thinks && !is_busy
             || situation.ticks(situation.doctrine.army.reaction_beats)
                 <= situation.tick.saturating_sub(*last_tick);
         *last_tick = situation.tick;

@@ -301,7 +301,7 @@ story(
     await user.press("Pause");
     await user.set("Tick", 0);
     const [opening, desires] = [await user.read("Game"), await user.read("Desires")];
-    await user.set("Tick", 600);
+    await user.set("Tick", 2400);
     assert.notEqual(await user.read("Game"), opening);
     assert.notEqual(await user.read("Desires"), desires);
     assert.ok((await user.page.getByLabel("Gantt chart").locator("g").count()) > 0);

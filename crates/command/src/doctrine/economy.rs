@@ -61,12 +61,14 @@ section! {
     helpless_weight: f64 = 4.0,
     /// A kind that takes this share of the horizon longer to get than the soonest counts as waiting for a tier.
     open_share: f64 = 0.1,
-    /// The rating of a mix that waits for a tier or another maker is divided by this. Under 1, it is favoured.
-    tier_ratio: f64 = 0.85,
+    /// A mix that waits for a tier or another maker must be this many times as good as one that does not.
+    tier_ratio: f64 = 1.1,
+    /// The share of their price that is set against one goal, since they also serve those that follow.
+    tier_price_share: f64 = 0.5,
     /// If the makers of the mix leave this share of the budget unspent, others get it.
     leftover_share: f64 = 0.2,
     /// While more gatherers are wanted, the goal asks for this share of those that could be trained within the horizon.
-    growth_share: f64 = 0.3,
+    growth_share: f64 = 0.5,
     /// Siege is added if the army would take longer than this to raze one building.
     siege_beats: f64 = 4.0,
     /// It must raze this many times as fast for its price.

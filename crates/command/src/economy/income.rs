@@ -209,6 +209,23 @@ impl Income {
         rates
     }
 
+    /// The most of `resource` that any number of gatherers could bring in a tick. Only scarce sites for farms limit it.
+    pub fn capacity(&self, situation: &Situation, resource: usize) -> f64 {
+        let rules = situation.own_rules;
+        let has_others =
+            self.earners[resource].is_some() || self.patches.iter().any(|it| it.resource == resource);
+        let Some(id) = self.farms[resource].filter(|&id| !has_others && !rules.kind(id).site.on.is_empty())
+        else {
+            return f64::INFINITY;
+        };
+        let sites = situation.deposits.iter().filter(|it| rules.kind(id).site.on.contains(&it.kind)).count();
+        let full = |mine: &Mine| (0..mine.seats).map(|taken| mine.rate * mine.seat_share(taken)).sum::<f64>();
+        let built: Vec<f64> = self.mines.iter().filter(|mine| mine.kind == id).map(full).collect();
+        let slots = rules.kind(id).deposit.as_ref().map_or(1, |it| it.slots.max(1));
+        let next = built.iter().copied().reduce(f64::min).unwrap_or(f64::from(slots) * self.rates[resource]);
+        built.iter().sum::<f64>() + sites.saturating_sub(built.len()) as f64 * next
+    }
+
     /// What is known to be left of `resource`, near or far.
     pub fn reserves(&self, resource: usize) -> f64 {
         let wild = self.patches.iter().filter(|patch| patch.resource == resource).map(|patch| patch.amount);

@@ -1,7 +1,8 @@
 //! Chooses what to train: the one or two kinds that the forecast rates best for a budget, against what has been scouted,
 //! and siege if the enemy's buildings would hold those up.
 //!
-//! A kind that must wait for a tier gets only the part of the horizon that is left by then, beside one that need not.
+//! A kind that must wait for a tier is rated by the army that it would make later on. For now it gets only the part of
+//! the horizon that is left by then, beside one that need not wait.
 
 use fieldcraft_game::{Kind, KindId};
 use fieldcraft_schedule::Item;
@@ -53,6 +54,8 @@ pub(super) struct Means<'a> {
     pub books: &'a Books,
     pub tech: &'a Tech<'a>,
     pub budget: f64,
+    /// The most of each resource that can be had within the horizon.
+    pub supplies: &'a [f64],
     /// In ticks.
     pub horizon: f64,
     /// Whether soldiers are wanted at once, so that no tier is worth waiting for.
@@ -73,20 +76,21 @@ impl Means<'_> {
         let soonest = candidates.iter().filter(fights).map(|it| it.time_share).fold(0.0, f64::max);
         let is_open =
             |it: &Candidate| it.time_share >= soonest * (1.0 - situation.doctrine.economy.open_share);
+        let most_for = |it: &Candidate| if is_open(it) { 1.0 } else { it.time_share / soonest };
         let mut pairs: Vec<Vec<Mix>> = Vec::new();
         for (index, first) in candidates.iter().enumerate().filter(|it| fights(&it.1) && is_open(it.1)) {
             pairs.push(vec![vec![(first, 1.0)]]);
             for (other, second) in candidates.iter().enumerate() {
-                let most = match is_open(second) {
-                    true => f64::from(u8::from(other > index || !fights(&second))),
-                    false => f64::from(u8::from(!self.is_urgent)) * second.time_share / soonest,
+                let is_possible = match is_open(second) {
+                    true => other > index || !fights(&second),
+                    false => !self.is_urgent && SHARES.iter().any(|&share| share <= most_for(second)),
                 };
                 // Nothing more is begun before the first soldiers can be trained.
                 let waits =
                     !first.missing.is_empty() && second.missing.iter().any(|it| !first.missing.contains(it));
-                let most = if waits { 0.0 } else { most };
-                let shares =
-                    SHARES.into_iter().filter(|&share| share <= most && (share < 0.5 || fights(&second)));
+                let shares = SHARES
+                    .into_iter()
+                    .filter(|&share| is_possible && !waits && (share < 0.5 || fights(&second)));
                 pairs.push(shares.map(|share| vec![(first, 1.0 - share), (second, share)]).collect());
             }
         }
@@ -97,14 +101,21 @@ impl Means<'_> {
             situation.own_where(|kind| kind.is_mobile() && !situation.roles.is_worker(kind)),
         );
         let rate = |mix: &Mix| {
-            let (counts, mut force) = (self.counts(mix)?, present.clone());
-            for (&(candidate, _), &count) in mix.iter().zip(&counts) {
-                let bonus = self.range_bonus(candidate, longest) / best_bonus * self.work_bonus(candidate);
-                force.add(candidate.kind, count * bonus * (candidate.time_share / soonest).min(1.0).sqrt());
+            let mut for_now = mix.clone();
+            if let [first, second] = &mut for_now[..] {
+                second.1 = second.1.min(most_for(second.0));
+                first.1 = 1.0 - second.1;
             }
-            let is_tier = mix.iter().any(|it| it.0.missing.len() > mix[0].0.missing.len());
+            let kinds: Vec<_> = mix.iter().map(|it| it.0.kind).zip(self.counts(&for_now, 1.0)?).collect();
+            let mut force = present.clone();
+            let later = self.counts(mix, situation.doctrine.economy.tier_price_share)?;
+            for (&(candidate, _), count) in mix.iter().zip(later) {
+                let bonus = self.range_bonus(candidate, longest) / best_bonus * self.work_bonus(candidate);
+                force.add(candidate.kind, count * bonus);
+            }
+            let is_tier =
+                mix.iter().any(|it| it.0.missing.iter().any(|need| !mix[0].0.missing.contains(need)));
             let doubt = if is_tier { situation.doctrine.economy.tier_ratio } else { 1.0 };
-            let kinds: Vec<(KindId, f64)> = mix.iter().map(|it| it.0.kind).zip(counts).collect();
             Some((kinds, force.odds(&enemy, situation) / doubt / self.helplessness(&force, &enemy)))
         };
         let Some(mut chosen) = best_of(&pairs, rate) else { return Vec::new() };
@@ -192,21 +203,29 @@ impl Means<'_> {
     }
 
     /// How many of each kind in `mix` its share buys. `None` if that is none of one.
-    fn counts(&self, mix: &[(&Candidate, f64)]) -> Option<Vec<f64>> {
+    ///
+    /// What the first kind lacks is paid for in full, and only `tier_share` of what more the second lacks.
+    fn counts(&self, mix: &[(&Candidate, f64)], tier_share: f64) -> Option<Vec<f64>> {
         let (rules, room) = (self.situation.own_rules, self.room());
         let mut missing: Vec<Item> =
             mix.iter().flat_map(|(candidate, _)| candidate.missing.clone()).collect();
         missing.sort();
         missing.dedup();
-        let left = self.budget
-            - missing.iter().map(|product| self.books.income.price(product.cost(rules))).sum::<f64>();
+        let price = |need: &Item| {
+            let share = if mix[0].0.missing.contains(need) { 1.0 } else { tier_share };
+            share * self.books.income.price(need.cost(rules))
+        };
+        let left = self.budget - missing.iter().map(price).sum::<f64>();
+        let bill = self.bill(mix, left);
         let count = |&(candidate, share): &(&Candidate, f64)| {
             let (kind, limit) =
                 (rules.kind(candidate.kind), self.tech.holdings.left_of_limit(rules, candidate.kind));
             let places = room / f64::from(kind.population);
             let most = (share * places.min(self.payable(kind))).min(limit.into());
+            let needed = (0..kind.cost.len()).filter(|&resource| kind.cost[resource] > 0);
+            let supplied = needed.map(|it| self.supplies[it] / bill[it].max(1.0)).fold(1.0, f64::min);
             let count = self
-                .affordable(candidate, left * share)
+                .affordable(candidate, left * share * supplied)
                 .min(most.max(most.ceil().min(1.0).min(places.floor())));
             // A first soldier is wanted however long it takes to pay for.
             let count =
@@ -219,6 +238,16 @@ impl Means<'_> {
             .zip(&counts)
             .map(|(it, count)| count.floor() * f64::from(rules.kind(it.0.kind).population));
         (taken.sum::<f64>() <= self.tech.room_left()).then_some(counts)
+    }
+
+    /// What `mix` would take of each resource, if it spent the whole of `budget`.
+    fn bill(&self, mix: &[(&Candidate, f64)], budget: f64) -> Vec<f64> {
+        let mut bill = vec![0.0; self.supplies.len()];
+        for (candidate, share) in mix {
+            let dues = bill.iter_mut().zip(&self.situation.own_rules.kind(candidate.kind).cost);
+            dues.for_each(|(sum, &due)| *sum += f64::from(due) * share * budget / candidate.price);
+        }
+        bill
     }
 
     /// How many of `kind` the scarcest of its resources would pay for.
@@ -328,7 +357,7 @@ impl Means<'_> {
         let best = least(others.filter_map(|&id| self.candidate(id)), |it| -yield_of(it) * it.time_share)?;
         let is_needed = razing(toughest) > f64::from(situation.ticks(settings.siege_beats))
             && yield_of(&best) >= settings.siege_ratio * usual;
-        Some((best.kind, self.counts(&[(&best, settings.siege_share)]).filter(|_| is_needed)?[0]))
+        Some((best.kind, self.counts(&[(&best, settings.siege_share)], 1.0).filter(|_| is_needed)?[0]))
             .filter(|it| it.1 * f64::from(rules.kind(it.0).population) <= self.room() * settings.siege_share)
     }
 }

@@ -140,7 +140,7 @@ impl Economy {
             &self.jobs,
             &self.gathering.rates,
             (&refused, self.setbacks.bad_sites()),
-            has_leisure,
+            has_leisure && self.planning.is_none(),
         );
     }
 

@@ -154,6 +154,9 @@ impl Books {
         let (mut goal, mut tech) = (Goal::new(), Tech::new(situation, jobs, &self.barred));
         let budget = self.budget(situation, horizon);
         let mut left = budget - jobs.unpaid().map(|(_, making)| making.cost(rules).sum::<f64>()).sum::<f64>();
+        let mut supplies: Vec<f64> = (situation.stock().enumerate())
+            .map(|(resource, stock)| stock + horizon * self.income.capacity(situation, resource))
+            .collect();
         let army = if wants.defend { Desire::Defend } else { Desire::Guns };
         let raised = [
             (Desire::Expand, wants.expand),
@@ -178,6 +181,7 @@ impl Books {
                     books: self,
                     tech: &tech,
                     budget: left,
+                    supplies: &supplies,
                     horizon,
                     is_urgent: wants.defend,
                     busy: &busy,
@@ -195,6 +199,9 @@ impl Books {
                     .map(|missing| f64::from(count) * price(&item) + missing.iter().map(price).sum::<f64>());
                 let Some(cost) = cost.filter(|&cost| cost <= allowance) else { continue };
                 left -= cost;
+                for (supply, &due) in supplies.iter_mut().zip(item.cost(rules)) {
+                    *supply -= f64::from(count) * f64::from(due);
+                }
                 tech.add(item, count.min(MAX_NEW_UNITS));
                 goal.ask(item, tech.count(item), desire);
                 goal.site = goal

@@ -123,11 +123,12 @@ impl Planning {
         let leisure = situation.ticks(settings.scheduling_beats).min(settings.planning_ticks / 2).max(1);
         let slice =
             if self.is_urgent { most } else { wanted.div_ceil(leisure.into()).max(most / 3).min(most) };
-        let granted = (self.ticks * slice)
-            .min(wanted + self.ticks.saturating_sub(wanted.div_ceil(slice.max(1))) * slice);
+        // A long order takes a tick of its own to read.
+        let due = wanted.div_ceil(slice.max(1)) + u64::from(!self.is_urgent && wanted > slice);
+        let granted = (self.ticks * slice).min(wanted + self.ticks.saturating_sub(due) * slice);
         scheduler.advance(granted.saturating_sub(std::mem::replace(done, granted)));
         let is_late = self.ticks >= settings.planning_ticks.into();
-        match (granted >= wanted || is_late).then(|| scheduler.best()).flatten() {
+        match (self.ticks >= due || is_late).then(|| scheduler.best()).flatten() {
             Some(order) => {
                 Ok(Progress::Found(timing.read(situation.rules, &order, std::mem::take(&mut self.started))))
             }

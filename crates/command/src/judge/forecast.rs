@@ -151,13 +151,24 @@ impl Forecast<'_> {
         let apart = shots.map(|shot| shot.range).fold(0.0, f64::max);
         // For each line, the units that it loses and the cells that it gains in a tick.
         let mut rates = sides.each_ref().map(|lines| vec![(0.0, 0.0); lines.len()]);
+        // Nobody changes target until a line has moved or fallen.
+        let (mut targets, mut has_changed) = ([Vec::new(), Vec::new()], true);
         for _ in 0..MOST_ROUNDS {
             rates.iter_mut().for_each(|rates| rates.fill((0.0, 0.0)));
             let mut round = f64::INFINITY;
             for side in 0..2 {
                 let foes = &sides[1 - side];
-                for (index, line) in sides[side].iter().enumerate().filter(|it| it.1.count > SLIVER) {
-                    let Some((chosen, shot)) = self.target(index, line, foes, apart) else { continue };
+                if has_changed {
+                    let standing = sides[side].iter().enumerate().filter(|it| it.1.count > SLIVER);
+                    targets[side].clear();
+                    targets[side].extend(
+                        standing.filter_map(|(index, line)| {
+                            Some((index, self.target(index, line, foes, apart)?))
+                        }),
+                    );
+                }
+                for &(index, (chosen, shot)) in &targets[side] {
+                    let line = &sides[side][index];
                     let (target, reply) = (&foes[chosen], foes[chosen].shots[index]);
                     let gap = apart - line.advanced - target.advanced;
                     if gap <= shot.range + SLIVER {
@@ -168,9 +179,14 @@ impl Forecast<'_> {
                             in_reach * self.kill_rate(line, (shot, gap), target, frontages[side]);
                     } else if line.speed > 0.0 {
                         rates[side][index].1 = self.closing_speed((line, shot), (target, reply));
-                        let meets = reply.filter(|it| gap > it.range + SLIVER).map_or(0.0, |_| target.speed);
-                        round = round.min(((gap - shot.range) / (rates[side][index].1 + meets)).max(1.0));
                     }
+                }
+            }
+            for (side, targets) in targets.iter().enumerate() {
+                for &(index, (chosen, shot)) in targets.iter().filter(|it| rates[side][it.0].1 > 0.0) {
+                    let gap = apart - sides[side][index].advanced - sides[1 - side][chosen].advanced;
+                    let closing = rates[side][index].1 + rates[1 - side][chosen].1;
+                    round = round.min(((gap - shot.range) / closing).max(1.0));
                 }
             }
             for (lines, rates) in sides.iter().zip(&mut rates) {
@@ -182,9 +198,11 @@ impl Forecast<'_> {
             if !round.is_finite() {
                 return;
             }
+            has_changed = false;
             for (line, (loss, gain)) in sides.iter_mut().flatten().zip(rates.iter().flatten()) {
                 (line.count, line.advanced) =
                     ((line.count - loss * round).max(0.0), line.advanced + gain * round);
+                has_changed |= *gain > 0.0 || *loss > 0.0 && line.count <= SLIVER;
             }
         }
     }

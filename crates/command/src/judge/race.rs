@@ -10,6 +10,8 @@ use crate::pick::{least, nearest};
 use crate::world::situation::Situation;
 
 /// Whether `raiders` would raze all that we must keep before `squad` razes theirs, in `share` of their time.
+///
+/// A race that is lost even if the squad turns back is run to the end.
 pub(crate) fn would_lose_race(
     situation: &Situation,
     squad: &Squad,
@@ -25,11 +27,14 @@ pub(crate) fn would_lose_race(
     // Fog may hide as many buildings as we have.
     let hidden =
         if situation.rules.fog { (ours.len() as f64 / theirs.len().max(1) as f64).max(1.0) } else { 1.0 };
+    let way_home =
+        ours.iter().map(|it| situation.survey.distance(squad.centre, it.position)).reduce(f64::min);
     let deadline =
         razing_time(situation, (&combined(raiders.iter().copied()), main.speed), main.centre, ours);
-    theirs.is_empty()
+    let is_slower = theirs.is_empty()
         || hidden * razing_time(situation, (&squad.force(situation), squad.speed), squad.centre, theirs)
-            > share * deadline
+            > share * deadline;
+    is_slower && way_home.is_some_and(|walk| walk < deadline * squad.speed)
 }
 
 /// The ticks that `force` needs to walk from `from` to each of `buildings` in turn, nearest first, and raze it.

@@ -185,7 +185,10 @@ impl Axes {
                 } else {
                     "waiting longer would cost more than it gains"
                 };
-                let what = format!("Attacks on {} axes at once", squads.len());
+                let what = match squads.len() {
+                    1 => "Attacks with the one column that is left".into(),
+                    axes => format!("Attacks on {axes} axes at once"),
+                };
                 board.decide(Decision::Charge, what, why).about(squads.iter().flat_map(|it| it.0.ids()));
                 self.launched = Some(situation.tick);
             }

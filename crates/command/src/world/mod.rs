@@ -55,7 +55,9 @@ impl World {
     }
 
     /// Takes in an observation. With `look_round`, also goes over what is out of sight, which costs more.
-    pub fn take_in(&mut self, start: &Start, observation: &Observation, look_round: bool) {
+    ///
+    /// Says whether the survey has had this tick's spare time.
+    pub fn take_in(&mut self, start: &Start, observation: &Observation, look_round: bool) -> bool {
         self.survey.reveal(observation);
         self.memory.update(start, &self.survey, observation, look_round);
         let has_ended = |status| matches!(status, Status::Done | Status::Failed(_));
@@ -63,14 +65,13 @@ impl World {
             self.deposits.update(start, observation, &self.memory, &mut self.survey);
         }
         // The commanders' ticks are long enough already, unless they are all that there are.
-        if !look_round || self.has_just_looked {
-            self.survey.do_chore();
-        }
+        let is_busy = (!look_round || self.has_just_looked) && self.survey.do_chore();
         self.has_just_looked = look_round;
         self.survey.redraw(&start.rules, observation.tick, (REDRAW_BEATS * self.roles.beat) as Tick);
         if observation.upgrades != self.upgrades {
             (self.upgrades, self.upgraded) = (observation.upgrades.clone(), OnceLock::new());
         }
+        is_busy
     }
 
     /// The `rules` as they stand for us, after our research.

@@ -109,8 +109,8 @@ impl Survey {
         self.covers.get(cell) == Some(&0) && rules.walking_speed(self.ground[cell]) > 0.0
     }
 
-    /// Does the next of what the last changes left to do.
-    pub fn do_chore(&mut self) {
+    /// Does the next of what the last changes left to do, and says whether there was any.
+    pub fn do_chore(&mut self) -> bool {
         let open = || self.router.passable().clone();
         match self.chores.pop() {
             Some(Chore::Routes) => self.router.refresh(),
@@ -122,8 +122,9 @@ impl Survey {
                 (self.charted, self.analysis) = (open(), OnceLock::new());
                 self.analysis();
             }
-            None => {}
+            None => return false,
         }
+        true
     }
 
     /// Tells the router of changes, if the last time was `interval` ticks ago or more.
