@@ -208,6 +208,22 @@ fn an_army_is_raised_in_generated_games_with_the_planner_and_without() {
 }
 
 #[test]
+fn what_a_scarce_resource_cannot_pay_for_is_made_up_with_soldiers_who_need_none() {
+    // Under these rules a shooter is the better buy, but costs only what a few wells give.
+    let mut town = Town::new(Setup::generated(55, 55), "");
+    town.run_to(4500);
+    let [shooters, raiders] = ["shooter", "raider"].map(|kind| town.all(kind).len());
+    assert!(shooters >= 5 && raiders >= shooters, "{shooters} and {raiders}");
+}
+
+#[test]
+fn a_tier_is_bought_for_the_army_that_it_leads_to() {
+    let mut town = Town::new(Setup::new(3, 1), "");
+    town.run_to(1800);
+    assert!(town.all("tank").len() > town.all("marine").len());
+}
+
+#[test]
 fn a_save_at_any_tick_resumes_alike_and_another_build_plays_on_from_what_it_knew() {
     let (mut town, mut twin) = (Town::new(Setup::generated(7, 7), ""), Town::new(Setup::generated(7, 7), ""));
     for tick in (1..8).chain((97..600).step_by(53)) {

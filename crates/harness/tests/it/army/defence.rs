@@ -54,3 +54,23 @@ fn a_dug_in_gun_that_vanishes_at_the_edge_of_sight_is_known_to_be_dead() {
     battle.play_to(500);
     assert_eq!(guns(&battle), 0.7);
 }
+
+#[test]
+fn an_attack_is_recalled_from_a_losing_race_only_if_it_can_be_home_in_time() {
+    let is_recalled_from = |x: f64| {
+        let troops = [
+            (BLUE, 1, "control_centre", [20.0, 30.0]),
+            (BLUE, 10, "tank", [40.0, 30.0]),
+            (RED, 1, "control_centre", [380.0, 15.0]),
+            (RED, 1, "control_centre", [380.0, 45.0]),
+        ];
+        let mut setup = setup(3, (400, 60), |_| false, &troops);
+        setup.fog = Some(false);
+        let mut battle = Battle::new(&setup, "fieldcraft");
+        assert!(battle.play_until(3000, |battle| battle.tanks(BLUE).iter().all(|it| it.position.x > x)));
+        battle.place((RED, 5, "tank", [8.0, 30.0]));
+        battle.play_to(battle.0.arena().tick() + 150);
+        battle.has_decided("withdraw")
+    };
+    assert_eq!([70.0, 300.0].map(is_recalled_from), [true, false]);
+}
