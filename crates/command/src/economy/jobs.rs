@@ -9,6 +9,7 @@ use super::work::{Making, Work};
 use crate::blackboard::Blackboard;
 use crate::pick::nearest;
 use crate::roster::Owner;
+use crate::sites::{BadSites, site_for};
 use crate::world::situation::Situation;
 
 /// A plan's number and an index into its steps.
@@ -25,6 +26,8 @@ pub(super) struct Job {
     pub begins: Tick,
     /// When it should be done.
     pub due: Tick,
+    /// How often it has been begun again at another site.
+    moves: u32,
 }
 
 /// Why a job came to nothing.
@@ -160,7 +163,30 @@ impl Jobs {
         board.roster.order(unit.id, task);
         let begins = situation.tick.saturating_add(walk);
         let due = begins.saturating_add(time);
-        self.running.push(Job { work, unit: unit.id, site, step, is_paid: false, begins, due });
+        self.running.push(Job { work, unit: unit.id, site, step, is_paid: false, begins, due, moves: 0 });
+    }
+
+    /// Has the builder of a `job` whose site was blocked begin again at the best site that is left, if there is one.
+    pub fn move_site(
+        &mut self,
+        situation: &Situation,
+        job: &Job,
+        bad_sites: &BadSites,
+        board: &mut Blackboard,
+    ) {
+        let (Some(unit), Some(Making { item: Item::Kind(kind), near, .. })) =
+            (situation.unit(job.unit), job.work.making())
+        else {
+            return;
+        };
+        let plots: Vec<_> = self.plots().collect();
+        let may_move = job.site.is_some() && !job.is_paid && job.moves < situation.doctrine.economy.retries;
+        let site = may_move.then(|| site_for(situation, kind, (near, unit.position), &plots, bad_sites));
+        if let Some(site) = site.flatten() {
+            let walk = walk_time(situation, unit, site);
+            self.start(situation, Grant { work: job.work, unit, site: Some(site), walk }, None, board);
+            self.running.last_mut().into_iter().for_each(|moved| moved.moves = job.moves + 1);
+        }
     }
 
     /// Reads the reports, frees the units of jobs that have ended, and gives those jobs.
@@ -260,4 +286,12 @@ pub(super) fn free_units<'a>(
             && product_of(unit).is_none()
             && board.roster.is_open_to(unit.id, Owner::Job)
     })
+}
+
+pub(super) fn walk_time(situation: &Situation, unit: &Unit, to: Point) -> Tick {
+    let length = situation
+        .survey
+        .route(unit.position, to, 0.0)
+        .map_or(unit.position.distance(to), |route| route.length);
+    (length / situation.kind(unit).speed) as Tick
 }

@@ -5,7 +5,7 @@ use fieldcraft_game::{Holdings, KindId, Rules, Tick, Unit, UnitId};
 use fieldcraft_raster::Point;
 use fieldcraft_schedule::Item;
 
-use super::jobs::{Grant, Jobs, free_units};
+use super::jobs::{Grant, Jobs, free_units, walk_time};
 use super::opening::WarChest;
 use super::setbacks::Setbacks;
 use super::work::{Making, Work};
@@ -41,7 +41,9 @@ impl<'a> Ledger<'a> {
         let rules = situation.own_rules;
         let mut free = jobs.free_stock(situation);
         // What will come in while a builder is still walking need not be held back now.
-        if let Some((job, making)) = jobs.unpaid().max_by_key(|(job, _)| job.begins) {
+        if let Some((job, making)) =
+            jobs.unpaid().max_by_key(|(job, _)| job.begins).filter(|_| may_anticipate(situation))
+        {
             let walk = f64::from(job.begins.saturating_sub(situation.tick));
             making.cost(rules).enumerate().for_each(|(it, amount)| free[it] += amount.min(rates[it] * walk));
         }
@@ -146,7 +148,8 @@ impl<'a> Ledger<'a> {
             }
         };
         let beeline = (unit.position.distance(making.near) / situation.kind(unit).speed) as Tick;
-        if !self.covers(making, beeline) || awaits_recruit(situation, unit, jobs, board) {
+        let grace = if may_anticipate(situation) { beeline } else { 0 };
+        if !self.covers(making, grace) || awaits_recruit(situation, unit, jobs, board) {
             return self.save(situation, making, 0);
         }
         if self.unplaced.contains(&(kind, making.near)) {
@@ -220,6 +223,11 @@ impl<'a> Ledger<'a> {
     }
 }
 
+/// Whether a builder may set out on income that is still to come. Were that late, the host's reserve would pay.
+fn may_anticipate(situation: &Situation) -> bool {
+    situation.limits.reserved_stock.iter().all(|&amount| amount == 0)
+}
+
 /// Whether `builder` is one of very few gatherers, and had better work on since another is about to appear.
 fn awaits_recruit(situation: &Situation, builder: &Unit, jobs: &Jobs, board: &Blackboard) -> bool {
     let soon = situation.tick.saturating_add(situation.ticks(situation.doctrine.building.recruit_wait_beats));
@@ -228,12 +236,4 @@ fn awaits_recruit(situation: &Situation, builder: &Unit, jobs: &Jobs, board: &Bl
         && jobs
             .iter()
             .any(|job| job.work.item() == Some(Item::Kind(builder.kind)) && job.is_paid && job.due <= soon)
-}
-
-fn walk_time(situation: &Situation, unit: &Unit, to: Point) -> Tick {
-    let length = situation
-        .survey
-        .route(unit.position, to, 0.0)
-        .map_or(unit.position.distance(to), |route| route.length);
-    (length / situation.kind(unit).speed) as Tick
 }

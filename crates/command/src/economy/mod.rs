@@ -32,7 +32,7 @@ mod tech;
 mod timing;
 mod work;
 
-use fieldcraft_game::{Rules, Tick};
+use fieldcraft_game::{Failure, Rules, Tick};
 use fieldcraft_planner::Plan;
 use fieldcraft_raster::Point;
 use fieldcraft_schedule::Item;
@@ -43,7 +43,7 @@ use self::books::{Books, unearned};
 use self::gather::Gathering;
 pub use self::goal::{Goal, PlanningError};
 use self::greedy::Want;
-use self::jobs::Jobs;
+use self::jobs::{Jobs, Setback};
 use self::ledger::Ledger;
 use self::needs::Wants;
 use self::planning::{Planning, Progress};
@@ -132,6 +132,11 @@ impl Economy {
                 .zip(ended.job.step)
                 .and_then(|(it, step)| it.settle(situation.tick, step, ended.setback.is_none()));
             self.setbacks.note(situation, &ended, failures, board);
+            // A step of the present plan is tried again in its turn. An older one's builder would walk home for nothing.
+            let is_blocked = matches!(ended.setback, Some(Setback::Refused(Failure::SiteBlocked)));
+            if is_blocked && failures.is_none() {
+                self.jobs.move_site(situation, &ended.job, self.setbacks.bad_sites(), board);
+            }
         }
         self.setbacks.forget_old_refusals(situation);
         let refused = self.setbacks.refused(situation);

@@ -60,7 +60,8 @@ fn an_attack_is_recalled_from_a_losing_race_only_if_it_can_be_home_in_time() {
     let is_recalled_from = |x: f64| {
         let troops = [
             (BLUE, 1, "control_centre", [20.0, 30.0]),
-            (BLUE, 10, "tank", [40.0, 30.0]),
+            (BLUE, 1, "control_centre", [20.0, 45.0]),
+            (BLUE, 6, "tank", [40.0, 30.0]),
             (RED, 1, "control_centre", [380.0, 15.0]),
             (RED, 1, "control_centre", [380.0, 45.0]),
         ];
@@ -68,7 +69,7 @@ fn an_attack_is_recalled_from_a_losing_race_only_if_it_can_be_home_in_time() {
         setup.fog = Some(false);
         let mut battle = Battle::new(&setup, "fieldcraft");
         assert!(battle.play_until(3000, |battle| battle.tanks(BLUE).iter().all(|it| it.position.x > x)));
-        battle.place((RED, 5, "tank", [8.0, 30.0]));
+        battle.place((RED, 7, "tank", [8.0, 30.0]));
         battle.play_to(battle.0.arena().tick() + 150);
         battle.has_decided("withdraw")
     };
