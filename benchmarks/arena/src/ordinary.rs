@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use fieldcraft_arena::{Blueprint, Setup};
+use fieldcraft_arena::{Arena, Blueprint, Setup};
 use fieldcraft_harness::matches::Match;
 use fieldcraft_harness::players::PlayerSpec;
 
@@ -109,6 +109,10 @@ pub fn against_the_best(options: &Options) -> Outcome {
             if *length * *time > 1.0 {
                 (setup.rules_seed, setup.blueprint) =
                     (None, Some(Blueprint::generated(seed).scaled(*length, *time).into()));
+                // Some rules are so large already that the arena refuses them doubled.
+                if Arena::new(&setup).is_err() {
+                    continue;
+                }
             }
             tally.play(&setup, &options.player, opponent)?;
         }
