@@ -121,7 +121,7 @@ def test_a_rules_seed_makes_another_game_5() -> None:
 
 
 def test_the_host_keeps_units_and_stock_and_gives_them_back():
-    match = Match(3, ["fieldcraft", "idle"], seed=1)
+    match = Match(Game(3, seed=1), ["fieldcraft", "idle"])
     workers = [unit for unit in match.units() if unit.owner == 0]
     match.instruct(0, "reserve_units", units=[unit.id for unit in workers])
     match.step(100)
