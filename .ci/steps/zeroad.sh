@@ -15,3 +15,10 @@ grep -Eq '^\{"side":1,"winner":null,"seconds":180\.2,"population":\[[0-9]+,[0-9]
 grep -q '^cmd 2 ' "$out/engine/commands.txt"
 grep -q '"timeElapsed":180200' "$out/engine/metadata.json"
 target/debug/fieldcraft explain "$out/game.replay" >"$out/journal"
+
+# A series plays each seed from both sides, and finds its games again.
+series=(target/debug/fieldcraft zeroad --size 128 --minutes 1 --games 2 --results "$out/series.jsonl" --json)
+"${series[@]}" >"$out/first"
+grep -q '"players":\["Petra","fieldcraft"\]' "$out/first"
+"${series[@]}" 2>"$out/notes" | cmp - "$out/first"
+grep -q '2 of 2 games were already played' "$out/notes"

@@ -9,6 +9,7 @@ mod output;
 mod pddl_args;
 mod pddl_files;
 mod replay_file;
+mod series;
 
 use std::process::ExitCode;
 

@@ -11,7 +11,7 @@ use crate::Error;
 const LONGEST: u32 = 24 * 60;
 
 /// One game against Petra, by the standard rules: conquest, 300 of each resource and room for 300.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Setup {
     /// One of the game's random maps.

@@ -6,18 +6,24 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use fieldcraft::game::{Engine, TeamId};
-use fieldcraft::harness::matches::Match;
+use fieldcraft::harness::matches::{Match, MatchError};
 use fieldcraft::harness::players::PlayerSpec;
+use fieldcraft::harness::tournament::{GameSetup, Tournament};
 use fieldcraft::zeroad::{Behaviour, Setup, ZeroAd};
 use serde::Serialize;
 
+use crate::series::{self, SeriesArgs};
 use crate::{Exit, input, output, replay_file};
 
-/// Play one game of 0 A.D. against Petra, its own AI, without a window
+/// Play 0 A.D. against Petra, its own AI, without a window
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fieldcraft zeroad --player rush --difficulty 1 --minutes 30 --replay game.replay
-  fieldcraft zeroad --civ gaul --enemy-civ rome --seed 7 --engine-replay game --json")]
+  fieldcraft zeroad --civ gaul --enemy-civ rome --seed 7 --engine-replay game --json
+  fieldcraft zeroad --games 20 --results petra.jsonl
+
+After an interrupt or an error, the same series goes on from the games already finished.")]
+#[command(mut_arg("results", |it| it.requires("games")), mut_arg("threads", |it| it.requires("games")))]
 pub struct Args {
     /// One of the game's random maps
     #[arg(long, default_value_t = Setup::default().map)]
@@ -58,6 +64,12 @@ pub struct Args {
     /// Record the game, with the AI's journal
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
+    /// Play a series, rounded up to an even number as each seed is played from both sides
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(conflicts_with_all = ["side", "replay", "engine_replay"])]
+    games: Option<u32>,
+    #[command(flatten)]
+    series: SeriesArgs,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -76,8 +88,33 @@ struct Summary {
     refusals: BTreeMap<String, u64>,
 }
 
+/// A game of a series. We take the seat that Petra does not have.
+#[derive(Clone, Serialize)]
+struct Round(Setup);
+
+impl GameSetup for Round {
+    type Engine = ZeroAd;
+
+    fn for_round(&self, offset: u64, _seats: usize) -> Self {
+        let mut setup = self.0.clone();
+        setup.seed = setup.seed.wrapping_add(offset as u32);
+        Self(setup)
+    }
+
+    fn begin(&self, players: &[PlayerSpec]) -> Result<Match<ZeroAd>, MatchError> {
+        let mut setup = self.0.clone();
+        setup.side = usize::from(players.first().is_some_and(PlayerSpec::is_native));
+        let engine = ZeroAd::launch(&setup).map_err(|error| MatchError::Engine(error.to_string()))?;
+        Match::with_engine(engine, players)
+    }
+}
+
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut players = [input::player(&args.player)?, PlayerSpec::native("Petra")];
+    if let Some(games) = args.games {
+        let tournament = Tournament::new(Round(args.setup()), players.into(), games.div_ceil(2));
+        return series::run(&tournament, &args.series, args.json);
+    }
     players.rotate_left(args.side.min(1));
     args.check_outputs()?;
     let mut game = Match::with_engine(ZeroAd::launch(&args.setup())?, &players)?;

@@ -55,6 +55,9 @@ fn a_bad_setup_is_refused_before_the_engine_is_looked_for() {
         ("--minutes", "0", "from 1 to"),
         ("--map", "../mainland", "not the name of a map"),
         ("--behaviour", "timid", "balanced"),
+        ("--games", "0", "not in 1.."),
+        ("--results", "games.jsonl", "--games"),
+        ("--games=2", "--side=1", "cannot be used with"),
         ("--replay", "no/such/folder/game.replay", "cannot write"),
     ] {
         let said = complaint(&["--engine", "nowhere", flag, value]);
