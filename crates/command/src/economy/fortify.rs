@@ -45,12 +45,7 @@ pub(super) fn urge(situation: &Situation, tower: Option<KindId>) -> Urge {
     else {
         return Urge::new(0.0, "there is nothing more to fortify with");
     };
-    let soldiers = situation
-        .memory
-        .enemies()
-        .map(|seen| &seen.unit)
-        .filter(|it| situation.roles.is_soldier(situation.kind(it)));
-    let theirs = Force::of(rules, soldiers).worth(rules);
+    let theirs = Force::of(rules, situation.remembered_enemy_soldiers()).worth(rules);
     let ours = Force::of(rules, situation.soldiers()).worth(rules)
         + (towers + 1) as f64 * settings.tower_worth_ratio * worth(kind);
     let affordable = situation

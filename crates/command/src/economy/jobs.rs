@@ -179,10 +179,11 @@ impl Jobs {
         else {
             return;
         };
+        if job.site.is_none() || job.is_paid || job.moves >= situation.doctrine.economy.retries {
+            return;
+        }
         let plots: Vec<_> = self.plots().collect();
-        let may_move = job.site.is_some() && !job.is_paid && job.moves < situation.doctrine.economy.retries;
-        let site = may_move.then(|| site_for(situation, kind, (near, unit.position), &plots, bad_sites));
-        if let Some(site) = site.flatten() {
+        if let Some(site) = site_for(situation, kind, (near, unit.position), &plots, bad_sites) {
             let walk = walk_time(situation, unit, site);
             self.start(situation, Grant { work: job.work, unit, site: Some(site), walk }, None, board);
             self.running.last_mut().into_iter().for_each(|moved| moved.moves = job.moves + 1);

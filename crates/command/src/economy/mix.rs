@@ -30,6 +30,12 @@ struct Candidate {
     price: f64,
 }
 
+impl Candidate {
+    fn lacks_more_than(&self, other: &Self) -> bool {
+        self.missing.iter().any(|need| !other.missing.contains(need))
+    }
+}
+
 /// Each kind's share of the budget.
 type Mix<'a> = Vec<(&'a Candidate, f64)>;
 
@@ -86,8 +92,7 @@ impl Means<'_> {
                     false => !self.is_urgent && SHARES.iter().any(|&share| share <= most_for(second)),
                 };
                 // Nothing more is begun before the first soldiers can be trained.
-                let waits =
-                    !first.missing.is_empty() && second.missing.iter().any(|it| !first.missing.contains(it));
+                let waits = !first.missing.is_empty() && second.lacks_more_than(first);
                 let shares = SHARES
                     .into_iter()
                     .filter(|&share| is_possible && !waits && (share < 0.5 || fights(&second)));
@@ -113,8 +118,7 @@ impl Means<'_> {
                 let bonus = self.range_bonus(candidate, longest) / best_bonus * self.work_bonus(candidate);
                 force.add(candidate.kind, count * bonus);
             }
-            let is_tier =
-                mix.iter().any(|it| it.0.missing.iter().any(|need| !mix[0].0.missing.contains(need)));
+            let is_tier = mix.iter().any(|it| it.0.lacks_more_than(mix[0].0));
             let doubt = if is_tier { situation.doctrine.economy.tier_ratio } else { 1.0 };
             Some((kinds, force.odds(&enemy, situation) / doubt / self.helplessness(&force, &enemy)))
         };
@@ -313,12 +317,7 @@ impl Means<'_> {
         let size = self.budget.min(most.fold(0.0, f64::max)).max(0.0)
             + Force::of(rules, situation.soldiers()).worth(rules)
             + 1.0;
-        let soldiers = situation
-            .memory
-            .enemies()
-            .map(|seen| &seen.unit)
-            .filter(|it| situation.roles.is_soldier(situation.kind(it)));
-        let seen = Force::of(rules, soldiers).packed();
+        let seen = Force::of(rules, situation.remembered_enemy_soldiers()).packed();
         let seen_worth = seen.worth(rules);
         let seen_share = if seen_worth > 0.0 {
             situation.doctrine.economy.scouted_share.max(seen_worth / (seen_worth + size / 4.0)).min(1.0)

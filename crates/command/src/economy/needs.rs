@@ -71,10 +71,7 @@ impl Books {
                 Urge::new(0.0, "no army is to be raised")
             }
             Desire::Guns => {
-                let enemies = situation.memory.enemies().map(|seen| &seen.unit);
-                let theirs =
-                    Force::of(rules, enemies.filter(|unit| situation.roles.is_soldier(situation.kind(unit))))
-                        .worth(rules);
+                let theirs = Force::of(rules, situation.remembered_enemy_soldiers()).worth(rules);
                 let ours = army_worth(situation);
                 let level = 0.7 + 0.3 * theirs / (ours + theirs).max(1.0);
                 Urge::new(

@@ -8,6 +8,7 @@ use super::force::Force;
 use crate::pick::{centre_of, nearest};
 use crate::world::roles::reach_of;
 use crate::world::situation::Situation;
+use crate::world::ways;
 
 /// The members of a squad on one tick. Never empty.
 pub(crate) struct Squad<'a> {
@@ -88,6 +89,29 @@ impl<'a> Squad<'a> {
     pub fn stands_fast(&self, situation: &Situation) -> bool {
         situation.can_grow()
             && self.members.iter().any(|unit| situation.kind(unit).speed_in(unit.mode) == 0.0)
+    }
+
+    /// Its shortest way to `goal`, which for fliers is straight.
+    pub fn shortest_way(&self, situation: &Situation, goal: Point) -> Vec<Point> {
+        if self.flies {
+            vec![self.centre, goal]
+        } else {
+            ways::shortest(situation, self.centre, goal, self.radius)
+        }
+    }
+
+    /// Its [cautious](ways::cautious) way to `goal`. Fliers go straight.
+    pub fn cautious_way(
+        &self,
+        situation: &Situation,
+        goal: Point,
+        feared: impl Fn(Point) -> bool,
+    ) -> Vec<Point> {
+        if self.flies {
+            vec![self.centre, goal]
+        } else {
+            ways::cautious(situation, (self.centre, goal), self.radius, feared)
+        }
     }
 
     /// The squad as the tactics crate counts it.

@@ -62,8 +62,8 @@ impl Assignment {
             return false;
         };
         let near = situation.spans(situation.doctrine.attack.present_spans);
-        let can_hurt =
-            |unit: &&Unit| squad.force(situation).damage_rate(situation.rules, situation.kind(unit)) > 0.0;
+        let force = squad.force(situation);
+        let can_hurt = |unit: &&Unit| force.damage_rate(situation.rules, situation.kind(unit)) > 0.0;
         let holders = situation
             .enemies_where(|_| true)
             .map(|seen| &seen.unit)
@@ -102,11 +102,7 @@ impl Assignment {
         if let Some(mission) = &self.mission {
             return squad.ids().for_each(|id| board.roster.lease(id, mission.owner));
         }
-        let route = if squad.flies {
-            vec![squad.centre, at]
-        } else {
-            ways::shortest(situation, squad.centre, at, squad.radius)
-        };
+        let route = squad.shortest_way(situation, at);
         let walk =
             situation.doctrine.attack.march_ratio * (ways::length(&route) + squad.extent) / squad.speed;
         let is_short = units.is_some() && squad.members.len() < lacking && situation.can_grow();

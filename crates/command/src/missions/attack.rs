@@ -259,11 +259,7 @@ impl Attack {
         let span = situation.roles.span;
         let is_fort =
             |at: Point| at.distance(target.at) > 2.0 * span && enemy.forts.iter().any(|fort| fort.at == at);
-        let route = if squad.flies {
-            vec![squad.centre, target.at]
-        } else {
-            ways::cautious(situation, (squad.centre, target.at), squad.radius, is_fort)
-        };
+        let route = squad.cautious_way(situation, target.at, is_fort);
         let is_new = self.target.as_ref().is_none_or(|old| old.at.distance(target.at) > span);
         let halt = self.mission.post.clone().filter(|_| !is_new);
         self.mission.march(situation, squad, route);

@@ -76,11 +76,7 @@ impl Mission {
         if self.goal().is_none_or(|end| end.distance(goal) > situation.roles.span / 2.0)
             || self.phase == Phase::Withdraw
         {
-            let route = if squad.flies {
-                vec![squad.centre, goal]
-            } else {
-                ways::shortest(situation, squad.centre, goal, squad.radius)
-            };
+            let route = squad.shortest_way(situation, goal);
             self.march(situation, squad, route);
         }
     }
@@ -94,11 +90,7 @@ impl Mission {
 
     pub fn withdraw(&mut self, situation: &Situation, squad: &Squad, to: Point) {
         let is_far = |at: Point| at.distance(squad.centre) > squad.extent + squad.reach;
-        let route = if squad.flies {
-            vec![squad.centre, to]
-        } else {
-            ways::cautious(situation, (squad.centre, to), squad.radius, is_far)
-        };
+        let route = squad.cautious_way(situation, to, is_far);
         self.march(situation, squad, route);
         (self.phase, self.since, self.target, self.line) =
             (Phase::Withdraw, situation.tick, None, Line::default());

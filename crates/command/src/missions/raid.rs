@@ -12,7 +12,6 @@ use crate::judge::{Contact, Enemy, EnemyGroup, Squad, Verdict, combined};
 use crate::pick::nearest;
 use crate::roster::Owner;
 use crate::world::situation::Situation;
-use crate::world::ways;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Raids {
@@ -86,11 +85,7 @@ impl Raids {
 }
 
 fn go_for(situation: &Situation, mission: &mut Mission, squad: &Squad, at: Point) {
-    let route = if squad.flies {
-        vec![squad.centre, at]
-    } else {
-        ways::cautious(situation, (squad.centre, at), squad.radius, |_| true)
-    };
+    let route = squad.cautious_way(situation, at, |_| true);
     mission.march(situation, squad, route);
 }
 

@@ -130,6 +130,11 @@ impl<'a> Situation<'a> {
         kind.is_building() && self.rules.aim.is_vital(kind)
     }
 
+    /// All the enemy's soldiers that are not known to be dead, wherever they may be now.
+    pub fn remembered_enemy_soldiers(&self) -> impl Iterator<Item = &'a Unit> {
+        self.memory.enemies().map(|seen| &seen.unit).filter(|unit| self.roles.is_soldier(self.kind(unit)))
+    }
+
     /// The stock that the host has left to us.
     pub fn stock(&self) -> impl Iterator<Item = f64> + Clone {
         let reserved = self.limits.reserved_stock.iter().chain(std::iter::repeat(&0));
