@@ -146,6 +146,7 @@ impl Arena {
         world.carry_guests();
         world.fire();
         world.recover();
+        world.decay();
         world.tend();
         world.gather();
         world.unload();

@@ -1,6 +1,6 @@
 //! Steady work on another object: building in crews, repair, healing and capture. Also what mends by itself.
 
-use fieldcraft_game::{Action, PlayerId, UnitId};
+use fieldcraft_game::{Action, Kind, PlayerId, UnitId};
 
 use crate::arena::World;
 use crate::gathering::ROUNDING;
@@ -127,22 +127,53 @@ impl World {
             return Some(true);
         }
         let strongest = (0..rates.len()).rev().max_by(|&a, &b| rates[a].total_cmp(&rates[b]))?;
-        self.hand_over(id, PlayerId(strongest))?;
+        self.hand_over(id, Some(PlayerId(strongest)))?;
         Some(false)
     }
 
     /// Whatever the object was making is lost, and those inside come out.
-    fn hand_over(&mut self, id: UnitId, to: PlayerId) -> Option<()> {
+    fn hand_over(&mut self, id: UnitId, to: Option<PlayerId>) -> Option<()> {
         self.turn_out_guests(id);
         let old = self.objects.get(id)?.clone();
-        self.score_kill(&old, to);
-        let [before, after] =
-            [self.kind_of(&old), self.rules_of(to).kind(old.unit.kind)].map(|it| it.hit_points.max(1));
+        to.into_iter().for_each(|captor| self.score_kill(&old, captor));
+        let kind =
+            to.map_or(self.rules.kind(old.unit.kind), |captor| self.rules_of(captor).kind(old.unit.kind));
+        let [before, after] = [self.kind_of(&old), kind].map(|it| it.hit_points.max(1));
         let object = self.objects.get_mut(id)?;
         object.set_health(old.health() * f64::from(after) / f64::from(before));
-        (object.unit.owner, object.unit.captured, object.unit.activity) = (Some(to), 0.0, None);
+        (object.unit.owner, object.unit.captured, object.unit.activity) = (to, 0.0, None);
         (object.aim, object.delivered) = (None, 0);
         Some(())
+    }
+
+    /// Takes capture points from what is cut off from its owner's anchors, and hands it over when it has none.
+    pub fn decay(&mut self) {
+        if !self.rules.kinds.iter().any(Kind::decays) {
+            return;
+        }
+        let owned = || self.objects.actors().map(|(_, it)| it).filter(|it| it.unit.owner.is_some());
+        let anchors: Vec<_> = owned().filter(|it| it.is_active() && self.kind_of(it).is_anchor()).collect();
+        let mut losses = Vec::new();
+        for object in owned() {
+            let Some(points) = self.kind_of(object).capture_points.as_ref().filter(|it| it.decay > 0.0)
+            else {
+                continue;
+            };
+            let at = object.unit.position;
+            let claims =
+                anchors.iter().filter(|it| it.unit.position.distance(at) <= self.kind_of(it).territory);
+            if claims.clone().all(|it| self.team_of(it) != self.team_of(object)) {
+                let heir = claims.map(|it| it.unit.owner).next().flatten();
+                losses.push((object.unit.id, points.decay / points.points, heir));
+            }
+        }
+        for (id, loss, heir) in losses {
+            let Some(object) = self.objects.get_mut(id) else { continue };
+            object.unit.captured = (object.unit.captured + loss).min(1.0);
+            if object.unit.captured + ROUNDING >= 1.0 {
+                self.hand_over(id, heir);
+            }
+        }
     }
 
     /// Gives back the hit points and capture points that return by themselves, or inside a garrison.

@@ -149,6 +149,7 @@ pub(crate) struct Capturable {
     pub points: f64,
     pub regeneration: f64,
     pub garrison_regeneration: f64,
+    pub decay: f64,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

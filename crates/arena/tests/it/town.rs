@@ -371,3 +371,16 @@ fn two_crowds_of_friends_pass_in_a_gap_and_then_spread_out_but_enemies_block() {
     scene.run(40);
     assert!(scene.unit(walker).position.x < scene.unit(guard).position.x);
 }
+
+#[test]
+fn what_decays_goes_to_whoever_has_an_anchor_by_it_or_else_to_nobody() {
+    let (mut scene, _) = town_with(|rules| kind(rules, "house").capture_points.as_mut().unwrap().decay = 5.5);
+    scene.put("barracks", RED, 58.0, 10.0);
+    let [kept, taken, lost] = [(BLUE, 20.0, 10.0), (RED, 20.0, 20.0), (RED, 55.0, 40.0)]
+        .map(|(owner, x, y)| scene.put("house", owner, x, y));
+    let ticks = scene.ticks_until(|scene| scene.unit(taken).owner == Some(BLUE));
+    assert_eq!(ticks, 90, "450 points, at 5.5 a tick less 0.5");
+    scene.run(200);
+    assert_eq!([kept, taken, lost].map(|id| scene.unit(id).owner), [Some(BLUE), Some(BLUE), None]);
+    assert_eq!([kept, taken].map(|id| scene.unit(id).captured), [0.0; 2]);
+}

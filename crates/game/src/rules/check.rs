@@ -128,6 +128,7 @@ impl Rules {
             check_number("wounded", capture.wounded, POSITIVE)?;
             check_number("their regeneration", capture.regeneration, AMOUNT)?;
             check_number("garrison_regeneration", capture.garrison_regeneration, AMOUNT)?;
+            check_number("decay", capture.decay, AMOUNT)?;
         }
         kind.garrison.iter().try_for_each(|garrison| {
             self.check_classes(&garrison.admits)?;

@@ -156,6 +156,10 @@ pub struct CapturePoints {
     pub garrison_regeneration: f64,
     /// How many times as fast they are taken when it is all but destroyed.
     pub wounded: f64,
+    /// How many it loses a tick while no [anchor](Kind::is_anchor) of its owner's claims its ground. It then goes to
+    /// whoever has one there, or to nobody.
+    #[serde(skip_serializing_if = "is_default")]
+    pub decay: f64,
 }
 
 impl Default for CapturePoints {
@@ -167,7 +171,7 @@ impl Default for CapturePoints {
 impl CapturePoints {
     /// So many `points`, which do not come back.
     pub fn new(points: f64) -> Self {
-        Self { points, regeneration: 0.0, garrison_regeneration: 0.0, wounded: 1.0 }
+        Self { points, regeneration: 0.0, garrison_regeneration: 0.0, wounded: 1.0, decay: 0.0 }
     }
 
     /// How many times as fast they are taken from a unit with `health`, a share from 0 to 1.
@@ -206,6 +210,16 @@ impl Garrison {
 }
 
 impl Kind {
+    /// Whether it changes hands by itself when it is cut off from its owner's anchors.
+    pub fn decays(&self) -> bool {
+        self.capture_points.as_ref().is_some_and(|points| points.decay > 0.0)
+    }
+
+    /// Whether it claims ground and never decays, as a town centre, so that what stands round it stays its owner's.
+    pub fn is_anchor(&self) -> bool {
+        self.territory > 0.0 && !self.decays()
+    }
+
     /// Whether it can heal a friend of the kind `patient`.
     pub fn can_heal(&self, patient: &Self) -> bool {
         self.healing.as_ref().is_some_and(|healing| patient.is_mobile() && patient.passes(&healing.targets))

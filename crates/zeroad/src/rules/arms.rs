@@ -37,6 +37,7 @@ impl Draft<'_> {
             let mut points = CapturePoints::new(capturable.points);
             points.regeneration = capturable.regeneration.max(0.0) / TICKS_PER_SECOND;
             points.garrison_regeneration = capturable.garrison_regeneration.max(0.0) / TICKS_PER_SECOND;
+            points.decay = capturable.decay.max(0.0) / TICKS_PER_SECOND;
             points.wounded = RUIN_CAPTURE;
             points
         });

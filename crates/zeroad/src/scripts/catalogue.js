@@ -93,6 +93,9 @@ fieldcraft.catalogue = (us, them) => {
         points: number("Capturable/CapturePoints"),
         regeneration: number("Capturable/RegenRate"),
         garrisonRegeneration: number("Capturable/GarrisonRegenRate"),
+        // A root of territory is never cut off. JSON has no infinity.
+        decay: template.TerritoryInfluence?.Root == "true" ? 0 :
+          Math.min(number("TerritoryDecay/DecayRate"), number("Capturable/CapturePoints")),
       },
       garrison: GarrisonHolder && {
         capacity: number("GarrisonHolder/Max"),

@@ -115,3 +115,24 @@ fn the_engine_takes_every_site_that_the_rules_allow() {
         assert!(allowed.len() * 10 > all * 6, "{name}: only {} of the engine's {all} sites", allowed.len());
     }
 }
+
+#[test]
+#[ignore = "needs 0 A.D."]
+fn a_house_that_is_cut_off_decays_as_fast_as_the_rules_say() {
+    let mut table = Table::new(small_setup(), "");
+    let rules = table.start.rules.clone();
+    let kind = |name: &str| rules.kind(rules.kind_named(name).unwrap());
+    assert!(kind("structures/gaul/civil_centre").is_anchor() && kind("structures/gaul/house").decays());
+    table.run(
+        "const house = Engine.AddEntity('structures/athen/house');
+        Engine.QueryInterface(house, IID_Position).JumpTo(256, 256);
+        Engine.QueryInterface(house, IID_Ownership).SetOwner(1)",
+    );
+    table.wait(51);
+    let points = kind("structures/athen/house").capture_points.as_ref().unwrap();
+    let gone = table.units(Some(US), |it| it.name.ends_with("/house"))[0].captured * points.points;
+    assert!(
+        (gone / (50.0 * (points.decay - points.regeneration)) - 1.0).abs() < 0.15,
+        "{gone} of {points:?}"
+    );
+}
