@@ -64,12 +64,16 @@ section! {
     irreplaceable_share: f64 = 0.5,
     /// How much better for soldiers who could gather instead.
     lost_work_share: f64 = 0.1,
+    /// How many times as good they must be while siege engines are coming.
+    siege_wait_ratio: f64 = 1.6,
     /// The share of the population cap from which the army is full.
     full_share: f64 = 0.9,
     /// How long a full army still waits for better odds, or for the enemy to come under our guns.
     full_patience_beats: f64 = 8.0,
     /// `blind_attack_units` is no more than this share of the cap.
     blind_cap_share: f64 = 0.2,
+    /// Soldiers who could gather instead go only if they are this share of the cap.
+    working_cap_share: f64 = 0.1,
     /// A group worth this share of an army that cannot grow keeps it waiting in line.
     invader_share: f64 = 0.2,
     /// An enemy this near a point is there.
@@ -86,7 +90,13 @@ section! {
     lesser_target_share: f64 = 0.15,
     /// What a tick spent razing counts for against a tick of marching.
     razing_share: f64 = 0.25,
-    /// A soldier at a building deals first with enemies this near it.
+    /// A fort that would fall with the enemy's anchor is a target only if it is as handy as this walk.
+    diversion_beats: f64 = 0.75,
+    /// How many are sent to capture a building for each place beside it.
+    captor_ratio: f64 = 1.3,
+    /// One who would do a fort less than this share of a siege engine's harm escorts the engine.
+    escort_share: f64 = 0.05,
+    /// A soldier at a building may be drawn off by enemies this near it.
     bystander_spans: f64 = 0.5,
     /// Another way is taken if it is this many times better.
     detour_ratio: f64 = 1.15,
@@ -129,7 +139,7 @@ section! {
     /// A stake is vital from this share of the buildings that we must keep.
     vital_share: f64 = 0.5,
     /// The share of `sally_odds` that will do against raiders who are doing harm.
-    stake_share: f64 = 0.45,
+    stake_share: f64 = 0.6,
     /// Raiders who would end the game within this time are fought at any odds.
     last_stand_beats: f64 = 4.0,
     /// Workers turn out against those at this share of `militia_least_odds`.

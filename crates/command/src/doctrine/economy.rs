@@ -41,6 +41,8 @@ section! {
     effort: f64 = 1.0,
     /// The most of the population cap that workers take up.
     gatherer_share: f64 = 0.36,
+    /// The most of it that gathers at one time, soldiers included.
+    crew_share: f64 = 1.0,
     /// A deposit gets no more gatherers than would empty it in this time.
     deposit_life_beats: f64 = 24.0,
     /// The share of income that the last gatherer at a deposit loses to traffic.
@@ -73,8 +75,10 @@ section! {
     siege_beats: f64 = 4.0,
     /// It must raze this many times as fast for its price.
     siege_ratio: f64 = 2.5,
-    /// It gets this share of the budget.
-    siege_share: f64 = 0.2,
+    /// There is enough once it would raze that building in this time.
+    breach_beats: f64 = 1.2,
+    /// It gets at most this share of the budget.
+    siege_share: f64 = 0.25,
     /// Of fewer gatherers than this, each is missed when it leaves work.
     few_gatherer_units: u32 = 4,
     /// How long the greedy order keeps to one goal.
@@ -110,6 +114,8 @@ section! {
     militia_relief_units: u32 = 3,
     /// How many of the soldiers that the enemy has yet to train are to be matched in time.
     foreseen_units: u32 = 4,
+    /// Under fog, where soldiers can gather, as many are matched as this share of the workers.
+    guard_share: f64 = 0.3,
     /// With very few gatherers, a second building of a kind must leave the price of this many soldiers.
     spare_soldier_units: f64 = 1.0,
     /// A wall of deposits that takes longer to dig through is shot over.
@@ -184,6 +190,8 @@ section! {
     cheap_depot_units: f64 = 4.0,
     /// A patch is no better for holding more than this many of a depot's price.
     ample_return_ratio: f64 = 30.0,
+    /// Another drop-off point must cut the walk from its patch to this share.
+    haul_share: f64 = 0.7,
     /// How much a cell nearer the enemy counts against a site, next to a cell further from where it is wanted.
     exposure_weight: f64 = 0.3,
     /// How much a cell of the builder's walk counts, while gatherers are very few.

@@ -33,12 +33,24 @@ section! {
     gatherer_share: f64 = 0.3,
     /// The share of the enemy's garrisons that is taken to be filled.
     manned_share: f64 = 0.5,
+    /// The share of the places round a building that its attackers come to fill.
+    ring_share: f64 = 0.55,
+    /// How long a capture goes on before its pace is taken to show the garrison.
+    sounding_beats: f64 = 0.5,
+    /// A building that has lost this share of its capture points is regaining them as fast as it can.
+    sure_captured_share: f64 = 0.1,
     /// The share of the hit points of our forts that counts, since the enemy need not stay under them.
     own_fort_share: f64 = 0.5,
+    /// Our forts make the odds at most this many times as good, since raiders kill the soldiers first and then leave.
+    own_fort_ratio: f64 = 1.8,
     /// Under fog the enemy is taken to have raised this share of what we have.
     hidden_army_share: f64 = 0.8,
     /// The same, when his home has just been seen.
     scouted_army_share: f64 = 0.45,
+    /// Once an army of ours has been in his home for this long, he is taken to have only the soldiers that it has seen.
+    census_beats: f64 = 4.0,
+    /// And the gatherers that it has seen, with this share of ours more.
+    unseen_gatherer_share: f64 = 0.2,
     /// The share of his losses that he is taken not to have made good.
     lasting_loss_share: f64 = 0.8,
     /// The share of what our trainers could make during an attack's march that he is taken to make.

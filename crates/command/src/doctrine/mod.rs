@@ -2,7 +2,7 @@
 //!
 //! Each setting ends in its unit, and the units come from the rules, so that one doctrine suits any cell and any tick.
 //! A beat is the time that the quickest mobile unit takes to train. A body is the width of the narrowest, and a span
-//! the longest reach of any. A reach or an extent is that of the squad or group in question.
+//! the longest reach, rarities aside. A reach or an extent is that of the squad or group in question.
 
 mod army;
 mod desires;

@@ -152,6 +152,9 @@ impl Agenda {
                 Work::Move { kind, .. } if self.is_making(Item::Kind(kind)) => continue,
                 moving => moving,
             };
+            // A maker that stands idle while a whole batch is saved up for gains nothing by the batch.
+            let part = work.making().and_then(|making| ledger.part_at_hand(situation, making, board));
+            let (whole, work) = (work, part.map_or(work, Work::Make));
             let Some(grant) = ledger.request(situation, (work, wait), jobs, board) else {
                 refused.extend(work.making());
                 continue;
@@ -167,9 +170,15 @@ impl Agenda {
                 .about([grant.unit.id])
                 .at(grant.site.unwrap_or(grant.unit.position))
                 .with(Detail::Step { plan: self.number, step: index, state: StepState::Started });
-            jobs.start(situation, grant, Some((self.number, index)), board);
+            jobs.start(situation, grant, part.is_none().then_some((self.number, index)), board);
             started.extend(work.making());
-            (self.steps[index].1, self.last_progress) = (State::Running, situation.tick);
+            self.last_progress = situation.tick;
+            match whole.making().zip(part) {
+                Some((whole, part)) => {
+                    self.steps[index].0.work = Work::Make(Making { count: whole.count - part.count, ..whole })
+                }
+                None => self.steps[index].1 = State::Running,
+            }
         }
         started
     }

@@ -27,6 +27,8 @@ pub(super) struct Books {
     pub barred: Vec<Item>,
     /// The best thing to research, and how many times its cost it would add to the army.
     pub improvement: Option<(Item, f64)>,
+    /// What to research before that, since there is no room to build.
+    pub wider_borders: Option<Item>,
     /// The best tower to build.
     pub tower: Option<KindId>,
     updated: Option<Tick>,
@@ -108,6 +110,7 @@ impl Books {
         self.income.mines.iter_mut().for_each(|mine| mine.is_in_the_way = Some(mine.id) == self.opening.dig);
         (self.improvement, self.tower) =
             (improvement::best(situation, &tech), fortify::best_tower(situation, &tech));
+        self.wider_borders = improvement::wider_borders(situation, &tech, refused);
         let mut lives: Vec<_> = (0..means.len()).map(|it| (it, self.life(situation, it, rates))).collect();
         lives.sort_by(|a, b| a.1.total_cmp(&b.1));
         let wild = lives.into_iter().filter(|&(resource, _)| self.income.farms[resource].is_none());

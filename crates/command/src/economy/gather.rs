@@ -230,7 +230,9 @@ fn hire<'a>(
             _ => {}
         }
     }
-    let places = books.crew_limit();
+    let most =
+        situation.rules.population_cap.map(|cap| situation.doctrine.economy.crew_share * f64::from(cap));
+    let places = books.crew_limit().min(most.map_or(usize::MAX, |most| most.ceil() as usize));
     for unit in crew.split_off(places.min(crew.len())) {
         board.roster.release(unit.id);
     }

@@ -76,6 +76,11 @@ impl Goal {
         self.desires.iter().rfind(|it| part.is_none_or(|part| part == it.0)).map(|it| it.1)
     }
 
+    /// The part that `desire` asked for, and how many in all.
+    pub(super) fn asked_by(&self, desire: Desire) -> Option<(Item, u32)> {
+        self.products.iter().copied().find(|it| self.desires.contains(&(it.0, desire)))
+    }
+
     fn with(mut self, product: Item, total: u32) -> Self {
         match self.products.iter_mut().find(|(named, _)| *named == product) {
             Some((_, asked)) => *asked = total.max(*asked),

@@ -1,12 +1,25 @@
-//! Chooses what to research for the army: an upgrade, or the building that unlocks a better mode.
+//! Chooses what to research: an upgrade for the army, the building that unlocks a better mode, or wider borders.
 
-use fieldcraft_game::{ArmourRule, Change, Kind, Rules, Stat, Upgrade, Weapon};
+use fieldcraft_game::{ArmourRule, Change, Kind, Rules, Stat, Territory, Upgrade, Weapon};
 use fieldcraft_schedule::Item;
 
 use super::tech::Tech;
 use crate::pick::least;
 use crate::world::roles::worth;
 use crate::world::situation::Situation;
+
+/// The cheapest upgrade that widens our ground, if something that must stand on it is `refused` for want of a site.
+pub(super) fn wider_borders(situation: &Situation, tech: &Tech, refused: &[Item]) -> Option<Item> {
+    let rules = situation.own_rules;
+    let lacks_ground = |item: &Item| {
+        matches!(item, Item::Kind(id)
+            if rules.kind(*id).site.territory == Territory::Own && !situation.limits.forbidden_kinds.contains(id))
+    };
+    let widens = |change: &Change| change.stat == Stat::Territory && (change.times > 1.0 || change.add > 0.0);
+    let upgrades = rules.all_upgrades().filter(|(_, upgrade)| upgrade.changes.iter().any(widens));
+    let open = upgrades.map(|(id, _)| Item::Upgrade(id)).filter(|&item| tech.is_open(item));
+    least(open, |item| item.price(rules)).filter(|_| refused.iter().any(lacks_ground))
+}
 
 /// What adds most to the army for its cost, prerequisites included, with that ratio.
 pub(super) fn best(situation: &Situation, tech: &Tech) -> Option<(Item, f64)> {

@@ -100,6 +100,14 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// The largest part of a batch that an idle maker could begin now, if the whole cannot be.
+    pub fn part_at_hand(&self, situation: &Situation, batch: Making, board: &Blackboard) -> Option<Making> {
+        let mut parts = (1..=batch.count).rev().map(|count| Making { count, ..batch });
+        let part = parts.find(|&part| batch.count == 1 || self.covers(part, 0) && self.allows(part))?;
+        let has_maker = || self.best_maker(situation, &self.makers(batch), batch.near, board).is_some();
+        (part.count < batch.count && has_maker()).then_some(part)
+    }
+
     fn room_for(&self, Making { item, count, .. }: Making) -> u32 {
         let Item::Kind(kind) = item else { return 0 };
         self.rules.kind(kind).population.saturating_mul(count).saturating_mul(item.litter(self.rules))

@@ -1,5 +1,4 @@
-//! Chooses what to train: the one or two kinds that the forecast rates best for a budget, against what has been scouted,
-//! and siege if the enemy's buildings would hold those up.
+//! Chooses what to train: the one or two kinds that the forecast rates best for a budget, against what has been scouted.
 //!
 //! A kind that must wait for a tier is rated by the army that it would make later on. For now it gets only the part of
 //! the horizon that is left by then, beside one that need not wait.
@@ -123,11 +122,6 @@ impl Means<'_> {
             Some((kinds, force.odds(&enemy, situation) / doubt / self.helplessness(&force, &enemy)))
         };
         let Some(mut chosen) = best_of(&pairs, rate) else { return Vec::new() };
-        if let Some((siege, count)) = self.siege(&present, &chosen) {
-            let kept = 1.0 - situation.doctrine.economy.siege_share;
-            chosen.iter_mut().for_each(|it| it.1 *= kept);
-            chosen.push((siege, count));
-        }
         chosen.sort_by(|a, b| worth(rules.kind(b.0)).total_cmp(&worth(rules.kind(a.0))));
         chosen.into_iter().map(|(kind, count)| (kind, count as u32)).collect()
     }
@@ -299,9 +293,11 @@ impl Means<'_> {
             / worth(rules.kind(candidate.kind))
     }
 
-    /// The forecast is of one pitched fight, but a long weapon also chooses its fights.
+    /// The forecast is of one pitched fight, but a long weapon also chooses its fights. Beyond a span, it can only
+    /// go where its escort does.
     fn range_bonus(&self, candidate: &Candidate, longest: f64) -> f64 {
-        let (Situation { doctrine, rules, skills, .. }, share) = (self.situation, candidate.range / longest);
+        let Situation { doctrine, rules, skills, roles, .. } = self.situation;
+        let share = candidate.range.min(roles.span) / longest.min(roles.span);
         let weapon = rules.kind(candidate.kind).weapon.as_ref().filter(|_| skills.kites);
         let mobility = weapon.map_or(0.0, share_on_the_move);
         1.0 + share
@@ -334,29 +330,5 @@ impl Means<'_> {
             );
         }
         enemy
-    }
-
-    /// What to add if the army would be too slow to raze the toughest building that the enemy must keep, and how many.
-    fn siege(&self, present: &Force, chosen: &[(KindId, f64)]) -> Option<(KindId, f64)> {
-        let (situation, rules, settings) =
-            (self.situation, self.situation.own_rules, &self.situation.doctrine.economy);
-        let mut army = present.clone();
-        chosen.iter().for_each(|&(kind, count)| army.add(kind, count));
-        let razing = |kind: &Kind| f64::from(kind.hit_points) / army.damage_rate(rules, kind);
-        let known = situation
-            .enemies_where(|kind| situation.is_vital_building(kind))
-            .map(|seen| situation.kind(&seen.unit));
-        let toughest = least(known, |kind| -razing(kind)).filter(|_| !self.is_urgent)?;
-        let usual = army.damage_rate(rules, toughest) / army.worth(rules);
-        let yield_of = |it: &Candidate| {
-            rules.best_weapon(rules.kind(it.kind), None, toughest).map_or(0.0, |best| best.1)
-                / worth(rules.kind(it.kind))
-        };
-        let others = situation.roles.soldiers.iter().filter(|id| chosen.iter().all(|it| it.0 != **id));
-        let best = least(others.filter_map(|&id| self.candidate(id)), |it| -yield_of(it) * it.time_share)?;
-        let is_needed = razing(toughest) > f64::from(situation.ticks(settings.siege_beats))
-            && yield_of(&best) >= settings.siege_ratio * usual;
-        Some((best.kind, self.counts(&[(&best, settings.siege_share)], 1.0).filter(|_| is_needed)?[0]))
-            .filter(|it| it.1 * f64::from(rules.kind(it.0).population) <= self.room() * settings.siege_share)
     }
 }

@@ -28,6 +28,7 @@ mod planning;
 mod problem;
 mod prospecting;
 mod setbacks;
+mod siege_train;
 mod tech;
 mod timing;
 mod work;
@@ -75,6 +76,8 @@ pub(crate) struct Economy {
     muster: Option<Point>,
     /// What the desires asked when the present goal was set.
     wants: Wants,
+    /// The siege engines that have been asked for, and how many in all.
+    siege: Option<(Item, u32)>,
     method: Method,
     /// The search for the next plan, during which the old method goes on.
     planning: Option<(Box<Planning>, Cause)>,
@@ -167,6 +170,11 @@ impl Economy {
         self.setbacks.dead_end.as_deref()
     }
 
+    /// Whether most of the siege engines that the army needs are still to come.
+    pub fn owes_siege(&self, situation: &Situation) -> bool {
+        matches!(self.siege, Some((Item::Kind(kind), total)) if 2 * situation.count(kind) < total as usize)
+    }
+
     pub fn deposits_worked(&self) -> usize {
         self.books.income.mines.len()
     }
@@ -212,6 +220,7 @@ impl Economy {
             let goal =
                 self.given.clone().unwrap_or_else(|| self.books.goal(situation, &self.jobs, wants, desires));
             let tech = Tech::new(situation, &self.jobs, &self.books.barred);
+            self.siege = goal.asked_by(Desire::Attack).or(self.siege.filter(|it| tech.count(it.0) >= it.1));
             if situation.doctrine.planner && !goal.is_under_way(&tech) {
                 let problem = self.problem(situation, goal, Form::Counts).in_whole_batches();
                 self.planning = Some((

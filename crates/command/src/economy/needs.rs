@@ -10,7 +10,7 @@ use super::jobs::Jobs;
 use super::opening::arms_spending;
 use super::tech::Tech;
 use super::work::all_items;
-use super::{fortify, mix};
+use super::{fortify, mix, siege_train};
 use crate::desires::{Desire, Desires, Urge};
 use crate::judge::Force;
 use crate::world::roles::worth;
@@ -90,6 +90,9 @@ impl Books {
                     / situation.doctrine.economy.few_gatherer_units.max(1) as f64;
                 Urge::new(settings.growth_level * vacant.min(1.0) - danger, seats())
             }
+            Desire::Research if self.wider_borders.is_some() => {
+                Urge::new(1.0, "there is no room left to build")
+            }
             Desire::Research => match self.improvement {
                 Some((item, gain)) => Urge::new(
                     situation.doctrine.desires.even_research_level * gain * self.spare_ratio(situation, item),
@@ -166,11 +169,14 @@ impl Books {
         let bids: f64 = bidders.iter().chain([&army]).map(|&it| desires.bid(it)).sum();
         // The army bids again, for what the makers of its first choice cannot spend.
         let mut busy = Vec::new();
-        for desire in bidders.into_iter().chain([army; 2].into_iter().filter(|_| wants.guns)) {
+        let siege = (!wants.defend && situation.doctrine.desires.attack > 0.0).then_some(Desire::Attack);
+        for desire in bidders.into_iter().chain(siege.into_iter().chain([army; 2]).filter(|_| wants.guns)) {
             if !busy.is_empty() && left < situation.doctrine.economy.leftover_share * budget {
                 break;
             }
-            let is_outbid = wants.guns && desire != Desire::Butter && !desires.outbids(desire, army);
+            let is_outbid = wants.guns
+                && ![Desire::Butter, Desire::Attack].contains(&desire)
+                && !desires.outbids(desire, army);
             let allowance = if is_outbid { left * desires.bid(desire) / bids } else { f64::INFINITY };
             let requests = if desire == army {
                 let means = mix::Means {
@@ -232,7 +238,16 @@ impl Books {
         };
         match desire {
             Desire::Expand => self.field.iter().map(|(field, _)| (Item::Kind(field.depot), 1)).collect(),
-            Desire::Research => self.improvement.iter().map(|&(item, _)| (item, 1)).collect(),
+            Desire::Research => self
+                .wider_borders
+                .or(self.improvement.map(|it| it.0))
+                .map(|item| (item, 1))
+                .into_iter()
+                .collect(),
+            Desire::Attack => siege_train::choose(situation, &self.income, tech, budget)
+                .map(|(kind, count)| (Item::Kind(kind), count))
+                .into_iter()
+                .collect(),
             Desire::Fortify => fortify::works(situation, tech, self.tower)
                 .into_iter()
                 .map(|(kind, count)| (Item::Kind(kind), count))

@@ -220,7 +220,10 @@ fn soldiers_due(situation: &Situation, income: &Income, walk: f64, ready: f64) -
             .max(price / (settings.rush_income_share * income.total_rate(income.hands)).max(f64::EPSILON));
         first += if makers > 0 { 0.0 } else { settings.rush_wave_units * pace - f64::from(situation.tick) };
     }
-    let foreseen = settings.foreseen_units;
+    // Soldiers who work cost little to keep, so a fair share of the crew can be of them.
+    let has_reservists = rules.fog && kinds().any(|kind| situation.roles.is_reservist(kind));
+    let guards = if has_reservists { settings.guard_share * income.gatherers as f64 } else { 0.0 };
+    let foreseen = settings.foreseen_units.max(guards as u32);
     arrivals.extend((0..foreseen.min(MOST_FORESEEN)).map(|later| (first + f64::from(later) * pace).min(1e9)));
     arrivals.sort_by(f64::total_cmp);
     let matched = situation.soldiers().count();

@@ -63,6 +63,11 @@ impl Setbacks {
     ) {
         let Ended { job, setback } = ended;
         let label = job.work.label(situation.rules);
+        // Research may have widened our borders.
+        if setback.is_none() && matches!(job.work.item(), Some(Item::Upgrade(_))) {
+            self.unplaced.clear();
+            self.bad_sites.forget_areas();
+        }
         let (entry, state) = match setback {
             None => (board.decide(Decision::Finish, format!("Done: {label}"), ""), StepState::Done),
             Some(setback) => {

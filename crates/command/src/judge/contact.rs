@@ -23,6 +23,8 @@ pub(crate) struct Contact<'a> {
     pub closing: bool,
     /// The odds in the open of the members that are near enough to take part, with both sides' forts.
     pub odds: f64,
+    /// The same without his forts.
+    pub field_odds: f64,
 }
 
 /// One group that is near.
@@ -72,8 +74,11 @@ impl<'a> Contact<'a> {
         let reach = groups.iter().map(|group| group.reach).fold(squad.reach, f64::max);
         let within = (squad.centre.distance(foremost) + squad.extent).max(2.0 * reach);
         let ours = squad.members.iter().copied().filter(|unit| unit.position.distance(foremost) <= within);
-        let ours = Force::of(situation.rules, ours).with(&enemy.own_forts_covering(&[foremost]));
-        let theirs = combined(groups.iter().copied()).with(&enemy.forts_covering(&[foremost]));
+        let ours = Force::of(situation.rules, ours).with(&enemy.own_forts_covering(foremost));
+        let (theirs, forts) =
+            (combined(groups.iter().copied()), enemy.forts_covering(situation, foremost, &ours));
+        let field_odds = ours.odds(&theirs, situation);
+        let has_forts = forts.kinds().next().is_some();
         let coming: f64 =
             near.iter().map(|it| if it.closing { it.group.worth } else { -it.group.worth }).sum();
         Some(Self {
@@ -82,7 +87,8 @@ impl<'a> Contact<'a> {
             reach,
             firing: near.iter().any(|it| it.firing),
             closing: coming > 0.0,
-            odds: ours.odds(&theirs, situation),
+            odds: if has_forts { ours.odds(&theirs.with(&forts), situation) } else { field_odds },
+            field_odds,
             groups,
         })
     }

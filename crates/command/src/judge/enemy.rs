@@ -7,6 +7,7 @@ use fieldcraft_raster::Point;
 
 use super::force::Force;
 use super::squad::clusters;
+use super::{census, siege};
 use crate::pick::{centre_of, least, nearest};
 use crate::world::memory::Sighting;
 use crate::world::roles::{is_armed, reach_of};
@@ -32,6 +33,7 @@ pub(crate) struct Fort {
     /// From its centre.
     pub reach: f64,
     force: Force,
+    building: Unit,
 }
 
 #[derive(Clone, Debug)]
@@ -67,9 +69,10 @@ impl Enemy {
             (&situation.doctrine.forecast, |kind: &Kind| !kind.is_mobile() && is_armed(kind));
         let theirs =
             situation.enemies_where(is_fort).map(|seen| &seen.unit).filter(|it| !it.unfinished).map(|unit| {
-                let garrison = situation.kind(unit).garrison.as_ref();
                 let gunners =
-                    garrison.map_or(0.0, |it| settings.manned_share * f64::from(it.capacity) * it.firepower);
+                    situation.kind(unit).garrison.as_ref().map_or(0.0, |it| {
+                        siege::guests(situation, unit, settings.manned_share) * it.firepower
+                    });
                 Fort::new(situation, unit, 1.0 + gunners, 1.0)
             });
         let ours = situation.own_where(is_fort).map(|unit| {
@@ -82,18 +85,35 @@ impl Enemy {
             groups: groups.iter().filter_map(|members| EnemyGroup::of(situation, members)).collect(),
             forts: theirs.collect(),
             own_forts: ours.collect(),
-            unplaced: unplaced(situation),
+            unplaced: census::unplaced(situation),
             recruits: recruits(situation),
         }
     }
 
-    /// His forts that can fire on one of `points`.
-    pub fn forts_covering(&self, points: &[Point]) -> Force {
-        covering(&self.forts, points)
+    /// His forts that can fire on `point`, as `attackers` find them: one that is soon captured does not last long.
+    pub fn forts_covering(&self, situation: &Situation, point: Point, attackers: &Force) -> Force {
+        covering(&self.forts, point).fold(Force::default(), |force, fort| {
+            force.with(&fort.force.clone().frail(siege::endurance(situation, attackers, &fort.building)))
+        })
     }
 
-    pub fn own_forts_covering(&self, points: &[Point]) -> Force {
-        covering(&self.own_forts, points)
+    pub fn own_forts_covering(&self, point: Point) -> Force {
+        covering(&self.own_forts, point).fold(Force::default(), |force, fort| force.with(&fort.force))
+    }
+
+    /// The `odds` of `ours` with the help of our forts that cover `point`.
+    pub fn odds_under_forts(
+        &self,
+        situation: &Situation,
+        ours: Force,
+        point: Point,
+        odds: impl Fn(&Force) -> f64,
+    ) -> f64 {
+        let (alone, forts) = (odds(&ours), self.own_forts_covering(point));
+        if forts.kinds().next().is_none() {
+            return alone;
+        }
+        odds(&ours.with(&forts)).min(situation.doctrine.forecast.own_fort_ratio * alone)
     }
 
     /// All his soldiers, seen or not.
@@ -106,36 +126,13 @@ impl Fort {
     fn new(situation: &Situation, unit: &Unit, firepower: f64, share: f64) -> Self {
         let kind = situation.kind(unit);
         let reach = reach_of(kind, None) - kind.footprint.radius() + situation.roles.body;
-        Self { at: unit.position, reach, force: Force::of_fort(situation.rules, unit, firepower, share) }
+        let force = Force::of_fort(situation.rules, unit, firepower, share);
+        Self { at: unit.position, reach, force, building: unit.clone() }
     }
 }
 
-fn covering(forts: &[Fort], points: &[Point]) -> Force {
-    let near = forts.iter().filter(|fort| points.iter().any(|at| at.distance(fort.at) <= fort.reach));
-    near.fold(Force::default(), |force, fort| force.with(&fort.force))
-}
-
-/// Under fog he is taken to have raised a share of what we have, and less of it if we have lately seen his home.
-fn unplaced(situation: &Situation) -> Force {
-    let (rules, settings, losses) =
-        (situation.rules, &situation.doctrine.forecast, situation.experience.losses);
-    let moved_on = situation.memory.enemies().filter(|seen| seen.moved_on).map(|seen| &seen.unit);
-    let is_soldier = |unit: &&Unit| situation.roles.is_soldier(situation.kind(unit));
-    let mut force = Force::of(rules, moved_on.filter(is_soldier));
-    if rules.fog {
-        let known = Force::of(rules, situation.enemy_soldiers()).with(&force).packed();
-        let ours = Force::of(rules, situation.soldiers()).packed();
-        let staleness =
-            situation.staleness(situation.enemy_seat().and_then(|at| situation.memory.last_seen(at)));
-        let share = settings.scouted_army_share
-            + staleness * (settings.hidden_army_share - settings.scouted_army_share);
-        let hidden = share * (ours.worth(rules) + losses[0])
-            - settings.lasting_loss_share * losses[1]
-            - known.worth(rules);
-        let like = known.with(&ours.scaled(settings.mirror_share));
-        force.merge(&like, hidden.max(0.0) / like.worth(rules).max(1.0));
-    }
-    force
+fn covering(forts: &[Fort], point: Point) -> impl Iterator<Item = &Fort> {
+    forts.iter().filter(move |fort| point.distance(fort.at) <= fort.reach)
 }
 
 /// His known trainers, or under fog as many as ours if that is more, each make what we have most of.

@@ -34,11 +34,14 @@ impl Force {
     /// An armed building whose garrison multiplies its `firepower`. Only a `share` of its hit points counts.
     pub fn of_fort(rules: &Rules, fort: &Unit, firepower: f64, share: f64) -> Self {
         let mut force = Self::of(rules, [fort]);
-        force
-            .blocks
-            .iter_mut()
-            .for_each(|block| (block.count, block.firepower) = (block.count * share, firepower));
-        force
+        force.blocks.iter_mut().for_each(|block| block.firepower = firepower);
+        force.frail(share)
+    }
+
+    /// The same force, firing as hard, with a `share` of its hit points.
+    pub fn frail(mut self, share: f64) -> Self {
+        self.blocks.iter_mut().for_each(|block| block.count *= share);
+        self
     }
 
     /// Adds `count` fresh units.
@@ -88,6 +91,28 @@ impl Force {
         let rate =
             |block: &Block| rules.best_weapon(rules.kind(block.kind), block.mode, target).map(|it| it.1);
         self.blocks.iter().map(|block| block.heads * rate(block).unwrap_or(0.0)).sum()
+    }
+
+    /// What it does to `target` in a tick by `rate`, which gives each kind's work and whether it must stand beside the
+    /// target for that. Only so many find `places` there, and the best take them.
+    pub fn crowded_rate(
+        &self,
+        places: f64,
+        rate: impl Fn(KindId, Option<usize>) -> Option<(f64, bool)>,
+    ) -> f64 {
+        let mut rates: Vec<_> = self
+            .blocks
+            .iter()
+            .filter_map(|block| Some((rate(block.kind, block.mode)?, block.heads)))
+            .collect();
+        rates.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
+        let mut left = places;
+        let work = |((rate, is_beside), heads): ((f64, bool), f64)| {
+            let heads = if is_beside { heads.min(left) } else { heads };
+            left -= if is_beside { heads } else { 0.0 };
+            rate * heads
+        };
+        rates.into_iter().map(work).sum()
     }
 
     pub fn worth(&self, rules: &Rules) -> f64 {

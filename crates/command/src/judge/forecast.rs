@@ -30,7 +30,7 @@ pub(super) struct Block {
     pub count: f64,
     /// How many there are, wounded or not.
     pub heads: f64,
-    /// What its damage is multiplied by.
+    /// What its rate of fire is multiplied by.
     pub firepower: f64,
 }
 
@@ -119,13 +119,13 @@ impl Forecast<'_> {
             let shot = |other: &Block| {
                 let target = self.rules[1 - side].kind(other.kind);
                 let (weapon, _) = rules.best_weapon(kind, mode, target)?;
-                let hit = block.firepower * rules.damage(weapon, weapon.mean_roll(), target);
+                let hit = rules.damage(weapon, weapon.mean_roll(), target);
                 let shots = (f64::from(target.hit_points.max(1)) / hit).ceil() / (1.0 - weapon.miss_chance);
                 let splash_width = weapon.splash / target.footprint.radius().max(SLIVER);
                 Some(Shot {
                     range: weapon.range,
                     min_range: weapon.min_range,
-                    kills: 1.0 / (shots * f64::from(weapon.cooldown.max(1))),
+                    kills: block.firepower / (shots * f64::from(weapon.cooldown.max(1))),
                     spread: 1.0 + self.settings.splash_fill_share * splash_width * splash_width,
                     mobility: if kind.speed_in(mode) > 0.0 { share_on_the_move(weapon) } else { 0.0 },
                 })

@@ -6,6 +6,7 @@ use fieldcraft_raster::Point;
 
 use super::force::Force;
 use super::forecast::OPEN_GROUND;
+use super::{census, siege};
 use crate::pick::centre_of;
 use crate::world::experience::Experience;
 use crate::world::roles::worth;
@@ -32,7 +33,12 @@ pub(crate) fn take_in(situation: &Situation) -> Experience {
         losses: [0, 1].map(|side| old.losses[side] + harm[side].dead),
         soldiers: [&ours, &theirs]
             .map(|side| side.iter().map(|it| (it.id, it.kind, it.hit_points)).collect()),
+        guests: old.guests.clone(),
+        census: old.census,
+        ..Experience::default()
     };
+    census::take(situation, &mut new);
+    siege::sound_garrisons(situation, &mut new);
     let Some(scene) = centre_of(harm.iter().flat_map(|it| &it.wounded).copied()) else { return new };
     let settings = &situation.doctrine.forecast;
     let is_there = |unit: &&Unit| unit.position.distance(scene) <= situation.spans(settings.fight_spans);

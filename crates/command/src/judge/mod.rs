@@ -2,6 +2,7 @@
 //!
 //! Nothing here gives an order or keeps a state. What fights have taught is kept by the world.
 
+mod census;
 mod contact;
 mod enemy;
 mod force;
@@ -9,6 +10,7 @@ mod forecast;
 pub(crate) mod learning;
 mod opposition;
 mod race;
+mod siege;
 mod squad;
 pub(crate) mod targets;
 mod threats;
@@ -20,6 +22,7 @@ pub(crate) use self::force::Force;
 pub(crate) use self::forecast::share_on_the_move;
 pub(crate) use self::opposition::{Errand, Opposition, funnel_between, odds_at};
 pub(crate) use self::race::would_lose_race;
+pub(crate) use self::siege::{places_round, should_capture};
 pub(crate) use self::squad::{Squad, clusters};
 pub(crate) use self::threats::Threat;
 pub(crate) use self::verdict::{Term, Verdict};

@@ -38,7 +38,7 @@ impl<'a> Opposition<'a> {
         let funnels = strongest.into_iter().flat_map(|group| funnels_held(situation, group, from));
         let passed = funnels.filter(|gate| ways::passes(route, gate, roles.body));
         let width = passed.map(|gate| gate.frontage).reduce(f64::min);
-        let forts = enemy.forts_covering(&route[route.len() - 1..]);
+        let forts = enemy.forts_covering(situation, route[route.len() - 1], force);
         let odds = force.odds_through(&combined(met).with(&forts), situation, width.unwrap_or(OPEN_GROUND));
         Self { odds, strongest, at_funnel: width.is_some() }
     }
@@ -54,9 +54,11 @@ pub(crate) fn odds_at(
 ) -> f64 {
     let (survey, settings) = (situation.survey, &situation.doctrine.attack);
     let (walk, span) = (survey.distance(from, to), situation.roles.span);
-    let mut defenders = enemy.forts_covering(&[to]);
+    let mut defenders = enemy.forts_covering(situation, to, force);
     let is_abroad = to.distance(situation.home) > settings.abroad_spans * span;
     let at_large = match errand {
+        // Whoever would defend a place has shown himself by the time that we stand in it.
+        Errand::Raze if walk <= settings.present_spans * span => situation.doctrine.defence.vanguard_share,
         Errand::Raze => 1.0,
         Errand::Fight if is_abroad => 1.0,
         _ if situation.can_grow() && walk > span => situation.doctrine.defence.vanguard_share,

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::enemy::{Enemy, EnemyGroup};
 use super::opposition::{Errand, odds_at};
 use super::race::would_lose_race;
+use super::siege;
 use super::squad::Squad;
 use crate::pick::least;
+use crate::world::roles::is_armed;
 use crate::world::situation::Situation;
 
 /// How many of the nearest buildings are weighed, and how many of the nearest groups.
@@ -50,8 +52,8 @@ pub(crate) fn choose(
         found
     };
     let prize = |unit: &Unit| {
+        let razing = squad.speed * siege::ticks_to_take(situation, &force, unit);
         let kind = situation.kind(unit);
-        let razing = squad.speed * f64::from(unit.hit_points) / force.damage_rate(rules, kind);
         let value = if situation.is_vital_building(kind) || kind.is_mobile() {
             1.0
         } else {
@@ -60,8 +62,19 @@ pub(crate) fn choose(
         let remoteness = (unit.position.distance(squad.centre) + settings.razing_share * razing) / value;
         Candidate { id: unit.id, at: unit.position, errand: Errand::Raze, remoteness }
     };
+    let mut anchors = situation.enemies_where(Kind::is_anchor).map(|seen| prize(&seen.unit));
+    let has_anchor = anchors.any(|it| is_allowed(&it) && it.remoteness.is_finite());
     let known = |fits: fn(&Kind) -> bool| {
-        handiest(&mut situation.enemies_where(fits).map(|seen| prize(&seen.unit)), MOST_BUILDINGS)
+        let found = situation.enemies_where(fits).map(|seen| (&seen.unit, prize(&seen.unit)));
+        // What will fall with his anchor is left alone, but for a fort that is soon silenced, unless no anchor can be got at.
+        let mut worthwhile = found
+            .filter(|(unit, it)| {
+                !(has_anchor && situation.kind(unit).decays())
+                    || is_armed(situation.kind(unit))
+                        && it.remoteness <= squad.speed * f64::from(situation.ticks(settings.diversion_beats))
+            })
+            .map(|it| it.1);
+        handiest(&mut worthwhile, MOST_BUILDINGS)
     };
     let roaming: Vec<&EnemyGroup> =
         enemy.groups.iter().filter(|group| group.has_soldiers && group.seen == situation.tick).collect();

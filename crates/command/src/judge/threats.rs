@@ -1,6 +1,6 @@
 //! The enemy's groups that are at our buildings, or soon could be.
 
-use fieldcraft_game::{Kind, Unit};
+use fieldcraft_game::{Action, Kind, Unit};
 
 use super::enemy::{Enemy, EnemyGroup, is_on_their_ground};
 use super::race::razing_time;
@@ -19,14 +19,15 @@ pub(crate) struct Threat<'a> {
 impl<'a> Threat<'a> {
     pub fn all(situation: &Situation<'a>, enemy: &'a Enemy) -> Vec<Self> {
         let (settings, body) = (&situation.doctrine.defence, situation.roles.body);
-        let buildings: Vec<&Unit> = situation.own_where(Kind::is_building).collect();
+        let buildings: Vec<&Unit> =
+            situation.own_where(Kind::is_building).filter(|it| !situation.is_forfeit(it)).collect();
         let alarm = f64::from(situation.ticks(situation.doctrine.army.alarm_beats));
         let threat = |group: &'a EnemyGroup| {
             let building = nearest(group.centre, buildings.iter().copied(), |building| building.position)?;
             let (at, raider) = (building.position, group.nearest_to(building.position));
             let reach = group.reach + situation.kind(building).footprint.radius();
             let is_struck = |unit: &Unit| {
-                unit.amount > 0
+                is_at_work(situation, unit)
                     && group.distance_from(unit.position) <= group.reach + situation.roles.span / 2.0
             };
             let is_striking = raider.distance(at) <= reach
@@ -90,4 +91,10 @@ impl<'a> Threat<'a> {
         (walk + situation.spans(situation.doctrine.attack.fight_spans)) / reserve.speed
             < razing_time(situation, (&other.force, other.speed), other.centre, rest)
     }
+}
+
+/// A soldier may have marched off to war with his last load still in his hands.
+fn is_at_work(situation: &Situation, unit: &Unit) -> bool {
+    let is_gathering = unit.activity.as_ref().is_some_and(|it| matches!(it.action, Action::Gather { .. }));
+    unit.amount > 0 && (is_gathering || situation.roles.is_worker(situation.kind(unit)))
 }

@@ -15,6 +15,8 @@ pub(crate) enum Term {
     LostWork,
     /// The army has stopped growing.
     Impatience,
+    /// Siege engines are coming.
+    Siege,
     /// The game is nearly over.
     Deadline,
     /// Something of ours is being destroyed.
@@ -31,6 +33,7 @@ impl Term {
             Self::Irreplaceable => "losses that cannot be made good",
             Self::LostWork => "lost work",
             Self::Impatience => "an army that no longer grows",
+            Self::Siege => "the siege engines that are coming",
             Self::Deadline => "the time limit",
             Self::Stake => "what is at stake",
             Self::Cornered => "there being no way out",

@@ -1,11 +1,12 @@
 //! Sends a squad in: soldiers at the enemy, siege at his buildings, and healers and the unarmed behind them.
 
-use fieldcraft_game::{Kind, Stance, Task, Territory, Unit};
+use fieldcraft_game::{Kind, Stance, Task, Unit, UnitId};
 use fieldcraft_raster::Point;
 
 use crate::blackboard::Blackboard;
-use crate::judge::{Contact, Squad};
-use crate::pick::{least, nearest};
+use crate::judge::{Contact, Squad, places_round, should_capture};
+use crate::pick::{least, nearest, sorted_by_distance};
+use crate::world::roles::{is_armed, worth};
 use crate::world::situation::Situation;
 
 /// Sends each soldier at the enemy nearest to it. Those who can hurt only buildings go on to the `target`.
@@ -33,10 +34,11 @@ pub(super) fn charge(
     }
 }
 
-/// Has a squad that nobody stands against destroy or take `target`. Soldiers deal first with whoever is beside them.
+/// Has a squad that nobody stands against destroy or take `target`. Whoever is beside it draws off only as many as
+/// will rout him.
 pub(super) fn storm(situation: &Situation, squad: &Squad, target: &Unit, board: &mut Blackboard) {
-    let (prize, span) = (situation.kind(target), situation.roles.span);
-    let captures = is_quicker_to_capture(situation, squad, target);
+    let span = situation.roles.span;
+    let (captors, engine) = (captors(situation, squad, target), foremost_engine(situation, squad, target));
     let in_sight = situation
         .enemies_where(Kind::is_mobile)
         .filter(|seen| seen.tick == situation.tick)
@@ -44,16 +46,27 @@ pub(super) fn storm(situation: &Situation, squad: &Squad, target: &Unit, board: 
     let is_about =
         |unit: &&Unit| unit.position.distance(squad.centre) <= squad.extent + span && unit.id != target.id;
     let others: Vec<&Unit> = in_sight.filter(is_about).take(MOST_BYSTANDERS).collect();
+    // For each of those, the worth of the soldiers that he has yet to draw.
+    let rout = situation.doctrine.army.rout_odds;
+    let mut wanted: Vec<f64> = others.iter().map(|it| rout * worth(situation.kind(it))).collect();
+    let notice = situation.spans(situation.doctrine.attack.bystander_spans);
     for unit in &squad.members {
         let kind = situation.kind(unit);
-        let notice = situation.spans(situation.doctrine.attack.bystander_spans);
-        let hittable = others
-            .iter()
-            .filter(|it| it.position.distance(unit.position) <= notice && can_hurt(situation, kind, it));
-        if let Some(other) = nearest(unit.position, hittable, |it| it.position) {
-            board.roster.send(unit.id, vec![other.position], Stance::Engage, span / 2.0);
-        } else if captures && kind.can_capture(prize) {
+        let hittable = (0..others.len()).filter(|&index| {
+            wanted[index] > 0.0
+                && others[index].position.distance(unit.position) <= notice
+                && can_hurt(situation, kind, others[index])
+        });
+        if let Some(index) = nearest(unit.position, hittable, |&index| others[index].position) {
+            wanted[index] -= worth(kind);
+            board.roster.send(unit.id, vec![others[index].position], Stance::Engage, span / 2.0);
+        } else if captors.contains(&unit.id) {
             board.roster.order(unit.id, Task::Capture { target: target.id });
+        } else if let Some(engine) = engine.filter(|it| !is_on_a_par(situation, unit, it, target)) {
+            let post = engine.position.towards(target.position, -notice / 2.0);
+            if board.roster.task(unit.id).is_some() || unit.position.distance(post) > notice {
+                board.roster.send(unit.id, vec![post], Stance::Engage, notice);
+            }
         } else if can_hurt(situation, kind, target) {
             board.roster.order(unit.id, Task::Attack { target: target.id });
         } else {
@@ -62,32 +75,50 @@ pub(super) fn storm(situation: &Situation, squad: &Squad, target: &Unit, board: 
     }
 }
 
+/// Those who are to capture `target`, if that is the quicker means. As many go as can get at it, and they are those who
+/// would harm it least, since the harm that the others do hastens the capture.
+fn captors(situation: &Situation, squad: &Squad, target: &Unit) -> Vec<UnitId> {
+    if !should_capture(situation, &squad.force(situation), target) {
+        return Vec::new();
+    }
+    let able =
+        squad.members.iter().copied().filter(|it| situation.kind(it).can_capture(situation.kind(target)));
+    let mut able = sorted_by_distance(able.collect(), target.position);
+    let harm = |unit: &Unit| {
+        if situation.roles.is_ranged(situation.kind(unit)) { harm(situation, unit, target) } else { 0.0 }
+    };
+    let is_near = |unit: &Unit| unit.position.distance(target.position) <= squad.reach + squad.extent;
+    able.sort_by(|a, b| is_near(b).cmp(&is_near(a)).then(harm(a).total_cmp(&harm(b))));
+    let places = situation.doctrine.attack.captor_ratio * places_round(situation, target);
+    able.iter().take(places.ceil() as usize).map(|unit| unit.id).collect()
+}
+
+/// The siege engine nearest to an armed `target`, if engines would do most of the harm. The rest then keep behind it,
+/// so as neither to stand under fire before it comes nor to be in its way.
+fn foremost_engine<'a>(situation: &Situation, squad: &Squad<'a>, target: &Unit) -> Option<&'a Unit> {
+    let harm = |unit: &&Unit| harm(situation, unit, target);
+    let best = least(squad.present(), |it| -harm(it)).filter(|_| is_armed(situation.kind(target)))?;
+    let engines = || squad.present().filter(|it| is_on_a_par(situation, it, best, target));
+    let [theirs, all] =
+        [engines().map(|it| harm(&it)).sum::<f64>(), squad.present().map(|it| harm(&it)).sum()];
+    nearest(target.position, engines(), |it| it.position).filter(|_| 2.0 * theirs >= all)
+}
+
+/// Whether `unit` does enough harm to `target` to count beside `engine`.
+fn is_on_a_par(situation: &Situation, unit: &Unit, engine: &Unit, target: &Unit) -> bool {
+    harm(situation, unit, target) >= situation.doctrine.attack.escort_share * harm(situation, engine, target)
+}
+
+fn harm(situation: &Situation, unit: &Unit, target: &Unit) -> f64 {
+    let rules = situation.own_rules;
+    rules.best_weapon(rules.kind(unit.kind), unit.mode, situation.kind(target)).map_or(0.0, |it| it.1)
+}
+
 /// The most enemies about a target that are looked at.
 const MOST_BYSTANDERS: usize = 48;
 
 fn can_hurt(situation: &Situation, kind: &Kind, target: &Unit) -> bool {
     situation.rules.best_weapon(kind, None, situation.kind(target)).is_some()
-}
-
-fn is_quicker_to_capture(situation: &Situation, squad: &Squad, target: &Unit) -> bool {
-    let (prize, rules) = (situation.kind(target), situation.own_rules);
-    // What must stand on its owner's ground goes back to him.
-    let stays_ours = prize.site.territory != Territory::Own || prize.territory > 0.0;
-    let Some(points) = prize.capture_points.as_ref().filter(|_| stays_ours && !target.unfinished) else {
-        return false;
-    };
-    let kinds = squad.members.iter().map(|unit| rules.kind(unit.kind)).filter(|kind| kind.can_capture(prize));
-    let health = f64::from(target.hit_points) / f64::from(prize.hit_points.max(1));
-    let guests = prize
-        .garrison
-        .as_ref()
-        .map_or(0.0, |it| situation.doctrine.forecast.manned_share * f64::from(it.capacity));
-    let rate = kinds.filter_map(|kind| kind.capturing.as_ref()).map(|it| it.rate).sum::<f64>()
-        * points.haste(health)
-        - points.regeneration
-        - guests * points.garrison_regeneration;
-    points.points * (1.0 - target.captured) * squad.force(situation).damage_rate(rules, prize)
-        < rate * f64::from(target.hit_points)
 }
 
 /// Keeps `unit` behind the squad, as seen from the `front`. A healer tends whoever is worst hurt, if the engine will not.

@@ -33,6 +33,8 @@ pub(crate) struct Offensive {
     peak_worth: f64,
     /// When that last rose or, for an army that cannot grow, when the enemy last came to it.
     stirred: Tick,
+    /// Whether siege engines are on their way from the economy.
+    pub awaits_siege: bool,
     /// When the last attack ended.
     pub ended: Option<Tick>,
 }
@@ -95,14 +97,12 @@ impl Offensive {
             format!("{units} could search for the enemy")
         };
         // Fog may hide more than is thought, so size must make up for what the odds leave out.
-        let room = situation
-            .rules
-            .population_cap
-            .map_or(f64::MAX, |cap| situation.doctrine.attack.blind_cap_share * f64::from(cap));
+        let cap = situation.rules.population_cap.map(f64::from);
+        let fewest = f64::from(doctrine.army.blind_attack_units)
+            .min(cap.map_or(f64::MAX, |cap| doctrine.attack.blind_cap_share * cap))
+            .max(cap.map_or(1.0, |cap| doctrine.attack.working_cap_share * cap * working));
         let size = match (situation.rules.fog && !is_stalled, situation.can_grow()) {
-            (true, true) => {
-                fighters as f64 / f64::from(situation.doctrine.army.blind_attack_units).min(room).max(1.0)
-            }
+            (true, true) => fighters as f64 / fewest.max(1.0),
             (true, false) if self.odds.is_none() => 0.0,
             _ => f64::MAX,
         };
@@ -133,6 +133,11 @@ impl Offensive {
                 Term::Impatience,
                 is_impatient,
                 settings.stalemate_odds / settings.attack_odds.max(f64::EPSILON),
+            )
+            .with(
+                Term::Siege,
+                self.awaits_siege && !is_stalled && self.attack.is_none(),
+                attack.siege_wait_ratio,
             )
             .with(Term::Deadline, is_late, 0.0)
     }
@@ -223,7 +228,7 @@ impl Attack {
         (self.axes, self.target) = (None, None);
     }
 
-    /// Gives it a new target once the old one is gone, and says whether it has anyone left who can fight.
+    /// Gives it a new target once the old one is gone, and says whether it goes on.
     fn command(&mut self, situation: &Situation, enemy: &Enemy, needed: f64, board: &mut Blackboard) -> bool {
         match self.axes.as_mut().map(|axes| axes.command(situation, enemy, board)) {
             Some(true) => return true,
@@ -241,6 +246,13 @@ impl Attack {
         };
         if !self.target.as_ref().is_some_and(stands) {
             match targets::choose(situation, &squad, enemy, needed, &self.shunned) {
+                Some(target) if is_rash(situation, &squad, &target, needed) => {
+                    let why = format!("the best target is far off, at odds of only {:.1} to 1", target.odds);
+                    let what = format!("Calls off the attack of {}", self.mission.owner);
+                    board.decide(Decision::Withdraw, what, why).about(squad.ids());
+                    board.roster.transfer(self.mission.owner, Owner::Reserve);
+                    return false;
+                }
                 Some(target) => self.turn_to(situation, &squad, target, enemy, board),
                 None => self.search(situation, &squad, board),
             }
@@ -338,6 +350,14 @@ impl Attack {
             .at(at)
             .with(Detail::Route(self.mission.route().to_vec()));
     }
+}
+
+/// Whether `squad` is still at home, having beaten those who came there, and had better grow before it goes for `target`.
+fn is_rash(situation: &Situation, squad: &Squad, target: &Target, needed: f64) -> bool {
+    situation.rules.fog
+        && situation.can_grow()
+        && target.odds < situation.doctrine.attack.hysteresis_share * needed
+        && squad.centre.distance(situation.home) < squad.centre.distance(target.at)
 }
 
 /// Whether the population is so near its cap that waiting would buy nothing.

@@ -95,7 +95,7 @@ pub(super) fn militia(situation: &Situation, enemy: &Enemy, threats: &[Threat], 
     };
     let serving =
         situation.own_where(is_fighter).filter(is_serving).filter(|it| is_at_hand(situation, it, threat));
-    let ours = Force::of(situation.rules, serving).with(&enemy.own_forts_covering(&[at]));
+    let ours = Force::of(situation.rules, serving).with(&enemy.own_forts_covering(at));
     let mut spare = volunteers(situation, threat, board);
     spare.retain(|unit| board.roster.owner(unit.id) != Some(Owner::Militia));
     let spare = sorted_by_distance(spare, at);

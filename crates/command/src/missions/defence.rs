@@ -72,8 +72,7 @@ impl Defence {
             let owners = self.pickets.iter().map(|picket| picket.owner).chain([Owner::Reserve]);
             let soldiers =
                 owners.flat_map(|it| board.units(it, situation)).chain(call_up::at_work(situation, board));
-            let mut ours =
-                Force::of(situation.rules, soldiers).with(&enemy.own_forts_covering(&[worst.group.centre]));
+            let mut ours = Force::of(situation.rules, soldiers);
             let workers = call_up::volunteers(situation, worst, board).into_iter();
             let workers = Force::of(
                 situation.rules,
@@ -82,7 +81,9 @@ impl Defence {
             let is_fair = threats.iter().all(|threat| !threat.group.has_soldiers);
             ours.merge(&workers, if is_fair { 1.0 } else { situation.doctrine.defence.worker_share });
             let theirs = combined(threats.iter().map(|threat| threat.group));
-            (ours.odds(&theirs, situation), threats.iter().map(|threat| threat.group.units).sum())
+            let odds = enemy
+                .odds_under_forts(situation, ours, worst.group.centre, |ours| ours.odds(&theirs, situation));
+            (odds, threats.iter().map(|threat| threat.group.units).sum())
         });
     }
 
@@ -225,8 +226,10 @@ impl Defence {
         let helpers =
             board.units(Owner::Militia, situation).filter(|it| call_up::is_at_hand(situation, it, threat));
         let ours = reserve.force(situation).packed().scaled(reserve.share_at_hand());
-        let ours = ours.with(&Force::of(situation.rules, helpers)).with(&enemy.own_forts_covering(&[at]));
-        let odds = odds_at(situation, &ours, (reserve.centre, at), Errand::Defend, enemy);
+        let ours = ours.with(&Force::of(situation.rules, helpers));
+        let odds = enemy.odds_under_forts(situation, ours, at, |ours| {
+            odds_at(situation, ours, (reserve.centre, at), Errand::Defend, enemy)
+        });
         let is_mortal = threat.is_mortal(situation);
         let is_vital = is_mortal
             || threat.stake(situation, Some(reserve)) > settings.vital_share

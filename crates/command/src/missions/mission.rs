@@ -3,7 +3,7 @@
 //! A commander gives it a route, a post, or a route with a post at its end. On a march it forms a line out of range of
 //! whatever stands in its way, and goes in all at once. At a post it waits in line for the enemy to come.
 
-use fieldcraft_game::{Stance, Tick, UnitId};
+use fieldcraft_game::{Kind, Stance, Tick, UnitId};
 use fieldcraft_raster::Point;
 use serde::{Deserialize, Serialize};
 
@@ -191,7 +191,16 @@ impl Mission {
             assault::storm(situation, squad, target, board);
             return Phase::Fight;
         }
-        let stance = if self.manner == Manner::Pressing { Stance::Press } else { Stance::Engage };
+        let is_near = |at: Point| at.distance(squad.centre) <= squad.extent + squad.reach;
+        let passes = |fits: fn(&Kind) -> bool| {
+            situation
+                .enemies_where(fits)
+                .any(|seen| seen.tick == situation.tick && is_near(seen.unit.position))
+        };
+        // Soldiers on the look-out for a fight would stop at every house, though the houses fall with the target.
+        let is_in_town = self.target.is_some() && passes(Kind::decays) && !passes(Kind::is_mobile);
+        let stance =
+            if self.manner == Manner::Pressing || is_in_town { Stance::Press } else { Stance::Engage };
         self.march.iter_mut().for_each(|march| {
             march.advance(situation, squad, stance, self.manner == Manner::Deliberate, board)
         });
@@ -264,5 +273,5 @@ impl Mission {
 /// Whether the enemy is too weak to change what the squad is doing.
 fn is_trifling(situation: &Situation, contact: &Contact) -> bool {
     let rout = situation.doctrine.army.rout_odds;
-    contact.odds >= if contact.firing && contact.has_soldiers() { 2.0 * rout } else { rout }
+    contact.field_odds >= if contact.firing && contact.has_soldiers() { 2.0 * rout } else { rout }
 }

@@ -141,7 +141,8 @@ impl Army {
 /// Puts every unit that has no owner and nothing else to do into the reserve.
 fn enlist(situation: &Situation, board: &mut Blackboard) {
     let serves = |kind: &Kind| {
-        kind.is_mobile() && kind.deposit.is_none() && (kind.gathering.is_none() || kind.weapon.is_some())
+        let has_other_work = kind.gathering.is_some() || kind.depot;
+        kind.is_mobile() && kind.deposit.is_none() && (!has_other_work || kind.weapon.is_some())
     };
     for unit in situation.own_where(serves).filter(|unit| !unit.absent) {
         if board.roster.owner(unit.id).is_none() {

@@ -131,7 +131,7 @@ impl<'a> Choice<'a> {
 /// The buildings that make units, or else all, the most exposed first.
 fn assets<'a>(situation: &Situation<'a>, menaces: &[Point]) -> Vec<Asset<'a>> {
     let makes = |unit: &&Unit| situation.roles.is_maker[unit.kind.0];
-    let all = || situation.own_where(Kind::is_building);
+    let all = || situation.own_where(Kind::is_building).filter(|it| !situation.is_forfeit(it));
     let buildings: Vec<&Unit> =
         if all().any(|it| makes(&it)) { all().filter(makes).collect() } else { all().collect() };
     let asset = |&building: &&'a Unit| {

@@ -24,6 +24,10 @@ impl BadSites {
         self.areas.push((kind, near, situation.tick));
     }
 
+    pub fn forget_areas(&mut self) {
+        self.areas.clear();
+    }
+
     pub fn forget_old(&mut self, situation: &Situation) {
         self.sites.retain(|&(_, then)| !situation.has_passed(situation.doctrine.building.shun_beats, then));
         self.areas.retain(|&(.., then)| !situation.has_passed(situation.doctrine.building.shun_beats, then));

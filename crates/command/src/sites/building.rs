@@ -58,9 +58,17 @@ pub(crate) fn site_for(
     let reach = SEARCH_WIDTHS * (covered(building.footprint, near).width + search.belt);
     let is_for_a_patch = building.depot && near != situation.home;
     let reaches = [reach, 2 * reach, 4 * reach].into_iter().take(if is_for_a_patch { 1 } else { 3 });
-    reaches
-        .map(|reach| Rect::of_cell(near.cell()).grown(reach).intersection(search.land.bounds()))
-        .find_map(|window| search.within(window))
+    let mut windows =
+        reaches.map(|reach| Rect::of_cell(near.cell()).grown(reach).intersection(search.land.bounds()));
+    let worst = match () {
+        () if building.walkable || building.depot => Use::Lane,
+        () if building.deposit.is_some() => Use::Yard,
+        () => Use::Free,
+    };
+    // Where own ground has run out, a longer walk for gatherers is the lesser evil.
+    let is_desperate = worst < Use::Lane && building.site.territory == Territory::Own;
+    (windows.clone().find_map(|window| search.within(window, worst)))
+        .or_else(|| search.within(windows.next_back().filter(|_| is_desperate)?, Use::Lane))
 }
 
 struct Search<'a> {
@@ -118,8 +126,7 @@ impl<'a> Search<'a> {
         let is_held = |cell| {
             situation.survey.territory().get(cell).is_some_and(|&it| wanted.allows(situation.player, it))
         };
-        (wanted == Territory::Anywhere
-            || corners(covered(self.building.footprint, at)).into_iter().all(is_held))
+        (wanted == Territory::Anywhere || corners(Rect::of_cell(at.cell()).grown(1)).into_iter().all(is_held))
             && !self.bad_sites.any_within(at, self.building.footprint.radius())
             && situation
                 .limits
@@ -128,6 +135,18 @@ impl<'a> Search<'a> {
                 .all(|&(centre, radius)| centre.distance(at) > radius + self.building.footprint.radius())
             && situation.survey.joins(self.near, at)
             && situation.rules.suits_neighbours(self.kind, at, situation.player, self.neighbours.iter())
+    }
+
+    /// The longest walk from a patch at which another drop-off point is worth having.
+    fn longest_haul(&self) -> f64 {
+        let Self { situation, building, near, .. } = *self;
+        if !building.depot || near == situation.home || situation.roles.is_maker[self.kind.0] {
+            return f64::INFINITY;
+        }
+        let standing = situation.own.iter().map(|unit| (unit.kind, unit.position));
+        let alike = standing.chain(self.plots.iter().copied()).filter(|it| it.0 == self.kind);
+        let walk = alike.map(|(_, at)| situation.survey.distance(at, near)).fold(f64::INFINITY, f64::min);
+        situation.doctrine.building.haul_share * walk
     }
 
     /// The nearest free one of what it must stand on.
@@ -178,13 +197,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn within(&self, window: Rect) -> Option<Point> {
+    /// The best site in `window` on land whose use is no more than `worst`.
+    fn within(&self, window: Rect, worst: Use) -> Option<Point> {
         let (situation, building, land) = (self.situation, self.building, &self.land);
-        let worst = match () {
-            () if building.walkable || building.depot => Use::Lane,
-            () if building.deposit.is_some() => Use::Yard,
-            () => Use::Free,
-        };
         let remoteness = self.remoteness();
         let ranked = |fits: &dyn Fn(Cell) -> bool| {
             let mut sites: Vec<(f64, Cell)> = window
@@ -199,11 +214,17 @@ impl<'a> Search<'a> {
         let plot = |cell| covered(building.footprint, self.centre(cell));
         let sites: Vec<Cell> =
             ranked(&|cell| is_clear(cell) && corners(plot(cell)).into_iter().all(is_clear)).collect();
+        let haul = self.longest_haul();
+        let is_handy = |at: Point| {
+            haul.is_infinite()
+                || at.distance(self.near) <= haul && situation.survey.distance(at, self.near) <= haul
+        };
         let first_good = |neighbours| {
             sites.iter().copied().find(|&cell| {
                 plot(cell).cells().all(is_clear)
                     && (building.walkable || leaves_way_round(land, plot(cell), self.belt, neighbours))
                     && self.is_allowed(self.centre(cell))
+                    && is_handy(self.centre(cell))
             })
         };
         let squeezed_in = || {
@@ -222,7 +243,10 @@ impl<'a> Search<'a> {
                 .iter()
                 .any(|&it| situation.rules.kind(it).made_by.contains(&self.kind));
         let choices = [Neighbours::Spur, Neighbours::Walls, Neighbours::Any];
-        let roomy = choices.into_iter().skip(usize::from(!makes_wide_units)).find_map(first_good);
+        // Own ground runs out, so what nobody need walk round stands wall to wall.
+        let is_packed = building.site.territory == Territory::Own && building.housing > 0 && !building.depot;
+        let fussiness = if is_packed { 1 } else { 2 + usize::from(makes_wide_units) };
+        let roomy = choices.into_iter().skip(choices.len() - fussiness).find_map(first_good);
         let enemy =
             situation.enemy_home().filter(|_| !building.depot && !is_tower(building)).unwrap_or(self.near);
         let is_sheltered =

@@ -107,7 +107,9 @@ impl AttackWatch {
     fn mend(&mut self, scene: &Scene, attack: &mut Attack, board: &mut Blackboard) -> Option<String> {
         let (Scene { situation, enemy, squad, .. }, doctrine) = (scene, scene.situation.doctrine);
         let contact = Contact::of(situation, squad, enemy);
-        let least_odds = doctrine.attack.hysteresis_share * attack.accepted_odds.min(scene.needed);
+        // An assault that has begun has paid for the way in, and goes on while it is about even.
+        let enough = if attack.mission.phase == Phase::Fight { scene.needed.min(1.0) } else { scene.needed };
+        let least_odds = doctrine.attack.hysteresis_share * attack.accepted_odds.min(enough);
         if let Some(contact) = contact.as_ref().filter(|it| it.firing && it.has_soldiers()) {
             let verdict = Verdict::new(contact.odds, doctrine.army.withdraw_odds)
                 .with(Term::Deadline, least_odds <= 0.0, 0.0)

@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 const BEAT_BODIES: f64 = 32.0;
 /// A span is at least this many bodies.
 const LEAST_SPAN: f64 = 3.0;
+/// Of every so many armed kinds, the one of longest reach is a rarity, such as a catapult, and does not set the span.
+const OUTRANGING_ONE_IN: usize = 10;
 /// A weapon is ranged if it reaches over this many of its bearer's like.
 const RANGED_RANKS: f64 = 2.5;
 /// A gatherer pays for itself within this many of the economy's beats.
@@ -28,7 +30,7 @@ pub(crate) struct Roles {
     pub wall: Option<KindId>,
     /// The radius of the widest walker that a player can own, in cells.
     pub widest: f64,
-    /// The doctrine's units of length, in cells: the width of the narrowest walker, and the longest reach.
+    /// The doctrine's units of length, in cells: the width of the narrowest walker, and the longest usual reach.
     pub body: f64,
     pub span: f64,
     /// By kind, whether it makes something.
@@ -50,8 +52,10 @@ impl Roles {
         let is_ours = |kind: &&Kind| kind.deposit.is_none() && !(is_any_made && kind.made_by.is_empty());
         let mobile = || rules.kinds.iter().filter(|kind| kind.is_mobile()).filter(is_ours);
         let quickest_training = mobile().map(|kind| kind.build_time).filter(|&time| time > 0).min();
-        let longest =
-            rules.kinds.iter().filter(|it| is_armed(it) && it.is_mobile()).map(|it| reach_of(it, None));
+        let armed = rules.kinds.iter().filter(|it| is_armed(it) && it.is_mobile());
+        let mut reaches: Vec<f64> = armed.map(|it| reach_of(it, None)).collect();
+        reaches.sort_by(f64::total_cmp);
+        reaches.truncate(reaches.len() - reaches.len() / OUTRANGING_ONE_IN);
         let widths = mobile().map(|kind| 2.0 * kind.footprint.radius()).filter(|&width| width > 0.0);
         let body = widths.reduce(f64::min).unwrap_or(1.0).max(0.01);
         let mut is_maker = vec![false; rules.kinds.len()];
@@ -76,7 +80,7 @@ impl Roles {
                 .map(|it| it.footprint.radius())
                 .fold(0.0, f64::max),
             body,
-            span: longest.fold(LEAST_SPAN * body, f64::max),
+            span: reaches.into_iter().fold(LEAST_SPAN * body, f64::max),
             is_maker,
             civilian_strength: gatherer.map_or(0.0, |(_, kind)| SOLDIER_STRENGTH * strength(kind)),
         };
@@ -95,10 +99,13 @@ impl Roles {
         is_gatherer(kind) && !self.is_soldier(kind)
     }
 
-    /// Whether it can hurt anything that moves. A ram cannot, nor a healer.
+    /// Whether it can hurt workers, fliers or a fair share of the soldiers. A ram cannot, though it may hit its like.
     pub fn fights_in_the_field(&self, rules: &Rules, kind: &Kind) -> bool {
-        let foes = self.gatherer.iter().chain(&self.soldiers).map(|&id| rules.kind(id));
-        foes.chain([kind]).any(|foe| kind.weapons_in(None).any(|weapon| weapon.can_hit(foe)))
+        let can_hit = |foe: &Kind| kind.weapons_in(None).any(|weapon| weapon.can_hit(foe));
+        let soldiers = || self.soldiers.iter().map(|&id| rules.kind(id));
+        can_hit(self.gatherer.map_or(kind, |id| rules.kind(id)))
+            || soldiers().any(|foe| foe.movement.flies && can_hit(foe))
+            || 3 * soldiers().filter(|foe| can_hit(foe)).count() > self.soldiers.len()
     }
 
     pub fn is_ranged(&self, kind: &Kind) -> bool {

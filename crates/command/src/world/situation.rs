@@ -130,6 +130,15 @@ impl<'a> Situation<'a> {
         kind.is_building() && self.rules.aim.is_vital(kind)
     }
 
+    /// Whether one of our buildings will decay to the enemy, whoever guards it.
+    pub fn is_forfeit(&self, building: &Unit) -> bool {
+        let claims =
+            |anchor: &Unit| anchor.position.distance(building.position) <= self.kind(anchor).territory;
+        self.kind(building).decays()
+            && self.enemies_where(Kind::is_anchor).any(|seen| claims(&seen.unit))
+            && !self.own_where(Kind::is_anchor).any(claims)
+    }
+
     /// All the enemy's soldiers that are not known to be dead, wherever they may be now.
     pub fn remembered_enemy_soldiers(&self) -> impl Iterator<Item = &'a Unit> {
         self.memory.enemies().map(|seen| &seen.unit).filter(|unit| self.roles.is_soldier(self.kind(unit)))

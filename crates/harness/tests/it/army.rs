@@ -4,6 +4,7 @@ mod defence;
 mod host;
 mod orders;
 mod rules;
+mod siege;
 mod tactics;
 
 use fieldcraft_arena::{Piece, Setup};

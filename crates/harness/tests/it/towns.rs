@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use fieldcraft_arena::{Arena, Piece, Setup};
+use fieldcraft_arena::{Arena, Blueprint, Piece, Setup};
 use fieldcraft_command::{Decision, Detail, Doctrine, Entry, General, Goal, PlannedStep, Purpose, StepState};
-use fieldcraft_game::{Engine, Failure, Player, PlayerId, Report, Status, Task, Tick, Unit};
+use fieldcraft_game::{Engine, Failure, Player, PlayerId, Report, Scaling, Status, Task, Tick, Unit};
 use fieldcraft_harness::matches::ArenaEngine;
 use fieldcraft_raster::{Connectivity, Grid, label_components};
 
@@ -241,4 +241,23 @@ fn a_save_at_any_tick_resumes_alike_and_another_build_plays_on_from_what_it_knew
     town.run_to(1500);
     twin.run_to(1500);
     assert!(count(&twin) > before && 5 * count(&twin) >= 4 * count(&town));
+}
+
+#[test]
+fn an_idle_maker_begins_the_part_of_a_batch_that_can_be_paid_for() {
+    let (mut setup, mut blueprint) = (Setup::new(5, 1), Blueprint::default());
+    let units =
+        blueprint.rules_mut().kinds.iter_mut().filter(|kind| kind.is_mobile() && !kind.made_by.is_empty());
+    units.for_each(|kind| kind.batch = Some(Scaling::new(10, 0.7)));
+    setup.blueprint = Some(blueprint.into());
+    let mut town = Town::new(setup, "");
+    town.run_to(2400);
+    let is_a_part = |entry: &&Entry| {
+        let Some(Detail::Step { plan, step, state: StepState::Started, .. }) = entry.detail else {
+            return false;
+        };
+        let label = &town.plans().find(|it| it.0 == plan).unwrap().2[step].label;
+        label.contains('×') && !entry.what.ends_with(label)
+    };
+    assert!(town.journal.iter().any(|entry| is_a_part(&entry)));
 }

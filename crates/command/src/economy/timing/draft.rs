@@ -6,6 +6,7 @@ use fieldcraft_schedule::{Item, Step};
 use super::{Means, Timing};
 use crate::economy::tech::Tech;
 use crate::economy::work::{Making, Work, is_unit};
+use crate::journal::Purpose;
 use crate::pick::nearest;
 use crate::world::situation::Situation;
 
@@ -13,6 +14,10 @@ use crate::world::situation::Situation;
 const MOST_UNITS: u32 = 120;
 /// Units that can be trained in batches are first tried in about this many.
 const FIRST_BATCHES: u32 = 8;
+/// Links of a chain overlap, so each holds up the next for about this share of its time.
+const CHAIN_SHARE: f64 = 0.4;
+/// The builders that are first tried on one.
+const CHAIN_CREW: u32 = 6;
 
 impl Timing {
     /// What is left of the last plan, and then what this one adds to it. Workers come first, where more are wanted.
@@ -76,6 +81,33 @@ impl Timing {
         added.sort_by(|a, b| a.0.total_cmp(&b.0));
         draft.extend(added.into_iter().map(|it| it.1));
         draft
+    }
+
+    /// Moves `item`, and the long chain that leads to it, to about where each link could be begun. A rolling plan would
+    /// otherwise keep it behind what is left of the last.
+    pub(super) fn bring_forward(&mut self, situation: &Situation, means: &Means, item: Item) {
+        let horizon = means.horizon.unwrap_or(situation.long_ticks(situation.doctrine.economy.horizon_beats));
+        let links = self.works.iter().filter(|it| it.1 == Purpose::Prerequisite).filter_map(|it| it.0.item());
+        let mut chain: Vec<Step> = Vec::new();
+        for link in links {
+            chain.extend(
+                self.draft.iter().position(|step| step.item == link).map(|index| self.draft.remove(index)),
+            );
+        }
+        chain.extend(self.draft.extract_if(.., |step| step.item == item));
+        let (rules, steps, mut ticks) = (situation.own_rules, self.draft.len() as f64, 0.0);
+        for (index, mut step) in chain.into_iter().enumerate() {
+            let place = (index + (steps * ticks / horizon) as usize).min(self.draft.len());
+            let mut time = f64::from(step.item.time(rules));
+            if let Item::Kind(kind) = step.item
+                && let Some(crew) = rules.kind(kind).crew
+            {
+                step.makers = step.makers.max(CHAIN_CREW.min(crew.most));
+                time /= rules.building_pace(kind, step.makers);
+            }
+            ticks += CHAIN_SHARE * time;
+            self.draft.insert(place, step);
+        }
     }
 }
 

@@ -19,6 +19,7 @@ use super::tech::Tech;
 use super::work::{Making, Work};
 use super::{Goal, ground};
 use crate::blackboard::Blackboard;
+use crate::desires::Desire;
 use crate::journal::Purpose;
 use crate::sites::BadSites;
 use crate::world::situation::Situation;
@@ -102,6 +103,9 @@ impl Timing {
             home: situation.home,
         };
         timing.draft = timing.first_draft(situation, means, &planned);
+        if let Some((siege, _)) = goal.asked_by(Desire::Attack) {
+            timing.bring_forward(situation, means, siege);
+        }
         timing
     }
 

@@ -123,15 +123,16 @@ pub(super) fn outlook(situation: &Situation, means: &Means, goal: &Goal) -> Outl
     (outlook.haste, outlook.foresight, outlook.readiness) =
         (settings.haste, settings.foresight, settings.readiness);
     (outlook.horizon, outlook.defenders) = (horizon as Tick, situation.roles.soldiers.clone());
-    let is_growth = |item| {
-        goal.desire_for(Some(item)) == Some(Desire::Butter) && means.books.opening.militia_crew.is_none()
+    let is_pressing = |item| match goal.desire_for(Some(item)) {
+        Some(Desire::Butter) => means.books.opening.militia_crew.is_none(),
+        desire => desire == Some(Desire::Attack),
     };
-    // What a base or an upgrade is for lies outside the scheduler's sums, so it would put them off for ever.
+    // What a base, an upgrade or siege is for lies outside the scheduler's sums, so it would put them off for ever.
     outlook.urgent = goal
         .products
         .iter()
         .map(|it| it.0)
-        .filter(|&item| !is_unit(item, situation.rules) || is_growth(item))
+        .filter(|&item| !is_unit(item, situation.rules) || is_pressing(item))
         .collect();
     outlook.due =
         means.books.opening.still_due(situation, means.jobs).iter().map(|&due| due as Tick).collect();
