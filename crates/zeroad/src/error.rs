@@ -26,6 +26,9 @@ pub enum Error {
     /// The engine has died, hangs, or has answered with something else than was asked for.
     #[error("0 A.D. failed: {0}")]
     Engine(String),
+    /// The person has closed the game's window, or has left the game for the menu.
+    #[error("the game was left")]
+    Left,
     /// The system refused something.
     #[error("cannot {action}: {cause}")]
     System {

@@ -1,4 +1,4 @@
-//! One game against Petra, as an [`Engine`].
+//! One game against Petra or a person, as an [`Engine`].
 
 #[cfg(test)]
 mod tests;
@@ -52,7 +52,9 @@ impl ZeroAd {
     fn join(mut session: Session, setup: Setup) -> Result<Self, Error> {
         let ((us, them), size) = (setup.engine_players(), setup.size as usize);
         // Civilisations get their bonuses in the first turn, so play begins after it.
-        session.step::<IgnoredAny>(us, &[])?;
+        while session.evaluate::<f64>("Engine.QueryInterface(SYSTEM_ENTITY, IID_Timer).GetTime()")? == 0.0 {
+            session.step::<IgnoredAny>(us, &[])?;
+        }
         let catalogue: Catalogue =
             session.evaluate(&format!("{}\nfieldcraft.catalogue({us}, {them})", SCRIPTS.concat()))?;
         let mut book = RuleBook::new(&catalogue);
@@ -69,7 +71,7 @@ impl ZeroAd {
         Ok(Self { session, setup, whole_map: whole.ground, view, orders, state, spectator: None })
     }
 
-    /// The player that takes our orders. The other is Petra.
+    /// The player that takes our orders. The other is Petra, or the person.
     pub fn player(&self) -> PlayerId {
         self.view.player
     }
@@ -87,6 +89,19 @@ impl ZeroAd {
     /// How many orders our player has given, and how many were refused.
     pub fn order_count(&self) -> &OrderCount {
         &self.orders.count
+    }
+
+    /// Lets the world run on until the person has left it and closed the window, so that they can look round it and
+    /// read the summary. With no person, it returns at once.
+    pub fn wait_until_closed(&mut self) -> Result<(), Error> {
+        while self.setup.human && self.session.is_open() {
+            match self.session.step::<IgnoredAny>(self.setup.engine_players().0, &[]) {
+                Ok(_) => {}
+                Err(Error::Left) => self.session.wait_until_closed(),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
     }
 
     /// Ends the game, and writes the engine's own record of it, `commands.txt` and `metadata.json`, into `folder`.
@@ -139,15 +154,19 @@ impl Engine for ZeroAd {
         if self.outcome().is_some() {
             return Ok(());
         }
-        let commands = self.orders.commands(&self.view);
-        let mut news: News = self.session.step(self.setup.engine_players().0, &commands)?;
-        let spectacle = news.spectacle.take();
-        self.state = news.state;
-        self.view.learn(self.view.tick + 1, news);
-        self.orders.review(&self.view);
-        if let (Some(spectator), Some(spectacle)) = (&mut self.spectator, spectacle) {
-            spectator.learn(spectacle, &self.view);
+        let (mut commands, before) = (self.orders.commands(&self.view), self.view.tick);
+        // While a person has the game paused, the engine keeps the commands for its next turn.
+        while self.view.tick == before {
+            let mut news: News =
+                self.session.step(self.setup.engine_players().0, &std::mem::take(&mut commands))?;
+            let spectacle = news.spectacle.take();
+            self.state = news.state;
+            self.view.learn(before + news.turns, news);
+            if let (Some(spectator), Some(spectacle)) = (&mut self.spectator, spectacle) {
+                spectator.learn(spectacle, &self.view);
+            }
         }
+        self.orders.review(&self.view);
         Ok(())
     }
 

@@ -1,6 +1,6 @@
-//! The game 0 A.D. as an [`Engine`](fieldcraft_game::Engine): one player against Petra, the game's own AI.
+//! The game 0 A.D. as an [`Engine`](fieldcraft_game::Engine): one player against Petra, the game's own AI, or a person.
 //!
-//! [`ZeroAd::launch`] starts the installed game as a separate process, without a window. Scripts of ours, which only
+//! [`ZeroAd::launch`] starts the installed game as a separate process. Scripts of ours, which only
 //! read, run inside its simulation and send its rules once and then each turn's changes. Orders go back as the
 //! commands that a person's clicks would send.
 //!

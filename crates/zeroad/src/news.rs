@@ -11,6 +11,8 @@ pub(crate) type Entity = u32;
 
 #[derive(Debug, Default, Deserialize)]
 pub(crate) struct News {
+    /// The turns that have been played since the last news: one, unless a person has paused or sped up the game.
+    pub turns: u32,
     pub state: PlayerState,
     pub stock: Vec<u32>,
     /// The room used, and the room there is.
@@ -82,6 +84,7 @@ pub(crate) enum State {
     #[serde(alias = "WALKINGANDFIGHTING", alias = "APPROACHING", alias = "CHASING")]
     Walking,
     Attacking,
+    Capturing,
     Gathering,
     Repairing,
     Healing,

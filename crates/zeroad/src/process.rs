@@ -20,6 +20,17 @@ const WATCHDOG: &str = r#"trap '' HUP INT TERM; read -r _; kill -s TERM 0; rm -r
 const LOG: &str = "output.log";
 /// How much of the log's end is searched for the cause of a failure.
 const LOG_TAIL: u64 = 64 << 10;
+/// What the engine gets of our environment: how to find its libraries, and the screen and speakers for a window.
+const INHERITED: [&str; 8] = [
+    "PATH",
+    "LD_LIBRARY_PATH",
+    "LANG",
+    "DISPLAY",
+    "XAUTHORITY",
+    "WAYLAND_DISPLAY",
+    "XDG_RUNTIME_DIR",
+    "PULSE_SERVER",
+];
 const VERSION_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(crate) struct Process {
@@ -42,10 +53,7 @@ pub(crate) fn locate(chosen: Option<&Path>) -> Result<PathBuf, Error> {
     };
     let program = std::path::absolute(&program).map_err(cannot(format!("find {}", program.display())))?;
     let mut asked = Process::start(&program, &["--version".into()])?;
-    let deadline = Instant::now() + VERSION_TIMEOUT;
-    while asked.is_alive() && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    asked.wait_for_end(VERSION_TIMEOUT);
     let log = asked.log();
     let found = log.lines().next().unwrap_or_default().trim();
     if found.split(' ').any(|word| word == VERSION) {
@@ -71,9 +79,9 @@ impl Process {
 
         let mut command = Command::new(program);
         command.args(arguments).env_clear().env("HOME", home.path()).current_dir(home.path());
-        command.envs(
-            ["PATH", "LD_LIBRARY_PATH"].iter().filter_map(|name| Some((name, std::env::var_os(name)?))),
-        );
+        // X looks for its key in the home folder unless it is told otherwise.
+        command.envs(std::env::home_dir().map(|home| ("XAUTHORITY", home.join(".Xauthority"))));
+        command.envs(INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         command.stdin(Stdio::null()).stdout(output).stderr(errors);
         match system::spawn(&mut command, Some(&watchdog)) {
             Ok(engine) => Ok(Self { engine, watchdog, home }),
@@ -91,6 +99,15 @@ impl Process {
 
     pub fn is_alive(&mut self) -> bool {
         matches!(self.engine.try_wait(), Ok(None))
+    }
+
+    /// Whether it ends well within `timeout`.
+    pub fn wait_for_end(&mut self, timeout: Duration) -> bool {
+        let deadline = Instant::now() + timeout;
+        while self.is_alive() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        matches!(self.engine.try_wait(), Ok(Some(status)) if status.success())
     }
 
     /// The engine spins a core while it waits for a request, so it runs only while we wait for it.

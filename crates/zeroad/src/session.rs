@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::catalogue::TICKS_PER_SECOND;
 use crate::error::cannot;
 use crate::process::{self, Process};
 use crate::{Error, Setup, VERSION};
@@ -16,6 +17,9 @@ use crate::{Error, Setup, VERSION};
 const TIMEOUT: Duration = Duration::from_secs(600);
 const BUFFERED_BYTES: usize = 8 << 10;
 const MAX_REPLY_BYTES: u64 = 256 << 20;
+/// How long it takes to end once its window is closed.
+const CLOSING_TIME: Duration = Duration::from_secs(20);
+const TURN: Duration = Duration::from_millis((1000.0 / TICKS_PER_SECOND) as u64);
 /// What the engine prints once its port is open.
 const LISTENING: &str = "RL interface listening";
 const REPLAY_FILES: [&str; 2] = ["commands.txt", "metadata.json"];
@@ -23,12 +27,30 @@ const REPLAY_FILES: [&str; 2] = ["commands.txt", "metadata.json"];
 pub(crate) struct Session {
     process: Process,
     address: SocketAddr,
+    /// In a window, when the next turn is due.
+    next_turn: Option<Instant>,
 }
 
 impl Session {
     /// Starts the engine, and in it the game of `setup`.
     pub fn open(setup: &Setup) -> Result<Self, Error> {
-        let mut session = Self::boot(&process::locate(setup.program.as_deref())?, setup)?;
+        if setup.human && ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none()) {
+            return Err(Error::Setup(
+                "a person needs a screen, but neither DISPLAY nor WAYLAND_DISPLAY is set".into(),
+            ));
+        }
+        let program = process::locate(setup.program.as_deref())?;
+        // With no window the engine opens its port only once a game is under way. That one has cheats on, and serves
+        // to learn what the map asks for.
+        let autostart = format!("-autostart=random/{}", setup.map);
+        let arguments = [
+            "-quickstart",
+            "-autostart-nonvisual",
+            "-autostart-disable-replay",
+            &autostart,
+            "-autostart-size=128",
+        ];
+        let mut session = Self::boot(&program, &arguments, &setup.map)?;
         let civs: Vec<String> = session.evaluate(
             r#"Engine.ListDirectoryFiles("simulation/data/civs/", "*.json", false).map(it => it.match(/(\w+)\.json/)[1])"#,
         )?;
@@ -39,33 +61,34 @@ impl Session {
             )));
         }
         let attributes = setup.attributes(&session.evaluate::<Value>("InitAttributes")?).to_string();
+        if setup.human {
+            drop(session);
+            session = Self::boot(
+                &program,
+                &["-conf=windowed:true", "-conf=gui.splashscreen.enable:false"],
+                &setup.map,
+            )?;
+            session.next_turn = Some(Instant::now());
+        }
         session.post("/reset?saveReplay", &attributes)?;
         Ok(session)
     }
 
-    /// The engine opens its port only with a game under way. That one has cheats on, and serves to learn what the
-    /// map asks for.
-    fn boot(program: &Path, setup: &Setup) -> Result<Self, Error> {
+    fn boot(program: &Path, arguments: &[&str], map: &str) -> Result<Self, Error> {
         let free_port =
             TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|listener| listener.local_addr());
         let address = free_port.map_err(cannot("find a free port"))?;
-        let arguments = [
-            "-quickstart".into(),
-            "-autostart-nonvisual".into(),
-            "-autostart-disable-replay".into(),
-            format!("--rl-interface={address}"),
-            format!("-autostart=random/{}", setup.map),
-            "-autostart-size=128".into(),
-        ];
+        let arguments: Vec<String> =
+            arguments.iter().map(|&it| it.into()).chain([format!("--rl-interface={address}")]).collect();
         let mut process = Process::start(program, &arguments)?;
         let deadline = Instant::now() + TIMEOUT;
         loop {
             let (alive, log) = (process.is_alive(), process.log());
-            if log.contains("ERROR") && log.contains(&format!("random/{}.json", setup.map)) {
-                return Err(Error::Setup(format!("0 A.D. has no random map called {:?}", setup.map)));
+            if log.contains("ERROR") && log.contains(&format!("random/{map}.json")) {
+                return Err(Error::Setup(format!("0 A.D. has no random map called {map:?}")));
             }
             if alive && log.contains(LISTENING) {
-                return Ok(Self { process, address });
+                return Ok(Self { process, address, next_turn: None });
             }
             if !alive || Instant::now() > deadline {
                 return Err(process.failure("it did not start"));
@@ -82,9 +105,24 @@ impl Session {
 
     /// Plays one turn, with the `commands` of the engine's `player`.
     pub fn step<T: DeserializeOwned>(&mut self, player: usize, commands: &[Value]) -> Result<T, Error> {
+        if let Some(due) = &mut self.next_turn {
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            // A turn that came late is made up for, but a long hold-up does not make the game race.
+            *due = (*due + TURN).max(Instant::now());
+        }
         let lines: String = commands.iter().map(|command| format!("{player};{command}\n")).collect();
         let reply = self.post("/step", &lines)?;
         self.parse(&reply)
+    }
+
+    pub fn is_open(&mut self) -> bool {
+        self.process.is_alive()
+    }
+
+    pub fn wait_until_closed(&mut self) {
+        while self.is_open() {
+            self.process.wait_for_end(CLOSING_TIME);
+        }
     }
 
     /// Ends the game, and copies the engine's own record of it into `folder`.
@@ -117,17 +155,27 @@ impl Session {
     /// The body of the reply.
     fn post(&mut self, path: &str, body: &str) -> Result<Vec<u8>, Error> {
         // Its port may be another's by now.
-        if !self.process.is_alive() {
-            return Err(self.process.failure("it does not answer"));
+        let reply = if self.process.is_alive() {
+            self.exchange(path, body)
+        } else {
+            Err(io::ErrorKind::BrokenPipe.into())
+        };
+        if self.next_turn.is_none() {
+            self.process.set_running(false);
+        } else if self.was_left(reply.as_deref().unwrap_or_default()) {
+            return Err(Error::Left);
         }
-        let reply = self.exchange(path, body);
-        self.process.set_running(false);
         let mut reply =
             reply.map_err(|cause| self.process.failure(&format!("it does not answer: {cause}")))?;
         match reply.windows(4).position(|bytes| bytes == b"\r\n\r\n") {
             Some(end) if reply.starts_with(b"HTTP/1.1 200") => Ok(reply.split_off(end + 4)),
             _ => Err(self.process.failure(&format!("it gave no answer to {path}"))),
         }
+    }
+
+    /// Whether a `reply` is that of an engine which has no game any more, or is the silence of one that was closed.
+    fn was_left(&mut self, reply: &[u8]) -> bool {
+        reply.starts_with(b"HTTP/1.1 400") || reply.is_empty() && self.process.wait_for_end(CLOSING_TIME)
     }
 
     /// A reply states no length, and ends when the engine closes the connection.

@@ -10,7 +10,7 @@ use crate::Error;
 /// The longest game, in minutes.
 const LONGEST: u32 = 24 * 60;
 
-/// One game against Petra, by the standard rules: conquest, 300 of each resource and room for 300.
+/// One game against Petra or a person, by the standard rules: conquest, 300 of each resource and room for 300.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Setup {
@@ -22,8 +22,11 @@ pub struct Setup {
     pub seed: u32,
     /// Our civilisation, by the game's code for it.
     pub civ: String,
-    /// Petra's civilisation.
+    /// The other player's civilisation.
     pub enemy_civ: String,
+    /// Whether a person takes Petra's seat. The game then opens its window and runs at its own speed. The window
+    /// always shows the first player, so `side` is taken to be 1.
+    pub human: bool,
     /// Petra's level, from 0 (sandbox) to 5 (very hard).
     pub difficulty: u8,
     /// Petra's temper.
@@ -44,6 +47,7 @@ impl Default for Setup {
             seed: 1,
             civ: "athen".into(),
             enemy_civ: "athen".into(),
+            human: false,
             difficulty: 3,
             behaviour: Behaviour::Balanced,
             side: 0,
@@ -89,6 +93,9 @@ impl Setup {
         for name in [&mut setup.map, &mut setup.civ, &mut setup.enemy_civ] {
             *name = name.trim().to_ascii_lowercase().replace(' ', "_");
         }
+        if self.human {
+            setup.side = 1;
+        }
         let is_plain = |name: &str| name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it));
         let fault = if !(1..=64).contains(&setup.map.len()) || !is_plain(&setup.map) {
             format!("{:?} is not the name of a map, such as mainland", self.map)
@@ -106,7 +113,7 @@ impl Setup {
         Err(Error::Setup(fault))
     }
 
-    /// The engine's numbers for us and for Petra. Its player 0 is nature.
+    /// The engine's numbers for us and for the other player. Its player 0 is nature.
     pub(crate) fn engine_players(&self) -> (usize, usize) {
         (self.side + 1, 2 - self.side)
     }
@@ -117,6 +124,12 @@ impl Setup {
             json!({"Civ": self.civ}),
             json!({"Civ": self.enemy_civ, "AI": "petra", "AIDiff": self.difficulty, "AIBehavior": self.behaviour}),
         ];
+        if self.human {
+            players = [
+                json!({"Civ": self.civ, "Name": "fieldcraft"}),
+                json!({"Civ": self.enemy_civ, "Name": "Player"}),
+            ];
+        }
         players.rotate_left(self.side);
         let scripts = booted["settings"]["TriggerScripts"].as_array().into_iter().flatten();
         // That one quits the engine when the game ends.
@@ -129,6 +142,10 @@ impl Setup {
         // The engine has made a map's other choices by no seed. Left out, they are made by the map's.
         if booted["settings"]["Biome"].as_str().is_some_and(|biome| biome.starts_with("generic/")) {
             settings["Biome"] = "generic/temperate".into();
+        }
+        if self.human {
+            // The window's pages show it.
+            settings["mapName"] = booted["settings"]["mapName"].clone();
         }
         json!({"mapType": "random", "map": booted["map"], "script": booted["script"], "settings": settings})
     }

@@ -160,6 +160,7 @@ impl View {
             (Some(making), _) => production(making, &self.book)?,
             (None, State::Gathering) => Action::Gather { deposit: target? },
             (None, State::Attacking) => Action::Attack { target: target? },
+            (None, State::Capturing) => Action::Capture { target: target? },
             (None, State::Repairing) => Action::Repair { target: target? },
             (None, State::Healing) => Action::Heal { target: target? },
             (None, State::Walking | State::Other) => return None,

@@ -6,21 +6,22 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use fieldcraft::game::{Engine, TeamId};
-use fieldcraft::harness::matches::{Match, MatchError};
+use fieldcraft::harness::matches::{Match, MatchError, PlayError};
 use fieldcraft::harness::players::PlayerSpec;
 use fieldcraft::harness::tournament::{GameSetup, Tournament};
-use fieldcraft::zeroad::{Behaviour, Setup, ZeroAd};
+use fieldcraft::zeroad::{Behaviour, Error, Setup, ZeroAd};
 use serde::Serialize;
 
 use crate::series::{self, SeriesArgs};
 use crate::{Exit, input, output, replay_file};
 
-/// Play 0 A.D. against Petra, its own AI, without a window
+/// Play 0 A.D. against Petra, its own AI, or against a person
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fieldcraft zeroad --player rush --difficulty 1 --minutes 30 --replay game.replay
   fieldcraft zeroad --civ gaul --enemy-civ rome --seed 7 --engine-replay game --json
   fieldcraft zeroad --games 20 --results petra.jsonl
+  fieldcraft zeroad --human --player easy --enemy-civ rome
 
 After an interrupt or an error, the same series goes on from the games already finished.")]
 #[command(mut_arg("results", |it| it.requires("games")), mut_arg("threads", |it| it.requires("games")))]
@@ -37,7 +38,7 @@ pub struct Args {
     /// Our civilisation
     #[arg(long, default_value_t = Setup::default().civ)]
     civ: String,
-    /// Petra's civilisation
+    /// Petra's civilisation, or the person's
     #[arg(long, value_name = "CIV", default_value_t = Setup::default().enemy_civ)]
     enemy_civ: String,
     /// Petra's level, from sandbox to very hard
@@ -46,6 +47,9 @@ pub struct Args {
     /// How Petra plays: balanced, aggressive, defensive or random
     #[arg(long, alias = "behavior", default_value = "balanced")]
     behaviour: Behaviour,
+    /// Open the game's window, in which a person takes Petra's seat
+    #[arg(long, conflicts_with_all = ["difficulty", "behaviour", "side", "games", "engine_replay"])]
+    human: bool,
     /// Which of the two players we are
     #[arg(long, value_name = "0|1", default_value_t = Setup::default().side)]
     side: usize,
@@ -54,6 +58,7 @@ pub struct Args {
     player: String,
     /// End the game as a draw after so many of its minutes
     #[arg(long, value_name = "N", default_value_t = Setup::default().minutes)]
+    #[arg(default_value_if("human", "true", "1440"))]
     minutes: u32,
     /// The game's program, if pyrogenesis is neither on PATH nor in /usr/games
     #[arg(long, value_name = "FILE")]
@@ -86,6 +91,9 @@ struct Summary {
     illegal_orders: u64,
     /// The illegal orders by cause.
     refusals: BTreeMap<String, u64>,
+    /// The result in words.
+    #[serde(skip)]
+    ending: &'static str,
 }
 
 /// A game of a series. We take the seat that Petra does not have.
@@ -110,14 +118,16 @@ impl GameSetup for Round {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let mut players = [input::player(&args.player)?, PlayerSpec::native("Petra")];
+    let mut players =
+        [input::player(&args.player)?, PlayerSpec::native(if args.human { "person" } else { "Petra" })];
     if let Some(games) = args.games {
         let tournament = Tournament::new(Round(args.setup()), players.into(), games.div_ceil(2));
         return series::run(&tournament, &args.series, args.json);
     }
-    players.rotate_left(args.side.min(1));
     args.check_outputs()?;
-    let mut game = Match::with_engine(ZeroAd::launch(&args.setup())?, &players)?;
+    let engine = ZeroAd::launch(&args.setup())?;
+    players.rotate_left(engine.player().0);
+    let mut game = Match::with_engine(engine, &players)?;
     if args.replay.is_some() {
         game.try_record()?;
     }
@@ -126,18 +136,24 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if let (Some(path), Some(replay)) = (&args.replay, game.replay()) {
         replay_file::write(path, &replay)?;
     }
-    let summary = Summary::new(game.engine(), played?)?;
+    let summary = Summary::new(game.engine(), played?, args.human)?;
     if let Some(folder) = &args.engine_replay {
         game.into_engine().save_engine_replay(folder)?;
+        return summary.print(args.json);
     }
-    if args.json { output::print_json(&summary) } else { output::print(summary) }.map(|()| Exit::Done)
+    let exit = summary.print(args.json)?;
+    game.engine_mut().wait_until_closed()?;
+    Ok(exit)
 }
 
-/// Plays to the end, and gives our population at the end of each minute.
+/// Plays to the end or until the person leaves, and gives our population at the end of each minute.
 fn play(game: &mut Match<ZeroAd>, quiet: bool) -> anyhow::Result<Vec<u32>> {
     let mut population = Vec::new();
     while !game.is_over() {
-        game.try_step()?;
+        match game.try_step() {
+            Err(PlayError::Engine(Error::Left)) => break,
+            stepped => stepped?,
+        }
         if game.engine().seconds() >= 60.0 * (population.len() + 1) as f64 {
             let used = game.engine().population().used;
             population.push(used);
@@ -155,7 +171,7 @@ impl Args {
         (setup.map, setup.size, setup.seed) = (self.map.clone(), self.size, self.seed);
         (setup.civ, setup.enemy_civ) = (self.civ.clone(), self.enemy_civ.clone());
         (setup.difficulty, setup.behaviour, setup.side) = (self.difficulty, self.behaviour, self.side);
-        (setup.minutes, setup.program) = (self.minutes, self.engine.clone());
+        (setup.minutes, setup.human, setup.program) = (self.minutes, self.human, self.engine.clone());
         setup
     }
 
@@ -170,12 +186,20 @@ impl Args {
 }
 
 impl Summary {
-    fn new(game: &ZeroAd, population: Vec<u32>) -> anyhow::Result<Self> {
+    fn new(game: &ZeroAd, population: Vec<u32>, is_human: bool) -> anyhow::Result<Self> {
         let count = game.order_count();
         let mut refusals = BTreeMap::new();
         for (cause, orders) in &count.refused {
             refusals.insert(serde_json::from_value(serde_json::to_value(cause)?)?, *orders);
         }
+        let ending = match game.outcome().map(|it| it.winner.map(|team| team.0 == game.player().0)) {
+            None => "The game was left",
+            Some(None) => "Time ran out",
+            Some(Some(true)) if is_human => "You were defeated",
+            Some(Some(true)) => "Petra was defeated",
+            Some(Some(false)) if is_human => "You won",
+            Some(Some(false)) => "Petra won",
+        };
         Ok(Self {
             side: game.player().0,
             winner: game.outcome().and_then(|outcome| outcome.winner),
@@ -184,22 +208,22 @@ impl Summary {
             orders: count.given,
             illegal_orders: count.illegal(),
             refusals,
+            ending,
         })
+    }
+
+    fn print(self, as_json: bool) -> anyhow::Result<Exit> {
+        if as_json { output::print_json(&self) } else { output::print(self) }.map(|()| Exit::Done)
     }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ending = match self.winner {
-            Some(team) if team.0 == self.side => "Petra was defeated",
-            Some(_) => "Petra won",
-            None => "Time ran out",
-        };
         let (minutes, seconds) = (self.seconds as u64 / 60, self.seconds as u64 % 60);
         write!(
             f,
-            "{ending} after {minutes}:{seconds:02}. {} of {} orders were refused.",
-            self.illegal_orders, self.orders
+            "{} after {minutes}:{seconds:02}. {} of {} orders were refused.",
+            self.ending, self.illegal_orders, self.orders
         )
     }
 }

@@ -58,11 +58,20 @@ fn a_bad_setup_is_refused_before_the_engine_is_looked_for() {
         ("--games", "0", "not in 1.."),
         ("--results", "games.jsonl", "--games"),
         ("--games=2", "--side=1", "cannot be used with"),
+        ("--human", "--difficulty=1", "cannot be used with"),
         ("--replay", "no/such/folder/game.replay", "cannot write"),
     ] {
         let said = complaint(&["--engine", "nowhere", flag, value]);
         assert!(said.contains(cause), "{said}");
     }
+}
+
+#[test]
+fn a_person_needs_a_screen() {
+    let mut command = fieldcraft();
+    command.args(["zeroad", "--human"]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    let said = String::from_utf8(command.assert().code(2).get_output().stderr.clone()).unwrap();
+    assert!(said.contains("needs a screen"), "{said}");
 }
 
 #[test]

@@ -80,7 +80,7 @@ impl Scene {
     fn turn_with(&mut self, entities: Value, more: Value) -> (Vec<Value>, Vec<Status>) {
         let commands = self.orders.commands(&self.view);
         let mut news = json!({
-            "state": "active", "stock": self.stock, "population": self.population, "entities": entities, "mirages": [],
+            "turns": 1, "state": "active", "stock": self.stock, "population": self.population, "entities": entities, "mirages": [],
         });
         more.as_object().unwrap().iter().for_each(|(name, value)| news[name] = value.clone());
         self.view.learn(self.view.tick + 1, serde_json::from_value(news).unwrap());

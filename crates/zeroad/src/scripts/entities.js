@@ -217,6 +217,8 @@ fieldcraft.Watcher = class {
     if (ai && this.player !== null) {
       const state = ai.GetCurrentState();
       sighting.state = state.slice(state.lastIndexOf(".") + 1);
+      if (sighting.state == "ATTACKING" && ai.order.data.attackType == "Capture")
+        sighting.state = "CAPTURING";
       sighting.orders = ai.GetOrders()
         .filter((order, index, all) => order.data?.target || order.type != all[index - 1]?.type)
         .map(order => [order.type, fieldcraft.keyOf(order.data?.target ?? 0)]);

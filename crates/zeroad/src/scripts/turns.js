@@ -3,12 +3,14 @@
 
 // Starts to watch for `player`, and returns all that it knows now.
 fieldcraft.watch = player => {
-  const LAND_PERIOD = 5;
+  const LAND_PERIOD = 5, TURN_MILLISECONDS = 200;
   const noNews = touched => ({ changes: {}, touched, sightChanged: [], renamed: [], destroyed: [], hits: [] });
   const everything = () => noNews(Engine.GetEntitiesWithInterface(IID_AIProxy));
   const watcher = new fieldcraft.Watcher(player), surveyor = new fieldcraft.Surveyor(player);
   let turn = noNews([]), mirages = [], spectator = null;
   let turns = 0, bordersMoved = false, researched = 0;
+  const timer = fieldcraft.system(IID_Timer), briefing = fieldcraft.system(IID_AIInterface);
+  let time = timer.GetTime();
 
   // Has `listener` called after a component's method, which does and returns what it did before.
   const listen = (component, method, listener) => {
@@ -31,6 +33,15 @@ fieldcraft.watch = player => {
       fieldcraft.successors.set(entity, newentity);
     }
   });
+  // With no AI in the game the engine has switched the briefing off, by hiding its methods, and never asks for it.
+  const hasPetra = briefing.enabled;
+  if (!hasPetra) {
+    Object.keys(briefing).filter(key => typeof briefing[key] == "function").forEach(key => delete briefing[key]);
+    for (const entity of Engine.GetEntitiesWithInterface(IID_AIProxy))
+      Engine.QueryInterface(entity, IID_AIProxy).GetRepresentation();
+    briefing.GetRepresentation();
+    turn = noNews([]);
+  }
   // The briefing leaves out these changes.
   listen(ResourceSupply, "Change", entity => turn.touched.push(entity));
   listen(ResourceGatherer, "PerformGather", entity => turn.touched.push(entity));
@@ -52,6 +63,7 @@ fieldcraft.watch = player => {
   const report = (announced, land) => {
     const us = QueryPlayerIDInterface(player);
     const news = {
+      turns: Math.round((timer.GetTime() - time) / TURN_MILLISECONDS),
       state: us.GetState(),
       stock: stockOf(player),
       population: [us.GetPopulationCount(), us.GetPopulationLimit()],
@@ -60,6 +72,7 @@ fieldcraft.watch = player => {
       land,
     };
     mirages = [];
+    time = timer.GetTime();
     const technologies = QueryPlayerIDInterface(player, IID_TechnologyManager).GetResearchedTechs();
     if (technologies.size != researched) {
       researched = technologies.size;
@@ -80,6 +93,8 @@ fieldcraft.watch = player => {
     return spectate(everything());
   };
   AIInterface.prototype.GetFullRepresentation = () => {
+    if (!hasPetra)
+      briefing.GetRepresentation();
     const announced = turn;
     turn = noNews([]);
     let land;
