@@ -10,6 +10,7 @@ use fieldcraft::terrain::{Analysis, Method, Profile, Settings};
 
 use crate::input::Inputs;
 use crate::output;
+use crate::replay_file::ReplayGround;
 
 const MOVEMENT: &str = "Movement and method";
 const PNG: &str = "PNG maps";
@@ -20,7 +21,7 @@ const WORLD: &str = "World coordinates (for --obstacles and the output of analyz
 /// A map, and how to read it.
 #[derive(clap::Args)]
 pub struct MapArgs {
-    /// A Moving AI, PNG, Tiled or microRTS map, or a bundled one: highlands, three-passes, crossroads, river
+    /// A Moving AI, PNG, Tiled or microRTS map, a replay, or a bundled map: highlands, three-passes, crossroads, river
     #[arg(value_name = "MAP")]
     pub path: PathBuf,
     #[command(flatten)]
@@ -174,7 +175,10 @@ impl MapFlags {
 
 /// Reads a map, and tells the user whatever the reader took from custom.
 pub fn load(path: &Path, options: &ReadOptions) -> anyhow::Result<LoadedMap> {
-    let map = parse_map(path, &Inputs, options)?;
+    let map = match extension(path) == "replay" {
+        true => parse_map(path, &ReplayGround::read(path)?, options)?,
+        false => parse_map(path, &Inputs, options)?,
+    };
     for note in &map.notes {
         output::note(format_args!("{}: {note}", path.display()));
     }

@@ -1,11 +1,14 @@
 //! Replays on disk.
 
+use std::borrow::Cow;
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
+use fieldcraft::formats::Files;
 use fieldcraft::opponent::replay::Replay;
 
-use crate::input::read_file;
+use crate::input::{Inputs, read_file};
 use crate::output;
 
 /// A pipe or a device does not say how long it is, and may never end.
@@ -27,4 +30,28 @@ pub fn write(path: &Path, replay: &Replay) -> anyhow::Result<()> {
         output::note(format_args!("{path} is over {MAX_FILE_MIB} MiB, so only the library can open it"));
     }
     Ok(())
+}
+
+/// The disk, with a replay's ground as a Moving AI map in place of that replay, so that every flag of a map applies.
+pub struct ReplayGround<'a> {
+    path: &'a Path,
+    map: String,
+}
+
+impl<'a> ReplayGround<'a> {
+    pub fn read(path: &'a Path) -> anyhow::Result<Self> {
+        let Replay { rules, ground, .. } = read(path)?;
+        let mut map = format!("type octile\nheight {}\nwidth {}\nmap\n", ground.height(), ground.width());
+        for row in ground.values().chunks(ground.width().max(1)) {
+            map.extend(row.iter().map(|&cell| if rules.walking_speed(cell) > 0.0 { '.' } else { '@' }));
+            map.push('\n');
+        }
+        Ok(Self { path, map })
+    }
+}
+
+impl Files for ReplayGround<'_> {
+    fn read(&self, path: &Path) -> io::Result<Cow<'_, [u8]>> {
+        if path == self.path { Ok(self.map.as_bytes().into()) } else { Inputs.read(path) }
+    }
 }

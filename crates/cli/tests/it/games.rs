@@ -73,6 +73,21 @@ fn a_game_is_repeatable_and_its_replay_is_explained() {
 }
 
 #[test]
+fn a_replay_is_a_map_of_the_ground_that_it_was_played_on() {
+    let folder = &tempfile::tempdir().unwrap();
+    stdout(folder.path(), "play --game 1 --map three-passes --ticks 5 --player idle --replay game.replay");
+    let chokepoints = |map: &str| json_of(folder.path(), &format!("analyze {map}"))["chokepoints"].clone();
+    assert_eq!(chokepoints("game.replay"), chokepoints("three-passes"));
+    assert!(
+        !command(folder.path(), "analyze game.replay --output game.replay")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+}
+
+#[test]
 fn games_take_any_map_and_edited_rules() {
     let folder = &tempfile::tempdir().unwrap();
     let line = "play --game 1 --map three-passes --ticks 400 --player fieldcraft";
