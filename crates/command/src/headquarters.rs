@@ -45,8 +45,7 @@ impl Headquarters {
         *last_tick = situation.tick;
         economy.take_stock(situation, has_leisure, board);
         if let Some(enemy) = &enemy {
-            army.offensive.awaits_siege = economy.owes_siege(situation);
-            army.assess(situation, enemy, board);
+            army.assess(situation, enemy, economy.owes_siege(situation), board);
             if situation.doctrine.motivations {
                 desires.update(situation, board, |desire| match desire {
                     Desire::Defend | Desire::Attack | Desire::Explore => army.urge(situation, desire),

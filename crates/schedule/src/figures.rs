@@ -15,6 +15,7 @@ const GREATEST_SKILL: f64 = 2.0;
 pub(crate) struct Figures {
     /// Those among the finished ones that matter, in order.
     pub upgrades: Vec<UpgradeId>,
+    /// With only what [`economy_of`] keeps.
     pub rules: Rules,
     /// For each source, as it is and with a depot beside it.
     pub yields: Vec<[Yield; 2]>,
@@ -30,26 +31,48 @@ pub(crate) struct Yield {
     pub places: f64,
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct Library(BTreeMap<Vec<UpgradeId>, Arc<Figures>>);
+#[derive(Clone)]
+pub(crate) struct Library {
+    economy: Arc<Rules>,
+    kept: BTreeMap<Vec<UpgradeId>, Arc<Figures>>,
+}
 
 pub(crate) fn matters(model: &Model, upgrade: UpgradeId) -> bool {
     model.rules.upgrade(upgrade).changes.iter().any(|change| changes_economy(change.stat))
 }
 
+/// `rules` without the names, arms and tech tree, which are most of what there is to copy.
+fn economy_of(rules: &Rules) -> Rules {
+    let mut rules = rules.clone();
+    for it in &mut rules.kinds {
+        (it.name, it.made_by, it.needs, it.requires, it.site) = Default::default();
+        (it.weapon, it.other_weapons, it.modes, it.armour) = Default::default();
+        (it.healing, it.capturing, it.garrison) = Default::default();
+    }
+    for it in &mut rules.upgrades {
+        (it.name, it.needs, it.requires, it.also_researched_by, it.applies_to) = Default::default();
+        it.changes.retain(|change| changes_economy(change.stat));
+    }
+    rules
+}
+
 impl Library {
+    pub fn new(model: &Model) -> Self {
+        Self { economy: economy_of(&model.rules).into(), kept: BTreeMap::new() }
+    }
+
     pub fn figures(&mut self, model: &Model, mut upgrades: Vec<UpgradeId>) -> Arc<Figures> {
         upgrades.sort();
-        if self.0.len() >= MOST_KEPT && !self.0.contains_key(&upgrades) {
-            self.0.clear();
+        if self.kept.len() >= MOST_KEPT && !self.kept.contains_key(&upgrades) {
+            self.kept.clear();
         }
-        self.0.entry(upgrades).or_insert_with_key(|it| Arc::new(Figures::new(model, it.clone()))).clone()
+        let work_out = |it: &Vec<_>| Arc::new(Figures::new(model, self.economy.upgraded(it), it.clone()));
+        self.kept.entry(upgrades).or_insert_with_key(work_out).clone()
     }
 }
 
 impl Figures {
-    fn new(model: &Model, upgrades: Vec<UpgradeId>) -> Self {
-        let rules = model.rules.upgraded(&upgrades);
+    fn new(model: &Model, rules: Rules, upgrades: Vec<UpgradeId>) -> Self {
         let yields: Vec<_> = (model.sources.iter())
             .map(|source| {
                 let gatherer = model.trades[source.trade];
@@ -75,12 +98,13 @@ impl Figures {
             .map(|(id, kind)| {
                 kind.gathering.as_ref()?;
                 let skill_in = |trade: usize| {
-                    let ratios = model.sources.iter().filter(|source| source.trade == trade).map(|source| {
+                    let sources = model.sources.iter().filter(|source| source.trade == trade);
+                    let ratios = sources.clone().map(|source| {
                         let [own, usual] =
                             [id, model.trades[trade]].map(|it| rules.income(it, source.kind, model.walk));
                         if usual > 0.0 { (own / usual).min(GREATEST_SKILL) } else { 0.0 }
                     });
-                    (trade, ratios.clone().sum::<f64>() / ratios.count() as f64)
+                    (trade, ratios.sum::<f64>() / sources.count() as f64)
                 };
                 let own_trade =
                     model.trades.iter().position(|&gatherer| gatherer == id).map(|trade| (trade, 1.0));

@@ -161,7 +161,10 @@ impl Gathering {
             .for_each(|(due, trade)| *due = -trade.banked - trade.hands * ticks);
         cost.iter().enumerate().all(|(resource, &amount)| {
             let mut lack = f64::from(amount) * times - self.stock[resource] - self.flow[resource] * ticks;
-            for pit in self.pits.iter().filter(|pit| pit.resource == resource && pit.income > 0.0) {
+            let mut pits = self.pits.iter().filter(|pit| pit.resource == resource && pit.income > 0.0);
+            while lack > 0.0
+                && let Some(pit) = pits.next()
+            {
                 let taken = lack.min(pit.most(ticks)).min(-self.due[pit.trade] * pit.income).max(0.0);
                 self.due[pit.trade] += taken / pit.income;
                 lack -= taken;
@@ -181,6 +184,9 @@ impl Gathering {
     /// Brings the stock of `resource` up to `amount`, as far as the banked work goes.
     pub fn fetch(&mut self, resource: usize, amount: f64, now: Tick) {
         for pit in self.pits.iter_mut().filter(|pit| pit.resource == resource && pit.income > 0.0) {
+            if self.stock[resource] >= amount {
+                break;
+            }
             let trade = &mut self.trades[pit.trade];
             let taken = (amount - self.stock[resource]).min(pit.most(0.0)).min(trade.banked * pit.income);
             if taken > 0.0 {

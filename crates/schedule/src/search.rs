@@ -90,7 +90,7 @@ impl Scheduler {
     pub fn new(rules: &Rules, state: &State, goal: &Goal) -> Result<Self, ScheduleError> {
         let model = Model::new(rules, state, goal)?;
         refute(&model)?;
-        let mut library = Library::default();
+        let mut library = Library::new(&model);
         Ok(Self {
             moves: Moves::new(&model),
             start: Simulation::new(&model, &mut library),
@@ -152,7 +152,7 @@ impl Scheduler {
 
     /// The best order so far, with nothing in it that makes no difference. `None` means not yet.
     pub fn best(&self) -> Option<BuildOrder> {
-        let (model, mut library) = (&self.model, Library::default());
+        let (model, mut library) = (&self.model, self.library.clone());
         let mut simulation = Simulation::new(model, &mut library);
         let mut time = |plan: &[Purchase], simulation: &mut Simulation| {
             simulation.restart(&self.start);

@@ -50,12 +50,11 @@ fn capturing_ticks(situation: &Situation, force: &Force, building: &Unit, manned
     (rate > 0.0).then(|| points.points * (1.0 - building.captured) / rate)
 }
 
-/// The same, if that is quicker than razing it and he would not get it back by holding the ground round it.
+/// The same, if he would not get it back by holding the ground round it.
 fn lasting_capture_ticks(situation: &Situation, force: &Force, building: &Unit) -> Option<f64> {
     let reverts =
         situation.kind(building).decays() && situation.enemies_where(Kind::is_anchor).next().is_some();
-    capturing_ticks(situation, force, building, situation.doctrine.forecast.manned_share)
-        .filter(|&ticks| !reverts && ticks < razing_ticks(situation, force, building))
+    capturing_ticks(situation, force, building, situation.doctrine.forecast.manned_share).filter(|_| !reverts)
 }
 
 /// How long a `fort` would stand against `force`, as a share of the time that razing it takes. An assault that fails is
@@ -66,13 +65,14 @@ pub(super) fn endurance(situation: &Situation, force: &Force, fort: &Unit) -> f6
 }
 
 pub(crate) fn should_capture(situation: &Situation, force: &Force, building: &Unit) -> bool {
-    lasting_capture_ticks(situation, force, building).is_some()
+    lasting_capture_ticks(situation, force, building)
+        .is_some_and(|ticks| ticks < razing_ticks(situation, force, building))
 }
 
 /// The ticks in which `force` would take `building` from him for good, by the quicker means.
 pub(super) fn ticks_to_take(situation: &Situation, force: &Force, building: &Unit) -> f64 {
-    lasting_capture_ticks(situation, force, building)
-        .unwrap_or_else(|| razing_ticks(situation, force, building))
+    let razing = razing_ticks(situation, force, building);
+    lasting_capture_ticks(situation, force, building).filter(|&ticks| ticks < razing).unwrap_or(razing)
 }
 
 /// Works out how many are inside each building that we are capturing, from how much faster it recovers than if empty.

@@ -62,12 +62,16 @@ pub(crate) fn choose(
         let remoteness = (unit.position.distance(squad.centre) + settings.razing_share * razing) / value;
         Candidate { id: unit.id, at: unit.position, errand: Errand::Raze, remoteness }
     };
-    let mut anchors = situation.enemies_where(Kind::is_anchor).map(|seen| prize(&seen.unit));
-    let has_anchor = anchors.any(|it| is_allowed(&it) && it.remoteness.is_finite());
-    let known = |fits: fn(&Kind) -> bool| {
-        let found = situation.enemies_where(fits).map(|seen| (&seen.unit, prize(&seen.unit)));
+    let rated = |fits: fn(&Kind) -> bool| {
+        situation.enemies_where(fits).map(|seen| (&seen.unit, prize(&seen.unit))).collect::<Vec<_>>()
+    };
+    let buildings = rated(Kind::is_building);
+    let has_anchor = (buildings.iter())
+        .any(|(unit, it)| situation.kind(unit).is_anchor() && is_allowed(it) && it.remoteness.is_finite());
+    let known = |found: Vec<(&Unit, Candidate)>| {
         // What will fall with his anchor is left alone, but for a fort that is soon silenced, unless no anchor can be got at.
         let mut worthwhile = found
+            .into_iter()
             .filter(|(unit, it)| {
                 !(has_anchor && situation.kind(unit).decays())
                     || is_armed(situation.kind(unit))
@@ -79,7 +83,7 @@ pub(crate) fn choose(
     let roaming: Vec<&EnemyGroup> =
         enemy.groups.iter().filter(|group| group.has_soldiers && group.seen == situation.tick).collect();
     let must_fight = !situation.can_grow() && would_lose_race(situation, squad, &roaming, 1.0);
-    let mut candidates = if must_fight { Vec::new() } else { known(Kind::is_building) };
+    let mut candidates = if must_fight { Vec::new() } else { known(buildings) };
     let least_worth = match () {
         () if must_fight => roaming.iter().map(|it| it.worth).fold(0.0, f64::max) * settings.quarry_share,
         () if candidates.is_empty() => 0.0,
@@ -95,7 +99,7 @@ pub(crate) fn choose(
     };
     candidates.extend(handiest(&mut quarry.map(hunt), MOST_GROUPS));
     if candidates.is_empty() {
-        candidates = known(Kind::is_mobile);
+        candidates = known(rated(Kind::is_mobile));
     }
     let weighed = candidates.into_iter().map(|Candidate { id, at, errand, remoteness }| {
         let detour = situation.survey.distance(squad.centre, at) - squad.centre.distance(at);

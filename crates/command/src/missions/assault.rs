@@ -83,25 +83,28 @@ fn captors(situation: &Situation, squad: &Squad, target: &Unit) -> Vec<UnitId> {
     }
     let able =
         squad.members.iter().copied().filter(|it| situation.kind(it).can_capture(situation.kind(target)));
-    let mut able = sorted_by_distance(able.collect(), target.position);
+    let able = sorted_by_distance(able.collect(), target.position);
     let harm = |unit: &Unit| {
         if situation.roles.is_ranged(situation.kind(unit)) { harm(situation, unit, target) } else { 0.0 }
     };
     let is_near = |unit: &Unit| unit.position.distance(target.position) <= squad.reach + squad.extent;
-    able.sort_by(|a, b| is_near(b).cmp(&is_near(a)).then(harm(a).total_cmp(&harm(b))));
+    let mut ranked: Vec<_> = able.into_iter().map(|unit| (!is_near(unit), harm(unit), unit.id)).collect();
+    ranked.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     let places = situation.doctrine.attack.captor_ratio * places_round(situation, target);
-    able.iter().take(places.ceil() as usize).map(|unit| unit.id).collect()
+    ranked.iter().take(places.ceil() as usize).map(|&(.., id)| id).collect()
 }
 
 /// The siege engine nearest to an armed `target`, if engines would do most of the harm. The rest then keep behind it,
 /// so as neither to stand under fire before it comes nor to be in its way.
 fn foremost_engine<'a>(situation: &Situation, squad: &Squad<'a>, target: &Unit) -> Option<&'a Unit> {
-    let harm = |unit: &&Unit| harm(situation, unit, target);
-    let best = least(squad.present(), |it| -harm(it)).filter(|_| is_armed(situation.kind(target)))?;
-    let engines = || squad.present().filter(|it| is_on_a_par(situation, it, best, target));
-    let [theirs, all] =
-        [engines().map(|it| harm(&it)).sum::<f64>(), squad.present().map(|it| harm(&it)).sum()];
-    nearest(target.position, engines(), |it| it.position).filter(|_| 2.0 * theirs >= all)
+    if !is_armed(situation.kind(target)) {
+        return None;
+    }
+    let harms: Vec<_> = squad.present().map(|unit| (unit, harm(situation, unit, target))).collect();
+    let par = situation.doctrine.attack.escort_share * harms.iter().map(|it| it.1).reduce(f64::max)?;
+    let engines = harms.iter().filter(|it| it.1 >= par);
+    let [theirs, all] = [engines.clone().map(|it| it.1).sum::<f64>(), harms.iter().map(|it| it.1).sum()];
+    nearest(target.position, engines.map(|it| it.0), |it| it.position).filter(|_| 2.0 * theirs >= all)
 }
 
 /// Whether `unit` does enough harm to `target` to count beside `engine`.

@@ -33,8 +33,6 @@ pub(crate) struct Offensive {
     peak_worth: f64,
     /// When that last rose or, for an army that cannot grow, when the enemy last came to it.
     stirred: Tick,
-    /// Whether siege engines are on their way from the economy.
-    pub awaits_siege: bool,
     /// When the last attack ended.
     pub ended: Option<Tick>,
 }
@@ -55,7 +53,15 @@ pub(crate) struct Attack {
 }
 
 impl Offensive {
-    pub fn assess(&mut self, situation: &Situation, enemy: &Enemy, holds_funnel: bool, board: &Blackboard) {
+    /// It `awaits_siege` while engines are on their way from the economy.
+    pub fn assess(
+        &mut self,
+        situation: &Situation,
+        enemy: &Enemy,
+        holds_funnel: bool,
+        awaits_siege: bool,
+        board: &Blackboard,
+    ) {
         let owners = self.attack.iter().flat_map(Attack::owners).chain([Owner::Reserve]);
         let mut army: Vec<&Unit> = owners.flat_map(|owner| board.units(owner, situation)).collect();
         let serving = army.len();
@@ -82,11 +88,12 @@ impl Offensive {
         let working =
             army.members.iter().filter(|it| situation.roles.is_reservist(situation.kind(it))).count();
         let working = working.max(army.members.len() - serving) as f64 / army.members.len() as f64;
-        let mut verdict = self.terms(situation, &army, is_stalled, holds_funnel && !is_full).with(
-            Term::LostWork,
-            !is_stalled && !is_full,
-            1.0 + situation.doctrine.attack.lost_work_share * working,
-        );
+        let mut verdict =
+            self.terms(situation, &army, is_stalled, holds_funnel && !is_full, awaits_siege).with(
+                Term::LostWork,
+                !is_stalled && !is_full,
+                1.0 + situation.doctrine.attack.lost_work_share * working,
+            );
         self.needed = verdict.needed();
         self.odds = targets::choose(situation, &army, enemy, self.needed, &[]).map(|target| target.odds);
         verdict.odds = self.odds.unwrap_or_else(|| army.force(situation).odds(&enemy.army(), situation));
@@ -109,7 +116,14 @@ impl Offensive {
         self.readiness = if self.needed > 0.0 { (verdict.odds / self.needed).min(size) } else { f64::MAX };
     }
 
-    fn terms(&self, situation: &Situation, army: &Squad, is_stalled: bool, holds_funnel: bool) -> Verdict {
+    fn terms(
+        &self,
+        situation: &Situation,
+        army: &Squad,
+        is_stalled: bool,
+        holds_funnel: bool,
+        awaits_siege: bool,
+    ) -> Verdict {
         let (settings, attack, can_grow) =
             (&situation.doctrine.army, &situation.doctrine.attack, situation.can_grow());
         let has_used = |share: f64| {
@@ -134,11 +148,7 @@ impl Offensive {
                 is_impatient,
                 settings.stalemate_odds / settings.attack_odds.max(f64::EPSILON),
             )
-            .with(
-                Term::Siege,
-                self.awaits_siege && !is_stalled && self.attack.is_none(),
-                attack.siege_wait_ratio,
-            )
+            .with(Term::Siege, awaits_siege && !is_stalled && self.attack.is_none(), attack.siege_wait_ratio)
             .with(Term::Deadline, is_late, 0.0)
     }
 

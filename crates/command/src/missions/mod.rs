@@ -68,9 +68,9 @@ impl Army {
     }
 
     /// Weighs both sides' forces, for the urges and the orders that follow.
-    pub fn assess(&mut self, situation: &Situation, enemy: &Enemy, board: &Blackboard) {
+    pub fn assess(&mut self, situation: &Situation, enemy: &Enemy, awaits_siege: bool, board: &Blackboard) {
         self.defence.assess(situation, enemy, board);
-        self.offensive.assess(situation, enemy, self.defence.holds_funnel(), board);
+        self.offensive.assess(situation, enemy, self.defence.holds_funnel(), awaits_siege, board);
     }
 
     pub fn urge(&self, situation: &Situation, desire: Desire) -> Urge {

@@ -67,8 +67,9 @@ pub(crate) fn site_for(
     };
     // Where own ground has run out, a longer walk for gatherers is the lesser evil.
     let is_desperate = worst < Use::Lane && building.site.territory == Territory::Own;
-    (windows.clone().find_map(|window| search.within(window, worst)))
-        .or_else(|| search.within(windows.next_back().filter(|_| is_desperate)?, Use::Lane))
+    let haul = search.longest_haul();
+    (windows.clone().find_map(|window| search.within(window, worst, haul)))
+        .or_else(|| search.within(windows.next_back().filter(|_| is_desperate)?, Use::Lane, haul))
 }
 
 struct Search<'a> {
@@ -197,8 +198,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The best site in `window` on land whose use is no more than `worst`.
-    fn within(&self, window: Rect, worst: Use) -> Option<Point> {
+    /// The best site in `window` on land whose use is no more than `worst`, at a walk of no more than `haul`.
+    fn within(&self, window: Rect, worst: Use, haul: f64) -> Option<Point> {
         let (situation, building, land) = (self.situation, self.building, &self.land);
         let remoteness = self.remoteness();
         let ranked = |fits: &dyn Fn(Cell) -> bool| {
@@ -214,7 +215,6 @@ impl<'a> Search<'a> {
         let plot = |cell| covered(building.footprint, self.centre(cell));
         let sites: Vec<Cell> =
             ranked(&|cell| is_clear(cell) && corners(plot(cell)).into_iter().all(is_clear)).collect();
-        let haul = self.longest_haul();
         let is_handy = |at: Point| {
             haul.is_infinite()
                 || at.distance(self.near) <= haul && situation.survey.distance(at, self.near) <= haul

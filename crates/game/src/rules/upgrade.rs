@@ -154,30 +154,40 @@ impl Rules {
     /// These rules for a player who has finished `upgrades`: every kind has its changed numbers.
     #[must_use]
     pub fn upgraded(&self, upgrades: &[UpgradeId]) -> Self {
-        let kinds = self.all_kinds().map(|(id, _)| self.upgraded_kind(id, upgrades)).collect();
-        Self { kinds, ..self.clone() }
+        let (mut rules, done) = (self.clone(), self.in_order(upgrades));
+        for (index, kind) in rules.kinds.iter_mut().enumerate() {
+            self.apply(&done, KindId(index), kind);
+        }
+        rules
     }
 
     /// The kind `id` for a player who has finished `upgrades`.
     pub fn upgraded_kind(&self, id: KindId, upgrades: &[UpgradeId]) -> Kind {
         let mut kind = self.kind(id).clone();
-        // In order of id, since sums of floats depend on their order.
-        let done = || self.all_upgrades().filter(|(id, _)| upgrades.contains(id)).map(|(_, upgrade)| upgrade);
-        let changes = done().flat_map(|upgrade| &upgrade.changes);
-        let changes = Changes(changes.filter(|change| change.applies_to(id, &kind)).collect());
+        self.apply(&self.in_order(upgrades), id, &mut kind);
+        kind
+    }
+
+    /// In order of id, since sums of floats depend on their order.
+    fn in_order(&self, upgrades: &[UpgradeId]) -> Vec<&Upgrade> {
+        self.all_upgrades().filter(|(id, _)| upgrades.contains(id)).map(|(_, upgrade)| upgrade).collect()
+    }
+
+    fn apply(&self, done: &[&Upgrade], id: KindId, kind: &mut Kind) {
+        let changes = done.iter().flat_map(|upgrade| &upgrade.changes);
+        let changes = Changes(changes.filter(|change| change.applies_to(id, kind)).collect());
         if !changes.0.is_empty() {
-            changes.change_economy(self, &mut kind);
-            changes.change_body(self, &mut kind);
-            weapons_of(&mut kind).for_each(|weapon| changes.change_weapon(weapon));
+            changes.change_economy(self, kind);
+            changes.change_body(self, kind);
+            weapons_of(kind).for_each(|weapon| changes.change_weapon(weapon));
         }
-        for upgrade in done().filter(|upgrade| upgrade.applies_to.contains(&id)) {
-            for weapon in weapons_of(&mut kind) {
+        for upgrade in done.iter().filter(|upgrade| upgrade.applies_to.contains(&id)) {
+            for weapon in weapons_of(kind) {
                 weapon.min_damage = weapon.min_damage.saturating_add(upgrade.damage);
                 weapon.max_damage = weapon.max_damage.saturating_add(upgrade.damage);
                 weapon.range += upgrade.range;
             }
         }
-        kind
     }
 }
 
