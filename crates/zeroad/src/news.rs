@@ -43,6 +43,8 @@ pub(crate) struct EntityNews {
     pub seen: Vec<Sighting>,
     /// A key, x and z for each that has only moved.
     pub moved: Vec<i64>,
+    /// A key and an amount for each that has only gathered, or been gathered from.
+    pub amounts: Vec<u32>,
     /// Those that have gone out of sight.
     pub hidden: Vec<Key>,
     /// Those that were seen to be destroyed, or are seen to be there no more.

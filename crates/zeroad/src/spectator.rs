@@ -41,6 +41,11 @@ impl Spectator {
                 unit.position = view.land.point(x, z);
             }
         }
+        for [key, amount] in news.amounts.as_chunks().0 {
+            if let Some(unit) = ids.get(key).and_then(|id| self.units.get_mut(id)) {
+                unit.amount = *amount;
+            }
+        }
         let shot = |(attacker, target): &(Key, Key)| {
             Some((*ids.get(attacker)?, self.units.get(ids.get(target)?)?.position))
         };

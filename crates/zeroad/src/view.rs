@@ -123,6 +123,9 @@ impl View {
                 (known.unit.position, known.moved) = (position, tick);
             }
         }
+        for &[key, amount] in news.amounts.as_chunks().0 {
+            self.by_key(key).into_iter().for_each(|known| known.unit.amount = amount);
+        }
         self.see(news.seen, Presence::InSight);
     }
 

@@ -28,13 +28,10 @@ fieldcraft.Watcher = class {
 
   // `turn` is what the engine has announced since the last look.
   look(turn) {
-    const news = this.news = { seen: [], moved: [], hidden: [], destroyed: [] };
+    const news = this.news = { seen: [], moved: [], amounts: [], hidden: [], destroyed: [] };
     this.announced = new Set(turn.sightChanged.concat(this.heldBack.map(it => it.entity)));
     this.heldBack.splice(0).filter(it => it.buried).forEach(it => this.bury(it));
     const due = new Set(this.announced);
-    for (const entity of turn.touched)
-      if (this.tracked.get(entity)?.shown ?? true)
-        due.add(entity);
     for (const { entity, newentity } of turn.renamed) {
       const it = this.tracked.get(entity);
       if (it) {
@@ -59,6 +56,9 @@ fieldcraft.Watcher = class {
     for (const it of this.polled)
       if (this.inSight(it.entity) != it.shown)
         due.add(it.entity);
+    for (const entity of turn.touched)
+      if (!due.has(entity) && !this.recount(this.tracked.get(entity)))
+        due.add(entity);
     for (let index = 0; index < moving.length; index += 2) {
       const it = moving[index], position = moving[index + 1];
       if (!due.has(it.entity))
@@ -72,6 +72,28 @@ fieldcraft.Watcher = class {
         news.destroyed.push(key);
       }
     return news;
+  }
+
+  // Tells of a stroke of work by the new amount alone, and returns whether that says all.
+  recount(it) {
+    if (!it?.shown)
+      return !!it;
+    if (!it.own && !this.inSight(it.entity))
+      return false;
+    const load = it.own ? this.loadOf(it.parts) : undefined;
+    if (load?.type !== it.carrying)
+      return false;
+    if (load || it.parts.supply)
+      this.news.amounts.push(it.key, load ? Math.floor(load.amount) : this.amountOf(it.parts));
+    return true;
+  }
+
+  amountOf({ supply }) {
+    return Math.min(Math.ceil(supply.GetCurrentAmount()), 0xffffffff);
+  }
+
+  loadOf({ gatherer }) {
+    return gatherer?.GetCarryingStatus().find(it => it.amount > 0);
   }
 
   // What stands on ground that the game has explored for the player before play, and is not in sight.
@@ -101,6 +123,7 @@ fieldcraft.Watcher = class {
       buried: false,
       stands: !!Engine.QueryInterface(entity, IID_Fogging),
       strangerRadius: undefined,
+      carrying: undefined,
       parts: null,
     };
     if (!fieldcraft.described.has(name.replace("resource|", ""))) {
@@ -194,7 +217,7 @@ fieldcraft.Watcher = class {
     if (it.strangerRadius !== undefined)
       sighting.strangerRadius = it.strangerRadius;
     if (supply)
-      sighting.amount = Math.min(Math.ceil(supply.GetCurrentAmount()), 0xffffffff);
+      sighting.amount = this.amountOf(parts);
     if (capturable)
       sighting.captured = 1 - (capturable.GetCapturePoints()[owner] ?? 0) / capturable.GetMaxCapturePoints();
     if (foundation)
@@ -205,11 +228,12 @@ fieldcraft.Watcher = class {
     }
     if (it.own)
       this.describeWork(sighting, parts);
+    it.carrying = sighting.carrying;
     return sighting;
   }
 
-  describeWork(sighting, { gatherer, ai, queue }) {
-    const load = gatherer?.GetCarryingStatus().find(it => it.amount > 0);
+  describeWork(sighting, parts) {
+    const { ai, queue } = parts, load = this.loadOf(parts);
     if (load) {
       sighting.amount = Math.floor(load.amount);
       sighting.carrying = load.type;
