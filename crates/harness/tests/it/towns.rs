@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use fieldcraft_arena::{Arena, Blueprint, Piece, Setup};
 use fieldcraft_command::{Decision, Detail, Doctrine, Entry, General, Goal, PlannedStep, Purpose, StepState};
-use fieldcraft_game::{Engine, Failure, Player, PlayerId, Report, Scaling, Status, Task, Tick, Unit};
+use fieldcraft_game::{
+    Change, Engine, Failure, Observation, Player, PlayerId, Report, Rules, Scaling, Stat, Status, Task,
+    Territory, Tick, Unit, UnitId, Upgrade,
+};
 use fieldcraft_harness::matches::ArenaEngine;
 use fieldcraft_raster::{Connectivity, Grid, label_components};
 
@@ -22,6 +25,8 @@ struct Town {
     refuses: fn(&Task) -> bool,
     refusals: usize,
     reports: Vec<Report>,
+    /// Changes what the general is shown.
+    retouch: Box<dyn Fn(&mut Observation)>,
 }
 
 impl Town {
@@ -43,12 +48,14 @@ impl Town {
             refuses: |_| false,
             refusals: 0,
             reports,
+            retouch: Box::new(|_| {}),
         }
     }
 
     fn step(&mut self) {
         let mut seen = self.engine.observe(US).unwrap();
         seen.reports.append(&mut self.reports);
+        (self.retouch)(&mut seen);
         let mut orders = self.general.decide(&seen);
         let refused = orders.extract_if(.., |order| (self.refuses)(&order.task));
         self.reports = refused.map(|it| Report::new(it.unit, Status::Failed(Failure::NotAllowed))).collect();
@@ -79,6 +86,19 @@ impl Town {
             _ => None,
         })
     }
+}
+
+/// Game 5, after a `change` to its rules.
+fn with_rules(change: impl Fn(&mut Rules)) -> Setup {
+    let (mut setup, mut blueprint) = (Setup::new(5, 1), Blueprint::default());
+    change(blueprint.rules_mut());
+    setup.blueprint = Some(blueprint.into());
+    setup
+}
+
+fn let_spearmen_gather(rules: &mut Rules) {
+    let [villager, spearman] = ["villager", "spearman"].map(|name| rules.kind_named(name).unwrap().0);
+    rules.kinds[spearman].gathering = rules.kinds[villager].gathering.clone();
 }
 
 #[test]
@@ -245,11 +265,10 @@ fn a_save_at_any_tick_resumes_alike_and_another_build_plays_on_from_what_it_knew
 
 #[test]
 fn an_idle_maker_begins_the_part_of_a_batch_that_can_be_paid_for() {
-    let (mut setup, mut blueprint) = (Setup::new(5, 1), Blueprint::default());
-    let units =
-        blueprint.rules_mut().kinds.iter_mut().filter(|kind| kind.is_mobile() && !kind.made_by.is_empty());
-    units.for_each(|kind| kind.batch = Some(Scaling::new(10, 0.7)));
-    setup.blueprint = Some(blueprint.into());
+    let setup = with_rules(|rules| {
+        let units = rules.kinds.iter_mut().filter(|kind| kind.is_mobile() && !kind.made_by.is_empty());
+        units.for_each(|kind| kind.batch = Some(Scaling::new(10, 0.7)));
+    });
     let mut town = Town::new(setup, "");
     town.run_to(2400);
     let is_a_part = |entry: &&Entry| {
@@ -260,4 +279,78 @@ fn an_idle_maker_begins_the_part_of_a_batch_that_can_be_paid_for() {
         label.contains('×') && !entry.what.ends_with(label)
     };
     assert!(town.journal.iter().any(|entry| is_a_part(&entry)));
+}
+
+#[test]
+fn a_town_with_no_room_left_to_build_widens_its_borders() {
+    let is_researched = |territory: f64| {
+        let setup = with_rules(|rules| {
+            let centre = rules.kind_named("town_centre").unwrap();
+            let buildings = rules.kinds.iter_mut().filter(|kind| kind.is_building() && !kind.depot);
+            buildings.for_each(|kind| kind.site.territory = Territory::Own);
+            rules.kinds[centre.0].territory = territory;
+            let (mut survey, mut change) =
+                (Upgrade::new("survey", centre), Change::new(Stat::Territory, 4.0, 0.0));
+            change.kinds = vec![centre];
+            (survey.cost, survey.research_time, survey.changes) = (vec![50], 50, vec![change]);
+            rules.upgrades.push(survey);
+        });
+        let mut town = Town::new(setup, "");
+        town.run_to(3600);
+        town.journal.iter().any(|it| it.decision == Some(Decision::Begin) && it.what.ends_with("survey"))
+    };
+    assert_eq!([8.0, 60.0].map(is_researched), [true, false]);
+}
+
+#[test]
+fn no_second_storehouse_is_built_unless_it_shortens_the_haul_enough() {
+    let storehouses = |doctrine| {
+        let mut town = Town::new(Setup::new(5, 1), doctrine);
+        town.run_to(3600);
+        town.all("storehouse").len()
+    };
+    let (exacting, usual) = (storehouses("building.haul_share = 0.01"), storehouses(""));
+    assert!(exacting == 1 && usual > 1, "{exacting} and {usual}");
+}
+
+#[test]
+fn soldiers_who_can_gather_are_kept_in_proportion_to_the_crew() {
+    let soldiers = |doctrine| {
+        let mut town = Town::new(with_rules(let_spearmen_gather), doctrine);
+        town.run_to(1500);
+        ["spearman", "swordsman", "archer"].map(|kind| town.all(kind).len()).iter().sum::<usize>()
+    };
+    let (guarded, bare) = (soldiers("opening.guard_share = 0.6"), soldiers("opening.guard_share = 0"));
+    assert!(guarded > bare, "{guarded} against {bare}");
+}
+
+#[test]
+fn an_enemy_who_meets_a_soldier_with_a_load_far_from_home_is_not_raiding_the_mines() {
+    let is_alarmed = |carrier: &str| {
+        let mut town = Town::new(with_rules(let_spearmen_gather), "");
+        let setting = town.engine.setting();
+        let open = setting
+            .ground
+            .bounds()
+            .cells()
+            .filter(|&it| setting.rules.walking_speed(setting.ground[it]) > 0.0);
+        let middle =
+            fieldcraft_raster::Point::new(setting.ground.width() as f64, setting.ground.height() as f64)
+                * 0.5;
+        let at = open
+            .map(|it| it.centre())
+            .min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))
+            .unwrap();
+        let unit = |id, kind, owner| {
+            Unit::new(UnitId(id), setting.rules.kind_named(kind).unwrap(), Some(owner), at, 20)
+        };
+        let mut met = [unit(1 << 20, carrier, US), unit(1 << 21, "swordsman", PlayerId(1))];
+        (met[0].amount, met[0].carrying) = (5, Some(0));
+        town.retouch = Box::new(move |seen| seen.units.extend(met.clone()));
+        (0..40).for_each(|_| town.step());
+        town.journal
+            .iter()
+            .any(|it| matches!(it.decision, Some(Decision::Defend | Decision::Evacuate | Decision::Militia)))
+    };
+    assert_eq!(["villager", "spearman"].map(is_alarmed), [true, false]);
 }
