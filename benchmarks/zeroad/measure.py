@@ -30,17 +30,11 @@ class Game:
         return json.loads(path.read_text()) if path.exists() else None
 
     def run(self, stage: str, command: list[str]) -> None:
-        """Keeps the JSON that `command` prints, with the CPU seconds that it and its children took."""
-        if self.result(stage):
-            return
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            printed = process.stdout.read() if process.stdout else b""
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise SystemExit(f"failed: {' '.join(command)}")
-        result = json.loads(printed) | {"cpu": usage.ru_utime + usage.ru_stime}
-        (self.folder / f"{stage}.json").write_text(json.dumps(result))
+        """Keeps the JSON that `command` prints."""
+        if not self.result(stage):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            printed = subprocess.check_output(command)
+            (self.folder / f"{stage}.json").write_bytes(printed)
 
     def is_won(self) -> bool:
         """By the referee's word where he has given it, and else by the engine's."""
@@ -86,10 +80,8 @@ def report(games: list[Game]) -> None:
     for game, result in played:
         if not game.is_won():
             print(f"Not won, at {result['seconds'] / 60:.0f} minutes, winner {result['winner']}: {game.options}")
-    verdicts = [(result, verdict) for game, result in played if (verdict := game.result("verdict"))]
-    if shares := [result["cpu"] / verdict["cpu"] - 1 for result, verdict in verdicts]:
-        print(f"Our CPU time against the engine's: median {statistics.median(shares):.0%}, most {max(shares):.0%}")
-        print(f"Games with an error in Petra's scripts: {sum(bool(it['ai_errors']) for _, it in verdicts)}")
+    verdicts = [verdict for game, _ in played if (verdict := game.result("verdict"))]
+    print(f"Refereed games with an error in Petra's scripts: {sum(bool(it['ai_errors']) for it in verdicts)}")
 
 
 def main() -> None:
