@@ -2,12 +2,14 @@
 
 use std::sync::OnceLock;
 
+use crate::raster::{Cell, Rect};
 use crate::routes::sight::{Enemy, Layers, SightError, SightMap};
 use crate::routes::{CostMap, Layer, Link, LinkId, Personality, RouteError, Router};
 use crate::tactics::Ground;
 use crate::terrain::{Analysis, Changes, Edit, TerrainError};
 
-/// An [`Analysis`] with everything that routes and tactics need. Each part is made when it is first asked for.
+/// An [`Analysis`] with everything that routes and tactics need. Each part is made when it is first asked for,
+/// and then follows each edit and each enemy's move in that neighbourhood alone.
 ///
 /// ```
 /// use fieldcraft::raster::Rect;
@@ -28,7 +30,7 @@ pub struct Battlefield {
     view_radius: Option<f64>,
     router: OnceLock<Router>,
     layers: OnceLock<Layers>,
-    costs: OnceLock<Option<CostMap>>,
+    costs: OnceLock<CostMap>,
 }
 
 impl Battlefield {
@@ -55,7 +57,9 @@ impl Battlefield {
 
     /// What a [`Personality`] weighs: slow ground, enemies and the view. `None` if only length counts.
     pub fn costs(&self) -> Option<&CostMap> {
-        self.costs.get_or_init(|| self.make_costs().expect("the layers come from this map")).as_ref()
+        let has_costs = self.has_layers() || self.analysis.has_slow_ground();
+        has_costs
+            .then(|| self.costs.get_or_init(|| self.make_costs().expect("the layers come from this map")))
     }
 
     /// The ground to ask tactical questions of.
@@ -74,16 +78,38 @@ impl Battlefield {
             let open = self.analysis.open_ground(changes.area);
             router.edit(changes.area.cells().zip(open.values().iter().copied()));
         }
-        (self.layers, self.costs) = Default::default();
+        let paints = matches!(edit, Edit::Block(_) | Edit::Free(_) | Edit::Paint(..) | Edit::Reveal(_));
+        // The view is scaled to its best cell, and a cliff is told by ground far from it.
+        if paints && (self.view_radius.is_some() || self.analysis.map().heights().is_some()) {
+            (self.layers, self.costs) = Default::default();
+        }
+        let mut stale = self.follow_sight(changes.area, paints);
+        stale.push(changes.area);
+        self.follow_layers(&stale);
+        if let Some(costs) = self.costs.get_mut().filter(|_| self.analysis.has_slow_ground()) {
+            let (top_left, speeds) =
+                (Cell::new(changes.area.x, changes.area.y), self.analysis.speeds(changes.area));
+            costs.set(Layer::Speed, top_left, &speeds).expect("the edit lies on the map");
+        }
         Ok(changes)
     }
 
     /// Replaces the known enemies, or changes nothing if one is refused.
     pub fn set_enemies(&mut self, enemies: &[Enemy]) -> Result<(), SightError> {
-        let mut layers = self.layers().clone();
-        (enemies.len()..self.enemies.len()).for_each(|id| layers.remove_enemy(id as u64));
-        (0..).zip(enemies).try_for_each(|(id, &enemy)| layers.set_enemy(id, enemy))?;
-        (self.enemies, self.layers, self.costs) = (enemies.to_vec(), layers.into(), OnceLock::new());
+        enemies.iter().try_for_each(|enemy| self.layers().check(enemy))?;
+        let old = std::mem::replace(&mut self.enemies, enemies.to_vec());
+        let (Some(layers), mut stale) = (self.layers.get_mut(), Vec::new()) else { return Ok(()) };
+        for id in (0..old.len().max(enemies.len())).filter(|&id| old.get(id) != enemies.get(id)) {
+            let version = layers.version();
+            match enemies.get(id) {
+                Some(&enemy) => layers.set_enemy(id as u64, enemy)?,
+                None => layers.remove_enemy(id as u64),
+            }
+            if layers.version() != version {
+                stale.extend([old.get(id), enemies.get(id)].into_iter().flatten().map(Enemy::reach));
+            }
+        }
+        self.follow_layers(&stale);
         Ok(())
     }
 
@@ -104,6 +130,37 @@ impl Battlefield {
         self.router.get_mut().is_some_and(|router| router.remove_link(id))
     }
 
+    fn has_layers(&self) -> bool {
+        !self.enemies.is_empty() || self.view_radius.is_some() || self.analysis.map().unknown().is_some()
+    }
+
+    /// Brings the layers up to date with an edit of `area`. Returns the ground of the enemies who may see more or less.
+    fn follow_sight(&mut self, area: Rect, paints: bool) -> Vec<Rect> {
+        let Some(layers) = self.layers.get_mut() else { return Vec::new() };
+        if let Some(unknown) = self.analysis.map().unknown() {
+            area.cells().for_each(|cell| layers.set_explored(cell, !unknown[cell]));
+        }
+        let now = SightMap::transparent_kinds(&self.analysis, area);
+        let cells = area.cells().zip(now.values().iter().copied());
+        let flipped: Vec<_> =
+            cells.filter(|&(cell, now)| paints && layers.sight().transparent()[cell] != now).collect();
+        layers.set_transparent(&flipped);
+        let flipped = Rect::around(flipped.iter().map(|&(cell, _)| cell));
+        self.enemies.iter().map(Enemy::reach).filter(|reach| reach.overlaps(flipped)).collect()
+    }
+
+    /// Brings the costs up to date with the layers in each of the `stale` areas, or drops them if that is quicker.
+    fn follow_layers(&mut self, stale: &[Rect]) {
+        let bounds = self.analysis.map().bounds();
+        let work: usize = stale.iter().map(|area| area.intersection(bounds).area()).sum();
+        match (self.layers.get().filter(|_| work < bounds.area()), self.costs.get_mut()) {
+            (Some(layers), Some(costs)) => stale.iter().for_each(|&area| {
+                layers.update_cost_map(costs, area).expect("the layers come from this map")
+            }),
+            _ => self.costs = OnceLock::new(),
+        }
+    }
+
     fn make_layers(&self) -> Result<Layers, SightError> {
         let map = self.analysis.map();
         let mut layers = Layers::new(SightMap::of(&self.analysis));
@@ -117,11 +174,11 @@ impl Battlefield {
         Ok(layers)
     }
 
-    fn make_costs(&self) -> Result<Option<CostMap>, RouteError> {
-        let map = self.analysis.map();
-        let has_layers = !self.enemies.is_empty() || self.view_radius.is_some() || map.unknown().is_some();
-        let costs = has_layers.then(|| self.layers().cost_map());
-        let Some(speed) = CostMap::speeds_of(&self.analysis) else { return Ok(costs) };
-        costs.unwrap_or_else(|| CostMap::new(map.width(), map.height())).with(Layer::Speed, &speed).map(Some)
+    fn make_costs(&self) -> Result<CostMap, RouteError> {
+        let costs = self.layers().cost_map();
+        match CostMap::speeds_of(&self.analysis) {
+            Some(speeds) => costs.with(Layer::Speed, &speeds),
+            None => Ok(costs),
+        }
     }
 }

@@ -1,8 +1,6 @@
-//! Connected components, found by joining the runs of each row to those of the row above.
+//! Connected components, as a label for each cell.
 
-use std::ops::Range;
-
-use crate::{DisjointSets, Grid};
+use crate::{Grid, LabelledRuns};
 
 /// Which cells count as touching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,36 +22,10 @@ pub struct Components {
 
 /// Labels the connected pieces of the true cells.
 pub fn label_components(foreground: &Grid<bool>, connectivity: Connectivity) -> Components {
-    let slack = usize::from(connectivity == Connectivity::Eight);
-    let mut runs: Vec<(usize, Range<usize>)> = Vec::new();
-    let mut sets = DisjointSets::default();
-    let mut above = 0..0;
-    for y in 0..foreground.height() {
-        let first = runs.len();
-        for run in true_runs(foreground.row(y)) {
-            let member = sets.add();
-            while !above.is_empty() && runs[above.start].1.end + slack <= run.start {
-                above.start += 1;
-            }
-            for touching in above.clone().take_while(|&other| runs[other].1.start < run.end + slack) {
-                sets.join(member, touching as u32);
-            }
-            runs.push((y, run));
-        }
-        above = first..runs.len();
-    }
-    let (numbers, count) = sets.numbered();
+    let runs = LabelledRuns::of(foreground, true, connectivity);
     let mut labels = Grid::filled(foreground.width(), foreground.height(), 0);
-    for ((y, run), number) in runs.into_iter().zip(numbers) {
-        labels.row_mut(y)[run].fill(number + 1);
+    for (run, piece) in runs.iter() {
+        labels.row_mut(run.y as usize)[run.rect().columns()].fill(piece + 1);
     }
-    Components { labels, count }
-}
-
-fn true_runs(row: &[bool]) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    row.chunk_by(|a, b| a == b).filter_map(move |run| {
-        end += run.len();
-        run[0].then_some(end - run.len()..end)
-    })
+    Components { labels, count: runs.count() }
 }

@@ -5,27 +5,36 @@
 
 mod components;
 mod distance;
+mod flood;
 mod frame;
 mod grid;
 mod nearest;
 mod outline;
+mod paged;
 mod point;
 mod polygon;
 mod rect;
 pub mod routines;
+mod runs;
 mod sets;
 mod spatial_hash;
 mod thin;
 
 pub use components::{Components, Connectivity, label_components};
 pub use distance::{squared_clearance, squared_distance, write_squared_clearance};
+#[doc(hidden)]
+pub use flood::{Flood, spread};
 pub use frame::{Frame, FrameError};
 pub use grid::{Grid, GridError};
 pub use nearest::nearest;
 pub use outline::outline;
+#[doc(hidden)]
+pub use paged::Paged;
 pub use point::{Cell, Point};
 pub use polygon::{convex_hull, line_cells, polygon_cells, watertight_cells};
 pub use rect::Rect;
+#[doc(hidden)]
+pub use runs::{LabelledRuns, Run};
 #[doc(hidden)]
 pub use sets::DisjointSets;
 #[doc(hidden)]

@@ -7,26 +7,26 @@ const BUCKETS_PER_ITEM: f64 = 4.0;
 
 /// Items sorted by the square that holds them. The squares of a row are adjacent in memory.
 #[derive(Clone, Debug, Default)]
-pub struct SpatialHash {
+pub struct SpatialHash<T = usize> {
     low: Point,
     high: Point,
     per_cell: f64,
     columns: usize,
     rows: usize,
     starts: Vec<u32>,
-    items: Vec<(usize, Point)>,
+    items: Vec<(T, Point)>,
 }
 
-impl SpatialHash {
+impl<T: Copy + Default> SpatialHash<T> {
     /// Sorts `items` into squares whose side is at least `side` cells.
-    pub fn new(items: &[(usize, Point)], side: f64) -> Self {
+    pub fn new(items: &[(T, Point)], side: f64) -> Self {
         let Some(&(_, first)) = items.first() else { return Self::default() };
         let (low, high) = items.iter().fold((first, first), |(low, high), (_, at)| {
             (Point::new(low.x.min(at.x), low.y.min(at.y)), Point::new(high.x.max(at.x), high.y.max(at.y)))
         });
         let size = high - low;
         let most_across = (items.len() as f64 * BUCKETS_PER_ITEM).sqrt();
-        let per_cell = 1.0 / side.max(size.x.max(size.y) / most_across);
+        let per_cell = 1.0 / side.max(size.x.max(size.y) / most_across).max(1e-9);
         let (columns, rows) = ((size.x * per_cell) as usize + 1, (size.y * per_cell) as usize + 1);
         let starts = vec![0; columns * rows + 1];
         let mut buckets = Self { low, high, per_cell, columns, rows, starts, items: items.to_vec() };
@@ -58,19 +58,28 @@ impl SpatialHash {
         (((y - self.low.y) * self.per_cell) as usize).min(self.rows - 1)
     }
 
-    /// Visits each item within `radius` of `centre`.
+    /// Slices that between them hold every item within `radius` of `centre`, and some more.
     #[inline]
-    pub fn near(&self, centre: Point, radius: f64, mut visit: impl FnMut(usize)) {
+    pub fn rows_near(&self, centre: Point, radius: f64) -> impl Iterator<Item = &[(T, Point)]> {
         let (low, high) = (centre - Point::new(radius, radius), centre + Point::new(radius, radius));
         let apart = high.x < self.low.x || high.y < self.low.y || low.x > self.high.x || low.y > self.high.y;
-        if apart || self.items.is_empty() {
-            return;
-        }
-        let (left, right) = (self.column(low.x), self.column(high.x));
-        for row in self.row(low.y)..=self.row(high.y) {
-            let first = self.starts[row * self.columns + left] as usize;
-            let last = self.starts[row * self.columns + right + 1] as usize;
-            for &(item, at) in &self.items[first..last] {
+        let (rows, left, right) = if apart || self.items.is_empty() {
+            (0..0, 0, 0)
+        } else {
+            (self.row(low.y)..self.row(high.y) + 1, self.column(low.x), self.column(high.x))
+        };
+        rows.map(move |row| {
+            let [first, last] =
+                [left, right + 1].map(|column| self.starts[row * self.columns + column] as usize);
+            &self.items[first..last]
+        })
+    }
+
+    /// Visits each item within `radius` of `centre`.
+    #[inline]
+    pub fn near(&self, centre: Point, radius: f64, mut visit: impl FnMut(T)) {
+        for row in self.rows_near(centre, radius) {
+            for &(item, at) in row {
                 let offset = at - centre;
                 if offset.dot(offset) <= radius * radius {
                     visit(item);

@@ -6,15 +6,13 @@
 //! Invariants: the same agents in the same order get the same velocities on any machine, and an agent that
 //! is clear of the walls stays clear. In a crush, agents may overlap each other a little and then part.
 
-mod buckets;
 mod half_planes;
 #[cfg(test)]
 mod tests;
 
-use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_raster::{Cell, Grid, Point, SpatialHash};
 use serde::{Deserialize, Serialize};
 
-use buckets::Buckets;
 use half_planes::HalfPlane;
 
 /// A disc that moves. Lengths are in cells, and velocities in cells a step.
@@ -80,7 +78,8 @@ pub struct Avoidance {
     pub neighbours: usize,
     /// The room that agents leave between each other, though not to walls, in cells. The default is 0.
     pub gap: f64,
-    buckets: Buckets,
+    /// The index and radius of each agent.
+    crowd: SpatialHash<(usize, f64)>,
     nearest: Vec<(f64, usize)>,
     planes: Vec<HalfPlane>,
     spare_planes: Vec<HalfPlane>,
@@ -93,7 +92,7 @@ impl Default for Avoidance {
             horizon: 6.0,
             neighbours: 8,
             gap: 0.0,
-            buckets: Buckets::default(),
+            crowd: SpatialHash::default(),
             nearest: Vec::new(),
             planes: Vec::new(),
             spare_planes: Vec::new(),
@@ -122,7 +121,9 @@ impl Avoidance {
             gap + (horizon * closing).min(LOOK_AHEAD_RADII * (agent.radius + gap / 2.0)).max(closing)
         };
         let total_reach: f64 = sound().map(|agent| agent.radius + widest + greatest_gap(agent)).sum();
-        self.buckets.fill(agents, 0.5 * total_reach / agents.len().max(1) as f64);
+        let numbered = agents.iter().enumerate().filter(|(_, agent)| agent.is_sound());
+        let discs: Vec<_> = numbered.map(|(index, agent)| ((index, agent.radius), agent.position)).collect();
+        self.crowd = SpatialHash::new(&discs, 0.5 * total_reach / agents.len().max(1) as f64);
         self.chosen.clear();
         for (index, agent) in agents.iter().enumerate() {
             let mut velocity = Point::default();
@@ -147,15 +148,15 @@ impl Avoidance {
     fn find_nearest(&mut self, index: usize, agent: &Agent, widest: f64, mut greatest_gap: f64) {
         let nearest = &mut self.nearest;
         nearest.clear();
-        for row in self.buckets.rows_near(agent.position, agent.radius + widest + greatest_gap) {
-            for other in row {
-                let (offset, touching) = (other.position - agent.position, agent.radius + other.radius);
+        for row in self.crowd.rows_near(agent.position, agent.radius + widest + greatest_gap) {
+            for &((other, radius), position) in row {
+                let (offset, touching) = (position - agent.position, agent.radius + radius);
                 let reach = touching + greatest_gap.max(0.0);
-                if offset.dot(offset) >= reach * reach || other.index == index {
+                if offset.dot(offset) >= reach * reach || other == index {
                     continue;
                 }
                 let gap = offset.length() - touching;
-                nearest.insert(nearest.partition_point(|&(nearer, _)| nearer <= gap), (gap, other.index));
+                nearest.insert(nearest.partition_point(|&(nearer, _)| nearer <= gap), (gap, other));
                 if nearest.len() > self.neighbours {
                     greatest_gap = nearest.pop().map_or(greatest_gap, |(gap, _)| gap);
                 }

@@ -1,6 +1,6 @@
 //! Squares of eight by eight cells, each set of cells in one being a `u64`, row by row from the lowest bit.
 
-use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_raster::{Cell, Grid, Point, Rect};
 
 use crate::bits::ones;
 use crate::lattice::Lattice;
@@ -32,6 +32,15 @@ impl Layout {
     pub fn locate(self, cell: Cell) -> (u32, u32) {
         let block = ((cell.y >> 3) + 1) as u32 * self.per_row + ((cell.x >> 3) + 1) as u32;
         (block, ((cell.y & 7) * SIDE + (cell.x & 7)) as u32)
+    }
+
+    /// The blocks that hold any cell of `area`, which lies on the map.
+    pub fn under(self, area: Rect) -> impl Iterator<Item = u32> {
+        let corners = [(area.x, area.y), (area.right() - 1, area.bottom() - 1)];
+        let blocks = Rect::around(
+            corners.map(|(x, y)| Cell::new(x >> 3, y >> 3)).into_iter().filter(|_| !area.is_empty()),
+        );
+        blocks.cells().map(move |block| (block.y + 1) as u32 * self.per_row + (block.x + 1) as u32)
     }
 
     #[inline]

@@ -1,18 +1,19 @@
 //! Soft constraints: layers over the map, and the weights that a query gives them.
 
 mod rates;
+mod weighed;
 
 use std::fmt;
 use std::sync::Arc;
 
-use fieldcraft_raster::{Cell, Grid, Point};
-use fieldcraft_terrain::{Analysis, trafficability};
+use fieldcraft_raster::{Cell, Grid, Rect};
+use fieldcraft_terrain::Analysis;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::rates::Rates;
 use crate::bits::lowest_bits;
 use crate::blocks::{Layout, SIDE};
-use crate::error::check_range;
+use crate::error::{check_fit, check_range};
 use crate::route::trace_walk;
 use crate::{Route, RouteError};
 
@@ -140,7 +141,7 @@ impl Hazards {
 #[derive(Clone)]
 pub struct CostMap {
     hazards: Arc<Grid<Hazards>>,
-    /// The greatest value of each hazard anywhere.
+    /// No less than the greatest value of each hazard anywhere.
     worst: Hazards,
     /// For each layer that is set and each block, the cells with each bit of their grade set.
     /// Cells of one grade cost about the same.
@@ -187,101 +188,94 @@ impl CostMap {
 
     /// The [`Layer::Speed`] of an analysed map, or `None` if all its open ground is crossed at full speed.
     pub fn speeds_of(analysis: &Analysis) -> Option<Grid<f32>> {
-        let (map, mut profile) = (analysis.map(), analysis.profile().clone());
-        let is_slow =
-            |kind: &String| profile.ground(kind).is_ok_and(|ground| ground.speed > 0.0 && ground.speed < 1.0);
-        let has_slopes = profile.slope.is_some() && map.heights().is_some();
-        if !has_slopes && !map.kind_names().iter().any(is_slow) {
-            return None;
-        }
-        // A disc's centre also crosses cells on whose own centres it has no room.
-        (profile.radius, profile.frontage) = (0.0, 0.0);
-        let overlay = trafficability(map, &profile).expect("the analysis took this map and profile");
-        Some(overlay.speed.map(|&speed| if speed > 0.0 { speed } else { 1.0 }))
+        analysis.has_slow_ground().then(|| analysis.speeds(analysis.map().bounds()))
     }
 
     /// Replaces one layer. Values over 1 count as 1.
     pub fn with(mut self, layer: Layer, values: &Grid<f32>) -> Result<Self, RouteError> {
-        let expected = self.size();
-        let found = [values.width(), values.height()];
-        if found != expected {
-            return Err(RouteError::WrongSize { found, expected });
+        check_fit(values, self.size())?;
+        // With the whole layer replaced, so is its worst.
+        let Hazards { delay, seen, fire, blind, unexplored } = &mut self.worst;
+        match layer {
+            Layer::Speed => *delay = 0.0,
+            Layer::Seen => *seen = 0,
+            Layer::Fire => *fire = 0,
+            Layer::View => *blind = 0,
+            Layer::Unexplored => *unexplored = 0,
+        }
+        self.set(layer, Cell::new(0, 0), values)?;
+        Ok(self)
+    }
+
+    /// Replaces the part of one layer from `top_left` on, in time that follows the size of `values`.
+    pub fn set(&mut self, layer: Layer, top_left: Cell, values: &Grid<f32>) -> Result<(), RouteError> {
+        let area = Rect { x: top_left.x, y: top_left.y, ..values.bounds() };
+        if area.is_empty() {
+            return Ok(());
+        }
+        if area.intersection(self.hazards.bounds()) != area {
+            let ([width, height], at) = (self.size(), top_left.centre());
+            return Err(RouteError::OffMap { what: "part of a layer from", at, width, height });
         }
         if let Some(index) = values.values().iter().position(|value| value.is_nan() || *value < 0.0) {
-            let at = Point::new((index % found[0]) as f64, (index / found[0]) as f64);
+            let at =
+                top_left.offset((index % values.width()) as i32, (index / values.width()) as i32).centre();
             return Err(RouteError::BadLayer { layer: layer.name(), at, value: values.values()[index] });
         }
         let level = |value: f32| (value * FULL + 0.5) as u8;
         let delay = |speed: f32| 1.0 / speed.clamp(LEAST_SPEED, 1.0) - 1.0;
+        let part = (layer, area, values);
         match layer {
-            Layer::Speed => self.paint(layer, values, |cell| &mut cell.delay, delay, grade_of_delay),
-            Layer::Seen => self.paint(layer, values, |cell| &mut cell.seen, level, grade_of_level),
-            Layer::Fire => self.paint(layer, values, |cell| &mut cell.fire, level, grade_of_level),
-            Layer::View => {
-                self.paint(layer, values, |cell| &mut cell.blind, |view| level(1.0 - view), grade_of_level)
-            }
-            Layer::Unexplored => {
-                self.paint(layer, values, |cell| &mut cell.unexplored, level, grade_of_level)
-            }
+            Layer::Speed => self.paint(part, |cell| &mut cell.delay, delay, grade_of_delay),
+            Layer::Seen => self.paint(part, |cell| &mut cell.seen, level, grade_of_level),
+            Layer::Fire => self.paint(part, |cell| &mut cell.fire, level, grade_of_level),
+            Layer::View => self.paint(part, |cell| &mut cell.blind, |view| level(1.0 - view), grade_of_level),
+            Layer::Unexplored => self.paint(part, |cell| &mut cell.unexplored, level, grade_of_level),
         }
-        Ok(self)
+        Ok(())
     }
 
-    /// Writes one hazard into every cell, and brings its grades and the summaries up to date.
+    /// Writes one hazard into each cell of an area, and brings the grades and summaries of its blocks up to date.
     fn paint<T: Copy + Default + PartialOrd>(
         &mut self,
-        layer: Layer,
-        values: &Grid<f32>,
+        (layer, area, values): (Layer, Rect, &Grid<f32>),
         field: impl Fn(&mut Hazards) -> &mut T,
         convert: impl Fn(f32) -> T,
         grade: impl Fn(T) -> u8,
     ) {
-        let layout = Layout::of(values);
-        let mut grades = vec![[0; GRADE_BITS]; layout.count()];
-        let mut worst = T::default();
-        let hazards = Arc::make_mut(&mut self.hazards);
-        for y in 0..values.height() {
-            let (first_block, first_bit) = layout.locate(Cell::new(0, y as i32));
-            let runs = hazards.row_mut(y).chunks_mut(SIDE as usize).zip(values.row(y).chunks(SIDE as usize));
-            for ((cells, values), planes) in runs.zip(&mut grades[first_block as usize..]) {
-                let mut run = [0; SIDE as usize];
-                for ((cell, &value), graded) in cells.iter_mut().zip(values).zip(&mut run) {
-                    let hazard = convert(value);
-                    (*field(cell), *graded) = (hazard, grade(hazard));
-                    worst = if hazard > worst { hazard } else { worst };
-                }
-                for (bit, plane) in planes.iter_mut().enumerate() {
-                    *plane |= lowest_bits(u64::from_le_bytes(run) >> bit) << first_bit;
-                }
+        let (hazards, mut worst) = (Arc::make_mut(&mut self.hazards), *field(&mut self.worst));
+        for (row, y) in area.rows().enumerate() {
+            for (cell, &value) in hazards.row_mut(y)[area.columns()].iter_mut().zip(values.row(row)) {
+                let hazard = convert(value);
+                *field(cell) = hazard;
+                worst = if hazard > worst { hazard } else { worst };
             }
         }
         *field(&mut self.worst) = worst;
-        self.summarise(layer, &grades, |mut cell| *field(&mut cell));
-        self.grades[layer as usize] = Some(grades.into());
-    }
 
-    fn summarise<T: PartialEq>(
-        &mut self,
-        layer: Layer,
-        grades: &[[u64; GRADE_BITS]],
-        read: impl Fn(Hazards) -> T,
-    ) {
-        let (side, bit) = (SIDE as usize, 1 << layer as u8);
-        for ((block, summary), planes) in (0..).zip(Arc::make_mut(&mut self.summaries)).zip(grades) {
-            summary.hazardous &= !bit;
-            summary.uneven &= !bit;
-            let corner = self.layout.top_left(block);
-            let Some(&top_left) = self.hazards.get(corner) else { continue };
-            summary.top_left = top_left;
-            if *planes != [0; GRADE_BITS] {
-                // A block of one grade lies wholly on the map.
-                let is_one_grade = planes.iter().all(|&plane| plane == 0 || plane == u64::MAX);
-                let mut cells = (0..side)
-                    .flat_map(|y| &self.hazards.row(corner.y as usize + y)[corner.x as usize..][..side]);
-                let is_even = is_one_grade && cells.all(|&cell| read(cell) == read(top_left));
-                summary.hazardous |= bit;
-                summary.uneven |= if is_even { 0 } else { bit };
+        let (layout, bit) = (self.layout, 1 << layer as u8);
+        let grades =
+            self.grades[layer as usize].get_or_insert_with(|| vec![[0; GRADE_BITS]; layout.count()].into());
+        let (grades, summaries) = (Arc::make_mut(grades), Arc::make_mut(&mut self.summaries));
+        let read = |mut cell: Hazards| *field(&mut cell);
+        for block in layout.under(area) {
+            let corner = layout.top_left(block);
+            let cells = Rect::new(corner.x, corner.y, SIDE, SIDE).intersection(hazards.bounds());
+            let (first, mut is_even, mut planes) = (read(hazards[corner]), true, [0; GRADE_BITS]);
+            for (row, y) in cells.rows().enumerate() {
+                let mut run = [0; SIDE as usize];
+                for (graded, &cell) in run.iter_mut().zip(&hazards.row(y)[cells.columns()]) {
+                    (*graded, is_even) = (grade(read(cell)), is_even & (read(cell) == first));
+                }
+                for (bit, plane) in planes.iter_mut().enumerate() {
+                    *plane |= lowest_bits(u64::from_le_bytes(run) >> bit) << (row * SIDE as usize);
+                }
             }
+            let (summary, is_hazardous) = (&mut summaries[block as usize], planes != [0; GRADE_BITS]);
+            summary.top_left = hazards[corner];
+            summary.hazardous = summary.hazardous & !bit | if is_hazardous { bit } else { 0 };
+            summary.uneven = summary.uneven & !bit | if is_hazardous && !is_even { bit } else { 0 };
+            grades[block as usize] = planes;
         }
     }
 
@@ -313,8 +307,7 @@ impl CostMap {
     }
 
     pub(crate) fn check_size(&self, expected: [usize; 2]) -> Result<(), RouteError> {
-        let found = self.size();
-        if found == expected { Ok(()) } else { Err(RouteError::WrongSize { found, expected }) }
+        check_fit(&self.hazards, expected)
     }
 }
 

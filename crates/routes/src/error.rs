@@ -1,6 +1,6 @@
 //! What can be wrong with a question. "No route" is an answer, not an error.
 
-use fieldcraft_raster::Point;
+use fieldcraft_raster::{Grid, Point};
 
 /// Why a query, a link or a layer was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -72,6 +72,20 @@ pub enum RouteError {
         /// The columns and rows of the map.
         expected: [usize; 2],
     },
+    /// An influence would have more cells than a map may have.
+    #[error("no map is {width} by {height} cells")]
+    BadSize {
+        /// The columns asked for.
+        width: usize,
+        /// The rows asked for.
+        height: usize,
+    },
+    /// An influence holds a NaN.
+    #[error("the influence at {at} is not a number")]
+    BadInfluence {
+        /// The first cell at fault.
+        at: Point,
+    },
     /// The router holds as many links as it can.
     #[error("a router holds at most {most} links")]
     TooManyLinks {
@@ -81,7 +95,7 @@ pub enum RouteError {
 }
 
 /// The greatest radius, weight or link cost.
-const MOST: f64 = 1e6;
+pub(crate) const MOST: f64 = 1e6;
 
 pub(crate) fn check_range(what: &'static str, value: f64) -> Result<(), RouteError> {
     if (0.0..=MOST).contains(&value) {
@@ -93,4 +107,9 @@ pub(crate) fn check_range(what: &'static str, value: f64) -> Result<(), RouteErr
 
 pub(crate) fn check_finite(what: &'static str, at: Point) -> Result<(), RouteError> {
     if at.x.is_finite() && at.y.is_finite() { Ok(()) } else { Err(RouteError::NotFinite { what, at }) }
+}
+
+pub(crate) fn check_fit<T>(layer: &Grid<T>, expected: [usize; 2]) -> Result<(), RouteError> {
+    let found = [layer.width(), layer.height()];
+    if found == expected { Ok(()) } else { Err(RouteError::WrongSize { found, expected }) }
 }

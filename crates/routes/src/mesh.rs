@@ -5,21 +5,25 @@
 //! - `partition` cuts the open triangles into `patch`es: tubes and open areas with no obstacle inside. The cuts are
 //!   gates, which run from wall to wall and carry a few nodes each.
 //! - `spreader` joins a point to the nodes of its patch.
-//! - `gate_search` picks the gates of a route, by the `table` of distances while there is one, and otherwise by A*.
+//! - `gate_search` picks the gates of a route, by the `table` of distances where there is one, and otherwise by A*.
+//! - The `guide` is a second mesh, which has the table and is never edited. Where it differs from the map, `dodge`
+//!   follows its way and steps round what it does not know of. A* is for when that makes the way much longer.
 //! - `funnel` pulls the route taut through those gates, and `inflate` lifts it off the walls for a disc.
 //! - `exact` checks short routes, where the spacing of the nodes could matter.
 //! - `reach` says what is connected to what, for any width.
 //! - `ridges` gives the lines down the middle of tight places.
 //!
-//! Invariant: an edit replaces only the patches that it touches, and drops the table.
+//! Invariant: an edit replaces only the patches that it touches.
 
 mod corner;
 mod crossings;
 mod delaunay;
+mod dodge;
 mod edit;
 mod exact;
 mod funnel;
 mod gate_search;
+mod guide;
 mod inflate;
 mod partition;
 mod patch;
@@ -28,13 +32,14 @@ mod ridges;
 mod spreader;
 mod table;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use fieldcraft_raster::Point;
+use fieldcraft_raster::{Cell, Grid, Point};
 
 use self::corner::Corner;
 use self::delaunay::{Delaunay, NOTHING};
 pub(crate) use self::gate_search::{GateSearch, Outcome};
+pub(crate) use self::guide::Guide;
 use self::patch::{Face, Patch};
 use self::reach::Bottlenecks;
 use self::table::Table;
@@ -76,16 +81,16 @@ struct Site {
     tile: u8,
 }
 
-/// Cells along each side of the squares that have a triangle noted to start walks from.
+/// Cells between the corners that have their triangle noted, to start walks from.
 const SIGNPOST_SPACING: i32 = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Mesh {
     delaunay: Delaunay,
     owners: Vec<Owner>,
-    signposts: Vec<u32>,
-    signposts_per_row: usize,
-    patches: Vec<Patch>,
+    signposts: Grid<u32>,
+    /// Shared with the guide until an edit replaces them.
+    patches: Vec<Arc<Patch>>,
     /// The door of each [`Face`]. Both faces of a gate that is out of use have none.
     faces: Vec<Option<DoorAt>>,
     spare_patches: Vec<u32>,
@@ -107,7 +112,6 @@ impl Mesh {
         let mut mesh = Self {
             owners: vec![Owner::WALL; delaunay.triangles.len()],
             signposts: signposts(&delaunay, walls),
-            signposts_per_row: (walls.width / SIGNPOST_SPACING + 1) as usize,
             delaunay,
             patches: Vec::new(),
             faces: Vec::new(),
@@ -117,14 +121,15 @@ impl Mesh {
             bottlenecks: OnceLock::new(),
         };
         mesh.add_patches(walls, (0..mesh.owners.len() as u32).collect());
-        mesh.table = Table::new(&mut mesh, walls.width as usize * walls.height as usize);
         mesh.bottlenecks();
         mesh
     }
 
     fn signpost(&self, x: i32, y: i32) -> u32 {
-        self.signposts
-            [(y / SIGNPOST_SPACING) as usize * self.signposts_per_row + (x / SIGNPOST_SPACING) as usize]
+        let nearest = |value: i32, count: usize| {
+            ((value + SIGNPOST_SPACING / 2) / SIGNPOST_SPACING).min(count as i32 - 1)
+        };
+        self.signposts[Cell::new(nearest(x, self.signposts.width()), nearest(y, self.signposts.height()))]
     }
 
     /// Finds a point in the triangles, or `None` if it is in a wall. It must be on the map.
@@ -160,18 +165,17 @@ impl Mesh {
     }
 }
 
-/// The triangle in the middle of each square, found to and fro so that each walk is short.
-fn signposts(delaunay: &Delaunay, walls: &Walls) -> Vec<u32> {
+/// They are found to and fro, so that each walk is short.
+fn signposts(delaunay: &Delaunay, walls: &Walls) -> Grid<u32> {
     let (columns, rows) = (walls.width / SIGNPOST_SPACING + 1, walls.height / SIGNPOST_SPACING + 1);
-    let middle = |square: i32, cells: i32| (square * SIGNPOST_SPACING + SIGNPOST_SPACING / 2).min(cells);
-    let mut signposts = vec![0; (columns * rows) as usize];
+    let mut signposts = Grid::filled(columns as usize, rows as usize, 0);
     let mut triangle = 0;
     for row in 0..rows {
         for step in 0..columns {
             let column = if row % 2 == 0 { step } else { columns - 1 - step };
-            triangle = delaunay
-                .locate(Corner::new(middle(column, walls.width), middle(row, walls.height)), triangle);
-            signposts[(row * columns + column) as usize] = triangle;
+            triangle =
+                delaunay.locate(Corner::new(column * SIGNPOST_SPACING, row * SIGNPOST_SPACING), triangle);
+            signposts[Cell::new(column, row)] = triangle;
         }
     }
     signposts

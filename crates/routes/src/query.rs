@@ -3,9 +3,9 @@
 use fieldcraft_raster::Point;
 
 use crate::costs::Rates;
-use crate::error::check_range;
+use crate::error::{check_fit, check_range};
 use crate::walls::Walls;
-use crate::{CostMap, Personality, RouteError};
+use crate::{CostMap, Influence, Personality, RouteError};
 
 /// Everything about a query but its ends. The default is the shortest route for a point.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,7 @@ pub struct Options {
     pub(crate) radius: f64,
     pub(crate) nearest: bool,
     pub(crate) costs: Option<(CostMap, Personality)>,
+    influences: Vec<(Influence, f64)>,
 }
 
 impl Options {
@@ -36,15 +37,27 @@ impl Options {
         Self { costs: Some((costs.clone(), personality)), ..self }
     }
 
+    /// Adds `weight` times the value of `influence` to the cost of each cell walked. It may be given several times.
+    #[must_use]
+    pub fn influence(mut self, influence: &Influence, weight: f64) -> Self {
+        self.influences.push((influence.clone(), weight));
+        self
+    }
+
     /// The price of each cell, or `None` if only length counts.
     pub(crate) fn rates(&self) -> Option<Rates> {
-        self.costs.as_ref().and_then(|(costs, personality)| Rates::new(costs, *personality))
+        Rates::new(self.costs.as_ref(), &self.influences)
     }
 
     pub(crate) fn check(&self, walls: &Walls) -> Result<(), RouteError> {
         check_range("radius", self.radius)?;
+        let size = [walls.width as usize, walls.height as usize];
+        for (influence, weight) in &self.influences {
+            check_fit(influence.values(), size)?;
+            check_range("weight of an influence", *weight)?;
+        }
         let Some((costs, personality)) = &self.costs else { return Ok(()) };
-        costs.check_size([walls.width as usize, walls.height as usize])?;
+        costs.check_size(size)?;
         personality.check()
     }
 }
@@ -89,5 +102,11 @@ impl Query {
     #[must_use]
     pub fn costs(self, costs: &CostMap, personality: Personality) -> Self {
         Self { options: self.options.costs(costs, personality), ..self }
+    }
+
+    /// See [`Options::influence`].
+    #[must_use]
+    pub fn influence(self, influence: &Influence, weight: f64) -> Self {
+        Self { options: self.options.influence(influence, weight), ..self }
     }
 }

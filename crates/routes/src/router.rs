@@ -10,7 +10,7 @@ use crate::error::check_finite;
 use crate::lattice::Lattice;
 use crate::links::Links;
 use crate::links::MAX_LINKS;
-use crate::mesh::Mesh;
+use crate::mesh::{Guide, Mesh};
 use crate::narrows::Charts;
 use crate::saved::Saved;
 use crate::walls::Walls;
@@ -34,6 +34,7 @@ pub struct Router {
     pub(crate) passable: Grid<bool>,
     pub(crate) walls: Walls,
     pub(crate) mesh: Mesh,
+    pub(crate) guide: Guide,
     pub(crate) links: Links,
     /// Added to the radius of every question.
     pub(crate) base_radius: f64,
@@ -50,8 +51,6 @@ impl fmt::Debug for Router {
     }
 }
 
-/// After this many edits the mesh is rebuilt, which bounds both their record and the wear they leave.
-const MOST_EDITS: usize = 1024;
 /// Rebuilding is as quick as editing this share of the cells.
 const CELLS_PER_EDITED_CELL: usize = 32;
 
@@ -65,8 +64,9 @@ impl Router {
             panic!("{error}");
         }
         let walls = Walls::new(passable);
-        let (mesh, fingerprint) = (Mesh::new(&walls), walls.rows.words().iter().copied().fold(0, mix));
+        let (mut mesh, fingerprint) = (Mesh::new(&walls), walls.rows.words().iter().copied().fold(0, mix));
         Self {
+            guide: Guide::new(passable, &walls, &mut mesh),
             passable: passable.clone(),
             walls,
             mesh,
@@ -195,8 +195,7 @@ impl Router {
 
     /// Opens (`true`) or closes (`false`) cells. Those off the map are ignored. Queries are right at once.
     ///
-    /// An edit drops the table of distances, so queries search instead until [`Router::refresh`]. One that is very
-    /// large, and every 1,024th, refreshes by itself.
+    /// An edit costs in proportion to the ground round it. One of over 1/32 of the map is a [`Router::refresh`].
     pub fn edit(&mut self, cells: impl IntoIterator<Item = (Cell, bool)>) {
         let mut flipped = Vec::new();
         for (cell, open) in cells {
@@ -213,19 +212,19 @@ impl Router {
         self.charts = Charts::default();
         self.edits.push(flipped);
         let flipped = &self.edits[self.edits.len() - 1];
-        if self.edits.len() >= MOST_EDITS
-            || flipped.len() * CELLS_PER_EDITED_CELL > self.passable.values().len()
-        {
+        if flipped.len() * CELLS_PER_EDITED_CELL > self.passable.values().len() {
             self.refresh();
         } else {
             self.mesh.edit(&self.walls, flipped);
+            self.guide.edit(flipped.iter().copied().filter(|&cell| self.passable[cell]));
         }
     }
 
-    /// Rebuilds what edits have dropped. The router then answers exactly as a new one would, and as quickly.
+    /// Builds the router again for the map as it now is. It then answers exactly as a new one would, and as quickly.
     pub fn refresh(&mut self) {
         if !std::mem::take(&mut self.edits).is_empty() {
             (self.mesh, self.charts) = (Mesh::new(&self.walls), Charts::default());
+            self.guide = Guide::new(&self.passable, &self.walls, &mut self.mesh);
             self.fingerprint = mix(self.fingerprint, u64::MAX);
         }
     }

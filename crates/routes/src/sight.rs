@@ -19,6 +19,8 @@ mod tests;
 pub use areas::{Area, Areas, Cover};
 pub use layers::{Enemy, Exposure, Layers};
 pub use map::SightMap;
+#[doc(hidden)]
+pub use shadows::cast as cast_shadows;
 
 use fieldcraft_raster::Point;
 

@@ -43,7 +43,7 @@ impl WalkSearch {
             Stage::Shortest(search) => search,
             Stage::Cheapest(search) => return search.advance(router, rates, budget),
         };
-        let known = match (search.advance(&router.mesh, &router.walls, budget)?, rates) {
+        let known = match (search.advance(&router.mesh, &router.guide, &router.walls, budget)?, rates) {
             (Outcome::NoRoute, _) => return Ok(None),
             (Outcome::Snagged, _) => None,
             (Outcome::Found(points), None) => return Ok(Some(points)),
@@ -56,4 +56,10 @@ impl WalkSearch {
             Stage::Cheapest(Box::new(CheapestSearch::new(router, rates, self.ends, self.radius, known)));
         self.advance(router, rates, budget)
     }
+}
+
+/// The length of the shortest route on foot between two points where the unit fits.
+pub(crate) fn shortest_walk(router: &Router, ends: [Point; 2], radius: f64) -> Option<f64> {
+    let points = WalkSearch::new(ends, radius).advance(router, None, &mut Budget(u64::MAX)).ok()??;
+    Some(length_of(&points))
 }

@@ -105,8 +105,16 @@ impl Walls {
         } else if from.distance(to) <= 2.0 * TOUCH {
             self.free_cell_at(from).is_some()
         } else {
-            scan.point_is_clear()
+            scan.first_obstacle().is_none()
         }
+    }
+
+    /// The first wall that stops a point on its way between two places where it fits.
+    #[inline]
+    pub fn first_obstacle(&self, from: Point, to: Point) -> Option<Cell> {
+        let scan = self.scan(from, to);
+        let (x, y) = (from != to).then(|| scan.first_obstacle())??;
+        Some(if scan.transposed { Cell::new(y, x) } else { Cell::new(x, y) })
     }
 
     /// Visits each outward corner of the walls within `radius` of a leg, and some a little further away.
@@ -134,8 +142,16 @@ impl Walls {
         let transposed = (to.y - from.y).abs() > (to.x - from.x).abs();
         let turn = |point: Point| if transposed { Point::new(point.y, point.x) } else { point };
         let (from, to) = (turn(from), turn(to));
-        let (top, bottom) = if from.y <= to.y { (from, to) } else { (to, from) };
-        Scan { rows: if transposed { &self.columns } else { &self.rows }, transposed, top, bottom }
+        let (upwards, leftwards) = (from.y > to.y, from.x > to.x);
+        let (top, bottom) = if upwards { (to, from) } else { (from, to) };
+        Scan {
+            rows: if transposed { &self.columns } else { &self.rows },
+            transposed,
+            upwards,
+            leftwards,
+            top,
+            bottom,
+        }
     }
 }
 
@@ -148,6 +164,9 @@ fn pinches(rows: &BitRows, x: i32, y: i32) -> bool {
 struct Scan<'a> {
     rows: &'a BitRows,
     transposed: bool,
+    /// Which way it is walked, once transposed.
+    upwards: bool,
+    leftwards: bool,
     top: Point,
     bottom: Point,
 }
@@ -162,45 +181,56 @@ impl Scan<'_> {
         (self.bottom.x - self.top.x) / (self.bottom.y - self.top.y).max(1e-13)
     }
 
-    fn point_is_clear(&self) -> bool {
+    fn first_obstacle(&self) -> Option<(i32, i32)> {
         let (first_row, last_row) = entered(self.top.y, self.bottom.y);
         if first_row > last_row {
-            return self.border_is_clear(first_row);
+            return self.first_obstacle_on_border(first_row);
         }
         let run = self.run_per_row();
         let x_at_top_of = |y: i32| self.top.x + (f64::from(y) - 0.5 - self.top.y) * run;
         // Only a row with a wall near the leg needs the exact test.
-        for (y, first, last) in self.spans(LEAST_RADIUS) {
+        for (y, first, last) in self.spans_from(LEAST_RADIUS, self.upwards) {
             if self.rows.first_wall(y, first, last).is_none() || y < first_row || y > last_row {
                 continue;
             }
             let enters = if y == first_row { self.top.x } else { x_at_top_of(y) };
             let leaves = if y == last_row { self.bottom.x } else { x_at_top_of(y + 1) };
             let (first, last) = entered(enters.min(leaves), enters.max(leaves));
-            if self.rows.first_wall(y, first, last).is_some() {
-                return false;
+            let wall = if self.leftwards {
+                self.rows.last_wall(y, first, last)
+            } else {
+                self.rows.first_wall(y, first, last)
+            };
+            if let Some(x) = wall {
+                return Some((x, y));
             }
             let (right, left) = entered(leaves, leaves);
             if y < last_row && right != left && pinches(self.rows, right, y + 1) {
-                return false;
+                return Some((if self.rows.get(right, y) { right } else { left }, y));
             }
         }
-        true
+        None
     }
 
     /// For a leg that runs along the top edge of row `y`.
-    fn border_is_clear(&self, y: i32) -> bool {
+    fn first_obstacle_on_border(&self, y: i32) -> Option<(i32, i32)> {
         let (left, right) = self.x_range();
         let (first, last) = entered(left, right);
-        (first..=last).all(|x| {
-            let enclosed = self.rows.get(x, y) && self.rows.get(x, y - 1);
-            !enclosed && (x == first || !pinches(self.rows, x, y))
-        })
+        let stops = |&x: &i32| {
+            self.rows.get(x, y) && self.rows.get(x, y - 1) || x != first && pinches(self.rows, x, y)
+        };
+        let x = if self.leftwards { (first..=last).rfind(stops) } else { (first..=last).find(stops) }?;
+        Some((x, if self.rows.get(x, y) { y } else { y - 1 }))
     }
 
     /// For each row, the columns within both the leg's bounding box and its endless band, each widened by `radius`.
     #[inline(always)]
     fn spans(&self, radius: f64) -> impl Iterator<Item = (i32, i32, i32)> {
+        self.spans_from(radius, false)
+    }
+
+    #[inline(always)]
+    fn spans_from(&self, radius: f64, the_bottom: bool) -> impl Iterator<Item = (i32, i32, i32)> {
         /// Columns are stepped through in fixed point. The band is widened by more than that can lose.
         const ONE: f64 = (1_u64 << 40) as f64;
         const ROUNDING: f64 = 1e-7;
@@ -214,9 +244,12 @@ impl Scan<'_> {
         } else {
             (0.0, 2.0 * NEARLY_LEVEL)
         };
-        let middle = self.top.x + 0.5 + (f64::from(first_row) - self.top.y) * run;
-        let [mut middle, run, reach] = [middle, run, reach].map(|value| (value * ONE) as i64);
-        (first_row..last_row + 1).map(move |y| {
+        let (start, step) = if the_bottom { (last_row, -1) } else { (first_row, 1) };
+        let middle = self.top.x + 0.5 + (f64::from(start) - self.top.y) * run;
+        let [mut middle, run, reach] =
+            [middle, run * f64::from(step), reach].map(|value| (value * ONE) as i64);
+        (0..last_row + 1 - first_row).map(move |rows| {
+            let y = start + rows * step;
             let (first, last) = (((middle - reach) >> 40) as i32, ((middle + reach) >> 40) as i32);
             middle += run;
             (y, first.max(leftmost), last.min(rightmost))

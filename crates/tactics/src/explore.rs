@@ -4,15 +4,14 @@
 
 mod tour;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::fmt;
 
-use fieldcraft_raster::{Cell, Grid, Point, Rect, line_cells};
-use fieldcraft_routes::sight::SightMap;
+use fieldcraft_raster::{Cell, Flood, Grid, Paged, Point, Rect, line_cells, spread};
+use fieldcraft_routes::sight::cast_shadows;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, TacticsError, check_range};
-use crate::flood::Flood;
 use crate::ground::check_on_grid;
 use crate::polyline;
 pub use tour::{Tour, TourRule, tour};
@@ -46,6 +45,9 @@ const LOOKOUT_SPACING: f64 = 0.25;
 
 /// A frontier is taken to hide at most this many times its length squared, so a niche is not worth a walk.
 const AREA_BEHIND_EDGE: f64 = 2.0;
+
+/// A piece of frontier is traced for this many times the sight. One so long hides more than any lookout shows.
+const LONGEST_EDGE: f64 = 4.0;
 
 /// Fog that is shut in, as behind a pillar, is counted cell by cell up to this share of the sight squared.
 const LARGEST_POCKET: f64 = 0.3;
@@ -84,7 +86,7 @@ pub fn next_lookout(
         return Err(TacticsError::Invalid("the explored cells and the map differ in size".to_owned()));
     }
     let breadth = breadth(passable, explored, sight).min(sight);
-    let chart = Chart { passable, explored, view: SightMap::new(passable), sight, breadth };
+    let chart = Chart { passable, explored, sight, breadth };
     let price = |cell| chart.is_walkable(cell).then_some(1.0);
     let mut flood = Flood::new(passable.bounds(), [from.cell()], price);
     let found = chart.choose(from.cell(), &mut flood);
@@ -99,7 +101,6 @@ pub fn next_lookout(
 struct Chart<'a> {
     passable: &'a Grid<bool>,
     explored: &'a Grid<bool>,
-    view: SightMap,
     sight: f64,
     /// How far it usually is from wall to wall, up to the sight.
     breadth: f64,
@@ -121,6 +122,13 @@ struct Edge {
     area: f64,
 }
 
+/// The pieces of the frontier that have been traced.
+struct Edges {
+    /// For each of their cells, one more than its piece's place in `all`.
+    numbers: Paged<u32>,
+    all: Vec<Edge>,
+}
+
 impl Chart<'_> {
     fn is_fog(&self, cell: Cell) -> bool {
         self.passable.get(cell) == Some(&true) && !self.explored[cell]
@@ -136,13 +144,14 @@ impl Chart<'_> {
 
     fn fog_seen_from(&self, cell: Cell) -> f64 {
         let mut fog = 0_u32;
-        self.view.for_each_visible(cell.centre(), self.sight, |seen| fog += u32::from(self.is_fog(seen)));
+        cast_shadows(self.passable, cell, self.sight, |seen| fog += u32::from(self.is_fog(seen)));
         f64::from(fog)
     }
 
     /// The lookout and its gain. `walks` gives the cells in order of the walk to them.
     fn choose(&self, from: Cell, walks: &mut impl Iterator<Item = (Cell, f64)>) -> Option<(Cell, f64)> {
-        let (mut spots, mut edges, mut weighed) = (Vec::new(), BTreeMap::new(), BTreeSet::new());
+        let (mut spots, mut weighed) = (Vec::new(), BTreeSet::new());
+        let mut edges = Edges { numbers: Paged::new(self.passable.bounds()), all: Vec::new() };
         let heart = heart_of(self.passable.bounds(), |cell| self.is_fog(cell));
         let mut best: Option<(f64, Spot)> = None;
         for (cell, walk) in walks {
@@ -192,34 +201,42 @@ impl Chart<'_> {
     }
 
     /// The piece of the frontier that holds `first`. `edges` remembers the answer for each of its cells.
-    fn edge_of(&self, first: Cell, edges: &mut BTreeMap<Cell, Edge>) -> Edge {
-        if let Some(&edge) = edges.get(&first) {
-            return edge;
+    fn edge_of(&self, first: Cell, edges: &mut Edges) -> Edge {
+        let Edges { numbers, all } = edges;
+        if numbers.get(first) == 0 {
+            let new = all.len() as u32 + 1;
+            let (mut cells, mut number) = (vec![first], new);
+            *numbers.get_mut(first) = new;
+            let enter = |cell: Cell, _| match self.is_frontier(cell).then(|| numbers.get(cell)) {
+                Some(0) => {
+                    *numbers.get_mut(cell) = new;
+                    cells.push(cell);
+                    true
+                }
+                // It may go on from a piece that was too long to trace.
+                other => {
+                    number = number.min(other.unwrap_or(new));
+                    false
+                }
+            };
+            spread([first], Cell::neighbours8, enter).nth((LONGEST_EDGE * self.sight).ceil() as usize);
+            if number == new {
+                all.push(Edge { first, area: self.area_behind(&cells) });
+            }
+            cells.into_iter().for_each(|cell| *numbers.get_mut(cell) = number);
         }
-        let (mut cells, mut edge, mut done) = (vec![first], Edge { first, area: 0.0 }, 0);
-        edges.insert(first, edge);
-        while let Some(&cell) = cells.get(done) {
-            done += 1;
-            let around = cell.neighbours8().into_iter();
-            cells.extend(around.filter(|&next| self.is_frontier(next) && edges.insert(next, edge).is_none()));
-        }
-        edge.area = self.area_behind(&cells);
-        edges.extend(cells.into_iter().map(|cell| (cell, edge)));
-        edge
+        all[numbers.get(first) as usize - 1]
     }
 
     /// A guess from the length of the `edge`, unless the fog behind it is a pocket that holds less.
     fn area_behind(&self, edge: &[Cell]) -> f64 {
         let guess = AREA_BEHIND_EDGE * edge.len() as f64 * edge.len() as f64;
         let most = (guess / POCKET_WORTH).min(LARGEST_POCKET * self.sight * self.sight);
-        let (mut fog, mut rim) = (BTreeSet::new(), VecDeque::from(edge.to_vec()));
-        while let Some(cell) = rim.pop_front() {
-            rim.extend(cell.neighbours4().into_iter().filter(|&next| self.is_fog(next) && fog.insert(next)));
-            if fog.len() as f64 > most {
-                return guess;
-            }
-        }
-        POCKET_WORTH * fog.len() as f64
+        let mut is_counted = Paged::new(self.passable.bounds());
+        let enter = |cell, _| self.is_fog(cell) && !std::mem::replace(is_counted.get_mut(cell), true);
+        let behind = spread(edge.iter().copied(), Cell::neighbours4, enter).skip(edge.len());
+        let fog = behind.take(most as usize + 1).count() as f64;
+        if fog > most { guess } else { POCKET_WORTH * fog }
     }
 }
 

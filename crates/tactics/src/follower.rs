@@ -7,11 +7,10 @@
 
 use std::collections::BTreeMap;
 
-use fieldcraft_raster::{Cell, Point, Rect};
+use fieldcraft_raster::{Cell, Flood, Point, Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, check_range};
-use crate::flood::Flood;
 use crate::{Ground, polyline};
 
 /// Decides where one companion should be. Ask it once for each move of the leader.

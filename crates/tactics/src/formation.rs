@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use fieldcraft_raster::{Cell, Point, Rect};
+use fieldcraft_raster::{Cell, Flood, Point, Rect};
 use fieldcraft_routes::march::Force;
 
 use crate::Ground;
 use crate::column::Column;
-use crate::flood::Flood;
 
 /// The first `candidates` that `suit` and keep the force's spacing, one for each unit at most.
 pub(crate) fn spaced(

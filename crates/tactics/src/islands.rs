@@ -2,7 +2,7 @@
 //!
 //! Two routes with the same ends and different windings cannot be bent into each other.
 
-use fieldcraft_raster::{Cell, DisjointSets, Point, Rect};
+use fieldcraft_raster::{Cell, Connectivity, LabelledRuns, Point, Rect};
 use fieldcraft_terrain::Analysis;
 
 /// As in the terrain analysis, an obstacle with no side over this many times the scale is a speck.
@@ -97,27 +97,10 @@ impl Island {
 
 /// A top, a rightmost, a bottom and a leftmost cell of each obstacle. Working on runs spares labelling every cell.
 fn extremes_of_obstacles(analysis: &Analysis) -> Vec<[Cell; 4]> {
-    let (mut runs, mut sets) = (Vec::<[Cell; 2]>::new(), DisjointSets::default());
-    let mut above = 0..0;
-    for y in 0..analysis.height() {
-        let (row, row_start) = (analysis.passable().row(y), runs.len());
-        let mut start = end_of_run(row, 0, true);
-        while start < row.len() {
-            let end = end_of_run(row, start, false);
-            let [first, last] = [start, end - 1].map(|x| Cell::new(x as i32, y as i32));
-            above.start += runs[above.clone()].iter().take_while(|run| run[1].x + 1 < first.x).count();
-            let member = sets.add();
-            for touching in above.clone().take_while(|&other| runs[other][0].x <= last.x + 1) {
-                sets.join(member, touching as u32);
-            }
-            runs.push([first, last]);
-            start = end_of_run(row, end, true);
-        }
-        above = row_start..runs.len();
-    }
-    let (obstacles, count) = sets.numbered();
-    let mut extremes: Vec<Option<[Cell; 4]>> = vec![None; count];
-    for ([first, last], obstacle) in runs.into_iter().zip(obstacles) {
+    let runs = LabelledRuns::of(analysis.passable(), false, Connectivity::Eight);
+    let mut extremes: Vec<Option<[Cell; 4]>> = vec![None; runs.count()];
+    for (run, obstacle) in runs.iter() {
+        let [first, last] = [run.start, run.end - 1].map(|x| Cell::new(x, run.y));
         let middle = first.offset((last.x + 1 - first.x) / 2, 0);
         let [_, right, bottom, left] =
             extremes[obstacle as usize].get_or_insert([middle, last, middle, first]);
@@ -130,14 +113,6 @@ fn extremes_of_obstacles(analysis: &Analysis) -> Vec<[Cell; 4]> {
         }
     }
     extremes.into_iter().flatten().collect()
-}
-
-/// The first column from `start` on that does not hold `value`, or else the length of the row.
-fn end_of_run(row: &[bool], start: usize, value: bool) -> usize {
-    const STRIDE: usize = 8;
-    let strides = row[start..].chunks_exact(STRIDE).take_while(|&cells| cells == [value; STRIDE]).count();
-    let near = start + STRIDE * strides;
-    near + row[near..].iter().take_while(|&&cell| cell == value).count()
 }
 
 /// The windings that can be pieced together from some routes: out by one, back by a second, out by a third.

@@ -6,13 +6,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::fmt;
 
-use fieldcraft_raster::{Cell, Grid, Point, Rect};
+use fieldcraft_raster::{Cell, Flood, Grid, Point, Rect};
 use fieldcraft_terrain::PlaceId;
 use serde::{Deserialize, Serialize};
 
 use crate::Ground;
 use crate::error::{Result, TacticsError, check_range};
-use crate::flood::Flood;
 pub use roads::{Road, lay_roads};
 
 /// The most cities in one layout.

@@ -18,7 +18,7 @@ use crate::recipe::{Change, Recipe, Scene};
 use crate::trafficability::{Mover, grounds};
 use crate::{
     Base, BlockedPassage, Changes, Chokepoint, ChokepointId, Edit, Ground, Map, Method, ObjectKind, Place,
-    PlaceId, Profile, Settings, Skeleton, TerrainError, Trafficability, check_size, published,
+    PlaceId, Profile, Ramp, Settings, Skeleton, TerrainError, Trafficability, check_size, published, ramps,
 };
 
 /// Analyses a grid of passable cells with the default profile and settings.
@@ -49,6 +49,7 @@ pub struct Analysis {
     growth: Option<Growth>,
     cutter: Cutter,
     partition: Partition,
+    ramps: OnceLock<Vec<Ramp>>,
     bases: OnceLock<Vec<Base>>,
     blocked_passages: OnceLock<Vec<BlockedPassage>>,
 }
@@ -101,9 +102,9 @@ impl Analysis {
         let land = Land { map: &map, passable: &bits, field: &field, reach: Mover::reach(profile) };
         let partition = Partition::new(land, layout);
         let measured_on =
-            if settings.scale.is_some() { settings.measured_on } else { Some(partition.ground()) };
+            if settings.scale.is_some() { settings.measured_on } else { Some(partition.ground) };
         let growth = measured_on.map(|ground| Growth::new(&map, ground));
-        let (bases, blocked_passages) = Default::default();
+        let (ramps, bases, blocked_passages) = Default::default();
         Ok(Self {
             map,
             profile: profile.clone(),
@@ -115,6 +116,7 @@ impl Analysis {
             growth,
             cutter,
             partition,
+            ramps,
             bases,
             blocked_passages,
         })
@@ -138,7 +140,7 @@ impl Analysis {
         for kind in &self.map.kind_names()[self.grounds.len()..] {
             self.grounds.push(self.profile.ground(kind)?);
         }
-        (self.bases, self.blocked_passages) = Default::default();
+        (self.ramps, self.bases, self.blocked_passages) = Default::default();
         if touched.is_empty() {
             return Ok(Changes::default());
         }
@@ -152,14 +154,19 @@ impl Analysis {
         let scene = Scene { field: &self.field, passable: &self.bits, resources: self.resources.as_ref() };
         let layout = self.cutter.lay_out(&self.passable, scene, change, self.partition.layout());
         let land = Land { map: &self.map, passable: &self.bits, field: &self.field, reach };
-        let changes = self.partition.update(land, layout, &[touched, change.clearance], flipped);
+        let moves_fog = matches!(edit, Edit::Hide(_) | Edit::Uncover(_) | Edit::Reveal(_));
+        let is_speckle = layout.is_none() && change.clearance.is_empty() && !moves_fog;
+        let changes = match is_speckle.then(|| self.partition.follow_specks(land, &flipped)).flatten() {
+            Some(places) => Changes { cells: flipped, places, ..Changes::default() },
+            None => self.partition.update(land, layout, &[touched, change.clearance], flipped),
+        };
         Ok(Changes { area: touched, ..changes })
     }
 
     /// Mends the field around the cells that `edit` flipped, or measures it anew if the map has outgrown its scale.
     fn refresh_field(&mut self, edit: &Edit, flipped: &[Cell], resources: bool) -> Change {
         let opened = flipped.iter().filter(|&&cell| self.passable[cell]).count();
-        let ground = self.partition.ground() + opened - (flipped.len() - opened);
+        let ground = self.partition.ground + opened - (flipped.len() - opened);
         if self.growth.as_mut().is_some_and(|growth| growth.outgrows(&self.map, edit, ground)) {
             self.field = Field::new(&self.passable, &self.bits, None);
             return Change::everywhere(self.map.bounds());
@@ -249,6 +256,20 @@ impl Analysis {
         if self.passable.get(cell) == Some(&true) { self.mover().speed(cell) } else { 0.0 }
     }
 
+    /// Whether the profile might cross any open ground at less than full speed.
+    pub fn has_slow_ground(&self) -> bool {
+        self.profile.slope.is_some() && self.map.heights().is_some()
+            || self.grounds.iter().any(|ground| ground.speed > 0.0 && ground.speed < 1.0)
+    }
+
+    /// The share of full speed on each cell of [`open_ground`](Self::open_ground), and 1 on the others.
+    pub fn speeds(&self, area: Rect) -> Grid<f32> {
+        let (area, open, mover) =
+            (area.intersection(self.map.bounds()), self.open_ground(area), self.mover());
+        let speed = |cell: Cell| if open[cell] { mover.speed(cell.offset(area.x, area.y)) } else { 1.0 };
+        Grid::from_fn(open.width(), open.height(), speed)
+    }
+
     /// Every place, in order of id.
     pub fn places(&self) -> &[Place] {
         &self.partition.places
@@ -297,6 +318,11 @@ impl Analysis {
         self.place(id).map(|place| place.bounds).unwrap_or_default()
     }
 
+    /// The ways from one level to another, if the map has heights. They are worked out on the first call after each edit.
+    pub fn ramps(&self) -> &[Ramp] {
+        self.ramps.get_or_init(|| ramps::find(self))
+    }
+
     /// The sites for town halls, starts first. They are worked out on the first call after each edit.
     pub fn bases(&self) -> &[Base] {
         self.bases.get_or_init(|| bases::find(self))
@@ -337,6 +363,7 @@ impl Serialize for Analysis {
         fields.serialize_entry("components", &self.components())?;
         fields.serialize_entry("places", self.places())?;
         fields.serialize_entry("chokepoints", self.chokepoints())?;
+        fields.serialize_entry("ramps", self.ramps())?;
         fields.serialize_entry("bases", self.bases())?;
         fields.serialize_entry("blocked_passages", self.blocked_passages())?;
         if let Some(skeleton) = self.skeleton() {

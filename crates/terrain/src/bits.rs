@@ -2,31 +2,7 @@
 
 use std::ops::Range;
 
-use fieldcraft_raster::{Cell, Grid, Rect};
-
-/// A stretch of cells in one row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
-    pub y: i32,
-    pub start: i32,
-    /// One past the last column.
-    pub end: i32,
-}
-
-impl Run {
-    pub fn rect(self) -> Rect {
-        Rect::new(self.start, self.y, self.end - self.start, 1)
-    }
-
-    pub fn len(self) -> usize {
-        (self.end - self.start) as usize
-    }
-
-    /// Its part of `grid`.
-    pub fn of<T>(self, grid: &Grid<T>) -> &[T] {
-        &grid.row(self.y as usize)[self.start as usize..self.end as usize]
-    }
-}
+use fieldcraft_raster::{Cell, Grid, Rect, Run};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bits {
@@ -110,26 +86,4 @@ fn pack(cells: &[bool; 64]) -> u64 {
     let byte =
         |cells: &[bool; 8]| u64::from_le_bytes(cells.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56;
     cells.as_chunks().0.iter().rev().fold(0, |word, cells| word << 8 | byte(cells))
-}
-
-/// Calls `touch` with the indices of each run of `above` and of `below` that share a column, or with a
-/// `slack` of 1 a corner.
-pub(crate) fn visit_touching(
-    runs: &[Run],
-    mut above: Range<usize>,
-    mut below: Range<usize>,
-    slack: i32,
-    mut touch: impl FnMut(usize, usize),
-) {
-    while !above.is_empty() && !below.is_empty() {
-        let (upper, lower) = (runs[above.start], runs[below.start]);
-        if upper.start.max(lower.start) < upper.end.min(lower.end) + slack {
-            touch(above.start, below.start);
-        }
-        if upper.end <= lower.end {
-            above.start += 1;
-        } else {
-            below.start += 1;
-        }
-    }
 }

@@ -6,9 +6,8 @@
 mod measure;
 mod update;
 
-use fieldcraft_raster::{Cell, Grid, Rect};
+use fieldcraft_raster::{Cell, Grid, Rect, Run};
 
-use crate::bits::Run;
 use crate::specks::Specks;
 
 /// A cell's place in the order of clearance. Walls rank below all ground.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fieldcraft_raster::{Cell, Point, Rect, line_cells};
 
-use crate::field::Field;
+use crate::field::{Field, Rank};
 
 /// A second wall is looked for up to this many clearances away.
 const SEARCH_PER_CLEARANCE: f64 = 2.0;
@@ -160,10 +160,26 @@ fn nearest_opposite(field: &Field, seat: Cell, first: Cell, radius: i32) -> Opti
     let from_seat = |cell: Cell| (i64::from(cell.x - seat.x), i64::from(cell.y - seat.y));
     let (first_x, first_y) = from_seat(first);
     let area = Rect::of_cell(seat).grown(radius).intersection(field.bounds().grown(1));
-    let mut best = None;
-    for y in area.y..area.bottom() {
-        let (row, mut x) = (field.ringed_row(y), area.x);
-        while x < area.right() {
+    let mut best: Option<(i64, i64, Rank)> = None;
+    // Rows are read outwards from the spot across from `first`, and only as far as the best wall so far.
+    let across = (2 * seat.y - first.y).clamp(area.y, area.bottom() - 1);
+    for y in (across..area.bottom()).chain((area.y..across).rev()) {
+        let down = i64::from(y - seat.y);
+        let squared_reach = best.map_or(i64::from(radius).pow(2), |best| -best.0 - down * down);
+        if squared_reach < 0 {
+            continue;
+        }
+        let reach = (squared_reach as f64).sqrt() as i32;
+        let (mut x, mut end) = (area.x.max(seat.x - reach), area.right().min(seat.x + reach + 1));
+        // Half of the ground is on the side of `first`.
+        match (-down * first_y).checked_div(first_x).map(|edge| seat.x + edge as i32) {
+            Some(edge) if first_x > 0 => end = end.min(edge + 1),
+            Some(edge) => x = x.max(edge),
+            None if down * first_y >= 0 => continue,
+            None => {}
+        }
+        let row = field.ringed_row(y);
+        while x < end {
             let squared = row[(x + 1) as usize];
             if squared == 0 {
                 let cell = Cell::new(x, y);

@@ -4,23 +4,25 @@
 //! proposes. A fresh analysis is an update of an empty partition; an edit rebuilds only the places it touches.
 //!
 //! Stages: `pieces` finds the pieces, `survey` measures each, `crossings` reads the places beside each cut, and
-//! `graph` makes chokepoints of them.
+//! `graph` makes chokepoints of them. `speckle` spares all that when a speck comes or goes well inside a place.
 
 mod crossings;
 mod graph;
 mod pieces;
+mod speckle;
 mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use fieldcraft_raster::{Cell, Grid, Rect};
 
-use crate::bits::{Bits, Run};
+use crate::bits::Bits;
 use crate::field::Field;
 use crate::layout::{Cut, Layout};
 use crate::{Changes, Chokepoint, Delta, Map, Place, PlaceId};
 use crossings::Crossing;
-use pieces::{Fences, Pieces};
+use pieces::{Fences, Piece, Pieces};
+use survey::Tally;
 
 /// What the partition reads.
 #[derive(Clone, Copy)]
@@ -41,6 +43,9 @@ pub(crate) struct Partition {
     crossings: Vec<Crossing>,
     next_place: u32,
     next_chokepoint: u32,
+    tallies: BTreeMap<PlaceId, Tally>,
+    /// The number of passable cells.
+    pub ground: usize,
     pub places: Vec<Place>,
     pub chokepoints: Vec<Chokepoint>,
     pub components: usize,
@@ -64,6 +69,8 @@ impl Partition {
             crossings: Vec::new(),
             next_place: 0,
             next_chokepoint: 0,
+            tallies: BTreeMap::new(),
+            ground: 0,
             places: Vec::new(),
             chokepoints: Vec::new(),
             components: 0,
@@ -74,11 +81,6 @@ impl Partition {
 
     pub fn layout(&self) -> &Layout {
         &self.layout
-    }
-
-    /// The number of passable cells.
-    pub fn ground(&self) -> usize {
-        self.places.iter().map(|place| place.area).sum()
     }
 
     #[inline]
@@ -169,17 +171,18 @@ impl Partition {
         changes
     }
 
-    fn replace_places(&mut self, land: Land, pieces: &[Vec<Run>], stale: &Stale) -> Delta<PlaceId> {
+    fn replace_places(&mut self, land: Land, pieces: &[Piece], stale: &Stale) -> Delta<PlaceId> {
         let heirs = self.heirs(pieces, stale);
         let marks = survey::marks_by_piece(&self.layout.marks, pieces, stale.area);
         let mut delta = Delta::default();
         let mut gone = stale.places.clone();
-        for ((runs, heir), marks) in pieces.iter().zip(heirs).zip(marks) {
+        for ((piece, heir), marks) in pieces.iter().zip(heirs).zip(marks) {
             let id = heir.map_or(PlaceId(self.next_place), |(id, _)| id);
-            let surveyed = survey::place(id, runs, &marks, land);
+            let (surveyed, tally) = survey::place(id, piece, &marks, land);
+            self.tallies.insert(id, tally);
             let kept_cells = heir.map_or(0, |(_, shared)| shared);
             if kept_cells < surveyed.area {
-                runs.iter()
+                (piece.runs.iter())
                     .for_each(|run| self.labels.row_mut(run.y as usize)[run.rect().columns()].fill(id.0 + 1));
             }
             if let Some(index) = index_of(&self.places, id) {
@@ -199,17 +202,19 @@ impl Partition {
             }
         }
         self.places.retain(|place| !gone.contains(&place.id));
+        gone.iter().for_each(|id| _ = self.tallies.remove(id));
+        self.ground = self.places.iter().map(|place| place.area).sum();
         Delta { removed: gone.into_iter().collect(), ..delta }
     }
 
     /// The old id that each piece inherits, and the cells they share. The largest overlaps choose first.
-    fn heirs(&self, pieces: &[Vec<Run>], stale: &Stale) -> Vec<Option<(PlaceId, usize)>> {
+    fn heirs(&self, pieces: &[Piece], stale: &Stale) -> Vec<Option<(PlaceId, usize)>> {
         let mut heirs = vec![None; pieces.len()];
         if stale.places.is_empty() {
             return heirs;
         }
         let mut overlaps = Vec::new();
-        for (piece, runs) in pieces.iter().enumerate() {
+        for (piece, Piece { runs, .. }) in pieces.iter().enumerate() {
             let mut shared: BTreeMap<u32, usize> = BTreeMap::new();
             for labels in runs.iter().map(|run| run.of(&self.labels)) {
                 // Most runs lie in one old place, and this test of it vectorises.

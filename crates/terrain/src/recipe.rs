@@ -57,7 +57,9 @@ pub(crate) struct Recipe {
 impl Recipe {
     /// The layout after a change, or `None` if the last one, `old`, still holds. Distant cuts are reused.
     pub fn update(&mut self, scene: Scene, merge_ratio: f64, change: Change, old: &Layout) -> Option<Layout> {
-        let is_stale = |area: Rect| area.overlaps(change.clearance) || area.overlaps(change.passable);
+        let is_stale = |throat: &Throat| {
+            throat.footprint.overlaps(change.clearance) || throat.heeds(scene.field, change.passable)
+        };
         if !change.clearance.is_empty() {
             self.saddles.update(scene.field, change.clearance);
             self.gaps.forget(change.clearance);
@@ -78,7 +80,7 @@ impl Recipe {
                 continue;
             }
             let throat = match known.map(|at| &old_throats[at]) {
-                Some(old) if old.seat == seat && !is_stale(old.footprint) => Throat { seat, ..*old },
+                Some(old) if old.seat == seat && !is_stale(old) => old.clone(),
                 _ => Throat::measure(scene, seat, cut.gap, &mut self.gaps),
             };
             cuts.push(Cut { door: throat.seat.door, opening: throat.opening, ..cut });
@@ -91,7 +93,7 @@ impl Recipe {
     fn follow_specks(&mut self, scene: Scene, changed: Rect, old: &Layout) -> Option<Layout> {
         let mut layout = None;
         for (index, (throat, cut)) in self.throats.iter_mut().zip(&old.cuts).enumerate() {
-            if throat.footprint.overlaps(changed) {
+            if throat.heeds(scene.field, changed) {
                 *throat = Throat::measure(scene, throat.seat.clone(), cut.gap, &mut self.gaps);
                 if throat.opening != cut.opening {
                     layout.get_or_insert_with(|| old.clone()).cuts[index].opening = throat.opening;

@@ -4,9 +4,11 @@
 
 mod fences;
 
-use fieldcraft_raster::{DisjointSets, Rect};
+use std::ops::Range;
 
-use crate::bits::{Bits, Run, visit_touching};
+use fieldcraft_raster::{Connectivity, LabelledRuns, Rect, Run};
+
+use crate::bits::Bits;
 use fences::Links;
 
 /// A speck's longest side, as a multiple of the scale.
@@ -74,10 +76,17 @@ impl Specks {
         if old == new {
             return Rect::default();
         }
-        self.small.retain(|rect| !rect.overlaps(near));
-        self.small.extend(&new);
-        self.small.sort();
-        self.links.update(&self.small, old.into_iter().chain(new).fold(near, Rect::union));
+        let columns = self.in_columns_of(near);
+        let mut kept: Vec<Rect> =
+            self.small[columns.clone()].iter().copied().filter(|rect| !rect.overlaps(near)).collect();
+        kept.extend(&new);
+        kept.sort();
+        self.small.splice(columns, kept);
+        let changed = old.into_iter().chain(new).fold(near, Rect::union);
+        let around: Vec<Rect> = self.small_overlapping(Links::window_for(changed)).collect();
+        if !self.links.update(&around, changed) {
+            return Rect::default();
+        }
         let posts = std::mem::replace(&mut self.posts, self.links.posts(self.scale));
         let left = posts.iter().filter(|post| self.posts.binary_search(post).is_err());
         let joined = self.posts.iter().filter(|post| posts.binary_search(post).is_err());
@@ -90,9 +99,13 @@ impl Specks {
     }
 
     fn small_overlapping(&self, area: Rect) -> impl Iterator<Item = Rect> {
+        self.small[self.in_columns_of(area)].iter().copied().filter(move |rect| rect.overlaps(area))
+    }
+
+    /// The stretch of `small` that holds all that overlap `area`.
+    fn in_columns_of(&self, area: Rect) -> Range<usize> {
         let first = self.small.partition_point(|rect| rect.x + longest_side(self.scale) <= area.x);
-        let in_columns = self.small[first..].iter().copied().take_while(move |rect| rect.x < area.right());
-        in_columns.filter(move |rect| rect.overlaps(area))
+        first..self.small.partition_point(|rect| rect.x < area.right()).max(first)
     }
 
     /// Whether each of `obstacles` is a speck.
@@ -107,38 +120,28 @@ impl Specks {
 /// The 8-connected obstacles in a window of the map.
 pub(crate) struct Obstacles {
     window: Rect,
-    runs: Vec<Run>,
-    /// For each run, an index into `shapes`.
-    owners: Vec<u32>,
+    runs: LabelledRuns,
     /// The bounds and area of each obstacle.
     shapes: Vec<(Rect, usize)>,
 }
 
 impl Obstacles {
     pub fn find(passable: &Bits, window: Rect) -> Self {
-        let (mut runs, mut sets, mut above) = (Vec::new(), DisjointSets::default(), 0..0);
-        for y in window.y..window.bottom() {
-            passable.visit_runs(y, window.columns(), false, None, |run| {
-                runs.push(run);
-                sets.add();
-            });
-            let row = above.end..runs.len();
-            visit_touching(&runs, above, row.clone(), 1, |a, b| _ = sets.join(a as u32, b as u32));
-            above = row;
-        }
-        let (owners, count) = sets.numbered();
-        let mut shapes = vec![(Rect::default(), 0); count];
-        for (run, &owner) in runs.iter().zip(&owners) {
+        let read_row = |y, runs: &mut Vec<Run>| {
+            passable.visit_runs(y, window.columns(), false, None, |run| runs.push(run))
+        };
+        let runs = LabelledRuns::new(window.y..window.bottom(), Connectivity::Eight, read_row, |_, _| true);
+        let mut shapes = vec![(Rect::default(), 0); runs.count()];
+        for (run, owner) in runs.iter() {
             let (bounds, area) = &mut shapes[owner as usize];
-            (*bounds, *area) = (bounds.union(run.rect()), *area + run.len());
+            (*bounds, *area) = (bounds.union(run.rect()), *area + run.area());
         }
-        Self { window, runs, owners, shapes }
+        Self { window, runs, shapes }
     }
 
     /// The runs of the obstacles that are `chosen`.
     pub fn runs_of(&self, chosen: &[bool]) -> Vec<Run> {
-        let owned = self.runs.iter().zip(&self.owners);
-        owned.filter(|(_, owner)| chosen[**owner as usize]).map(|(&run, _)| run).collect()
+        self.runs.iter().filter(|&(_, owner)| chosen[owner as usize]).map(|(run, _)| run).collect()
     }
 
     /// The bounds of each obstacle.

@@ -2,9 +2,7 @@
 //!
 //! It floods a small lattice around the walker, so its cost is bounded whatever the map.
 
-use std::collections::VecDeque;
-
-use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_raster::{Cell, Grid, Point, spread};
 
 use super::scene::Scene;
 use super::shape::Shape;
@@ -39,21 +37,21 @@ pub(super) fn find(index: usize, goal: Shape, scene: &Scene) -> Vec<Point> {
 
     let mut came_from = open.map(|_| middle);
     let mut best = (goal.gap(origin).max(0.0) - spacing, middle);
-    let mut frontier = VecDeque::from([middle]);
     open[middle] = false;
-    while let Some(node) = frontier.pop_front() {
+    let enter = |node: Cell, from: Cell| {
+        let is_new = open.get_mut(node).is_some_and(std::mem::take);
+        if is_new {
+            came_from[node] = from;
+        }
+        is_new
+    };
+    for (node, _) in spread([middle], Cell::neighbours8, enter) {
         let gap = goal.gap(place(node)).max(0.0);
         if gap < best.0 || gap == 0.0 {
             best = (gap, node);
         }
         if gap == 0.0 {
             break;
-        }
-        for next in node.neighbours8() {
-            if open.get_mut(next).is_some_and(std::mem::take) {
-                came_from[next] = node;
-                frontier.push_back(next);
-            }
         }
     }
     let backwards = std::iter::successors(Some(best.1), |node| Some(came_from[*node]));

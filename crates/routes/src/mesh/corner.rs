@@ -5,7 +5,7 @@ use fieldcraft_raster::Point;
 use crate::bits::{BitRows, ones};
 
 /// The top left corner of cell (`x`, `y`).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Corner {
     pub x: i16,
     pub y: i16,
@@ -14,6 +14,12 @@ pub(crate) struct Corner {
 impl Corner {
     pub fn new(x: i32, y: i32) -> Self {
         Self { x: x as i16, y: y as i16 }
+    }
+
+    /// The corner at `point`, or the one above and left of it.
+    #[inline]
+    pub fn at(point: Point) -> Self {
+        Self::new((point.x + 0.5) as i32, (point.y + 0.5) as i32)
     }
 
     #[inline]

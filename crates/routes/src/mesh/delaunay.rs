@@ -69,6 +69,8 @@ pub(super) struct Delaunay {
     /// The border of the hole being filled: where each edge starts, and the edge outside it.
     rim: Vec<(Corner, Edge)>,
     pending: Vec<Edge>,
+    /// Removed triangles, whose slots are used again.
+    spare: Vec<u32>,
 }
 
 impl Delaunay {
@@ -79,7 +81,8 @@ impl Delaunay {
         let mut triangles = Vec::with_capacity(2 * corners.len() + 2);
         triangles.push(Triangle { corners: [a, b, c], twins: [OUTSIDE, OUTSIDE, Edge::new(1, 0)] });
         triangles.push(Triangle { corners: [a, c, d], twins: [Edge::new(0, 2), OUTSIDE, OUTSIDE] });
-        let mut delaunay = Self { triangles, changed: vec![0], rim: Vec::new(), pending: Vec::new() };
+        let mut delaunay =
+            Self { triangles, changed: vec![0], rim: Vec::new(), pending: Vec::new(), spare: Vec::new() };
         for corner in coarse_to_fine(corners) {
             delaunay.insert(corner, delaunay.locate(corner, delaunay.changed[0]));
         }
@@ -158,9 +161,13 @@ impl Delaunay {
             }
             self.rim.push((self.start(edge), twin));
         }
-        let count = self.triangles.len() as u32;
-        self.changed.extend([count, count + 1]);
-        self.triangles.extend([Triangle { corners: REMOVED, twins: [OUTSIDE; 3] }; 2]);
+        if self.spare.is_empty() {
+            let count = self.triangles.len() as u32;
+            self.changed.extend([count, count + 1]);
+            self.triangles.extend([Triangle { corners: REMOVED, twins: [OUTSIDE; 3] }; 2]);
+        } else {
+            self.changed.extend(self.spare.drain(self.spare.len() - 2..));
+        }
         let last = self.rim.len() - 1;
         for (index, &(start, outer)) in self.rim.iter().enumerate() {
             let next = if index == last { 0 } else { index + 1 };
@@ -179,9 +186,7 @@ impl Delaunay {
         let spokes: Vec<Edge> = self.spokes(spoke).collect();
         let mut rim: Vec<_> =
             spokes.iter().map(|spoke| (self.start(spoke.next()), self.twin(spoke.next()))).collect();
-        let mut slots: Vec<u32> = spokes.iter().map(|spoke| spoke.triangle()).collect();
-        // The oldest slots live on, because walks start from them.
-        slots.sort_unstable();
+        let slots: Vec<u32> = spokes.iter().map(|spoke| spoke.triangle()).collect();
         let (kept, spare) = slots.split_at(slots.len() - 2);
         let mut first = 0;
         for &slot in kept {
@@ -205,6 +210,7 @@ impl Delaunay {
         for &slot in spare {
             self.triangles[slot as usize] = Triangle { corners: REMOVED, twins: [Edge::new(kept[0], 0); 3] };
         }
+        self.spare.extend(spare);
         self.changed = slots;
     }
 }

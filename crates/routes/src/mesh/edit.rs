@@ -1,12 +1,14 @@
 //! Makes patches from loose triangles, and remakes those that an edit touches.
 
-use fieldcraft_raster::Cell;
+use std::sync::Arc;
+
+use fieldcraft_raster::{Cell, Point, polygon_cells};
 
 use super::corner::Corner;
 use super::delaunay::{Edge, after, before};
 use super::partition::{Branch, partition};
 use super::patch::{Face, NO_TILE, Patch, Tile};
-use super::{DoorAt, Mesh, Owner, UNSORTED};
+use super::{DoorAt, Mesh, Owner, SIGNPOST_SPACING, UNSORTED};
 use crate::walls::Walls;
 
 impl Mesh {
@@ -34,6 +36,9 @@ impl Mesh {
                 loose.extend_from_slice(&self.delaunay.changed);
             }
         }
+        loose.sort_unstable();
+        loose.dedup();
+        loose.iter().for_each(|&triangle| self.post_signs(triangle));
         self.owners.resize(self.delaunay.triangles.len(), Owner::WALL);
         for index in 0..loose.len() {
             let owner = self.owners[loose[index] as usize];
@@ -44,8 +49,27 @@ impl Mesh {
         loose.sort_unstable();
         loose.dedup();
         self.add_patches(walls, loose);
-        self.table = None;
         self.bottlenecks.take();
+    }
+
+    /// Points the signposts that lie in `triangle` to it.
+    fn post_signs(&mut self, triangle: u32) {
+        let corners = self.delaunay.triangles[triangle as usize].corners;
+        let spans_a_sign = |along: fn(Corner) -> i16| {
+            let [a, b, c] = corners.map(|corner| i32::from(along(corner)));
+            a.max(b).max(c).div_euclid(SIGNPOST_SPACING) * SIGNPOST_SPACING >= a.min(b).min(c)
+        };
+        if !self.delaunay.is_removed(triangle)
+            && spans_a_sign(|corner| corner.x)
+            && spans_a_sign(|corner| corner.y)
+        {
+            let in_signs = |corner: Corner| {
+                Point::new(corner.x.into(), corner.y.into()) * (1.0 / f64::from(SIGNPOST_SPACING))
+            };
+            for sign in polygon_cells(&[corners.map(in_signs).to_vec()], self.signposts.bounds()) {
+                self.signposts[sign] = triangle;
+            }
+        }
     }
 
     /// Removes a patch, and returns its triangles.
@@ -61,7 +85,7 @@ impl Mesh {
             self.owners[triangle as usize] = Owner::WALL;
         }
         self.spare_patches.push(index);
-        patch.triangles
+        patch.triangles.clone()
     }
 
     /// Gives a patch to each of `triangles` that is on open ground. None of them may have one.
@@ -88,30 +112,31 @@ impl Mesh {
 
     fn add_patch(&mut self, tree: &[Branch]) {
         let index = self.spare_patches.pop().unwrap_or(self.patches.len() as u32);
-        if index as usize == self.patches.len() {
-            self.patches.push(Patch::default());
-        }
-        let tiles = self.lay_tiles(index, tree);
-        let patch = &mut self.patches[index as usize];
-        patch.tiles = tiles;
+        let mut patch = Patch::default();
+        patch.tiles = self.lay_tiles(index, tree);
         patch.triangles = tree.iter().map(|branch| branch.edge.triangle()).collect();
         for (tile, branch) in tree.iter().enumerate() {
             for (side, edge) in
                 [branch.edge, branch.edge.next(), branch.edge.previous()].into_iter().enumerate()
             {
                 let beyond = self.owners[self.delaunay.twin(edge).triangle() as usize];
-                if beyond.is_open() && self.patches[index as usize].tiles[tile].next[side] == NO_TILE {
-                    let face = self
-                        .waiting_face(beyond, self.delaunay.start(edge))
-                        .unwrap_or_else(|| self.new_gate());
-                    let patch = &mut self.patches[index as usize];
+                if beyond.is_open() && patch.tiles[tile].next[side] == NO_TILE {
+                    let other = self.patches.get(beyond.patch as usize).map(Arc::as_ref);
+                    let other = if beyond.patch == index { Some(&patch) } else { other };
+                    let waiting =
+                        other.and_then(|other| waiting_face(other, beyond.tile, self.delaunay.start(edge)));
+                    let face = waiting.unwrap_or_else(|| self.new_gate());
                     self.faces[face.0 as usize] =
                         Some(DoorAt { patch: index, door: patch.doors.len() as u32 });
                     patch.add_door(face, tile, side);
                 }
             }
         }
-        self.patches[index as usize].survey();
+        patch.survey();
+        match self.patches.get_mut(index as usize) {
+            Some(slot) => *slot = patch.into(),
+            None => self.patches.push(patch.into()),
+        }
     }
 
     fn lay_tiles(&mut self, patch: u32, tree: &[Branch]) -> Vec<Tile> {
@@ -134,19 +159,16 @@ impl Mesh {
         tiles
     }
 
-    /// The free face of the gate that `beyond` already has on its side ending at `end`.
-    fn waiting_face(&self, beyond: Owner, end: Corner) -> Option<Face> {
-        let patch = self.patches.get(beyond.patch as usize)?;
-        let tile = &patch.tiles[beyond.tile as usize];
-        let mut doors = patch.doors.iter();
-        let door = doors
-            .find(|door| u32::from(door.tile) == beyond.tile && tile.ends(door.side.into())[1] == end)?;
-        Some(door.face.opposite())
-    }
-
     fn new_gate(&mut self) -> Face {
         let gate = self.spare_gates.pop().unwrap_or(self.faces.len() as u32 / 2);
         self.faces.resize(self.faces.len().max(2 * gate as usize + 2), None);
         Face(2 * gate)
     }
+}
+
+/// The free face of the gate that a `tile` of `patch` already has on its side ending at `end`.
+fn waiting_face(patch: &Patch, tile: u32, end: Corner) -> Option<Face> {
+    let ends_there = |side: u8| patch.tiles[tile as usize].ends(side.into())[1] == end;
+    let door = patch.doors.iter().find(|door| u32::from(door.tile) == tile && ends_there(door.side))?;
+    Some(door.face.opposite())
 }

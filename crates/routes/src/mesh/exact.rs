@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use fieldcraft_raster::Point;
 
+use super::Mesh;
 use super::corner::Corner;
 use super::delaunay::Edge;
-use super::{Mesh, Site};
 use crate::route::length_of;
 use crate::walls::Walls;
 
@@ -48,7 +48,7 @@ struct Sweep<'a> {
 }
 
 /// The shortest route, if `points` is short and that is clearly shorter.
-pub(super) fn improve(mesh: &Mesh, walls: &Walls, start: &Site, points: &[Point]) -> Option<Vec<Point>> {
+pub(super) fn improve(mesh: &Mesh, walls: &Walls, points: &[Point]) -> Option<Vec<Point>> {
     let (from, goal) = (points[0], points[points.len() - 1]);
     if from.distance(goal) > LONGEST {
         return None;
@@ -57,7 +57,7 @@ pub(super) fn improve(mesh: &Mesh, walls: &Walls, start: &Site, points: &[Point]
     if length > LONGEST || length <= from.distance(goal) * TOLERANCE {
         return None;
     }
-    let mut roots = Vec::with_capacity(16);
+    let (start, mut roots) = (mesh.site(walls, from)?, Vec::with_capacity(16));
     roots.push(Root { at: start.at, walked: 0.0, arrival: None });
     let (least_walked, queue, views) =
         (BTreeMap::new(), BinaryHeap::with_capacity(16), Vec::with_capacity(16));

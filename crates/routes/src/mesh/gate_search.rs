@@ -2,15 +2,20 @@
 
 mod by_table;
 
+use std::f64::consts::FRAC_PI_2;
+
 use fieldcraft_raster::Point;
 
 use self::by_table::Guided;
+use super::dodge::dodge;
 use super::funnel::{Post, pull_taut};
+use super::guide::Advice;
 use super::inflate::inflate;
 use super::patch::{Distances, Face, MOST_NODES_PER_DOOR, Patch};
 use super::spreader::Spreader;
-use super::{Mesh, Site, exact, least_squared_width};
+use super::{Guide, Mesh, Site, exact, least_squared_width};
 use crate::astar::{AStar, Budget, Graph, Metric, NO_NODE, NodeSet, Paused};
+use crate::route::length_of;
 use crate::walls::Walls;
 
 /// How a search of the mesh ends.
@@ -53,6 +58,11 @@ pub(crate) struct GateSearch {
 /// The work of joining both ends to their patches and pulling a route taut, in nodes expanded.
 const FIXED_WORK: u64 = 32;
 
+/// A route that dodges along the guide's way is taken if it is at most this many times as long, plus so many cells.
+const DODGING: (f64, f64) = (1.015, 0.5);
+/// Lifting such a route off the walls may lengthen it by this factor, beyond its arcs.
+const LIFTING: f64 = 1.03;
+
 /// A node is its gate's index times the most nodes that a gate has, plus its place on the gate.
 fn node_on(face: Face, place: usize) -> u32 {
     (face.gate() * MOST_NODES_PER_DOOR + place) as u32
@@ -69,11 +79,18 @@ impl GateSearch {
         Self { ends, radius, stage: None }
     }
 
-    pub fn advance(&mut self, mesh: &Mesh, walls: &Walls, budget: &mut Budget) -> Result<Outcome, Paused> {
+    pub fn advance(
+        &mut self,
+        mesh: &Mesh,
+        guide: &Guide,
+        walls: &Walls,
+        budget: &mut Budget,
+    ) -> Result<Outcome, Paused> {
+        let mesh = guide.exact().unwrap_or(mesh);
         match self.stage.as_deref_mut() {
             None => {
                 budget.spend(FIXED_WORK)?;
-                self.start(mesh, walls).map_or_else(|| self.advance(mesh, walls, budget), Ok)
+                self.start(mesh, guide, walls).map_or_else(|| self.advance(mesh, guide, walls, budget), Ok)
             }
             Some(Stage::Guided(trip, guided)) => {
                 let faces = guided.advance(mesh, trip, budget)?.map(|nodes| trip.faces_through(mesh, &nodes));
@@ -82,15 +99,33 @@ impl GateSearch {
             Some(Stage::Blind(trip, astar)) => {
                 let mut graph = Gates { mesh, least_squared_width: trip.least_squared_width };
                 let faces = astar.advance(&mut graph, budget)?.map(|nodes| trip.faces_through(mesh, &nodes));
+                if faces.is_none() && trip.without_gates.is_infinite() {
+                    // The next query that has no route is then spared the search.
+                    mesh.bottlenecks();
+                }
                 Ok(trip.finish(mesh, walls, faces, self.ends, self.radius))
             }
         }
     }
 
+    fn by_dodging(&self, mesh: &Mesh, guide: &Guide, walls: &Walls) -> Option<Vec<Point>> {
+        let (ends @ [from, to], radius) = (self.ends, self.radius);
+        let Advice { way, least } = guide.advise(ends, radius, DODGING.0);
+        let bends = dodge(walls, ends, &way, DODGING.0 * least + DODGING.1)?;
+        let longest = || LIFTING * length_round(from, &bends, to) + radius * FRAC_PI_2 * bends.len() as f64;
+        route_round(mesh, walls, ends, &bends, radius)
+            .filter(|points| radius == 0.0 || length_of(points) <= longest())
+    }
+
     /// Answers at once if it can, and otherwise sets up a search.
-    fn start(&mut self, mesh: &Mesh, walls: &Walls) -> Option<Outcome> {
+    fn start(&mut self, mesh: &Mesh, guide: &Guide, walls: &Walls) -> Option<Outcome> {
         if walls.is_clear(self.ends[0], self.ends[1], self.radius) {
             return Some(Outcome::Found(self.ends.to_vec()));
+        }
+        if mesh.table.is_none()
+            && let Some(points) = self.by_dodging(mesh, guide, walls)
+        {
+            return Some(Outcome::Found(points));
         }
         let (Some(from), Some(to)) = (mesh.site(walls, self.ends[0]), mesh.site(walls, self.ends[1])) else {
             return Some(Outcome::NoRoute);
@@ -102,7 +137,7 @@ impl GateSearch {
         {
             return Some(trip.finish(mesh, walls, faces, self.ends, self.radius));
         }
-        if mesh.piece(&from, width) != mesh.piece(&to, width) {
+        if mesh.are_known_apart([&from, &to], width) {
             return Some(Outcome::NoRoute);
         }
         self.stage = Some(Box::new(if let Some(table) = &mesh.table {
@@ -251,18 +286,45 @@ impl Trip {
             return Outcome::NoRoute;
         };
         let bends = self.bends(&self.posts(mesh, &faces));
-        if radius > 0.0 {
-            return inflate(walls, ends, &bends, radius).map_or(Outcome::Snagged, Outcome::Found);
-        }
-        let mut points = Vec::with_capacity(bends.len() + 2);
-        points.push(ends[0]);
-        points.extend(bends.iter().map(|post| post.corner.point()));
-        points.push(ends[1]);
-        Outcome::Found(exact::improve(mesh, walls, &self.ends[0].site, &points).unwrap_or(points))
+        route_round(mesh, walls, ends, &bends, radius).map_or(Outcome::Snagged, Outcome::Found)
     }
 }
 
-fn length_round(from: Point, bends: &[Post], to: Point) -> f64 {
+/// The bends of the way that the table gives, if it gives one that is wide enough.
+pub(super) fn bends_by_table(
+    mesh: &Mesh,
+    walls: &Walls,
+    [from, to]: [Point; 2],
+    radius: f64,
+) -> Option<Vec<Post>> {
+    if walls.is_clear(from, to, 0.0) {
+        return Some(Vec::new());
+    }
+    let trip = Trip::new(mesh, [mesh.site(walls, from)?, mesh.site(walls, to)?], least_squared_width(radius));
+    let faces = by_table::look_up(mesh, mesh.table.as_ref()?, &trip).ok()?;
+    let faces = faces.or_else(|| trip.without_gates.is_finite().then(Vec::new))?;
+    Some(trip.bends(&trip.posts(mesh, &faces)))
+}
+
+/// A unit's route round a point's `bends`, or `None` if it cannot be lifted clear of the walls.
+fn route_round(
+    mesh: &Mesh,
+    walls: &Walls,
+    ends: [Point; 2],
+    bends: &[Post],
+    radius: f64,
+) -> Option<Vec<Point>> {
+    if radius > 0.0 {
+        return inflate(walls, ends, bends, radius);
+    }
+    let mut points = Vec::with_capacity(bends.len() + 2);
+    points.push(ends[0]);
+    points.extend(bends.iter().map(|post| post.corner.point()));
+    points.push(ends[1]);
+    Some(exact::improve(mesh, walls, &points).unwrap_or(points))
+}
+
+pub(super) fn length_round(from: Point, bends: &[Post], to: Point) -> f64 {
     let points = bends.iter().map(|post| post.corner.point()).chain([to]);
     points.fold((0.0, from), |(length, last), next| (length + last.distance(next), next)).0
 }

@@ -105,6 +105,12 @@ impl Band<'_> {
         })
     }
 
+    /// Whether a leg passes between two corners that stand closer than the unit is wide.
+    fn is_pinched(&self, leg: usize) -> bool {
+        let (peg, next) = (&self.pegs[leg], &self.pegs[leg + 1]);
+        peg.radius * next.radius < 0.0 && peg.at.distance(next.at) < 2.0 * (self.radius - TOUCH)
+    }
+
     /// Adds and drops pegs until every leg is clear.
     fn settle(&mut self) -> Option<()> {
         let span: f64 = self.pegs.iter().map(|peg| peg.length).sum();
@@ -120,6 +126,8 @@ impl Band<'_> {
                 self.pegs.remove(leg + 1);
                 self.aim(leg);
                 leg = leg.saturating_sub(1);
+            } else if self.is_pinched(leg) {
+                return None;
             } else if self.check(leg) {
                 leg += 1;
                 continue;
@@ -185,7 +193,7 @@ impl Band<'_> {
             {
                 return;
             }
-            let corner = Corner::new((at.x + 0.5) as i32, (at.y + 0.5) as i32);
+            let corner = Corner::at(at);
             let wall_side = || corner.into_lone_wall(&self.walls.rows).map_or(0.0, |wall| chord.cross(wall));
             let hand = if off_chord.abs() > TOUCH { off_chord } else { wall_side() }.signum();
             let squared_gap = aside * aside + past * past;

@@ -72,6 +72,12 @@ impl Mesh {
         self.bottlenecks.get_or_init(|| Bottlenecks::new(self))
     }
 
+    /// Whether two sites are known to be cut off from each other. After an edit, finding out costs the whole map.
+    pub(super) fn are_known_apart(&self, [from, to]: [&Site; 2], least_squared_width: u32) -> bool {
+        self.bottlenecks.get().is_some()
+            && self.piece(from, least_squared_width) != self.piece(to, least_squared_width)
+    }
+
     pub(super) fn piece(&self, site: &Site, least_squared_width: u32) -> Piece {
         let patch = &self.patches[site.patch as usize];
         let with_door = |door: usize| {

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use super::Mesh;
 use super::crossings::Crossings;
@@ -31,6 +32,10 @@ struct Elimination {
     neighbours: Vec<u32>,
 }
 
+pub(super) fn most_rows(cells: usize) -> usize {
+    (cells * MOST_ENTRIES_PER_CELL).isqrt().min(MOST_ROWS)
+}
+
 impl Table {
     /// The mesh must be unedited, so that every gate is in use. Its nodes are told their rows.
     pub fn new(mesh: &mut Mesh, cells: usize) -> Option<Self> {
@@ -40,7 +45,7 @@ impl Table {
         };
         let counts: Vec<usize> = (0..mesh.faces.len() / 2).map(node_count).collect();
         let rows: usize = counts.iter().sum();
-        if rows > MOST_ROWS || rows * rows > cells * MOST_ENTRIES_PER_CELL {
+        if rows > most_rows(cells) {
             return None;
         }
         let order = elimination_order(mesh);
@@ -92,7 +97,7 @@ impl Table {
     }
 
     fn add_patches(&mut self, mesh: &mut Mesh) {
-        for patch in &mut mesh.patches {
+        for patch in mesh.patches.iter_mut().map(Arc::make_mut) {
             for stop in &mut patch.stops {
                 let gate = patch.doors[usize::from(stop.door)].face.gate();
                 stop.row = self.first_rows[gate] as u16 + u16::from(stop.place);

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_raster::{Cell, Grid, Point, Rect};
+use fieldcraft_terrain::MAX_SIDE;
 use serde::{Deserialize, Serialize};
 
 use super::{SightError, SightMap, check_distance};
@@ -30,6 +31,12 @@ impl Enemy {
     /// An enemy known to stand at `at`.
     pub fn new(at: Point, sight: f64, range: f64) -> Self {
         Self { at, sight, range, min_range: 0.0, uncertainty: 0.0 }
+    }
+
+    /// A square that holds every cell which it might see or hit.
+    pub fn reach(&self) -> Rect {
+        let cells = self.sight.max(self.range) + self.uncertainty + 2.0;
+        Rect::of_cell(self.at.cell()).grown(cells.min(MAX_SIDE as f64) as i32)
     }
 
     fn snapped(self) -> Self {
@@ -104,13 +111,18 @@ impl Layers {
         self.version
     }
 
-    /// Adds the enemy named `id`, or moves it. A move within one cell costs nothing.
-    pub fn set_enemy(&mut self, id: u64, enemy: Enemy) -> Result<(), SightError> {
+    /// Refuses an enemy that [`set_enemy`](Self::set_enemy) would.
+    pub fn check(&self, enemy: &Enemy) -> Result<(), SightError> {
         check_distance("an enemy's sight", enemy.sight)?;
         check_distance("an enemy's range", enemy.range)?;
         check_distance("an enemy's least range", enemy.min_range)?;
         check_distance("an enemy's uncertainty", enemy.uncertainty)?;
-        self.sight.cell_at(enemy.at).ok_or(SightError::OffMap(enemy.at))?;
+        self.sight.cell_at(enemy.at).map(drop).ok_or(SightError::OffMap(enemy.at))
+    }
+
+    /// Adds the enemy named `id`, or moves it. A move within one cell costs nothing.
+    pub fn set_enemy(&mut self, id: u64, enemy: Enemy) -> Result<(), SightError> {
+        self.check(&enemy)?;
         match self.footprints.get_mut(&id) {
             Some(known) if known.enemy.snapped() == enemy.snapped() => known.enemy = enemy,
             _ => self.stamp(id, enemy),
@@ -135,10 +147,7 @@ impl Layers {
         for &(cell, transparent) in cells {
             self.sight.set_transparent(cell, transparent);
         }
-        let notices = |enemy: &Enemy| {
-            let reach = enemy.sight.max(enemy.range) + enemy.uncertainty + 2.0;
-            cells.iter().any(|(cell, _)| cell.centre().distance(enemy.at) <= reach)
-        };
+        let notices = |enemy: &Enemy| cells.iter().any(|&(cell, _)| enemy.reach().contains(cell));
         let near: Vec<_> =
             self.enemies().filter(|(_, enemy)| notices(enemy)).map(|(id, e)| (id, *e)).collect();
         for (id, enemy) in near {

@@ -1,6 +1,6 @@
 //! Line of sight and viewsheds over walls and height.
 
-use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_raster::{Cell, Grid, Point, Rect};
 
 use fieldcraft_terrain::Analysis;
 
@@ -36,23 +36,23 @@ impl SightMap {
     ///
     /// Cells of `wall`, `cliff` or `void` that the heights show to be a drop stop sight only by their height.
     pub fn of(analysis: &Analysis) -> Self {
-        let (map, profile) = (analysis.map(), analysis.profile());
-        let is_among = |names: &[&str], kind: &str| names.iter().any(|name| kind.eq_ignore_ascii_case(name));
-        let cells_of = |is_wanted: &dyn Fn(&str) -> bool| {
-            let wanted: Vec<bool> = map.kind_names().iter().map(|kind| is_wanted(kind)).collect();
-            map.kinds().map(|&kind| wanted[usize::from(kind)])
-        };
-        let mut transparent = cells_of(&|kind| {
-            is_among(&["water", "lava"], kind) || profile.ground(kind).is_ok_and(|ground| ground.speed > 0.0)
-        });
+        let map = analysis.map();
+        let mut transparent = Self::transparent_kinds(analysis, map.bounds());
         if let Some(heights) = map.heights() {
-            let is_bare = cells_of(&|kind| is_among(&["wall", "cliff", "void"], kind));
+            let is_bare = cells_of(analysis, map.bounds(), |kind| is_among(&["wall", "cliff", "void"], kind));
             for cell in cliffs::drops(&transparent, heights) {
                 transparent[cell] |= is_bare[cell];
             }
         }
         let relief = map.heights().map(|heights| Relief { heights: heights.clone(), eye: EYE_HEIGHT });
         Self { transparent, relief }
+    }
+
+    /// The cells of `area` whose kind of ground lets sight through. On a map with no heights, that is all there is to it.
+    pub fn transparent_kinds(analysis: &Analysis, area: Rect) -> Grid<bool> {
+        let can_be_crossed =
+            |kind: &str| analysis.profile().ground(kind).is_ok_and(|ground| ground.speed > 0.0);
+        cells_of(analysis, area, |kind| is_among(&["water", "lava"], kind) || can_be_crossed(kind))
     }
 
     /// Flat ground on which the `false` cells block sight. Usually this is given the passable cells.
@@ -131,6 +131,16 @@ impl SightMap {
     pub(super) fn cell_at(&self, point: Point) -> Option<Cell> {
         Some(point.cell()).filter(|&cell| !(point.x + point.y).is_nan() && self.transparent.contains(cell))
     }
+}
+
+fn is_among(names: &[&str], kind: &str) -> bool {
+    names.iter().any(|name| kind.eq_ignore_ascii_case(name))
+}
+
+fn cells_of(analysis: &Analysis, area: Rect, is_wanted: impl Fn(&str) -> bool) -> Grid<bool> {
+    let map = analysis.map();
+    let wanted: Vec<bool> = map.kind_names().iter().map(|kind| is_wanted(kind)).collect();
+    map.kinds().crop(area).map(|&kind| wanted[usize::from(kind)])
 }
 
 impl Relief {

@@ -35,7 +35,7 @@ struct Caster<'a, Visit> {
 }
 
 /// Visits each cell within `radius` of `eye` that it sees, once. `eye` must be on the grid.
-pub(super) fn cast(transparent: &Grid<bool>, eye: Cell, radius: f64, visit: impl FnMut(Cell)) {
+pub fn cast(transparent: &Grid<bool>, eye: Cell, radius: f64, visit: impl FnMut(Cell)) {
     let radius = radius.min((transparent.width() + transparent.height()) as f64);
     let squared_radius = (radius * radius) as i64;
     let mut caster = Caster { transparent, eye, squared_radius, visit, waiting: Vec::new() };

@@ -2,6 +2,8 @@
 
 mod clearance;
 mod corpus;
+mod forests;
+mod influence;
 mod narrows;
 mod nearest;
 mod oracle;

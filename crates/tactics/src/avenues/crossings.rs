@@ -1,7 +1,7 @@
 //! Proposes ways through the place graph: for each unused chokepoint, the cheapest way that crosses it.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use fieldcraft_raster::Point;
 use fieldcraft_terrain::{Analysis, ChokepointId, PlaceId};
@@ -11,6 +11,11 @@ use crate::Ground;
 
 /// Each avenue that uses a chokepoint makes the legs to and from it dearer by this share.
 const REUSE_PENALTY: f64 = 0.6;
+
+/// A place is crossed from this many of its doors. After that a door is passed over if an earlier one leads to it at
+/// nearly its own cost, or a long wall with many doors would cost the square of their number.
+const FEW_DOORS: usize = 8;
+const AS_GOOD: f64 = 1.02;
 
 /// A chokepoint crossed in one direction: twice its index, plus the index of the place it leads into.
 type Crossing = usize;
@@ -81,6 +86,8 @@ impl<'a> Crossings<'a> {
             Tree { costs: vec![f64::INFINITY; 2 * uses.len()], previous: vec![None; 2 * uses.len()] };
         // The bits of a positive float sort as it does.
         let mut queue = BinaryHeap::from([Reverse((0.0_f64.to_bits(), None::<Crossing>))]);
+        // For each place, the ways in that have been followed across it: where, at what cost, and how often used.
+        let mut entered = BTreeMap::<PlaceId, Vec<(Point, f64, f64)>>::new();
         while let Some(Reverse((cost, crossing))) = queue.pop() {
             let cost = f64::from_bits(cost);
             if crossing.is_some_and(|crossing| cost > tree.costs[crossing]) {
@@ -88,6 +95,15 @@ impl<'a> Crossings<'a> {
             }
             let (here, place) = crossing.map_or(root, |crossing| self.arrival(crossing));
             let used_here = crossing.map_or(0.0, |crossing| uses[crossing / 2]);
+            let earlier = entered.entry(place).or_default();
+            let is_as_good = |&(at, other, used): &(Point, f64, f64)| {
+                used <= used_here
+                    && other + at.distance(here) * (1.0 + REUSE_PENALTY * used) <= AS_GOOD * cost
+            };
+            if earlier.len() >= FEW_DOORS && earlier.iter().any(is_as_good) {
+                continue;
+            }
+            earlier.push((here, cost, used_here));
             for next in
                 self.exits(place).filter(|next| crossing.is_none_or(|crossing| crossing / 2 != next / 2))
             {

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use fieldcraft_raster::{Cell, Connectivity, Grid, Point, label_components};
+use fieldcraft_raster::{Cell, Connectivity, Flood, Grid, Point, label_components};
 use fieldcraft_routes::sight::SightMap;
 use serde::{Deserialize, Serialize};
 
 use super::{keeps_to, next_lookout};
 use crate::error::{Result, TacticsError, check_range};
-use crate::flood::Flood;
 use crate::ground::check_on_grid;
 use crate::polyline;
 

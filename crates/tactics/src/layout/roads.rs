@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_raster::{Cell, Flood, Grid, Point};
 use fieldcraft_routes::march::going;
 use serde::{Deserialize, Serialize};
 
 use super::MAX_CITIES;
 use crate::error::{Result, check_range};
-use crate::flood::Flood;
 use crate::{Ground, polyline};
 
 /// A road between two cities. It may run along others for part of its way.

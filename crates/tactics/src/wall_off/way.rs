@@ -5,11 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use fieldcraft_raster::{Cell, Point, Rect};
+use fieldcraft_raster::{Cell, Flood, Point, Rect};
 use fieldcraft_terrain::{Chokepoint, Place};
 
 use crate::Ground;
-use crate::flood::Flood;
 
 /// A wall cell beside open ground.
 #[derive(Clone, Copy)]

@@ -1,9 +1,9 @@
 //! Measures a whole field, and finds the scale of its map.
 
-use fieldcraft_raster::{Grid, Rect, write_squared_clearance};
+use fieldcraft_raster::{Grid, Rect, Run, write_squared_clearance};
 
 use super::Field;
-use crate::bits::{Bits, Run};
+use crate::bits::Bits;
 use crate::specks::{Obstacles, Specks};
 
 const LEAST_SCALE: f64 = 2.0;

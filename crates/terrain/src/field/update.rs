@@ -1,10 +1,10 @@
 //! Mends the field around a local change, so that it equals one measured from scratch.
 
-use fieldcraft_raster::{Cell, Grid, Rect, squared_clearance};
+use fieldcraft_raster::{Cell, Grid, Rect, Run, squared_clearance};
 
 use super::Field;
 use super::measure::ground;
-use crate::bits::{Bits, Run};
+use crate::bits::Bits;
 use crate::specks::{self, Obstacles};
 
 impl Field {

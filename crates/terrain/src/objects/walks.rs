@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use fieldcraft_raster::{Cell, Grid, Rect};
+use fieldcraft_raster::{Cell, Grid, Rect, spread};
 
 use crate::bits::Bits;
 
@@ -50,10 +50,9 @@ impl Walks {
             }
             is_new
         };
-        let mut front: Vec<Cell> = source.cells().filter(&mut enter).collect();
-        for _ in 0..self.most_steps {
-            front = front.iter().flat_map(|cell| cell.neighbours4()).filter(&mut enter).collect();
-        }
+        let starts: Vec<Cell> = source.cells().filter(&mut enter).collect();
+        spread(starts, Cell::neighbours4, |cell, _| enter(&cell))
+            .find(|&(_, steps)| steps == self.most_steps as u32);
         reached
     }
 }

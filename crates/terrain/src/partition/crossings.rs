@@ -25,6 +25,11 @@ pub(super) struct Crossing {
     pub cut_bounds: Rect,
 }
 
+/// How far from a crossing's centre heights are read, in cells.
+pub(super) fn sampled_radius(width: f64, scale: f64) -> i32 {
+    (width + 2.0 * scale) as i32
+}
+
 pub(super) fn over(cut: &Cut, land: Land, place_at: impl Fn(Cell) -> Option<PlaceId>) -> Vec<Crossing> {
     let facing = |sides: [Cell; 2]| {
         let (a, b) = (place_at(sides[0])?, place_at(sides[1])?);
@@ -41,7 +46,7 @@ pub(super) fn over(cut: &Cut, land: Land, place_at: impl Fn(Cell) -> Option<Plac
             return None;
         }
         let centre = nearest_to(cut.middle, stretch.iter().flat_map(|&(_, sides)| sides), land.field)?;
-        let radius = (cut.gap.width + 2.0 * land.field.scale()) as i32;
+        let radius = sampled_radius(cut.gap.width, land.field.scale());
         let high_ground =
             land.map.heights().and_then(|heights| higher(places, centre, radius, heights, &place_at));
         Some(Crossing {

@@ -12,6 +12,10 @@ const SCRAP_SIDE: f64 = 2.0;
 /// Nor is it a scrap if it holds this share of the ground, as the only room of a tiny map does.
 const SCRAP_SHARE: f64 = 0.05;
 
+pub(super) fn scrap_area(scale: f64, ground: usize) -> f64 {
+    (SCRAP_SIDE * scale * SCRAP_SIDE * scale).min(SCRAP_SHARE * ground as f64)
+}
+
 impl Partition {
     /// Brings chokepoints, neighbours and components up to date with the crossings.
     pub(super) fn relink(&mut self, scale: f64, changes: &mut Changes) {
@@ -31,7 +35,7 @@ impl Partition {
         }
         links.sort_unstable();
         links.dedup();
-        let scrap_area = (SCRAP_SIDE * scale * SCRAP_SIDE * scale).min(SCRAP_SHARE * self.ground() as f64);
+        let scrap_area = scrap_area(scale, self.ground);
         let (mut rest, mut neighbours) = (&links[..], Vec::new());
         for (place, component) in self.places.iter_mut().zip(components) {
             let own;

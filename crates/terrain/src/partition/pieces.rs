@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use fieldcraft_raster::{Cell, DisjointSets, Rect};
+use fieldcraft_raster::{Cell, Connectivity, DisjointSets, LabelledRuns, Rect, Run};
 
-use crate::bits::{Bits, Run, visit_touching};
+use crate::bits::Bits;
 use crate::layout::Cut;
 
 /// A piece with fewer cells than this for each border that it has on a cut is a sliver.
@@ -24,6 +24,10 @@ impl Fences {
         fences
     }
 
+    pub fn any_within(&self, area: Rect) -> bool {
+        area.cells().any(|cell| self.on_top.get(cell) || self.on_left.get(cell))
+    }
+
     pub fn set(&mut self, cut: &Cut, standing: bool) {
         for border in cut.borders.iter() {
             if border.on_top { &mut self.on_top } else { &mut self.on_left }.set(border.cell, standing);
@@ -31,61 +35,54 @@ impl Fences {
     }
 }
 
+/// The ground of one place: a piece, and the slivers that have joined it.
+#[derive(Clone, Default)]
+pub(super) struct Piece {
+    /// Row by row.
+    pub runs: Vec<Run>,
+    /// The bounds of each sliver.
+    pub slivers: Vec<Rect>,
+    /// How many cells the rest could lose, and be no sliver.
+    pub spare: usize,
+}
+
 pub(super) struct Pieces {
     area: Rect,
-    runs: Vec<Run>,
-    /// The index of the first run of each row of `area`, and the number of runs.
-    row_starts: Vec<usize>,
-    /// The piece of each run.
-    owners: Vec<u32>,
-    count: usize,
+    runs: LabelledRuns,
 }
 
 impl Pieces {
     /// The pieces made of those runs in `area` whose first cells are `wanted`.
     pub fn find(passable: &Bits, fences: &Fences, area: Rect, wanted: impl Fn(Cell) -> bool) -> Self {
-        let (mut runs, mut row_starts) = (Vec::new(), vec![0]);
-        let (mut sets, mut above) = (DisjointSets::default(), 0..0);
-        for y in area.y..area.bottom() {
+        let read_row = |y, runs: &mut Vec<Run>| {
             passable.visit_runs(y, area.columns(), true, Some(&fences.on_left), |run| {
                 if wanted(Cell::new(run.start, y)) {
                     runs.push(run);
-                    sets.add();
                 }
             });
-            let row = above.end..runs.len();
-            visit_touching(&runs, above, row.clone(), 0, |upper, lower| {
-                // A cut turns or ends only where a run does, so it covers all that two runs share, or none.
-                if !fences.on_top.get(Cell::new(runs[upper].start.max(runs[lower].start), y)) {
-                    sets.join(upper as u32, lower as u32);
-                }
-            });
-            row_starts.push(row.end);
-            above = row;
-        }
-        let (owners, count) = sets.numbered();
-        Self { area, runs, row_starts, owners, count }
+        };
+        // A cut turns or ends only where a run does, so it covers all that two runs share, or none.
+        let joins =
+            |upper: Run, lower: Run| !fences.on_top.get(Cell::new(upper.start.max(lower.start), lower.y));
+        Self { area, runs: LabelledRuns::new(area.y..area.bottom(), Connectivity::Four, read_row, joins) }
     }
 
-    fn piece_at(&self, cell: Cell) -> Option<u32> {
-        let row = self.area.contains(cell).then(|| (cell.y - self.area.y) as usize)?;
-        let (start, end) = (self.row_starts[row], self.row_starts[row + 1]);
-        let index = start + self.runs[start..end].partition_point(|run| run.end <= cell.x);
-        (index < end && self.runs[index].start <= cell.x).then(|| self.owners[index])
-    }
-
-    /// The runs of each piece, row by row, once each sliver has joined the piece across its longest cut.
+    /// The pieces, once each sliver has joined the piece across its longest cut.
     ///
     /// Fails with the cells that slivers would join, if those are in none of these pieces.
-    pub fn without_slivers(&self, passable: &Bits, cuts: &[Cut]) -> Result<Vec<Vec<Run>>, Vec<Cell>> {
-        let mut areas = vec![0; self.count];
-        self.runs.iter().zip(&self.owners).for_each(|(run, &owner)| areas[owner as usize] += run.len());
-        let (mut sets, mut missing) = (DisjointSets::new(self.count), Vec::new());
+    pub fn without_slivers(&self, passable: &Bits, cuts: &[Cut]) -> Result<Vec<Piece>, Vec<Cell>> {
+        let mut areas = vec![0; self.runs.count()];
+        self.runs.iter().for_each(|(run, owner)| areas[owner as usize] += run.area());
+        let (mut sets, mut missing) = (DisjointSets::new(self.runs.count()), Vec::new());
+        let (mut spare, mut slivers) = (areas, vec![None; self.runs.count()]);
         for shore in self.shores(passable, cuts).chunk_by(|a, b| a.piece == b.piece) {
-            if areas[shore[0].piece as usize] < SLIVER_DEPTH * shore.len() {
+            let (piece, least) = (shore[0].piece as usize, SLIVER_DEPTH * shore.len());
+            slivers[piece] = (spare[piece] < least).then(Rect::default);
+            spare[piece] = spare[piece].saturating_sub(least);
+            if slivers[piece].is_some() {
                 let longest = shore.chunk_by(|a, b| a.cut == b.cut).min_by_key(|along| Reverse(along.len()));
                 let across = longest.map_or(shore[0].across, |along| along[along.len() / 2].across);
-                match self.piece_at(across) {
+                match self.runs.piece_at(across) {
                     Some(other) => _ = sets.join(shore[0].piece, other),
                     None => missing.push(across),
                 }
@@ -95,9 +92,14 @@ impl Pieces {
             return Err(missing);
         }
         let (numbers, count) = sets.numbered();
-        let mut pieces = vec![Vec::new(); count];
-        for (&run, &owner) in self.runs.iter().zip(&self.owners) {
-            pieces[numbers[owner as usize] as usize].push(run);
+        let mut pieces = vec![Piece::default(); count];
+        for (run, owner) in self.runs.iter() {
+            pieces[numbers[owner as usize] as usize].runs.push(run);
+            slivers[owner as usize].iter_mut().for_each(|bounds| *bounds = bounds.union(run.rect()));
+        }
+        for ((number, sliver), spare) in numbers.into_iter().zip(slivers).zip(spare) {
+            pieces[number as usize].slivers.extend(sliver);
+            pieces[number as usize].spare += spare;
         }
         Ok(pieces)
     }
@@ -113,7 +115,7 @@ impl Pieces {
                 .map(|border| border.sides())
                 .filter(|&[a, b]| passable.get(a) && passable.get(b));
             for [a, b] in open {
-                let (near, far) = (self.piece_at(a), self.piece_at(b));
+                let (near, far) = (self.runs.piece_at(a), self.runs.piece_at(b));
                 if near != far {
                     shores.extend(near.map(|piece| Shore { piece, cut, across: b }));
                     shores.extend(far.map(|piece| Shore { piece, cut, across: a }));

@@ -1,18 +1,18 @@
 //! Measures one place from its runs.
 
-use fieldcraft_raster::{Cell, Grid, Point, Rect};
+use fieldcraft_raster::{Cell, Grid, Point, Rect, Run};
 
 use super::Land;
-use crate::bits::Run;
+use super::pieces::Piece;
 use crate::field::Field;
 use crate::layout::Mark;
 use crate::{Place, PlaceId, PlaceKind};
 
 /// The marks that lie on each piece.
-pub(super) fn marks_by_piece(marks: &[Mark], pieces: &[Vec<Run>], area: Rect) -> Vec<Vec<Mark>> {
+pub(super) fn marks_by_piece(marks: &[Mark], pieces: &[Piece], area: Rect) -> Vec<Vec<Mark>> {
     let mut by_row: Vec<Mark> = marks.iter().copied().filter(|mark| area.contains(mark.cell)).collect();
     by_row.sort_by_key(|mark| mark.cell.y);
-    let on_piece = |runs: &Vec<Run>| {
+    let on_piece = |Piece { runs, .. }: &Piece| {
         let first = by_row.partition_point(|mark| mark.cell.y < runs[0].y);
         let in_rows = by_row[first..].iter().take_while(|mark| mark.cell.y <= runs[runs.len() - 1].y);
         let holds = |cell: Cell| {
@@ -24,16 +24,48 @@ pub(super) fn marks_by_piece(marks: &[Mark], pieces: &[Vec<Run>], area: Rect) ->
     pieces.iter().map(on_piece).collect()
 }
 
-/// The place of these runs, not yet linked to any other.
-pub(super) fn place(id: PlaceId, runs: &[Run], marks: &[Mark], land: Land) -> Place {
-    let area = runs.iter().map(|run| run.len()).sum();
+/// What it takes to follow a small change to a place, without measuring all of it again.
+#[derive(Clone, Debug)]
+pub(super) struct Tally {
+    /// As in [`Piece`].
+    pub slivers: Vec<Rect>,
+    pub spare: usize,
+    /// The greatest squared clearance of its cells.
+    pub peak: u32,
+    /// The sum of its heights, in [`HEIGHT_GRAIN`]s.
+    pub total_height: i128,
+}
+
+/// Heights are summed as whole multiples of this, so that the order of summing makes no difference.
+const HEIGHT_GRAIN: f64 = 1.0 / (1_u64 << 24) as f64;
+
+pub(super) fn grains(height: f32) -> i128 {
+    ((f64::from(height) / HEIGHT_GRAIN) as i64).into()
+}
+
+impl Tally {
+    pub fn mean_height(&self, area: usize) -> f64 {
+        self.total_height as f64 * HEIGHT_GRAIN / area as f64
+    }
+}
+
+/// The place of this piece, not yet linked to any other.
+pub(super) fn place(id: PlaceId, piece: &Piece, marks: &[Mark], land: Land) -> (Place, Tally) {
+    let runs = &piece.runs;
+    let area = runs.iter().map(|run| run.area()).sum();
     let most_open = most_open(runs, land.field);
     let fitting = marks.iter().filter(|mark| land.field.squared(most_open) <= mark.most_squared_clearance);
     let corridor_middle = fitting.min_by_key(|mark| (mark.off_centre, land.field.rank(mark.cell)));
     let centre = corridor_middle.map_or(most_open, |mark| mark.cell);
-    let total_height =
-        |heights: &Grid<f32>| runs.iter().flat_map(|run| run.of(heights)).map(|&h| f64::from(h)).sum::<f64>();
-    Place {
+    let heights =
+        land.map.heights().into_iter().flat_map(|heights| runs.iter().flat_map(|run| run.of(heights)));
+    let tally = Tally {
+        slivers: piece.slivers.clone(),
+        spare: piece.spare,
+        peak: land.field.squared(most_open),
+        total_height: heights.map(|&height| grains(height)).sum(),
+    };
+    let place = Place {
         id,
         kind: if corridor_middle.is_some() { PlaceKind::Corridor } else { PlaceKind::Region },
         area,
@@ -43,13 +75,14 @@ pub(super) fn place(id: PlaceId, runs: &[Run], marks: &[Mark], land: Land) -> Pl
         component: 0,
         neighbours: Vec::new(),
         chokepoints: Vec::new(),
-        height: land.map.heights().map(|heights| total_height(heights) / area as f64),
+        height: land.map.heights().map(|_| tally.mean_height(area)),
         scrap: false,
         touches_unknown: land
             .map
             .unknown()
             .is_some_and(|unknown| runs.iter().any(|&run| touches(run, unknown, land.reach))),
-    }
+    };
+    (place, tally)
 }
 
 /// Of the cells of greatest clearance, the one nearest to their middle.
@@ -75,7 +108,7 @@ pub(super) fn nearest_to(point: Point, cells: impl IntoIterator<Item = Cell>, fi
 }
 
 /// Whether a unit on `run` has an unknown cell just beyond its reach.
-fn touches(run: Run, unknown: &Grid<bool>, reach: i32) -> bool {
+pub(super) fn touches(run: Run, unknown: &Grid<bool>, reach: i32) -> bool {
     let near = run.rect().grown(reach);
     let wider = Rect { x: near.x - 1, width: near.width + 2, ..near };
     let taller = Rect { y: near.y - 1, height: near.height + 2, ..near };

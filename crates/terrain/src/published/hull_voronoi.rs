@@ -3,11 +3,12 @@
 //! A hull stands in for its obstacle only if it touches no other, since it would close the way between them.
 //! Each waypoint's place is the ground nearest to it on foot.
 
-use fieldcraft_raster::{Cell, Components, Connectivity, Grid, Point, Rect, convex_hull, label_components};
+use fieldcraft_raster::{
+    Cell, Components, Connectivity, Grid, Point, Rect, Run, convex_hull, label_components,
+};
 
 use super::{Zones, skeleton, voronoi_diagram};
 use crate::Skeleton;
-use crate::bits::Run;
 
 /// Waypoints within this many scales of each other along the graph are fused.
 const FUSE_PER_SCALE: f64 = 2.0;

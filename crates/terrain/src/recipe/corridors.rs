@@ -14,6 +14,11 @@ const FLARE: f64 = 1.5;
 const MOUTH: f64 = 1.25;
 /// A place between two mouths is still a corridor with a side room of this multiple of the least clearance.
 const BULGE: f64 = 2.0;
+/// A passage that is too short for a corridor is tried again at these multiples of its least clearance, since a long
+/// one may be pinched at one spot. It must still be narrower than typical ground.
+const WIDENINGS: [f64; 2] = [1.35, 1.8];
+/// A passage with less clearance than this many scales is a crack, and is not tried again.
+const CRACK: f64 = 0.3;
 /// A corridor is at least this many times longer than wide.
 const LENGTH_PER_WIDTH: f64 = 2.0;
 /// The shortest corridor, in cells.
@@ -41,10 +46,19 @@ pub(super) fn seats_and_marks(field: &Field, basins: &Basins, gaps: &mut Gaps) -
     let (mut seats, mut marks, mut mouths) = (Vec::new(), Vec::new(), Vec::new());
     let mut inside_corridors = FxHashSet::default();
     for pass in &basins.passes {
-        let passage = Passage::through(field, basins, pass);
+        let passage = Passage::through(field, basins, pass, 1.0);
         if pass.within_one_region && !passage.flares_at_both_ends() {
             continue;
         }
+        let wider = || {
+            let least = passage.least.clearance();
+            let widened = WIDENINGS
+                .into_iter()
+                .filter(|widening| least >= CRACK * field.scale() && widening * least <= field.scale())
+                .map(|widening| Passage::through(field, basins, pass, widening));
+            widened.take_while(Passage::flares_at_both_ends).find(|wider| wider.corridor(field).is_some())
+        };
+        let passage = passage.corridor(field).map_or_else(wider, |_| None).unwrap_or(passage);
         let [middle, waist] = passage.middle_and_waist(field);
         let seat = |cell: Cell, door: bool| Seat {
             cell,
@@ -77,12 +91,14 @@ type Step = (Cell, Rank);
 struct Passage {
     line: Vec<Step>,
     least: Rank,
+    /// Its usual clearance, as a multiple of the least.
+    widening: f64,
 }
 
 impl Passage {
-    fn through(field: &Field, basins: &Basins, pass: &Pass) -> Self {
+    fn through(field: &Field, basins: &Basins, pass: &Pass, widening: f64) -> Self {
         let least = basins.saddles[pass.saddle].rank;
-        let mut passage = Self { line: Vec::new(), least };
+        let mut passage = Self { line: Vec::new(), least, widening };
         let ceiling = passage.squared_times(FLARE);
         let ridge = |side: usize| basins.ridge(field, pass.saddle, side, ceiling, LONGEST_RIDGE);
         passage.line = ridge(0);
@@ -92,8 +108,9 @@ impl Passage {
         passage
     }
 
-    /// The square of `factor` times the least clearance.
+    /// The square of `factor` times its usual clearance.
     fn squared_times(&self, factor: f64) -> u32 {
+        let factor = factor * self.widening;
         (factor * factor * f64::from(self.least.squared_clearance())) as u32
     }
 
@@ -124,7 +141,7 @@ impl Passage {
     /// The line from mouth to mouth, if it is long enough for a corridor.
     fn corridor(&self, field: &Field) -> Option<&[Step]> {
         // Even the thinnest door flares for about one clearance on each side.
-        let (clearance, ceiling) = (self.least.clearance(), self.squared_times(MOUTH));
+        let (clearance, ceiling) = (self.widening * self.least.clearance(), self.squared_times(MOUTH));
         let mouth = |mut steps: &mut dyn Iterator<Item = &Step>| {
             let (mut walked, mut last) = (0.0, None);
             Iterator::position(&mut steps, |&(cell, rank)| {

@@ -8,8 +8,10 @@ use super::saddles::Saddle;
 use super::slots::is_slot;
 use crate::field::{Field, Rank};
 
-/// A basin with this share of the scale is still a region, if its pass is tighter by the same share.
-const NEARLY: f64 = 0.85;
+/// A basin is a region if its clearance is this many scales.
+const LEAST_REGION: f64 = 1.15;
+/// A basin with this share of that clearance is still a region, if its pass is tighter by the same share.
+const NEARLY: f64 = 0.75;
 /// The least clearance of a room that stays apart behind its door, however large the scale.
 const LEAST_ROOM: f64 = 4.0;
 /// The door of such a room has at most this share of its clearance.
@@ -46,6 +48,7 @@ pub(super) struct Basins<'a> {
 impl<'a> Basins<'a> {
     pub fn merge(saddles: &'a [Saddle], scene: Scene, merge_ratio: f64) -> Self {
         let field = scene.field;
+        let least_region = LEAST_REGION * field.scale();
         let (joined, mut peaks) = number_basins(saddles);
         let mut basins = Self { saddles, passes: Vec::new(), joined, exits: vec![None; peaks.len()] };
         let mut regions = DisjointSets::new(peaks.len());
@@ -55,8 +58,8 @@ impl<'a> Basins<'a> {
             let lower_side = usize::from(tops[1] < tops[0]);
             let (pass, peak) = (saddle.rank.clearance(), tops[lower_side].clearance());
             let narrows = pass < merge_ratio * peak;
-            let is_nearly_large = peak >= NEARLY * field.scale() && pass < NEARLY * merge_ratio * peak;
-            let is_large = peak >= field.scale() || is_nearly_large;
+            let is_nearly_large = peak >= NEARLY * least_region && pass < NEARLY * merge_ratio * peak;
+            let is_large = peak >= least_region || is_nearly_large;
             let is_slot = || is_slot(scene, field.cell_of(saddle.rank), 2.0 * merge_ratio * peak);
             let parts_in_any_case =
                 peak >= LEAST_BEHIND_RESOURCES * field.scale() && pass < SLOT_TIGHTNESS * merge_ratio * peak;

@@ -10,8 +10,9 @@ use fieldcraft_raster::{Cell, Rect};
 use super::Scene;
 use super::corridors::Seat;
 use super::gaps::Gaps;
+use crate::field::Field;
 use crate::layout::{Gap, Opening};
-use crate::specks::squared_spacing;
+use crate::specks::{longest_side, squared_spacing};
 
 /// A waist counts if it is narrower than the cut by more than this many cells. Less is the grain of the grid.
 const PINCH: f64 = 0.25;
@@ -25,6 +26,8 @@ pub(super) struct Throat {
     /// Holds every cell that was read to measure it.
     pub footprint: Rect,
     pub opening: Opening,
+    /// The specks that were weighed, the largest first.
+    weighed: Vec<Rect>,
 }
 
 impl Throat {
@@ -34,42 +37,51 @@ impl Throat {
         let least = if waist.pinches(gap, PINCH) { waist } else { gap };
         let disc = |&cell: &Cell| Rect::of_cell(cell).grown(field.clearance(cell) as i32 + 1);
         let ground = line.iter().map(disc).fold(Rect::default(), Rect::union);
-        let abreast_of = |speck: Rect| {
-            let spacing = |cell: Cell| squared_spacing(speck, Rect::of_cell(cell)) as u32;
-            let beside = line.iter().copied().filter(|&cell| spacing(cell) < field.squared(cell));
-            let off_centre = |cell: Cell| cell.centre() - speck.centre();
-            beside
-                .min_by_key(|&cell| ((4.0 * off_centre(cell).dot(off_centre(cell))) as i64, field.rank(cell)))
-        };
-        let mut specks: Vec<(Rect, Cell)> = field
-            .specks()
-            .overlapping(ground)
-            .filter_map(|speck| Some((speck, abreast_of(speck)?)))
-            .collect();
-        specks.sort_by_key(|&(speck, _)| {
+        let mut near: Vec<Rect> = field.specks().overlapping(ground).collect();
+        near.sort_by_cached_key(|&speck| {
             (Reverse(speck.area()), squared_spacing(speck, Rect::of_cell(seat.cell)))
         });
-        specks.truncate(MOST_SPECKS);
+        let specks: Vec<(Rect, Cell)> = near
+            .into_iter()
+            .filter_map(|speck| Some((speck, abreast_of(field, line, speck)?)))
+            .take(MOST_SPECKS)
+            .collect();
 
         let footprint = ground.union(gap.footprint).union(waist.footprint);
-        let mut throat = Self { seat, footprint, opening: Opening::clear(least.width) };
+        let weighed = specks.iter().map(|&(speck, _)| speck).collect();
+        let mut throat = Self { seat, footprint, opening: Opening::clear(least.width), weighed };
         if specks.is_empty() {
             return throat;
         }
-        let chains = Chains::new(specks.iter().map(|&(speck, _)| runs_of(scene, speck)).collect());
+        let mut chains = Chains::new(specks.iter().map(|&(speck, _)| runs_of(scene, speck)).collect());
         let mut walls = vec![gap.ends];
         for (speck, abreast) in specks {
             let gap = gaps.at(field, abreast);
             throat.footprint = throat.footprint.union(speck).union(gap.footprint);
             walls.extend((gap.is_narrowing && !walls.contains(&gap.ends)).then_some(gap.ends));
         }
-        for ends in walls {
-            let Opening { width, frontage } = chains.between(ends);
-            throat.opening.width = throat.opening.width.min(width);
-            throat.opening.frontage = throat.opening.frontage.min(frontage);
-        }
+        throat.opening = walls.into_iter().fold(throat.opening, |opening, ends| chains.narrow(opening, ends));
         throat
     }
+
+    /// Whether specks that came or went within `changed` may have changed its opening.
+    pub fn heeds(&self, field: &Field, changed: Rect) -> bool {
+        let (near, least_area) =
+            (changed.grown(1), self.weighed.get(MOST_SPECKS - 1).map_or(0, |speck| speck.area()));
+        let counts =
+            |speck: Rect| speck.area() >= least_area && abreast_of(field, &self.seat.line, speck).is_some();
+        self.footprint.overlaps(near.grown(longest_side(field.scale())))
+            && (self.weighed.iter().any(|speck| speck.overlaps(near))
+                || field.specks().overlapping(near).any(counts))
+    }
+}
+
+/// The cell of a passage's `line` that is nearest to `speck`, of those whose clearance reaches it.
+fn abreast_of(field: &Field, line: &[Cell], speck: Rect) -> Option<Cell> {
+    let spacing = |cell: Cell| squared_spacing(speck, Rect::of_cell(cell)) as u32;
+    let beside = line.iter().copied().filter(|&cell| spacing(cell) < field.squared(cell));
+    let off_centre = |cell: Cell| cell.centre() - speck.centre();
+    beside.min_by_key(|&cell| ((4.0 * off_centre(cell).dot(off_centre(cell))) as i64, field.rank(cell)))
 }
 
 /// The cells of specks within `bounds`.
@@ -92,38 +104,60 @@ fn gap_between(these: &[Rect], those: &[Rect]) -> f64 {
 struct Chains {
     /// The runs of each speck.
     specks: Vec<Vec<Rect>>,
-    /// The gaps between them, row by row.
-    gaps: Vec<f64>,
+    bounds: Vec<Rect>,
+    /// The gaps between them, row by row, and whether each is exact. Until then it is that of their bounds.
+    gaps: Vec<(f64, bool)>,
 }
 
 impl Chains {
     fn new(specks: Vec<Vec<Rect>>) -> Self {
-        let count = specks.len();
-        let mut gaps = vec![0.0; count * count];
-        for (a, b) in (0..count).flat_map(|a| (0..a).map(move |b| (a, b))) {
-            gaps[a * count + b] = gap_between(&specks[a], &specks[b]);
-            gaps[b * count + a] = gaps[a * count + b];
-        }
-        Self { specks, gaps }
+        let bounds: Vec<Rect> =
+            specks.iter().map(|runs| runs.iter().copied().fold(Rect::default(), Rect::union)).collect();
+        let gaps = bounds
+            .iter()
+            .flat_map(|&a| bounds.iter().map(move |&b| (gap_between(&[a], &[b]), false)))
+            .collect();
+        Self { specks, bounds, gaps }
     }
 
-    /// What the tightest chains through at least one speck leave between two wall cells.
-    fn between(&self, ends: [Cell; 2]) -> Opening {
+    fn gap(&mut self, a: usize, b: usize) -> f64 {
+        let count = self.specks.len();
+        if !self.gaps[a * count + b].1 {
+            let exact = (gap_between(&self.specks[a], &self.specks[b]), true);
+            (self.gaps[a * count + b], self.gaps[b * count + a]) = (exact, exact);
+        }
+        self.gaps[a * count + b].0
+    }
+
+    /// What is left of `opening` by the tightest chains through at least one speck between two wall cells.
+    fn narrow(&mut self, opening: Opening, ends: [Cell; 2]) -> Opening {
         let [first, last] = ends.map(|end| -> Vec<f64> {
-            self.specks.iter().map(|speck| gap_between(speck, &[Rect::of_cell(end)])).collect()
+            let gap = |(speck, &bounds): (&Vec<Rect>, &Rect)| {
+                let at_least = gap_between(&[bounds], &[Rect::of_cell(end)]);
+                if at_least < opening.frontage { gap_between(speck, &[Rect::of_cell(end)]) } else { at_least }
+            };
+            self.specks.iter().zip(&self.bounds).map(gap).collect()
         });
-        let least = |extend: fn(f64, f64) -> f64| {
+        let last_gap = last.iter().copied().fold(f64::INFINITY, f64::min);
+        let mut least = |mut best: f64, extend: fn(f64, f64) -> f64| {
             let mut open: Vec<(usize, f64)> = first.iter().copied().enumerate().collect();
-            let mut best = f64::INFINITY;
             while let Some(nearest) = (0..open.len()).min_by(|&a, &b| open[a].1.total_cmp(&open[b].1)) {
                 let (speck, cost) = open.swap_remove(nearest);
+                if extend(cost, last_gap) >= best {
+                    break;
+                }
                 best = best.min(extend(cost, last[speck]));
                 for (other, known) in &mut open {
-                    *known = known.min(extend(cost, self.gaps[speck * first.len() + *other]));
+                    if extend(cost, self.gaps[speck * first.len() + *other].0) < known.min(best) {
+                        *known = known.min(extend(cost, self.gap(speck, *other)));
+                    }
                 }
             }
             best.max(1.0)
         };
-        Opening { width: least(f64::max), frontage: least(|sum, gap| sum + gap) }
+        Opening {
+            width: least(opening.width, f64::max),
+            frontage: least(opening.frontage, |sum, gap| sum + gap),
+        }
     }
 }

@@ -108,14 +108,24 @@ impl Chain {
 pub(super) struct Links(Vec<Link>);
 
 impl Links {
-    /// Follows a change of the `small` obstacles, which are sorted, within `changed`.
-    pub fn update(&mut self, small: &[Rect], changed: Rect) {
-        let stale = changed.grown(INFLUENCE);
-        self.0.retain(|link| !stale.contains(link.gate().cell()));
-        let window = stale.grown(INFLUENCE);
-        let small: Vec<Rect> = small.iter().copied().filter(|rect| rect.overlaps(window)).collect();
+    /// The obstacles that bear on a change within `changed` all overlap this.
+    pub fn window_for(changed: Rect) -> Rect {
+        changed.grown(2 * INFLUENCE)
+    }
+
+    /// Follows a change within `changed`, given the `small` obstacles of its window in order. Says whether any link changed.
+    pub fn update(&mut self, small: &[Rect], changed: Rect) -> bool {
+        let (stale, mut new) = (changed.grown(INFLUENCE), Self::default());
         let is_near = |rect: Rect| rect.overlaps(stale.grown(WIDEST_GAP));
-        self.link(&small, &bucketed(&small, window), is_near, stale);
+        new.link(small, &bucketed(small, Self::window_for(changed)), is_near, stale);
+        let is_stale = |link: &Link| is_near(link.0[0]) && stale.contains(link.gate().cell());
+        if self.0.iter().filter(|link| is_stale(link)).eq(&new.0) {
+            return false;
+        }
+        self.0.retain(|link| !is_stale(link));
+        self.0.extend(new.0);
+        self.0.sort();
+        true
     }
 
     /// Follows the `small` obstacles of a whole map from a sorted list that is part of them, `old`.

@@ -93,6 +93,32 @@ fn random_edit(dice: &mut Dice, map: &Map) -> Edit {
 }
 
 #[test]
+fn trees_that_come_and_go_in_a_wood_equal_a_fresh_analysis() {
+    for seed in 0..12 {
+        let mut dice = Dice::new(seed);
+        let mut map =
+            Map::from_passable(&Grid::from_fn(100, 64, |cell| cell.x != 60 || (28..34).contains(&cell.y)));
+        if seed % 2 == 0 {
+            map.set_heights(Grid::from_fn(100, 64, |cell| (cell.x * cell.y) as f32 / 770.0)).unwrap();
+        }
+        let mut analysis = Analysis::new(map, &Profile::default(), &Settings::default()).unwrap();
+        let mut trees: Vec<Rect> = Vec::new();
+        for step in 0..100 {
+            let edit = if step % 4 == 3 {
+                Edit::Free(Shape::Rect(trees.swap_remove(dice.below(trees.len() as i32) as usize)))
+            } else {
+                trees.push(dice.rect(Rect::new(4, 4, 30 + 5 * seed as i32, 40), 3));
+                Edit::Block(Shape::Rect(trees[trees.len() - 1]))
+            };
+            let (before, name) = (analysis.clone(), format!("seed {seed}, step {step}"));
+            let changes = analysis.edit(&edit).unwrap();
+            check_equals_fresh(&analysis, &name);
+            check_report(&before, &analysis, &changes, &name);
+        }
+    }
+}
+
+#[test]
 fn random_edits_equal_a_fresh_analysis() {
     let seeds = std::env::var("FIELDCRAFT_EDIT_SEEDS").map_or(120, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {

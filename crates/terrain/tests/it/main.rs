@@ -9,5 +9,6 @@ mod objects;
 mod places;
 mod profiles;
 mod published;
+mod ramps;
 mod support;
 mod widths;

@@ -1,30 +1,49 @@
-//! Visits cells in order of walking cost, for the questions that are about an area and not about one goal.
+//! Visits cells in order of steps or of walking cost, for the questions that are about an area and not about one goal.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
-use fieldcraft_raster::{Cell, Point, Rect};
+use crate::{Cell, Paged, Point, Rect};
 
 /// Costs are kept as whole numbers of these parts of a cell.
 const PARTS: f64 = 70.0;
 const DIAGONAL_PARTS: f64 = 99.0;
 
-/// Dijkstra's search in eight directions without cutting corners, advanced one cell at a time.
-pub(crate) struct Flood<Price> {
+/// The `starts`, and then each cell that they lead to, breadth first, with its number of steps.
+///
+/// `enter(cell, from)` says whether to step onto a cell, and must not say so twice. A cell's `neighbours` are tried only
+/// when the cell after it is asked for.
+pub fn spread<const N: usize>(
+    starts: impl IntoIterator<Item = Cell>,
+    neighbours: impl Fn(Cell) -> [Cell; N],
+    mut enter: impl FnMut(Cell, Cell) -> bool,
+) -> impl Iterator<Item = (Cell, u32)> {
+    let (mut front, mut last) = (starts.into_iter().map(|cell| (cell, 0)).collect::<VecDeque<_>>(), None);
+    std::iter::from_fn(move || {
+        if let Some((from, steps)) = last {
+            front.extend(
+                neighbours(from).into_iter().filter(|&cell| enter(cell, from)).map(|cell| (cell, steps + 1)),
+            );
+        }
+        last = front.pop_front();
+        last
+    })
+}
+
+/// Dijkstra's search in eight directions without cutting corners, advanced one cell at a time. It costs in
+/// proportion to the cells that it reaches.
+pub struct Flood<Price> {
     window: Rect,
     price: Price,
-    /// One more than the best cost so far, so that untouched memory means unreached.
-    costs: Vec<u32>,
-    /// One more than the index of the neighbour that the best way comes from.
-    came_from: Vec<u8>,
+    /// One more than the best cost so far, and one more than the index of the neighbour that it comes from. 0 is none.
+    labels: Paged<(u32, u8)>,
     queue: BinaryHeap<Reverse<(u32, Cell)>>,
 }
 
 impl<Price: Fn(Cell) -> Option<f64>> Flood<Price> {
     /// `price` is the cost of one cell's length on a cell, or `None` if it cannot be entered.
     pub fn new(window: Rect, starts: impl IntoIterator<Item = Cell>, price: Price) -> Self {
-        let (costs, came_from) = (vec![0; window.area()], vec![0; window.area()]);
-        let mut flood = Self { window, price, costs, came_from, queue: BinaryHeap::new() };
+        let mut flood = Self { window, price, labels: Paged::new(window), queue: BinaryHeap::new() };
         for start in starts.into_iter().filter(|&start| window.contains(start)) {
             flood.offer(start, 1, 0);
         }
@@ -34,7 +53,7 @@ impl<Price: Fn(Cell) -> Option<f64>> Flood<Price> {
     /// The cell centres from a start to `cell`, which must have been visited.
     pub fn path_to(&self, mut cell: Cell) -> Vec<Point> {
         let mut points = vec![cell.centre()];
-        while let Some(neighbour) = self.came_from[self.slot(cell)].checked_sub(1) {
+        while let Some(neighbour) = self.labels.get(cell).1.checked_sub(1) {
             cell = cell.neighbours8()[usize::from(neighbour)];
             points.push(cell.centre());
         }
@@ -42,14 +61,10 @@ impl<Price: Fn(Cell) -> Option<f64>> Flood<Price> {
         points
     }
 
-    fn slot(&self, cell: Cell) -> usize {
-        (cell.y - self.window.y) as usize * self.window.width as usize + (cell.x - self.window.x) as usize
-    }
-
     fn offer(&mut self, cell: Cell, cost: u32, came_from: u8) {
-        let slot = self.slot(cell);
-        if self.costs[slot] == 0 || cost < self.costs[slot] {
-            (self.costs[slot], self.came_from[slot]) = (cost, came_from);
+        let label = self.labels.get_mut(cell);
+        if label.0 == 0 || cost < label.0 {
+            *label = (cost, came_from);
             self.queue.push(Reverse((cost, cell)));
         }
     }
@@ -61,7 +76,7 @@ impl<Price: Fn(Cell) -> Option<f64>> Iterator for Flood<Price> {
     fn next(&mut self) -> Option<(Cell, f64)> {
         let (cost, cell) = loop {
             let Reverse((cost, cell)) = self.queue.pop()?;
-            if cost == self.costs[self.slot(cell)] {
+            if cost == self.labels.get(cell).0 {
                 break (cost, cell);
             }
         };
