@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use fieldcraft::Point;
 use fieldcraft::formats::draw::Drawing;
-use fieldcraft::formats::{Files, LoadedMap, ReadOptions, parse_map};
+use fieldcraft::formats::{Files, LoadedMap, ReadOptions, Up, parse_map};
 use fieldcraft::terrain::{Analysis, Method, Profile, Settings};
 
 use crate::input::Inputs;
@@ -15,13 +15,15 @@ use crate::replay_file::ReplayGround;
 const MOVEMENT: &str = "Movement and method";
 const PNG: &str = "PNG maps";
 const TILED: &str = "Tiled maps";
+const MESH: &str = "Navigation meshes";
 const OVERLAYS: &str = "Laid over any map";
-const WORLD: &str = "World coordinates (for --obstacles and the output of analyze; all else is in cells)";
+const WORLD: &str =
+    "World coordinates (for --obstacles, the output of analyze, and route on a mesh; all else is in cells)";
 
 /// A map, and how to read it.
 #[derive(clap::Args)]
 pub struct MapArgs {
-    /// A Moving AI, PNG, Tiled or microRTS map, a replay, or a bundled map: highlands, three-passes, crossroads, river
+    /// A Moving AI, PNG, Tiled or microRTS map, an OBJ or glTF mesh, a replay, or a bundled map: highlands, three-passes, crossroads, river
     #[arg(value_name = "MAP")]
     pub path: PathBuf,
     #[command(flatten)]
@@ -89,6 +91,16 @@ pub struct MapFlags {
     #[arg(long, value_name = "FILE", help_heading = TILED)]
     project: Option<PathBuf>,
 
+    /// The axis that points up [default: y]
+    #[arg(long, value_name = "x|y|z", help_heading = MESH)]
+    up: Option<Up>,
+    /// Read only the floor between these heights
+    #[arg(long, value_name = "LOW,HIGH", value_parser = parse_point, allow_hyphen_values = true, help_heading = MESH)]
+    height_range: Option<Point>,
+    /// The highest ledge to walk over, where triangles meet without sharing corners [default: 0.1]
+    #[arg(long, value_name = "UNITS", help_heading = MESH)]
+    step: Option<f64>,
+
     /// An 8- or 16-bit grey height map
     #[arg(long, value_name = "PNG", help_heading = OVERLAYS)]
     heights: Option<PathBuf>,
@@ -108,7 +120,7 @@ pub struct MapFlags {
     #[arg(long, value_name = "GEOJSON", help_heading = OVERLAYS)]
     obstacles: Vec<PathBuf>,
 
-    /// World units across one cell
+    /// World units across one cell [default: 1, or for a mesh a size that keeps its passages]
     #[arg(long, value_name = "UNITS", help_heading = WORLD)]
     cell_size: Option<f64>,
     /// The world position of the map's corner with the least x and y
@@ -134,6 +146,8 @@ impl MapFlags {
         options.kind_property = self.kind_property.clone();
         options.cells_per_tile = self.cells_per_tile;
         options.project = self.project.clone();
+        (options.up, options.height_range, options.step) =
+            (self.up, self.height_range.map(Into::into), self.step);
         options.heights = self.heights.clone();
         options.height_scale = self.height_scale;
         options.buildable = self.buildable.clone();

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use crate::Report;
 
 impl Report<'_> {
-    /// Places as polygons, chokepoints as lines from end to end, and bases and blocked passages as points.
+    /// Places as polygons, chokepoints as lines from end to end, ramps as lines upwards, and bases and blocked passages as points.
     ///
-    /// Each feature has its JSON fields as properties, and `feature` says which of the four it is.
+    /// Each feature has its JSON fields as properties, and `feature` says which of the five it is.
     pub fn to_geojson(&self) -> String {
         let analysis = self.analysis;
         let places = analysis.places().iter().map(|place| {
@@ -24,11 +24,20 @@ impl Report<'_> {
             let ends = self.points(&chokepoint.ends.map(Cell::centre));
             feature("chokepoint", "LineString", json!(ends), self.chokepoint(chokepoint))
         });
+        let ramps = analysis.ramps().iter().map(|ramp| {
+            feature(
+                "ramp",
+                "LineString",
+                json!(self.points(&[ramp.bottom.centre(), ramp.top.centre()])),
+                self.ramp(ramp),
+            )
+        });
         let point = |what, fields: Value| feature(what, "Point", fields["centre"].clone(), fields);
         let bases = analysis.bases().iter().map(|base| point("base", self.base(base)));
         let passages =
             analysis.blocked_passages().iter().map(|shut| point("blocked_passage", self.passage(shut)));
-        let features: Vec<String> = places.chain(chokepoints).chain(bases).chain(passages).collect();
+        let features: Vec<String> =
+            places.chain(chokepoints).chain(bases).chain(passages).chain(ramps).collect();
         format!("{{\"type\":\"FeatureCollection\",\"features\":[\n{}\n]}}\n", features.join(",\n"))
     }
 }

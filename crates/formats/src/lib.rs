@@ -9,6 +9,7 @@
 //! | `pictures` | `draw` and `pictures`: SVG and PNG output |
 //! | `tiled` | Tiled maps |
 //! | `microrts` | microRTS maps |
+//! | `mesh` | Navigation meshes, as OBJ, glTF or arrays |
 
 #[cfg(feature = "png")]
 pub mod bundled;
@@ -21,6 +22,8 @@ mod files;
 mod geojson;
 #[cfg(feature = "png")]
 mod image;
+#[cfg(feature = "mesh")]
+mod mesh;
 #[cfg(feature = "microrts")]
 mod microrts;
 pub mod movingai;
@@ -36,11 +39,15 @@ mod stencil;
 #[cfg(feature = "tiled")]
 mod tiled;
 mod tiling;
+mod up;
 
 pub use error::MapError;
 pub use files::{Disk, Files};
+#[cfg(feature = "mesh")]
+pub use mesh::{MeshSpace, read_mesh};
 pub use options::ReadOptions;
 pub use read::{LoadedMap, parse_map, read_map};
 pub use report::Report;
 pub use scenarios::{Scenario, parse_scenarios, read_scenarios};
 pub use tiling::Tiling;
+pub use up::Up;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use fieldcraft_raster::{Frame, FrameError, Point};
 use serde::{Deserialize, Serialize};
 
-use crate::Tiling;
+use crate::{Tiling, Up};
 
 /// How to read a map, and what to lay over it. Each field is also a flag of the command line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,13 @@ pub struct ReadOptions {
     /// Tiled: the project file that defines the map's classes. By default the nearest one, beside or above the map.
     pub project: Option<PathBuf>,
 
+    /// Mesh: the axis that points up. By default y.
+    pub up: Option<Up>,
+    /// Mesh: only what lies from the first height to the second is read.
+    pub height_range: Option<[f64; 2]>,
+    /// Mesh: the highest ledge that is walked over, where triangles meet without sharing corners. By default 0.1.
+    pub step: Option<f64>,
+
     /// An 8- or 16-bit grey PNG of heights, one pixel a cell.
     pub heights: Option<PathBuf>,
     /// The height of one grey level, in cells. By default 1.
@@ -51,7 +58,7 @@ pub struct ReadOptions {
     /// GeoJSON files of obstacles, in world coordinates.
     pub obstacles: Vec<PathBuf>,
 
-    /// World units across one cell. By default 1.
+    /// World units across one cell. By default 1, or for a mesh a size that keeps its passages.
     pub cell_size: Option<f64>,
     /// The world position of the map's corner with the least world x and y. By default (0, 0), but an infinite Tiled
     /// map with a `cell_size` and y down keeps the editor's origin.
@@ -80,6 +87,15 @@ impl ReadOptions {
             (self.threshold.is_some(), "--threshold"),
             (self.invert, "--invert"),
             (self.as_heights, "--as-heights"),
+        ])
+    }
+
+    /// A flag that is set and means something only for meshes.
+    pub(crate) fn mesh_flag(&self) -> Option<&'static str> {
+        first_set(&[
+            (self.up.is_some(), "--up"),
+            (self.height_range.is_some(), "--height-range"),
+            (self.step.is_some(), "--step"),
         ])
     }
 

@@ -22,6 +22,9 @@ pub struct LoadedMap {
     pub frame: Frame,
     /// Converts between cells and tiles, for a Tiled map whose cells are not its tiles.
     pub tiling: Option<Tiling>,
+    /// Converts between cells and points in space, for a map that was read from a navigation mesh.
+    #[cfg(feature = "mesh")]
+    pub mesh: Option<crate::MeshSpace>,
     /// What the reader took from a convention and not from an option. Show these to the user.
     pub notes: Vec<String>,
 }
@@ -29,7 +32,24 @@ pub struct LoadedMap {
 impl LoadedMap {
     pub(crate) fn of(map: Map) -> Self {
         let (name, frame) = (String::new(), Frame::default());
-        Self { name, map, starts: Vec::new(), frame, tiling: None, notes: Vec::new() }
+        Self {
+            name,
+            map,
+            starts: Vec::new(),
+            frame,
+            tiling: None,
+            #[cfg(feature = "mesh")]
+            mesh: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Whether it was read from a mesh, whose heights are in the world's units as its lengths are.
+    pub fn is_mesh(&self) -> bool {
+        #[cfg(feature = "mesh")]
+        return self.mesh.is_some();
+        #[cfg(not(feature = "mesh"))]
+        false
     }
 }
 
@@ -57,9 +77,10 @@ pub fn parse_map(
         Err(error) => read_bundled(error, options)?,
     };
     loaded.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    loaded.frame = options
-        .frame(loaded.map.height(), loaded.tiling)
-        .map_err(|error| MapError::new(&path.display().to_string(), error))?;
+    if !loaded.is_mesh() {
+        let frame = options.frame(loaded.map.height(), loaded.tiling);
+        loaded.frame = frame.map_err(|error| MapError::new(&path.display().to_string(), error))?;
+    }
     add_images(&mut loaded.map, files, options)?;
     if let Some(path) = &options.objects {
         objects::add(&Source::open(files, path)?.text()?, &mut loaded.map)?;
@@ -78,6 +99,8 @@ enum Format {
     Png,
     Tiled,
     MicroRts,
+    Obj,
+    Gltf,
 }
 
 impl Format {
@@ -89,6 +112,8 @@ impl Format {
             Some("map") => Self::MovingAi,
             Some("png") => Self::Png,
             Some("tmx" | "tmj" | "json") => Self::Tiled,
+            Some("obj") => Self::Obj,
+            Some("gltf" | "glb") => Self::Gltf,
             _ if source.bytes.starts_with(b"\x89PNG") => Self::Png,
             extension => {
                 let text = source.text().map(|text| text.content).unwrap_or_default();
@@ -113,7 +138,7 @@ fn read_source(source: &Source, files: &dyn Files, options: &ReadOptions) -> Res
         Format::MovingAi => movingai::read(source).map(LoadedMap::of).map_err(|mut error| {
             if error.line == Some(1) && !source.name.to_lowercase().ends_with(".map") {
                 error.cause +=
-                    "; the formats read are Moving AI (.map), PNG, Tiled (.tmx, .tmj) and microRTS (.xml)";
+                    "; the formats read are Moving AI (.map), PNG, Tiled (.tmx, .tmj), microRTS (.xml) and meshes (.obj, .gltf, .glb)";
             }
             error
         }),
@@ -123,17 +148,25 @@ fn read_source(source: &Source, files: &dyn Files, options: &ReadOptions) -> Res
         Format::Tiled => crate::tiled::read(source, files, options),
         #[cfg(feature = "microrts")]
         Format::MicroRts => crate::microrts::read(&source.text()?).map(LoadedMap::of),
-        #[cfg(not(all(feature = "png", feature = "tiled", feature = "microrts")))]
+        #[cfg(feature = "mesh")]
+        Format::Obj => crate::mesh::read_obj(source, options),
+        #[cfg(feature = "mesh")]
+        Format::Gltf => crate::mesh::read_gltf(source, files, options),
+        #[cfg(not(all(feature = "png", feature = "tiled", feature = "microrts", feature = "mesh")))]
         _ => Err(source.fault("this build leaves out the cargo feature that reads this format")),
     }
 }
 
 /// Refuses a flag meant for another format, since ignoring it would hide a mistake.
 fn check_flags(name: &str, format: Option<Format>, options: &ReadOptions) -> Result<(), MapError> {
-    let flags = [(options.png_flag(), Format::Png, "PNG"), (options.tiled_flag(), Format::Tiled, "Tiled")];
+    let flags: [(_, &[Format], _); 3] = [
+        (options.png_flag(), &[Format::Png], "PNG maps"),
+        (options.tiled_flag(), &[Format::Tiled], "Tiled maps"),
+        (options.mesh_flag(), &[Format::Obj, Format::Gltf], "meshes"),
+    ];
     for (flag, meant_for, format_name) in flags {
-        if let Some(flag) = flag.filter(|_| format != Some(meant_for)) {
-            return Err(MapError::new(name, format_args!("{flag} is only for {format_name} maps")));
+        if let Some(flag) = flag.filter(|_| !format.is_some_and(|format| meant_for.contains(&format))) {
+            return Err(MapError::new(name, format_args!("{flag} is only for {format_name}")));
         }
     }
     Ok(())

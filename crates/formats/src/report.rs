@@ -1,7 +1,7 @@
 //! An analysis as JSON, in cells or in a game's world coordinates.
 
 use fieldcraft_raster::{Cell, Frame, Point, Rect};
-use fieldcraft_terrain::{Analysis, Base, BlockedPassage, Chokepoint, Place};
+use fieldcraft_terrain::{Analysis, Base, BlockedPassage, Chokepoint, Place, Ramp};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -25,6 +25,7 @@ pub struct Report<'a> {
     pub(crate) analysis: &'a Analysis,
     pub(crate) frame: Frame,
     tiling: Option<Tiling>,
+    on_mesh: bool,
     cells: bool,
     outlines: bool,
 }
@@ -32,12 +33,24 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// A report in cells.
     pub fn new(analysis: &'a Analysis) -> Self {
-        Self { analysis, frame: Frame::default(), tiling: None, cells: false, outlines: false }
+        Self {
+            analysis,
+            frame: Frame::default(),
+            tiling: None,
+            on_mesh: false,
+            cells: false,
+            outlines: false,
+        }
     }
 
     /// Gives positions, lengths and areas in world units. The map's `width` and `height` stay in cells.
     pub fn in_frame(self, frame: Frame) -> Self {
         Self { frame, ..self }
+    }
+
+    /// Gives heights in world units too, as is right for a map that was read from a mesh.
+    pub fn on_mesh(self, on_mesh: bool) -> Self {
+        Self { on_mesh, ..self }
     }
 
     /// Adds the `tile` under each centre.
@@ -59,12 +72,28 @@ impl<'a> Report<'a> {
         self.frame == Frame::default()
     }
 
+    fn height(&self, cells: f64) -> f64 {
+        if self.on_mesh { self.frame.length_to_world(cells) } else { cells }
+    }
+
+    pub(crate) fn ramp(&self, ramp: &Ramp) -> Value {
+        let mut fields = json!(ramp);
+        if !self.is_in_cells() {
+            fields["top"] = json!(self.frame.to_world(ramp.top.centre()));
+            fields["bottom"] = json!(self.frame.to_world(ramp.bottom.centre()));
+            fields["width"] = json!(self.frame.length_to_world(ramp.width));
+            fields["rise"] = json!(self.height(ramp.rise));
+        }
+        fields
+    }
+
     pub(crate) fn place(&self, place: &Place) -> Value {
         let mut fields = self.located(place, place.centre.centre());
         if !self.is_in_cells() {
             fields["area"] = json!(self.frame.length_to_world(self.frame.length_to_world(place.area as f64)));
             fields["clearance"] = json!(self.frame.length_to_world(place.clearance));
             fields["bounds"] = json!(self.rect(place.bounds));
+            fields["height"] = json!(place.height.map(|height| self.height(height)));
         }
         if self.outlines {
             fields["outline"] =
@@ -131,6 +160,7 @@ impl Serialize for Report<'_> {
         let mut graph = json!(analysis);
         graph["places"] = analysis.places().iter().map(|place| self.place(place)).collect();
         graph["chokepoints"] = analysis.chokepoints().iter().map(|gap| self.chokepoint(gap)).collect();
+        graph["ramps"] = analysis.ramps().iter().map(|ramp| self.ramp(ramp)).collect();
         graph["bases"] = analysis.bases().iter().map(|base| self.base(base)).collect();
         graph["blocked_passages"] =
             analysis.blocked_passages().iter().map(|shut| self.passage(shut)).collect();

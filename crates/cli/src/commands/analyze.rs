@@ -63,7 +63,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let analysis = Analysis::new(map, &profile, &args.map.flags.settings())?;
     let timings_ms = args.timings.then(|| Timings { analysis: began.elapsed().as_secs_f64() * 1e3 });
 
-    let report = Report::new(&analysis).in_frame(loaded.frame).with_tiling(loaded.tiling);
+    let report =
+        Report::new(&analysis).in_frame(loaded.frame).with_tiling(loaded.tiling).on_mesh(loaded.is_mesh());
     let result = Timed { report: report.with_cells(args.cells).with_outlines(args.outlines), timings_ms };
     for path in &args.output {
         match map_args::extension(path).as_str() {
@@ -106,6 +107,7 @@ fn summary(loaded: &LoadedMap, analysis: &Analysis) -> Vec<String> {
         counted(analysis.chokepoints().len(), "chokepoint"),
     ];
     let extras = [
+        (analysis.ramps().len(), "ramp"),
         (analysis.bases().len(), "base site"),
         (analysis.blocked_passages().len(), "blocked passage"),
         (places.iter().filter(|place| place.scrap).count(), "isolated scrap"),

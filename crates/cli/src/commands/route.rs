@@ -3,6 +3,7 @@
 mod answer;
 mod flags;
 mod ground;
+mod units;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -16,6 +17,7 @@ use serde_json::json;
 use self::answer::{Answer, Detailed};
 use self::flags::{LinkFlags, ThreatFlags};
 use self::ground::Ground;
+use self::units::Units;
 use crate::map_args::{self, MapArgs, parse_point};
 use crate::{Exit, output};
 
@@ -31,11 +33,11 @@ const BATCH: usize = 4096;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The start, in cells
+    /// The start, in cells. On a mesh it is the two coordinates that are not up, and every length is the mesh's
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true)]
     #[arg(requires = "to", required_unless_present = "scenarios")]
     from: Option<Point>,
-    /// The goal, in cells
+    /// The goal
     #[arg(long, value_name = "X,Y", value_parser = parse_point, allow_hyphen_values = true, requires = "from")]
     to: Option<Point>,
     /// Answer each line of a Moving AI scenario file
@@ -67,8 +69,12 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     args.output.iter().try_for_each(|path| map_args::check_picture_name(path))?;
     let loaded = args.map.load()?;
+    anyhow::ensure!(
+        loaded.mesh.is_none() || args.scenarios.is_none(),
+        "--scenarios is in cells, and so not for a mesh"
+    );
     let began = Instant::now();
-    let ground = Ground::new(args, loaded.map)?;
+    let ground = Ground::new(args, loaded.map, Units(loaded.mesh))?;
     let setup = began.elapsed().as_secs_f64() * 1e3;
     let exit = match (&args.scenarios, args.from.zip(args.to)) {
         (Some(file), _) => answer_scenarios(args, &ground, file)?,
@@ -84,7 +90,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     Ok(exit)
 }
 
-fn answer_one(args: &Args, ground: &Ground, name: &str, ends: [Point; 2]) -> anyhow::Result<Exit> {
+fn answer_one(args: &Args, ground: &Ground, name: &str, given: [Point; 2]) -> anyhow::Result<Exit> {
+    let end = |what, at| ground.units.footing(what, at, args.nearest);
+    let ends = [end("start", given[0])?, end("goal", given[1])?];
     let (chosen, personality) = &ground.personality;
     let mut main = Detailed::new(ground, chosen, ground.answer(ends, *personality, args.timings)?);
     for &(other, weights) in
@@ -99,6 +107,7 @@ fn answer_one(args: &Args, ground: &Ground, name: &str, ends: [Point; 2]) -> any
         let routes: Vec<_> = [&main].into_iter().chain(&main.alternatives).filter_map(captioned).collect();
         let mut scene = pictures::routes(ground.field.analysis(), ground.threats(), &ground.links, &routes);
         scene.title(name);
+        ground.units.0.iter().for_each(|space| scene.frame(space.frame()));
         for (at, symbol, text) in [(ends[0], Symbol::FriendlyUnit, "Start"), (ends[1], Symbol::Flag, "Goal")]
         {
             scene.symbol(at, symbol, Colour::FRIEND);
@@ -110,7 +119,7 @@ fn answer_one(args: &Args, ground: &Ground, name: &str, ends: [Point; 2]) -> any
     if args.json {
         output::print_json(&main)?;
     } else {
-        let mut lines = main.summary(ends);
+        let mut lines = main.summary(given, ends[1]);
         lines.extend(args.output.iter().map(|path| format!("Wrote {}.", path.display())));
         output::print(lines.join("\n"))?;
     }

@@ -29,6 +29,8 @@ enum Question {
     Avenues(flags::Approach),
     /// Find the fewest chokepoints that seal off a point
     KeyTerrain(approach::Seal),
+    /// List the bases by the walk from a start, each with its way in
+    Bases(approach::Bases),
     /// Rank the funnels in which to wait for an attacker
     Ambush(flags::Approach),
     /// Split a force over several axes and time it to arrive together
@@ -54,6 +56,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         Question::Corridors(args) => approach::corridors(args),
         Question::Avenues(args) => approach::avenues(args),
         Question::KeyTerrain(args) => approach::key_terrain(args),
+        Question::Bases(args) => approach::bases(args),
         Question::Ambush(args) => approach::ambush(args),
         Question::Attack(args) => approach::attack(args),
         Question::Wall(args) => works::wall(args),

@@ -10,7 +10,7 @@ use fieldcraft_tactics::Ground;
 use fieldcraft_terrain::ChokepointId;
 
 use crate::draw::{Colour, Fill, Key, Pen, Scene, Symbol};
-pub use briefing::{ambushes, attack, avenues, brief, corridors, key_terrain};
+pub use briefing::{ambushes, attack, avenues, brief, corridors, expansions, key_terrain};
 pub use movement::{follower, march, reach, sight, tour};
 pub use orders::{critique, orders};
 pub use works::{layout, wall_off};

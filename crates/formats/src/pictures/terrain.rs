@@ -44,6 +44,7 @@ pub fn places(analysis: &Analysis) -> Scene {
     draw_overlay(&mut scene, analysis);
     draw_skeleton(&mut scene, analysis);
     draw_chokepoints(&mut scene, analysis);
+    draw_ramps(&mut scene, analysis);
     draw_sites(&mut scene, analysis);
     let (width, height, profile) = (analysis.width(), analysis.height(), &analysis.profile().name);
     scene.note(format!(
@@ -178,6 +179,18 @@ fn high_side(analysis: &Analysis, chokepoint: &Chokepoint) -> Option<Point> {
         Point::new(-along.y, along.x) * (analysis.width().max(analysis.height()) as f64 / 100.0).max(1.0);
     let centre = chokepoint.centre.centre();
     [centre + step, centre - step].into_iter().find(|side| analysis.place_at(side.cell()) == Some(high))
+}
+
+fn draw_ramps(scene: &mut Scene, analysis: &Analysis) {
+    let pen = Pen::new(Colour::PURPLE, 2.0).cased();
+    // A ramp that is one step would be too short to see.
+    let least_half = analysis.width().max(analysis.height()) as f64 / 100.0;
+    for ramp in analysis.ramps() {
+        let half = (ramp.top.centre() - ramp.bottom.centre()) * 0.5;
+        let half = half.direction() * half.length().max(least_half);
+        scene.arrow(&[ramp.centre() - half, ramp.centre() + half], pen);
+        scene.legend(Key::Arrow(pen), format!("Ramp, upwards ({})", analysis.ramps().len()));
+    }
 }
 
 fn draw_sites(scene: &mut Scene, analysis: &Analysis) {

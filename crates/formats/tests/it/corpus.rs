@@ -71,3 +71,57 @@ fn formats_starcraft_maps_are_read_with_all_their_layers() {
         }
     }
 }
+
+fn with_images(folder: &str, map: &str, mut fields: Value) -> fieldcraft_terrain::Analysis {
+    let folder = maps().join(folder);
+    (fields["heights"], fields["buildable"]) =
+        (json!(folder.join("height.png")), json!(folder.join("buildable.png")));
+    let map = read_map(folder.join(map), &options(fields)).unwrap().map;
+    fieldcraft_terrain::Analysis::new(map, &Default::default(), &Default::default()).unwrap()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn formats_starcraft_ramps_are_where_nothing_can_be_built() {
+    for name in ["2000AtmospheresAIE", "AbyssalReefLE", "AcropolisLE", "GoldenWallLE"] {
+        let analysis = with_images(&format!("sc2/{name}"), "pathing.png", json!({}));
+        let (buildable, heights) = (analysis.map().buildable().unwrap(), analysis.map().heights().unwrap());
+        // The maps are symmetric.
+        assert!(
+            analysis.ramps().len() >= 14 && analysis.ramps().len().is_multiple_of(2),
+            "{name}: {:?}",
+            analysis.ramps()
+        );
+        for ramp in analysis.ramps() {
+            assert!(
+                !buildable[ramp.centre().cell()] && heights[ramp.top] > heights[ramp.bottom],
+                "{name}: {ramp:?}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn formats_each_start_has_a_ramp_and_its_natural_next() {
+    let objects = maps().join("broodwar/FightingSpirit/objects.json");
+    let setting = fieldcraft_tactics::Setting::new(
+        with_images("broodwar/FightingSpirit", "walk.map", json!({"objects": objects})),
+        &[],
+    )
+    .unwrap();
+    let ground = setting.ground();
+    for start in ground.analysis().bases().iter().filter(|base| base.start) {
+        let bases = fieldcraft_tactics::expansions(&ground, start.centre).unwrap();
+        assert!(bases.windows(2).all(|pair| pair[0].walk <= pair[1].walk) && bases[0].centre == start.centre);
+        let ramp = &ground.analysis().ramps()[bases[0].ramp.unwrap()];
+        assert!(
+            ramp.top.centre().distance(start.centre) < ramp.bottom.centre().distance(start.centre),
+            "{ramp:?}"
+        );
+        assert!(
+            ramp.centre().distance(bases[1].centre) < 60.0 && bases[1].way_in != bases[0].way_in,
+            "{bases:?}"
+        );
+    }
+}

@@ -2,6 +2,7 @@
 
 mod corpus;
 mod images;
+mod meshes;
 mod mutation;
 mod scenarios;
 mod shapes;

@@ -37,6 +37,8 @@ fn damaged_files_are_read_or_refused() {
         ("yard.tmj", "yard.tmj", everything.clone()),
         ("yard.tmx", "yard.tsx", everything.clone()),
         ("yard.tmx", "crate.tx", everything),
+        ("corner.obj", "corner.obj", json!({"cell_size": 1})),
+        ("corner.gltf", "corner.gltf", json!({"cell_size": 1})),
         ("white.png", "white.png", json!({})),
         ("white.png", "legend.toml", json!({"legend": "legend.toml"})),
         ("rooms.map", "objects.json", json!({"objects": "objects.json"})),

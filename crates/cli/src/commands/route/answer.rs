@@ -11,7 +11,8 @@ use super::ground::Ground;
 pub struct Answer {
     pub found: bool,
     pub length: Option<f64>,
-    pub points: Vec<Point>,
+    /// Each is x and y, or on a mesh x, y and z.
+    pub points: Vec<Vec<f64>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub jumps: Vec<Jump>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -31,7 +32,7 @@ impl Answer {
         Self {
             found: route.is_some(),
             length: route.as_ref().map(|route| route.length),
-            points: route.iter().flat_map(|route| route.points.clone()).collect(),
+            points: route.iter().flat_map(|route| &route.points).map(|at| vec![at.x, at.y]).collect(),
             jumps: route.iter().flat_map(|route| route.jumps.clone()).collect(),
             stops_short: route.as_ref().is_some_and(|route| !route.reaches_goal),
             measures: None,
@@ -53,6 +54,9 @@ pub struct Detailed {
     pub itinerary: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub alternatives: Vec<Detailed>,
+    /// The name of the unit of length, and how many of it go to a cell.
+    #[serde(skip)]
+    unit: (&'static str, f64),
 }
 
 impl Detailed {
@@ -61,33 +65,51 @@ impl Detailed {
         let sentence = itinerary.as_ref().map(Itinerary::to_string);
         let Itinerary { places, chokepoints, .. } = itinerary.unwrap_or_default();
         let personality = personality.to_owned();
-        Self { answer, personality, places, chokepoints, itinerary: sentence, alternatives: Vec::new() }
+        Self {
+            answer,
+            personality,
+            places,
+            chokepoints,
+            itinerary: sentence,
+            alternatives: Vec::new(),
+            unit: ground.units.name_and_size(),
+        }
     }
 
     pub fn caption(&self) -> String {
-        let length = self.answer.length.unwrap_or_default();
+        let (length, unit) = (self.answer.length.unwrap_or_default(), self.unit.0);
         let Some(Measures { time, exposure, under_fire, .. }) = self.answer.measures else {
-            return format!("Route: {length:.1} cells");
+            return format!("Route: {length:.1} {unit}");
         };
         let name = &self.personality;
         format!(
-            "{name}: {length:.1} cells, time {time:.1}, {exposure:.1} exposed, {under_fire:.1} under fire"
+            "{name}: {length:.1} {unit}, time {time:.1}, {exposure:.1} exposed, {under_fire:.1} under fire"
         )
     }
 
-    pub fn summary(&self, [from, to]: [Point; 2]) -> Vec<String> {
+    /// The ends are as they were given, and the `goal` is in cells.
+    pub fn summary(&self, [from, to]: [Point; 2], goal: Point) -> Vec<String> {
         let Some(route) = &self.answer.route else { return vec![format!("No route from {from} to {to}.")] };
-        let rounded = |point: &Point| {
-            format!("{},{}", (point.x * 100.0).round() / 100.0, (point.y * 100.0).round() / 100.0)
+        let rounded = |point: &Vec<f64>| {
+            point
+                .iter()
+                .map(|value| ((value * 100.0).round() / 100.0).to_string())
+                .collect::<Vec<_>>()
+                .join(",")
         };
         let mut lines = vec![format!("{}.", self.caption())];
-        lines.extend(
-            self.answer
-                .stops_short
-                .then(|| format!("It stops {:.1} cells short of the goal.", route.end().distance(to))),
-        );
+        lines.extend(self.answer.stops_short.then(|| {
+            format!(
+                "It stops {:.1} {} short of the goal.",
+                self.unit.1 * route.end().distance(goal),
+                self.unit.0
+            )
+        }));
         lines.extend(self.itinerary.clone());
-        lines.push(format!("Points: {}", route.points.iter().map(rounded).collect::<Vec<_>>().join(" ")));
+        lines.push(format!(
+            "Points: {}",
+            self.answer.points.iter().map(rounded).collect::<Vec<_>>().join(" ")
+        ));
         lines.extend(self.alternatives.iter().map(|other| format!("Or {}.", other.caption())));
         lines.extend(self.answer.query_us.map(|time| format!("The query took {time:.1} µs.")));
         lines

@@ -10,24 +10,29 @@ use fieldcraft::{Battlefield, Point};
 
 use super::Args;
 use super::answer::Answer;
+use super::units::Units;
 
 pub struct Ground {
     pub field: Battlefield,
     pub links: Vec<Link>,
     pub personality: (String, Personality),
+    pub units: Units,
     has_enemies: bool,
     options: Options,
 }
 
 impl Ground {
-    pub fn new(args: &Args, map: Map) -> anyhow::Result<Self> {
-        let options = Options::default().radius(args.radius);
+    pub fn new(args: &Args, map: Map, units: Units) -> anyhow::Result<Self> {
+        let options = Options::default().radius(units.cells(args.radius));
         let options = if args.nearest { options.nearest() } else { options };
         let (enemies, links, sight) = (args.threats.enemies()?, args.links.links(), args.threats.sight);
         ensure!(
             sight.is_finite() && sight >= 0.0,
             "--sight must be a finite number of at least 0, not {sight}"
         );
+        let (enemies, sight): (Vec<_>, _) =
+            (enemies.into_iter().map(|it| units.enemy(it)).collect(), units.cells(sight));
+        let links = links.into_iter().map(|link| units.link(link)).collect::<anyhow::Result<Vec<_>>>()?;
         let has_enemies = !enemies.is_empty();
         let usual =
             if has_enemies { ("cautious", Personality::CAUTIOUS) } else { ("direct", Personality::DIRECT) };
@@ -46,7 +51,7 @@ impl Ground {
         }
         // Made now, so that it counts as set-up.
         field.costs();
-        Ok(Self { field, links, personality, has_enemies, options })
+        Ok(Self { field, links, personality, units, has_enemies, options })
     }
 
     pub fn threats(&self) -> Option<&Layers> {
@@ -68,7 +73,7 @@ impl Ground {
         let query_us = timed.then_some(began.elapsed().as_secs_f64() * 1e6);
         let measures =
             self.field.costs().zip(route.as_ref()).map(|(costs, route)| costs.measure(route, personality));
-        Ok(Answer { query_us, measures, ..Answer::of(route) })
+        Ok(self.units.answer(Answer { query_us, measures, ..Answer::of(route) }))
     }
 
     /// A blocked end is no route, with the reason.

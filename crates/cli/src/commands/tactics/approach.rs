@@ -1,5 +1,6 @@
 //! The parts of a briefing.
 
+use anyhow::Context;
 use fieldcraft::Point;
 use fieldcraft::formats::pictures::tactics as pictures;
 use fieldcraft::tactics::{self, AttackGroup};
@@ -61,6 +62,29 @@ pub fn key_terrain(args: &Seal) -> anyhow::Result<Exit> {
     let key = tactics::key_terrain(&ground, args.protect, &args.threat)?;
     let answer = Answer { title: "Key terrain", is_yes: key.sealed, data: &key, text: key.to_string() };
     args.situation.reply.give(answer, || pictures::key_terrain(&ground, &key, args.protect, &args.threat))
+}
+
+#[derive(clap::Args)]
+pub struct Bases {
+    /// Where to walk from [default: the map's first start]
+    #[arg(long, value_name = "X,Y", value_parser = parse_point)]
+    from: Option<Point>,
+    #[command(flatten)]
+    situation: Situation,
+}
+
+pub fn bases(args: &Bases) -> anyhow::Result<Exit> {
+    let setting = args.situation.load()?;
+    let ground = setting.ground();
+    let start = ground.analysis().bases().iter().find(|base| base.start).map(|base| base.centre);
+    let from = args
+        .from
+        .or(start)
+        .context("the map has no start location, so give --from, or --objects that has one")?;
+    let bases = tactics::expansions(&ground, from)?;
+    let text = lines(&bases, "The map has no resources to build a base by; --objects adds them.");
+    let answer = Answer { title: "Bases", is_yes: !bases.is_empty(), data: json!({"bases": bases}), text };
+    args.situation.reply.give(answer, || pictures::expansions(&ground, &bases, from))
 }
 
 pub fn ambush(args: &Approach) -> anyhow::Result<Exit> {

@@ -2,7 +2,7 @@
 
 use fieldcraft_raster::Point;
 use fieldcraft_routes::Route;
-use fieldcraft_tactics::{Ambush, Attack, Avenue, Brief, Ground, KeyTerrain, MobilityCorridor};
+use fieldcraft_tactics::{Ambush, Attack, Avenue, Brief, Expansion, Ground, KeyTerrain, MobilityCorridor};
 
 use super::{draw_ends, mark, number, shade, situation, trace};
 use crate::draw::{Colour, Fill, Key, Pen, Scene, Symbol};
@@ -61,6 +61,24 @@ pub fn key_terrain(ground: &Ground, key: &KeyTerrain, protect: Point, threats: &
     mark(&mut scene, protect, Symbol::Flag, Colour::FRIEND, "To protect");
     threats.iter().for_each(|&threat| mark(&mut scene, threat, Symbol::EnemyUnit, Colour::ENEMY, "Threat"));
     scene.note(&key.reason);
+    scene
+}
+
+/// The bases, numbered by the walk from `from`, each with its way in.
+pub fn expansions(ground: &Ground, expansions: &[Expansion], from: Point) -> Scene {
+    let mut scene = situation(ground);
+    for (rank, expansion) in (1..).zip(expansions) {
+        if let Some(entrance) = expansion.entrance {
+            trace(&mut scene, &[entrance, expansion.centre], Pen::new(Colour::ENEMY, 2.0), "From the way in");
+        }
+        mark(&mut scene, expansion.centre, Symbol::Ring, Colour::FRIEND, "Base, numbered by the walk to it");
+        scene.label(
+            expansion.centre,
+            expansion.walk.map_or("cut off".into(), |_| rank.to_string()),
+            Colour::INK,
+        );
+    }
+    mark(&mut scene, from, Symbol::Flag, Colour::FRIEND, "Start");
     scene
 }
 
