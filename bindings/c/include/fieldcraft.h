@@ -85,6 +85,9 @@ typedef enum {
   FC_FAILED_NO_ROOM = 9,
 } FcOrderStatus;
 
+// A number for each cell of a map, such as the damage that a unit would take there.
+typedef struct FcInfluence FcInfluence;
+
 // An analysed map with its routes and known enemies.
 typedef struct FcMap FcMap;
 
@@ -115,6 +118,14 @@ typedef struct {
   // How far both sides see.
   double sight;
 } FcForce;
+
+// What one unit or tower adds to an influence: `amount` within `radius`, falling to nothing over `fade` more cells.
+typedef struct {
+  FcPoint centre;
+  double radius;
+  double amount;
+  double fade;
+} FcDisc;
 
 // A column and a row.
 typedef struct {
@@ -259,12 +270,57 @@ typedef struct {
   bool reaches_goal;
 } FcRoute;
 
+// An influence, and how many cells a unit would walk to avoid one cell in which it is 1.
+typedef struct {
+  const FcInfluence *influence;
+  double weight;
+} FcWeight;
+
+// A spot to fall back to.
+typedef struct {
+  FcPoint at;
+  // What a cell's walk costs there beyond its length.
+  double hazard;
+  // The length of the shortest walk to it.
+  double walk;
+} FcRefuge;
+
 // A known enemy, with how far it sees and shoots.
 typedef struct {
   FcPoint at;
   double sight;
   double range;
 } FcEnemy;
+
+// A way up from one level of ground to another.
+typedef struct {
+  // The level cells in the middle of its upper and lower edges.
+  FcCell top;
+  FcCell bottom;
+  double width;
+  double rise;
+} FcRamp;
+
+// One base, as a player who starts somewhere sees it.
+typedef struct {
+  FcPoint centre;
+  bool is_start;
+  // The shortest walk to it, or infinity.
+  double walk;
+  // The id of the last chokepoint that an attacker passes, or -1.
+  int64_t way_in;
+  // That chokepoint's centre, or else the base's.
+  FcPoint entrance;
+  // The index of the ramp there, or -1.
+  int64_t ramp;
+} FcExpansion;
+
+// A position in the coordinates of a navigation mesh.
+typedef struct {
+  double x;
+  double y;
+  double z;
+} FcMeshPoint;
 
 #ifdef __cplusplus
 extern "C" {
@@ -288,12 +344,39 @@ FcStatus fc_map_brief(const FcMap *map,
                       FcBuffer *json,
                       FcBuffer *text);
 
+// Makes an influence of `width` times `height` values, given row by row from the top, or all 0 if `values` is NULL.
+FcStatus fc_influence_new(const float *values,
+                          size_t width,
+                          size_t height,
+                          FcInfluence **influence);
+
+// Frees an influence, or does nothing with NULL.
+void fc_influence_free(FcInfluence *influence);
+
+// Adds a disc, in time that follows its area.
+FcStatus fc_influence_add_disc(FcInfluence *influence, const FcDisc *added);
+
+// Takes away just what `fc_influence_add_disc` added for this disc.
+FcStatus fc_influence_remove_disc(FcInfluence *influence, const FcDisc *removed);
+
+// Gives the value of a cell, or `FC_NONE` off the map.
+FcStatus fc_influence_at(const FcInfluence *influence, FcCell cell, double *value);
+
 // Analyses `width` times `height` cells, given row by row from the top, of which those that are not 0 are
 // passable. `options` is JSON or NULL.
 FcStatus fc_map_new(const uint8_t *cells, size_t width, size_t height, const char *options, FcMap **map);
 
 // Analyses the map file at `path`, or the bundled map of that name. `options` is JSON or NULL.
 FcStatus fc_map_read(const char *path, const char *options, FcMap **map);
+
+// Analyses a navigation mesh. `vertices` holds x, y and z for each vertex, and `triangles` three indices for each
+// triangle. `options` is JSON or NULL.
+FcStatus fc_map_new_mesh(const float *vertices,
+                         size_t vertex_count,
+                         const uint32_t *triangles,
+                         size_t triangle_count,
+                         const char *options,
+                         FcMap **map);
 
 // Frees a map, or does nothing with NULL.
 void fc_map_free(FcMap *map);
@@ -374,6 +457,26 @@ FcStatus fc_map_route(const FcMap *map,
                       const FcRouteOptions *options,
                       FcRoute *route);
 
+// As `fc_map_route`, for a unit that also pays for `count` influences.
+FcStatus fc_map_route_weighing(const FcMap *map,
+                               FcPoint from,
+                               FcPoint to,
+                               const FcRouteOptions *options,
+                               const FcWeight *weights,
+                               size_t count,
+                               FcRoute *route);
+
+// Finds the spot within `walk` cells of walking where the personality's hazards and `count` influences are least.
+// Up to `tolerated` counts as none, and of equally safe spots it takes the cheapest to reach. `options` may be NULL.
+FcStatus fc_map_safest_spot(const FcMap *map,
+                            FcPoint from,
+                            double walk,
+                            double tolerated,
+                            const FcRouteOptions *options,
+                            const FcWeight *weights,
+                            size_t count,
+                            FcRefuge *refuge);
+
 // Frees a route's points and zeroes them. NULL or a zeroed route is left alone.
 void fc_route_free(FcRoute *route);
 
@@ -391,6 +494,16 @@ FcStatus fc_build_order(const char *rules,
                         FcBuffer *json,
                         FcBuffer *text);
 
+// Gives the ramp at `index`, or `FC_NONE` past the last. A map with no heights has none.
+FcStatus fc_map_ramp(const FcMap *map, size_t index, FcRamp *ramp);
+
+// Writes up to `capacity` bases, the nearest on foot from `from` first. `count` gets the number that the map has.
+FcStatus fc_map_expansions(const FcMap *map,
+                           FcPoint from,
+                           FcExpansion *bases,
+                           size_t capacity,
+                           size_t *count);
+
 // The note at `index`, or NULL past the last. Notes say what the reader took from custom and not from an option,
 // such as which layer blocks. Show them to the user. The text lasts until the map is freed.
 const char *fc_map_note(const FcMap *map,
@@ -401,6 +514,15 @@ FcStatus fc_map_to_world(const FcMap *map, FcPoint cells, FcPoint *world);
 
 // The reverse of `fc_map_to_world`.
 FcStatus fc_map_to_cells(const FcMap *map, FcPoint world, FcPoint *cells);
+
+// Gives the point of the mesh at a position in cells.
+FcStatus fc_map_to_mesh(const FcMap *map, FcPoint cells, FcMeshPoint *point);
+
+// Gives where a unit at a point of the mesh stands, in cells, or `FC_NONE` off the mesh. By the mesh's rim that is an
+// open cell close by.
+FcStatus fc_map_from_mesh(const FcMap *map,
+                          FcMeshPoint point,
+                          FcPoint *cells);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -7,12 +7,14 @@
 
 mod boundary;
 mod brief;
+mod influence;
 mod map;
 mod observation;
 mod orders;
 mod player;
 mod routes;
 mod schedule;
+mod sites;
 mod world;
 
 #[cfg(test)]

@@ -4,19 +4,20 @@ use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
 
 use fieldcraft::Battlefield;
-use fieldcraft::formats::{ReadOptions, Report, Tiling, read_map};
+use fieldcraft::formats::{LoadedMap, MeshSpace, ReadOptions, Report, Tiling, read_map, read_mesh};
 use fieldcraft::raster::{Frame, Rect};
 use fieldcraft::terrain::{Analysis, Edit, Map, PlaceKind, Profile, Settings, Shape};
 use serde::Deserialize;
 
 use crate::boundary::FcStatus::{FcNone, FcOk};
-use crate::boundary::{FcBuffer, FcCell, FcStatus, Outcome, grid, guard, json, required, text};
+use crate::boundary::{FcBuffer, FcCell, FcStatus, Outcome, grid, guard, items, json, required, text};
 
 /// An analysed map with its routes and known enemies.
 pub struct FcMap {
     pub(crate) field: Battlefield,
     pub(crate) frame: Frame,
     pub(crate) notes: Vec<CString>,
+    pub(crate) mesh: Option<MeshSpace>,
     tiling: Option<Tiling>,
 }
 
@@ -80,7 +81,13 @@ impl Options {
                 .map_err(|error| format!("profile: {error}"))?,
         };
         let field = Battlefield::new(Analysis::new(map, &profile, &self.settings)?);
-        Ok(FcMap { field, frame, notes: Vec::new(), tiling: None })
+        Ok(FcMap { field, frame, notes: Vec::new(), mesh: None, tiling: None })
+    }
+
+    fn analyse_loaded(self, loaded: LoadedMap) -> Outcome<FcMap> {
+        let notes = loaded.notes.iter().map(|note| CString::new(note.replace('\0', " ")));
+        let (notes, frame, tiling) = (notes.collect::<Result<_, _>>()?, loaded.frame, loaded.tiling);
+        Ok(FcMap { notes, frame, tiling, mesh: loaded.mesh, ..self.analyse(loaded.map)? })
     }
 }
 
@@ -116,9 +123,31 @@ pub unsafe extern "C" fn fc_map_read(
     guard(|| {
         let (path, options) = unsafe { (text("path", path)?, Options::from_c(options)?) };
         let loaded = read_map(path, &options.read)?;
-        let notes = loaded.notes.iter().map(|note| CString::new(note.replace('\0', " ")));
-        let (notes, frame, tiling) = (notes.collect::<Result<_, _>>()?, loaded.frame, loaded.tiling);
-        required("map", map)?.write(Box::new(FcMap { notes, frame, tiling, ..options.analyse(loaded.map)? }));
+        required("map", map)?.write(Box::new(options.analyse_loaded(loaded)?));
+        Ok(FcOk)
+    })
+}
+
+/// Analyses a navigation mesh. `vertices` holds x, y and z for each vertex, and `triangles` three indices for each
+/// triangle. `options` is JSON or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fc_map_new_mesh(
+    vertices: *const f32,
+    vertex_count: usize,
+    triangles: *const u32,
+    triangle_count: usize,
+    options: *const c_char,
+    map: Option<&mut MaybeUninit<Box<FcMap>>>,
+) -> FcStatus {
+    guard(|| {
+        let vertices = unsafe { items("vertices", vertices.cast::<[f32; 3]>(), vertex_count) }?;
+        let triangles = unsafe { items("triangles", triangles.cast::<[u32; 3]>(), triangle_count) }?;
+        let (vertices, options): (Vec<_>, _) =
+            (vertices.iter().map(|vertex| vertex.map(f64::from)).collect(), unsafe {
+                Options::from_c(options)
+            }?);
+        let loaded = read_mesh(&vertices, triangles, &options.read)?;
+        required("map", map)?.write(Box::new(options.analyse_loaded(loaded)?));
         Ok(FcOk)
     })
 }
@@ -208,7 +237,7 @@ pub extern "C" fn fc_map_report(map: Option<&FcMap>, json: Option<&mut MaybeUnin
         let map = required("map", map)?;
         let report =
             Report::new(map.field.analysis()).in_frame(map.frame).with_tiling(map.tiling).with_outlines(true);
-        required("json", json)?.write(FcBuffer::json(&report)?);
+        required("json", json)?.write(FcBuffer::json(&report.on_mesh(map.mesh.is_some()))?);
         Ok(FcOk)
     })
 }

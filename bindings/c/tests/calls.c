@@ -163,11 +163,75 @@ static void a_build_order_is_found_or_refused(void) {
     REFUSES(fc_build_order(rules, "{\"goal\": {\"gard\": 2}}", 1000, &json, NULL), "the nearest is \"guard\"");
 }
 
+static void a_route_goes_round_an_influence(void) {
+    uint8_t cells[40 * 30];
+    memset(cells, 1, sizeof cells);
+    FcMap *map;
+    FcInfluence *danger, *small;
+    const FcDisc tower = {{20, 15}, 6, 5, 0};
+    const FcPoint west = {2, 15}, east = {37, 15};
+    const float not_numbers[] = {0, NAN};
+    assert(fc_map_new(cells, 40, 30, NULL, &map) == FC_OK && fc_influence_new(NULL, 40, 30, &danger) == FC_OK);
+    REFUSES(fc_influence_new(not_numbers, 2, 1, &small), "(1, 0) is not a number");
+    assert(fc_influence_new(not_numbers, 1, 1, &small) == FC_OK && fc_influence_add_disc(danger, &tower) == FC_OK);
+
+    FcRoute route;
+    FcRefuge refuge;
+    double value;
+    const FcWeight weights[] = {{danger, 2}, {small, 1}, {NULL, 1}};
+    assert(fc_map_route_weighing(map, west, east, NULL, weights, 1, &route) == FC_OK && route.length > 36);
+    fc_route_free(&route);
+    assert(fc_map_safest_spot(map, tower.centre, 10, 0, NULL, weights, 1, &refuge) == FC_OK);
+    assert(refuge.hazard == 0 && refuge.walk > 6 && refuge.walk < 8);
+    REFUSES(fc_map_route_weighing(map, west, east, NULL, weights, 2, &route), "1 by 1");
+    REFUSES(fc_map_route_weighing(map, west, east, NULL, weights + 2, 1, &route), "influence is NULL");
+    assert(fc_influence_remove_disc(danger, &tower) == FC_OK);
+    assert(fc_influence_at(danger, (FcCell){20, 15}, &value) == FC_OK && value == 0);
+    assert(fc_influence_at(danger, (FcCell){40, 15}, &value) == FC_NONE);
+    fc_influence_free(danger);
+    fc_influence_free(small);
+    fc_map_free(map);
+}
+
+static void bases_come_in_order_of_the_walk(void) {
+    FcMap *map;
+    FcExpansion bases[2];
+    FcMeshPoint point;
+    size_t count;
+    assert(fc_map_read("highlands", NULL, &map) == FC_OK);
+    assert(fc_map_expansions(map, (FcPoint){225, 33}, bases, 2, &count) == FC_OK && count == 2);
+    assert(bases[0].walk < 2 && bases[1].walk > 200 && bases[1].is_start && bases[1].way_in >= 0);
+    REFUSES(fc_map_expansions(map, (FcPoint){225, 33}, NULL, 2, &count), "bases is NULL");
+    REFUSES(fc_map_to_mesh(map, LEFT, &point), "not made from a mesh");
+    fc_map_free(map);
+}
+
+static void a_mesh_keeps_its_heights(void) {
+    // A floor, a slope and a higher floor, side by side.
+    const float vertices[] = {0, 0, 0, 0, 0, 8, 20, 0, 0, 20, 0, 8, 24, 2, 0, 24, 2, 8, 44, 2, 0, 44, 2, 8};
+    const uint32_t triangles[] = {0, 1, 2, 2, 1, 3, 2, 3, 4, 4, 3, 5, 4, 5, 6, 6, 5, 7};
+    FcMap *map;
+    FcPoint cells;
+    FcMeshPoint point;
+    FcRamp ramp;
+    REFUSES(fc_map_new_mesh(vertices, 7, triangles, 6, NULL, &map), "7 vertices");
+    assert(fc_map_new_mesh(vertices, 8, triangles, 6, "{\"read\": {\"cell_size\": 0.5}}", &map) == FC_OK);
+    assert(fc_map_from_mesh(map, (FcMeshPoint){22, 0, 3}, &cells) == FC_OK);
+    assert(fc_map_to_mesh(map, cells, &point) == FC_OK && point.x == 22 && point.y == 1 && point.z == 3);
+    assert(fc_map_from_mesh(map, (FcMeshPoint){22, 0, 9}, &cells) == FC_NONE);
+    assert(fc_map_ramp(map, 0, &ramp) == FC_OK && ramp.top.x > ramp.bottom.x && ramp.width == 16 && ramp.rise == 4);
+    assert(fc_map_ramp(map, 1, &ramp) == FC_NONE);
+    fc_map_free(map);
+}
+
 int main(void) {
     maps_are_made_or_refused();
     the_reader_leaves_notes();
     a_map_keeps_its_place_in_the_world();
     routes_follow_edits();
+    a_route_goes_round_an_influence();
+    bases_come_in_order_of_the_walk();
+    a_mesh_keeps_its_heights();
     players_check_what_they_are_told();
     a_start_can_name_terrains_and_skills();
     a_build_order_is_found_or_refused();

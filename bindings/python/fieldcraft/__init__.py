@@ -8,8 +8,9 @@ The types of the answers are in `terrain`, `tactics`, `planner`, `schedule`, `ga
 """
 
 from . import game, matches, planner, schedule, tactics, terrain, tournaments
-from ._analysis import Analysis, analyze
+from ._analysis import Analysis, analyze, analyze_mesh
 from ._errors import FieldcraftError, OutOfBudget
+from ._influence import Influence
 from ._native import VERSION as __version__
 from ._picture import Picture
 from .game import Observation, Opponent, Order, Player, Start
@@ -24,6 +25,7 @@ __all__ = [
     "FieldcraftError",
     "Force",
     "Game",
+    "Influence",
     "Match",
     "Observation",
     "Opponent",
@@ -34,6 +36,7 @@ __all__ = [
     "Start",
     "__version__",
     "analyze",
+    "analyze_mesh",
     "build_order",
     "explain",
     "game",

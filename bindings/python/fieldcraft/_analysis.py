@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _native
 from ._convert import Packed, PathLike, Point, PointLike, pack, plane, to_json, unmasked
 from ._errors import FieldcraftError
+from ._influence import Influences, weighed
 from ._picture import Picture
 from .tactics import Tactics
-from .terrain import Base, BlockedPassage, Changes, Chokepoint, Itinerary, Place, Route
+from .terrain import Base, BlockedPassage, Changes, Chokepoint, Itinerary, Place, Ramp, Refuge, Route
 
 #: `"direct"`, `"cautious"`, `"scout"`, or weights for `slow`, `seen`, `fire`, `blind` and `unexplored`.
 Personality: TypeAlias = str | Mapping[str, float]
@@ -68,6 +69,11 @@ class Analysis:
     def chokepoints(self) -> list[Chokepoint]:
         """Every chokepoint, in order of id."""
         return Chokepoint._each(self._field.chokepoints())
+
+    @property
+    def ramps(self) -> list[Ramp]:
+        """The ways from one level to another, if the map has heights."""
+        return Ramp._each(self._field.ramps())
 
     @property
     def bases(self) -> list[Base]:
@@ -149,12 +155,14 @@ class Analysis:
         radius: float = 0,
         nearest: bool = False,
         personality: Personality = "direct",
+        influence: Influences = None,
     ) -> Route | None:
         """The best way for a unit of `radius`, or `None` if there is none.
 
         An end in a wall is an error, unless `nearest` asks to get as near as possible.
         """
-        return self.routes([(start, goal)], radius=radius, nearest=nearest, personality=personality)[0]
+        ends = [(start, goal)]
+        return self.routes(ends, radius=radius, nearest=nearest, personality=personality, influence=influence)[0]
 
     def routes(
         self,
@@ -163,10 +171,11 @@ class Analysis:
         radius: float = 0,
         nearest: bool = False,
         personality: Personality = "direct",
+        influence: Influences = None,
         threads: int = 1,
     ) -> list[Route | None]:
         """As `route`, for each pair of start and goal. Another thread's edit may fall between two of them."""
-        found = self._routes.find(list(ends), (radius, nearest, to_json(personality)), threads)
+        found = self._routes.find(list(ends), (radius, nearest, to_json(personality), weighed(influence)), threads)
         return [Route._maybe(fields) for fields in found]
 
     def distances(
@@ -176,10 +185,29 @@ class Analysis:
         radius: float = 0,
         nearest: bool = False,
         personality: Personality = "direct",
+        influence: Influences = None,
     ) -> NDArray[np.float64]:
         """The cost of walking in eight directions from each cell to the nearest goal; `inf` with no way."""
-        costs = self._routes.distances(list(goals), (radius, nearest, to_json(personality)))
+        costs = self._routes.distances(list(goals), (radius, nearest, to_json(personality), weighed(influence)))
         return self._array(costs, np.float64)
+
+    def safest_spot(
+        self,
+        start: PointLike,
+        walk: float,
+        *,
+        tolerated: float = 0,
+        radius: float = 0,
+        nearest: bool = False,
+        personality: Personality = "cautious",
+        influence: Influences = None,
+    ) -> Refuge | None:
+        """The spot within `walk` cells of walking where hazards and influences are least; `None` if the unit fits nowhere.
+
+        Hazards up to `tolerated` count as none. Of equally safe spots it takes the cheapest to reach.
+        """
+        unit = radius, nearest, to_json(personality), weighed(influence)
+        return Refuge._maybe(self._routes.safest_spot(start, walk, tolerated, unit))
 
     def itinerary(self, route: Route) -> Itinerary:
         """The places and chokepoints that `route` passes."""
@@ -216,6 +244,23 @@ class Analysis:
     def to_cells(self, point: PointLike) -> Point:
         """The reverse of `to_world`."""
         return self._field.to_cells(point)
+
+    def from_mesh(self, point: PointLike) -> Point:
+        """Where a unit at `(x, y, z)` of the mesh stands, in cells. By the mesh's rim that is an open cell close by."""
+        if (cells := self._field.footing(point)) is None:
+            raise FieldcraftError(f"{to_json(point)} is off the mesh, or on a part that is narrower than a cell")
+        return cells
+
+    def to_mesh(self, points: Iterable[PointLike]) -> NDArray[np.float64]:
+        """A walk through `points` as rows of the mesh's x, y and z, with more rows wherever the ground bends."""
+        return np.array(self._field.drape(list(points)), np.float64).reshape(-1, 3)
+
+    def mesh_route(
+        self, start: PointLike, goal: PointLike, *, radius: float = 0, **options: Any
+    ) -> NDArray[np.float64] | None:
+        """As `route`, but the ends, the radius and the rows of x, y and z that it gives are the mesh's."""
+        route = self.route(self.from_mesh(start), self.from_mesh(goal), radius=radius / self._field.cell_size(), **options)
+        return None if route is None else self.to_mesh(route.points)
 
     def geojson(self) -> str:
         """Places, chokepoints and bases, in world coordinates."""
@@ -294,6 +339,32 @@ def analyze(
         raise FieldcraftError(f"with an array for a map, {min(unused)} is no option or cannot be a file")
     else:
         arrays["map"] = pack("the map", map, np.bool_) if kinds is None else _pack_kinds(map, len(kinds))
+    return Analysis(_native.Field(to_json(request), arrays))
+
+
+def analyze_mesh(
+    vertices: ArrayLike,
+    triangles: ArrayLike,
+    *,
+    up: Literal["x", "y", "z"] = "y",
+    cell_size: float | None = None,
+    height_range: Sequence[float] | None = None,
+    step: float | None = None,
+    profile: PathLike | None = None,
+    scale: float | None = None,
+) -> Analysis:
+    """As `analyze`, for a navigation mesh: rows of x, y and z, and rows of three indices into those.
+
+    Show its `notes`, which name any passage that cells of this size close.
+    """
+    corners, indices = plane("vertices", vertices), plane("triangles", triangles)
+    if corners.shape[1] != 3 or indices.shape[1] != 3:
+        raise FieldcraftError(f"vertices and triangles need 3 columns, not {corners.shape[1]} and {indices.shape[1]}")
+    if not ((indices >= 0) & (indices < len(corners)) & (indices % 1 == 0)).all():
+        raise FieldcraftError(f"with {len(corners)} vertices, triangles must hold whole numbers below that, from 0")
+    read = {"up": up, "cell_size": cell_size, "height_range": height_range, "step": step}
+    request = {"profile": profile, "objects": (), "read": read, "settings": {"scale": scale}}
+    arrays = {"vertices": pack("vertices", corners, np.float64), "triangles": pack("triangles", indices, np.uint32)}
     return Analysis(_native.Field(to_json(request), arrays))
 
 

@@ -97,6 +97,18 @@ class KeyTerrain(Record):
     reason: str
 
 
+class Expansion(Record):
+    """One of `Analysis.bases`, the walk to it, and the last chokepoint that an attacker passes on the way in."""
+
+    base: int
+    centre: Point
+    start: bool
+    walk: float | None
+    way_in: int | None
+    entrance: Point | None
+    ramp: int | None
+
+
 class WeakSpot(Record):
     """How well the known enemies cover one avenue."""
 
@@ -215,6 +227,10 @@ class Tactics:
     def key_terrain(self, protect: PointLike, threats: Iterable[PointLike]) -> KeyTerrain:
         """The chokepoints to hold so that no threat can walk to `protect`."""
         return KeyTerrain._of(self._native.key_terrain(protect, list(threats)))
+
+    def expansions(self, start: PointLike) -> list[Expansion]:
+        """Every base, the nearest on foot from `start` first, each with its way in."""
+        return Expansion._each(self._native.expansions(start))
 
     def wall_off(
         self,

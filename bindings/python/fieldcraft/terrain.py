@@ -41,6 +41,18 @@ class Chokepoint(Record):
     high_ground: int | None
 
 
+class Ramp(Record):
+    """A way up from one level to another. `top` and `bottom` are the level cells in the middle of its two edges."""
+
+    top: Cell
+    bottom: Cell
+    width: float
+    rise: float
+    upper: int | None
+    lower: int | None
+    chokepoint: int | None
+
+
 class Base(Record):
     """A site for a town hall beside some `resources`, which are objects' ids."""
 
@@ -96,6 +108,14 @@ class Route(Record):
     def array(self) -> NDArray[np.float64]:
         """The points as rows of x and y."""
         return np.array(self.points, dtype=np.float64)
+
+
+class Refuge(Record):
+    """A spot to fall back to, what a cell's walk costs there beyond its length, and the shortest walk to it."""
+
+    at: Point
+    hazard: float
+    walk: float
 
 
 class Itinerary(Record):

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock};
 
-use fieldcraft::formats::{Disk, Files, ReadOptions, Report, pictures, read_map};
+use fieldcraft::formats::{Disk, Files, MeshSpace, ReadOptions, Report, pictures, read_map, read_mesh};
 use fieldcraft::raster::Frame;
 use fieldcraft::terrain::{Analysis, BaseRules, Edit, Map, Object, PlaceId, Profile, Settings};
 use fieldcraft::{Battlefield, Cell, Point};
@@ -19,6 +19,7 @@ use crate::convert::{Answer, Array, Fault, Picture, Result, answer, bytes_of, gr
 pub struct Field {
     battlefield: RwLock<Battlefield>,
     frame: Frame,
+    mesh: Option<MeshSpace>,
     /// What the map's reader took from custom.
     #[pyo3(get)]
     notes: Vec<String>,
@@ -52,11 +53,18 @@ impl Request {
 
     fn analyse(self, arrays: &BTreeMap<String, (usize, usize, PyBackedBytes)>) -> Result<Field> {
         let array = |name: &str| arrays.get(name).map(|(width, height, bytes)| (*width, *height, &**bytes));
-        let (mut map, frame, notes) = match array("map") {
-            Some(cells) => self.map_of(cells).map(|(map, frame)| (map, frame, Vec::new()))?,
+        let (mut map, frame, notes, mesh) = match array("map") {
+            Some(cells) => self.map_of(cells).map(|(map, frame)| (map, frame, Vec::new(), None))?,
             None => {
-                let loaded = read_map(self.path.clone().unwrap_or_default(), &self.read)?;
-                (loaded.map, loaded.frame, loaded.notes)
+                let loaded = match array("vertices").zip(array("triangles")) {
+                    Some(((.., vertices), (.., triangles))) => read_mesh(
+                        &triples(vertices, f64::from_ne_bytes),
+                        &triples(triangles, u32::from_ne_bytes),
+                        &self.read,
+                    )?,
+                    None => read_map(self.path.clone().unwrap_or_default(), &self.read)?,
+                };
+                (loaded.map, loaded.frame, loaded.notes, loaded.mesh)
             }
         };
         if let Some(heights) = array("heights") {
@@ -71,8 +79,12 @@ impl Request {
         self.base_rules.map_or(Ok(()), |rules| map.set_base_rules(rules))?;
         self.objects.iter().try_for_each(|object| map.add_object(object.clone()).map(drop))?;
         let analysis = Analysis::new(map, &self.profile()?, &self.settings)?;
-        Ok(Field { battlefield: Battlefield::new(analysis).into(), frame, notes })
+        Ok(Field { battlefield: Battlefield::new(analysis).into(), frame, mesh, notes })
     }
+}
+
+fn triples<T, const SIZE: usize>(bytes: &[u8], read: fn([u8; SIZE]) -> T) -> Vec<[T; 3]> {
+    bytes.as_chunks::<SIZE>().0.as_chunks::<3>().0.iter().map(|triple| triple.map(read)).collect()
 }
 
 fn read_profile(path: &str) -> Result<Profile> {
@@ -85,6 +97,10 @@ fn read_profile(path: &str) -> Result<Profile> {
 }
 
 impl Field {
+    fn space(&self) -> Result<&MeshSpace> {
+        self.mesh.as_ref().ok_or_else(|| Fault("the map was not made from a mesh".into()))
+    }
+
     /// The lock is taken only without the GIL, so neither waits for the other.
     pub fn read<T: Send>(&self, py: Python, work: impl FnOnce(&Battlefield) -> T + Send) -> T {
         py.detach(|| work(&self.battlefield.read().unwrap_or_else(PoisonError::into_inner)))
@@ -130,6 +146,10 @@ impl Field {
         self.ask(py, |field| Ok(field.analysis().chokepoints().to_vec()))
     }
 
+    fn ramps<'py>(&self, py: Python<'py>) -> Answer<'py> {
+        self.ask(py, |field| Ok(field.analysis().ramps().to_vec()))
+    }
+
     fn bases<'py>(&self, py: Python<'py>) -> Answer<'py> {
         self.ask(py, |field| Ok(field.analysis().bases().to_vec()))
     }
@@ -169,8 +189,22 @@ impl Field {
         <[f64; 2]>::from(self.frame.to_cells(at.into())).into()
     }
 
+    fn drape(&self, py: Python, points: Vec<[f64; 2]>) -> Result<Vec<[f64; 3]>> {
+        py.detach(|| Ok(self.space()?.drape(&points.into_iter().map(Point::from).collect::<Vec<_>>())))
+    }
+
+    fn footing(&self, point: [f64; 3]) -> Result<Option<(f64, f64)>> {
+        Ok(self.space()?.to_cells(point).map(|at| (at.x, at.y)))
+    }
+
+    fn cell_size(&self) -> f64 {
+        self.frame.length_to_world(1.0)
+    }
+
     fn geojson(&self, py: Python) -> String {
-        self.read(py, |field| Report::new(field.analysis()).in_frame(self.frame).to_geojson())
+        self.read(py, |field| {
+            Report::new(field.analysis()).in_frame(self.frame).on_mesh(self.mesh.is_some()).to_geojson()
+        })
     }
 
     fn picture(&self, py: Python) -> Picture {

@@ -5,6 +5,7 @@
 
 mod convert;
 mod field;
+mod influence;
 mod matches;
 mod opponent;
 mod planner;
@@ -19,6 +20,8 @@ mod _native {
     use crate::convert::{Picture, decode};
     #[pymodule_export]
     use crate::field::Field;
+    #[pymodule_export]
+    use crate::influence::Influence;
     #[pymodule_export]
     use crate::matches::{Game, explain_replay, player};
     #[pymodule_export]

@@ -13,12 +13,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::convert::{Answer, Fault, Picture, Result, answer, bytes_of, parse, told};
 use crate::field::Field;
+use crate::influence::Influence;
 
 #[pyclass(frozen)]
 pub struct Routes(Py<Field>);
 
-/// A radius, whether ends may move, and a [`Taste`] as JSON.
-type Unit = (f64, bool, String);
+/// A radius, whether ends may move, a [`Taste`] as JSON, and influences with their weights.
+type Unit = (f64, bool, String, Vec<(Py<Influence>, f64)>);
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -39,13 +40,19 @@ fn personality(json: &str) -> Result<Personality> {
     Ok(personality)
 }
 
-fn options(field: &Battlefield, (radius, nearest, taste): &Unit) -> Result<(Options, Personality)> {
+fn options(
+    field: &Battlefield,
+    (radius, nearest, taste, influences): &Unit,
+) -> Result<(Options, Personality)> {
     let (mut options, personality) = (Options::default().radius(*radius), personality(taste)?);
     if *nearest {
         options = options.nearest();
     }
     if let Some(costs) = field.costs() {
         options = options.costs(costs, personality);
+    }
+    for (influence, weight) in influences {
+        options = options.influence(&influence.get().lock(), *weight);
     }
     Ok((options, personality))
 }
@@ -72,7 +79,13 @@ fn find_all(
     let (options, personality) = options(field, unit)?;
     let query = |&[from, to]: &[[f64; 2]; 2]| Query::new(from.into(), to.into()).with(options.clone());
     let queries: Vec<Query> = ends.iter().map(query).collect();
-    let found = |route: Route| Found { measures: measure(field.costs(), &route, personality), route };
+    let found = |route: Route| {
+        let mut measures = measure(field.costs(), &route, personality);
+        unit.3
+            .iter()
+            .for_each(|(influence, weight)| measures.cost += weight * influence.get().lock().along(&route));
+        Found { measures, route }
+    };
     field.router().find_all(&queries, threads).into_iter().map(|route| Ok(route?.map(found))).collect()
 }
 
@@ -104,6 +117,19 @@ impl Routes {
             py.check_signals()?;
             each = if began.elapsed() < SLICE { 2 * each } else { each / 2 }.clamp(1, MOST_PER_THREAD);
         }
+    }
+
+    fn safest_spot<'py>(
+        &self,
+        py: Python<'py>,
+        from: [f64; 2],
+        walk: f64,
+        tolerated: f64,
+        unit: Unit,
+    ) -> Answer<'py> {
+        self.0.get().ask(py, |field| {
+            Ok(field.router().safest_spot(from.into(), walk, tolerated, &options(field, &unit)?.0)?)
+        })
     }
 
     fn itinerary<'py>(&self, py: Python<'py>, route: &str) -> Answer<'py> {

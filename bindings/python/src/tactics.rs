@@ -109,6 +109,10 @@ impl Tactics {
         })
     }
 
+    fn expansions<'py>(&self, py: Python<'py>, from: [f64; 2]) -> Answer<'py> {
+        self.0.get().ask(py, |field| Ok(each_told(tactics::expansions(&field.ground(), from.into())?)))
+    }
+
     fn wall_off<'py>(&self, py: Python<'py>, chokepoint: u32, rules: &str) -> Answer<'py> {
         self.0.get().ask(py, |field| {
             let rules: WallRules = parse("wall_off", rules)?;
