@@ -67,7 +67,8 @@ class Stepped(Run):
         super().__init__(engine(replay.parent, "-quickstart", "-autostart-nonvisual", *first_game, interface))
         while self.process.poll() is None:
             with contextlib.suppress(ConnectionRefusedError):
-                return self.post("/evaluate", "0")
+                self.post("/evaluate", "0")
+                return
             time.sleep(0.02)
         raise SystemExit("the engine did not start")
 

@@ -1,6 +1,6 @@
 //! Cautious routes among 20 enemies, against weighted A* on the grid.
 
-use fieldcraft_raster::{Cell, Point};
+use fieldcraft_raster::{Cell, Grid, Point};
 use fieldcraft_routes::sight::{Enemy, Layers, SightMap};
 use fieldcraft_routes::{Personality, Query, Route, Router};
 use support::timed;
@@ -35,12 +35,29 @@ pub fn measure(case: &Case, row: &mut Row) {
         assert!(
             route.points.windows(2).all(|leg| crate::clearance::leg_is_clear(&case.map, leg[0], leg[1], 0.0))
         );
-        cost(&route.points) / cost(&smoothed(case, walk, cost))
+        cost(&route.points) / cost(&smoothed(case, walk, 0.0, cost))
     };
     row.speed("cost map ms", preparation * 1e3);
     row.speed("cautious us", ours * 1e6 / routes.len() as f64);
     row.speed("x weighted A*", theirs / ours);
     row.quality("cost", &routes.iter().zip(&walks).map(ratio).collect::<Vec<_>>());
+
+    for radius in RADII {
+        let fits = Grid::from_fn(case.map.width(), case.map.height(), |cell| {
+            case.map[cell] && case.router.is_clear(cell.centre(), cell.centre(), radius)
+        });
+        let ratio = |&ends @ [from, to]: &[Cell; 2]| {
+            let walk =
+                (fits[from] && fits[to]).then(|| peers::grid_astar(&fits, ends, |cell| rates[cell]))??;
+            let query = Query::new(from.centre(), to.centre()).radius(radius).costs(&costs, WEIGHTS);
+            let route = case.router.find(&query).expect("ends that fit")?;
+            Some(cost(&route.points) / cost(&smoothed(case, &walk, radius, cost)))
+        };
+        row.quality(
+            &format!("cost at radius {radius}"),
+            &case.sample.iter().filter_map(ratio).collect::<Vec<_>>(),
+        );
+    }
 
     // The first query with a radius also finds the gaps that a disc of that size only just fits.
     let query = |[from, to]: &[Cell; 2]| {
@@ -53,13 +70,13 @@ pub fn measure(case: &Case, row: &mut Row) {
 }
 
 /// From each point kept, goes straight to the last point of the walk that is in sight and no dearer to reach so.
-fn smoothed(case: &Case, walk: &[Cell], cost: impl Fn(&[Point]) -> f64) -> Vec<Point> {
+fn smoothed(case: &Case, walk: &[Cell], radius: f64, cost: impl Fn(&[Point]) -> f64) -> Vec<Point> {
     let points: Vec<Point> = walk.iter().map(|cell| cell.centre()).collect();
     let mut cost_to = vec![0.0];
     points.windows(2).for_each(|leg| cost_to.push(cost_to[cost_to.len() - 1] + cost(leg)));
     let next = |&from: &usize| {
         let can_skip = |&to: &usize| {
-            case.router.is_clear(points[from], points[to], 0.0)
+            case.router.is_clear(points[from], points[to], radius)
                 && cost(&[points[from], points[to]]) <= cost_to[to] - cost_to[from] + 1e-3
         };
         (from + 1..points.len()).rfind(can_skip)

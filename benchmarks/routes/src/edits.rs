@@ -1,9 +1,11 @@
-//! An edit of four by four cells and the query after it, against `hierarchical_pathfinding`.
+//! An edit of four by four cells and the query after it, against `hierarchical_pathfinding` and Detour's tile cache.
 
 use std::hint::black_box;
 
+use fieldcraft::raster::Rect;
 use support::timed;
 
+use crate::detour;
 use crate::maps::{Case, Dice, square};
 use crate::peers::Hierarchy;
 use crate::report::Row;
@@ -32,6 +34,13 @@ pub fn measure(case: &Case, row: &mut Row) {
             black_box(hierarchy.route(*ends));
         }
     });
+    let commands = steps.iter().enumerate().flat_map(|(number, (cells, ends))| {
+        let square = Rect::around(cells.iter().map(|&(cell, _)| cell));
+        [if number % 2 == 0 { detour::block(square) } else { "unblock".into() }, detour::route(*ends)]
+    });
+    if let Some(replies) = detour::run("tiled", &case.map, commands) {
+        row.speed("x tile cache", replies.iter().map(|reply| reply.0).sum::<f64>() / ours);
+    }
     row.speed("edit and query us", ours * 1e6 / steps.len() as f64);
     row.speed("x hierarchical", theirs / ours);
 }

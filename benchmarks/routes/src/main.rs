@@ -1,13 +1,15 @@
 //! Measures the router against its peers, and checks its routes. `docs/figures/routes.md` has the method.
 //!
-//! Arguments choose parts (`queries`, `setup`, `exact`, `radius`, `cautious`, `edits`), maps (`map=TEXT`,
-//! `every=N`) and the sample size (`sample=N`). With none, everything runs.
+//! Arguments choose parts (`queries`, `setup`, `exact`, `radius`, `cautious`, `edits`, `built`, `dug`, `growth`), maps
+//! (`map=TEXT`, `every=N`) and the sample size (`sample=N`). With none, everything runs.
 
 mod cautious;
 #[path = "../../../crates/routes/tests/it/clearance.rs"]
 mod clearance;
+mod detour;
 mod edits;
 mod exact;
+mod living;
 mod maps;
 mod peers;
 mod queries;
@@ -20,13 +22,15 @@ use report::{Report, Row};
 
 type Part = fn(&Case, &mut Row);
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 8] = [
     ("queries", queries::against_peers),
     ("setup", queries::setup),
     ("exact", exact::check),
     ("radius", queries::with_radius),
     ("cautious", cautious::measure),
     ("edits", edits::measure),
+    ("built", living::built_on),
+    ("dug", living::dug_into),
 ];
 
 fn main() {
@@ -36,6 +40,12 @@ fn main() {
     let mut parts = PARTS.to_vec();
     if arguments.iter().any(|argument| !argument.contains('=')) {
         parts.retain(|(name, _)| arguments.iter().any(|argument| argument == name));
+    }
+    if parts.len() == PARTS.len() || arguments.iter().any(|argument| argument == "growth") {
+        living::growth();
+    }
+    if parts.is_empty() {
+        return;
     }
     let measure = |case: &Case| {
         let mut row = Row::new(&case.name);
@@ -53,9 +63,7 @@ fn main() {
         families.entry(file.parent().expect("a folder").to_owned()).or_default().add(row.clone());
         report.add(row);
     }
-    if wanted("forest") {
-        Case::forests(sample).iter().for_each(|case| drop(measure(case)));
-    }
+    Case::forests(sample).filter(|case| wanted(&case.name)).for_each(|case| drop(measure(&case)));
     families.iter().for_each(|(folder, family)| println!("\n{}:\n{family}", folder.display()));
     println!("\nAll maps but the forests:\n{report}");
 }

@@ -33,8 +33,9 @@ impl Case {
         Self::new(&name, movingai::passable(file).expect("a map"), all, sample)
     }
 
-    /// Two maps of 512 by 512 cells with 4,000 trees of one to three cells a side: scattered, and in 40 clumps.
-    pub fn forests(sample: usize) -> [Self; 2] {
+    /// Two maps of 512 by 512 cells with 4,000 trees of one to three cells a side: scattered, and in 40 clumps. Then the
+    /// real ones that `forests.py` has written.
+    pub fn forests(sample: usize) -> impl Iterator<Item = Self> {
         let (mut dice, field) = (Dice(Pcg32::seed_from_u64(2)), Grid::filled(512, 512, true));
         let clumps: Vec<Cell> = (0..40).map(|_| dice.open_cell(&field)).collect();
         let in_a_clump = |dice: &mut Dice, map: &Grid<bool>| loop {
@@ -46,20 +47,28 @@ impl Case {
                 break cell;
             }
         };
-        [
-            Self::forest("scattered forest", Dice::open_cell, sample),
-            Self::forest("clumped forest", in_a_clump, sample),
-        ]
+        let planted =
+            [("scattered".into(), scattered_forest(512)), ("clumped".into(), forest(512, in_a_clump))];
+        let folder = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/forests"));
+        let mut real: Vec<_> =
+            folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        real.sort();
+        let real = real.into_iter().filter(|file| file.extension().is_some_and(|found| found == "map")).map(
+            |file| {
+                (
+                    file.file_stem().expect("a name").to_string_lossy().into_owned(),
+                    movingai::passable(&file).expect("a map"),
+                )
+            },
+        );
+        planted
+            .into_iter()
+            .chain(real)
+            .map(move |(name, map)| Self::with_random_ends(&format!("{name} forest"), map, sample))
     }
 
-    fn forest(name: &str, site: impl Fn(&mut Dice, &Grid<bool>) -> Cell, sample: usize) -> Self {
-        let (mut dice, mut map) = (Dice::new(), Grid::filled(512, 512, true));
-        for _ in 0..4000 {
-            let (corner, side) = (site(&mut dice, &map), 1 + dice.below(3) as i32);
-            for cell in square(&map, corner, side) {
-                map[cell] = false;
-            }
-        }
+    fn with_random_ends(name: &str, map: Grid<bool>, sample: usize) -> Self {
+        let mut dice = Dice(Pcg32::seed_from_u64(3));
         let all = (0..1000).map(|_| [dice.open_cell(&map), dice.open_cell(&map)]).collect();
         Self::new(name, map, all, sample)
     }
@@ -78,6 +87,22 @@ impl Case {
         (1..size).rev().for_each(|index| sample.swap(index, dice.below(index + 1)));
         Self { name: name.to_owned(), router: Router::new(&map), map, mainland, all, sample }
     }
+}
+
+pub fn scattered_forest(side: usize) -> Grid<bool> {
+    forest(side, Dice::open_cell)
+}
+
+/// With 4,000 trees to 512 by 512 cells.
+fn forest(side: usize, site: impl Fn(&mut Dice, &Grid<bool>) -> Cell) -> Grid<bool> {
+    let (mut dice, mut map) = (Dice::new(), Grid::filled(side, side, true));
+    for _ in 0..4000 * side * side / (512 * 512) {
+        let (corner, side) = (site(&mut dice, &map), 1 + dice.below(3) as i32);
+        for cell in square(&map, corner, side) {
+            map[cell] = false;
+        }
+    }
+    map
 }
 
 /// The cells of a square that lie on the map.

@@ -6,8 +6,8 @@ use fieldcraft_routes::{Query, Router};
 use support::{best_of, timed};
 
 use crate::maps::Case;
-use crate::peers;
 use crate::report::Row;
+use crate::{detour, peers};
 
 pub const RADII: [f64; 2] = [1.5, 4.0];
 
@@ -21,7 +21,7 @@ fn microseconds_of(router: &Router, queries: &[Query]) -> f64 {
     seconds * 1e6 / queries.len() as f64
 }
 
-/// A new router that has had one cell closed and opened again, and so has no table of distances.
+/// A new router that has had one cell closed and opened again, and so only has its guide to go by.
 fn edited(case: &Case) -> Router {
     let mut router = Router::new(&case.map);
     [false, true].into_iter().for_each(|open| router.edit([(case.sample[0][0], open)]));
@@ -44,6 +44,15 @@ pub fn against_peers(case: &Case, row: &mut Row) {
     row.speed("query us", ours);
     row.speed("x polyanya", polyanya * 1e6 / queries.len() as f64 / ours);
     row.speed("x polyanya after an edit", polyanya * 1e6 / queries.len() as f64 / after_edit);
+    if let Some(replies) = detour::run("solo", &case.map, case.sample.iter().map(|&ends| detour::route(ends)))
+    {
+        row.speed(
+            "x Detour",
+            replies.iter().map(|reply| reply.0).sum::<f64>() * 1e6 / queries.len() as f64 / ours,
+        );
+        let lengths = replies.iter().zip(&optima).filter_map(|(reply, optimum)| Some(reply.1? / (*optimum)?));
+        row.quality("Detour's length", &lengths.collect::<Vec<_>>());
+    }
     row.speed("x A*", astar * 1e6 / queries.len() as f64 / ours);
     row.quality("length", &queries.iter().zip(optima).filter_map(ratio).collect::<Vec<_>>());
 }

@@ -33,6 +33,9 @@ impl Row {
 
     /// The mean and the worst of some ratios.
     pub fn quality(&mut self, name: &str, ratios: &[f64]) {
+        if ratios.is_empty() {
+            return;
+        }
         self.add(&format!("{name} mean"), Over::Mean, ratios.iter().sum::<f64>() / ratios.len() as f64);
         self.add(&format!("{name} worst"), Over::Greatest, ratios.iter().copied().fold(0.0, f64::max));
     }

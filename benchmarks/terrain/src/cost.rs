@@ -1,6 +1,7 @@
 //! Time and memory.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use fieldcraft_raster::{Cell, Grid, Rect};
@@ -22,6 +23,20 @@ fn sc1_of_side(side: usize) -> Vec<Sample> {
     sc1().into_iter().filter(|map| (map.passable.width(), map.passable.height()) == (side, side)).collect()
 }
 
+/// Prints the seconds of one analysis.
+pub fn analyse_once(path: &Path) {
+    let map = Sample::read(path, path.to_owned());
+    println!("{}", timed(|| analyze(&map.passable)).1);
+}
+
+/// The least seconds that a new process takes for its first analysis.
+fn first_analysis(map: &Sample) -> f64 {
+    let mut command = Command::new(std::env::current_exe().expect("this program has a path"));
+    command.arg(format!("once={}", map.path.display()));
+    let mut once = || String::from_utf8_lossy(&command.output().expect("it starts").stdout).trim().parse();
+    (0..PASSES).map(|_| once().expect("a time")).fold(f64::INFINITY, f64::min)
+}
+
 /// Needs a `python3` with opencv-python-headless first on the path.
 pub fn speed() {
     let mut python = Command::new("python3")
@@ -33,6 +48,7 @@ pub fn speed() {
     let mut requests = python.stdin.take().expect("a pipe");
     let mut answers = BufReader::new(python.stdout.take().expect("a pipe")).lines().map_while(Result::ok);
     println!("OpenCV {}", answers.next().expect("install opencv-python-headless"));
+    let mut firsts = Vec::new();
     let (mut ours, mut theirs, mut ratios) = (Vec::new(), Vec::new(), Vec::new());
     for map in sc1_of_side(512) {
         writeln!(requests, "{}", map.path.display()).expect("python3 listens");
@@ -48,6 +64,7 @@ pub fn speed() {
         ours.push(analysis * 1e3);
         theirs.push(opencv * 1e3);
         ratios.push(analysis / opencv);
+        firsts.push(first_analysis(&map) / opencv);
     }
     drop(requests);
     python.wait().expect("python3 ends");
@@ -58,6 +75,7 @@ pub fn speed() {
         median(&theirs),
         median(&ratios)
     );
+    println!("a process's first analysis: ratio {:.2}", median(&firsts));
 }
 
 pub fn memory() {

@@ -46,6 +46,9 @@ fn broodwar() -> Vec<Sample> {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(path) = wanted.first().and_then(|part| part.strip_prefix("once=")) {
+        return cost::analyse_once(path.as_ref());
+    }
     let names = PARTS.map(|(name, _)| name);
     assert!(wanted.iter().all(|part| names.contains(&part.as_str())), "the parts are {names:?}");
     for (name, run) in PARTS {

@@ -4,7 +4,8 @@
 #[path = "../maps.rs"]
 mod maps;
 
-use fieldcraft_routes::Router;
+use fieldcraft::{Battlefield, Point};
+use fieldcraft_routes::{Query, Router};
 use peak_alloc::PeakAlloc;
 
 #[global_allocator]
@@ -23,5 +24,16 @@ fn main() {
     println!("bytes a cell: {:.1} ({least:.1} to {most:.1})", support::geometric_mean(&sizes));
     for case in maps::Case::forests(1) {
         println!("on the {}: {:.1}", case.name, bytes_per_cell(&case));
+    }
+    for side in [512, 4096] {
+        let map = maps::scattered_forest(side);
+        let before = HEAP.current_usage();
+        HEAP.reset_peak_usage();
+        let field = Battlefield::new(fieldcraft::terrain::analyze(&map));
+        let corners =
+            Query::new(Point::new(4.0, 4.0), Point::new(side as f64 - 5.0, side as f64 - 5.0)).nearest();
+        field.router().find(&corners).expect("a valid query");
+        let peak = (HEAP.peak_usage() - before) as f64 / (side * side) as f64;
+        println!("peak of set-up and one route on a forest of side {side}: {peak:.1}");
     }
 }
