@@ -94,8 +94,8 @@ fn rooms(side: usize) -> Grid<bool> {
     Grid::from_fn(side, side, |cell| !is_wall(cell.x, cell.y) && !is_wall(cell.y, cell.x))
 }
 
-/// The median seconds of an edit and of an enemy's move, each with a short cautious route after it.
-fn local_changes(map: &Grid<bool>) -> [f64; 2] {
+/// The seconds of a median edit, a mean edit and a median move of an enemy, each with a short cautious route after it.
+fn local_changes(map: &Grid<bool>) -> [f64; 3] {
     let (mut dice, mut field) = (Dice::new(), built(map));
     let enemy = |at: Point| [Enemy::new(at, 12.0, 8.0)];
     let route = |field: &Battlefield, from: Point| {
@@ -110,13 +110,13 @@ fn local_changes(map: &Grid<bool>) -> [f64; 2] {
         let edit = Edit::Block(Shape::Rect(Rect::new(cell.x + 3, cell.y + 3, 2, 2)));
         edits.push(timed(|| (field.edit(&edit), route(&field, cell.centre()))).1);
     }
-    [median(&edits), median(&moves)]
+    [median(&edits), edits.iter().sum::<f64>() / edits.len() as f64, median(&moves)]
 }
 
 pub fn growth() {
     for (name, map) in [("rooms", rooms as fn(usize) -> Grid<bool>), ("scattered forest", scattered_forest)] {
         let [small, large] = [256, 1024].map(|side| local_changes(&map(side)));
-        for (index, change) in ["an edit", "a moved enemy"].into_iter().enumerate() {
+        for (index, change) in ["a median edit", "a mean edit", "a moved enemy"].into_iter().enumerate() {
             let (small, large) = (small[index] * 1e6, large[index] * 1e6);
             println!(
                 "{name}, {change} and a route: {small:.0} us, and {:.2} times that on 16 times the area",

@@ -1,5 +1,6 @@
 //! What a method hands to the partition: cuts across the ground, and marks on the corridors between them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use fieldcraft_raster::{Cell, Point, Rect, line_cells};
@@ -15,6 +16,18 @@ pub(crate) struct Layout {
     pub cuts: Vec<Cut>,
     /// Sorted.
     pub marks: Vec<Mark>,
+}
+
+/// The stretch of `sorted` whose `position`s on one axis are within `reach` of `span`.
+pub(crate) fn band<T>(
+    sorted: &[T],
+    position: impl Fn(&T) -> i32,
+    span: Range<i32>,
+    reach: i32,
+) -> Range<usize> {
+    let [start, end] = [span.start - reach, span.end + reach]
+        .map(|edge| sorted.partition_point(|item| position(item) < edge));
+    start..end
 }
 
 /// The border between a cell and the one above it or left of it.

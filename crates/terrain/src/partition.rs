@@ -18,7 +18,7 @@ use fieldcraft_raster::{Cell, Grid, Rect};
 
 use crate::bits::Bits;
 use crate::field::Field;
-use crate::layout::{Cut, Layout};
+use crate::layout::{Cut, Layout, band};
 use crate::{Changes, Chokepoint, Delta, Map, Place, PlaceId};
 use crossings::Crossing;
 use pieces::{Fences, Piece, Pieces};
@@ -37,6 +37,8 @@ pub(crate) struct Land<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Partition {
     layout: Layout,
+    /// No cut so far has spanned more cells than this, with its seat.
+    longest_cut: i32,
     fences: Fences,
     /// One more than each cell's place id; 0 where it is impassable.
     labels: Grid<u32>,
@@ -44,6 +46,8 @@ pub(crate) struct Partition {
     next_place: u32,
     next_chokepoint: u32,
     tallies: BTreeMap<PlaceId, Tally>,
+    /// An isolated place of less area is a scrap.
+    scrap_area: f64,
     /// The number of passable cells.
     pub ground: usize,
     pub places: Vec<Place>,
@@ -64,12 +68,14 @@ impl Partition {
         let bounds = land.passable.bounds();
         let mut partition = Self {
             fences: Fences::new(bounds, &layout.cuts),
+            longest_cut: longest_cut(&layout),
             layout,
             labels: Grid::filled(bounds.width as usize, bounds.height as usize, 0),
             crossings: Vec::new(),
             next_place: 0,
             next_chokepoint: 0,
             tallies: BTreeMap::new(),
+            scrap_area: 0.0,
             ground: 0,
             places: Vec::new(),
             chokepoints: Vec::new(),
@@ -123,6 +129,7 @@ impl Partition {
     }
 
     fn replace_layout(&mut self, layout: Layout, stale: &mut Stale) {
+        self.longest_cut = self.longest_cut.max(longest_cut(&layout));
         let old = std::mem::replace(&mut self.layout, layout);
         let lacks = |cuts: &[Cut], cut: &Cut| {
             !cuts.binary_search_by_key(&cut.key(), Cut::key).is_ok_and(|at| cuts[at] == *cut)
@@ -153,7 +160,7 @@ impl Partition {
                 self.places.is_empty() || self.place_at(cell).is_none_or(|id| stale.places.contains(&id))
             };
             let pieces = Pieces::find(land.passable, &self.fences, stale.area, is_stale);
-            match pieces.without_slivers(land.passable, &self.layout.cuts) {
+            match pieces.without_slivers(land.passable, self.cuts_near(stale.area)) {
                 Ok(pieces) => break pieces,
                 Err(wanted) => {
                     wanted.into_iter().for_each(|cell| self.mark_stale(&mut stale, Rect::of_cell(cell)))
@@ -162,13 +169,15 @@ impl Partition {
         };
         let mut changes =
             Changes { places: self.replace_places(land, &pieces, &stale), ..Changes::default() };
-        self.crossings.retain(|crossing| !crossing.cut_bounds.overlaps(stale.area));
-        for cut in self.layout.cuts.iter().filter(|cut| cut.bounds.overlaps(stale.area)) {
-            let crossings = crossings::over(cut, land, |cell| self.place_at(cell));
-            self.crossings.extend(crossings);
-        }
-        self.relink(land.field.scale(), &mut changes);
+        let cuts = self.cuts_near(stale.area).iter().filter(|cut| cut.bounds.overlaps(stale.area));
+        let crossings = cuts.flat_map(|cut| crossings::over(cut, land, |cell| self.place_at(cell))).collect();
+        self.replace_crossings(stale.area, crossings, land.field.scale(), &mut changes);
         changes
+    }
+
+    /// Cuts among which are all that overlap `area`.
+    fn cuts_near(&self, area: Rect) -> &[Cut] {
+        &self.layout.cuts[band(&self.layout.cuts, |cut| cut.seat.x, area.x..area.right(), self.longest_cut)]
     }
 
     fn replace_places(&mut self, land: Land, pieces: &[Piece], stale: &Stale) -> Delta<PlaceId> {
@@ -176,10 +185,12 @@ impl Partition {
         let marks = survey::marks_by_piece(&self.layout.marks, pieces, stale.area);
         let mut delta = Delta::default();
         let mut gone = stale.places.clone();
+        self.ground -= gone.iter().filter_map(|&id| self.place(id)).map(|place| place.area).sum::<usize>();
         for ((piece, heir), marks) in pieces.iter().zip(heirs).zip(marks) {
             let id = heir.map_or(PlaceId(self.next_place), |(id, _)| id);
             let (surveyed, tally) = survey::place(id, piece, &marks, land);
             self.tallies.insert(id, tally);
+            self.ground += surveyed.area;
             let kept_cells = heir.map_or(0, |(_, shared)| shared);
             if kept_cells < surveyed.area {
                 (piece.runs.iter())
@@ -201,9 +212,10 @@ impl Partition {
                 delta.added.push(id);
             }
         }
-        self.places.retain(|place| !gone.contains(&place.id));
+        if !gone.is_empty() {
+            self.places.retain(|place| !gone.contains(&place.id));
+        }
         gone.iter().for_each(|id| _ = self.tallies.remove(id));
-        self.ground = self.places.iter().map(|place| place.area).sum();
         Delta { removed: gone.into_iter().collect(), ..delta }
     }
 
@@ -242,6 +254,11 @@ impl Partition {
         }
         heirs
     }
+}
+
+fn longest_cut(layout: &Layout) -> i32 {
+    let spans = layout.cuts.iter().map(|cut| cut.bounds.union(Rect::of_cell(cut.seat)));
+    spans.map(|span| span.width.max(span.height)).max().unwrap_or(0)
 }
 
 fn index_of(places: &[Place], id: PlaceId) -> Option<usize> {

@@ -17,7 +17,8 @@ use fieldcraft_raster::Rect;
 
 use crate::bits::Bits;
 use crate::field::Field;
-use crate::layout::{Cut, Layout};
+use crate::layout::{Cut, Layout, band};
+use crate::specks::longest_side;
 use gaps::Gaps;
 use passes::Basins;
 use saddles::Saddles;
@@ -52,6 +53,8 @@ pub(crate) struct Recipe {
     gaps: Gaps,
     /// One for each cut of the last layout, in the same order.
     throats: Vec<Throat>,
+    /// No throat so far has had a wider footprint.
+    widest_throat: i32,
 }
 
 impl Recipe {
@@ -84,6 +87,7 @@ impl Recipe {
                 _ => Throat::measure(scene, seat, cut.gap, &mut self.gaps),
             };
             cuts.push(Cut { door: throat.seat.door, opening: throat.opening, ..cut });
+            self.widest_throat = self.widest_throat.max(throat.footprint.width);
             self.throats.push(throat);
         }
         Some(Layout { cuts, marks })
@@ -92,9 +96,12 @@ impl Recipe {
     /// The layout after only specks have changed, which moves no cut. `None` if it narrows or widens none either.
     fn follow_specks(&mut self, scene: Scene, changed: Rect, old: &Layout) -> Option<Layout> {
         let mut layout = None;
-        for (index, (throat, cut)) in self.throats.iter_mut().zip(&old.cuts).enumerate() {
+        let reach = self.widest_throat + longest_side(scene.field.scale()) + 1;
+        for index in band(&old.cuts, |cut| cut.seat.x, changed.x..changed.right(), reach) {
+            let (throat, cut) = (&mut self.throats[index], &old.cuts[index]);
             if throat.heeds(scene.field, changed) {
                 *throat = Throat::measure(scene, throat.seat.clone(), cut.gap, &mut self.gaps);
+                self.widest_throat = self.widest_throat.max(throat.footprint.width);
                 if throat.opening != cut.opening {
                     layout.get_or_insert_with(|| old.clone()).cuts[index].opening = throat.opening;
                 }

@@ -11,7 +11,7 @@ use crate::layout::{Cut, Opening};
 const HEIGHT_SAMPLES: i32 = 12;
 
 /// The stretch of a cut along which two places meet.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Crossing {
     pub places: [PlaceId; 2],
     pub centre: Cell,
@@ -23,6 +23,13 @@ pub(super) struct Crossing {
     /// Whether the two merely brush, as where two cuts leave the same corner.
     pub slight: bool,
     pub cut_bounds: Rect,
+}
+
+impl Crossing {
+    /// Row by row, in an order that owes nothing to ids or to past edits.
+    pub fn order(&self) -> impl Ord + use<> {
+        (self.centre.y, self.centre.x, self.ends, self.cut_bounds)
+    }
 }
 
 /// How far from a crossing's centre heights are read, in cells.

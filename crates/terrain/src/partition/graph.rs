@@ -1,11 +1,11 @@
 //! Makes chokepoints of the crossings, keeps their ids, and links the places.
 
-use fieldcraft_raster::DisjointSets;
+use fieldcraft_raster::{DisjointSets, Rect};
 
 use super::crossings::Crossing;
 use super::{Partition, index_of};
-use crate::layout::Opening;
-use crate::{Changes, Chokepoint, ChokepointId, Delta, PlaceId};
+use crate::layout::{Opening, band};
+use crate::{Changes, Chokepoint, ChokepointId, Delta, Place, PlaceId};
 
 /// An isolated place is a scrap if it is smaller than a square with this many scales on a side.
 const SCRAP_SIDE: f64 = 2.0;
@@ -17,12 +17,39 @@ pub(super) fn scrap_area(scale: f64, ground: usize) -> f64 {
 }
 
 impl Partition {
+    /// Replaces the crossings of the cuts that overlap `area`, and follows them and the `changes` to places.
+    pub(super) fn replace_crossings(
+        &mut self,
+        area: Rect,
+        mut new: Vec<Crossing>,
+        scale: f64,
+        changes: &mut Changes,
+    ) {
+        new.sort_by_key(Crossing::order);
+        let is_stale = |crossing: &Crossing| crossing.cut_bounds.overlaps(area);
+        let near =
+            band(&self.crossings, |crossing| crossing.centre.y, area.y..area.bottom(), self.longest_cut);
+        let Delta { added, removed, changed } = &mut changes.places;
+        let keeps_scrap = |place: &Place| {
+            place.scrap == (place.neighbours.is_empty() && (place.area as f64) < self.scrap_area)
+        };
+        let keeps_graph = added.is_empty()
+            && removed.is_empty()
+            && self.crossings[near].iter().filter(|crossing| is_stale(crossing)).eq(&new)
+            && self.scrap_area == scrap_area(scale, self.ground)
+            && changed.iter().filter_map(|&id| self.place(id)).all(keeps_scrap);
+        if keeps_graph {
+            changed.sort_unstable();
+        } else {
+            self.crossings.retain(|crossing| !is_stale(crossing));
+            self.crossings.extend(new);
+            self.relink(scale, changes);
+        }
+    }
+
     /// Brings chokepoints, neighbours and components up to date with the crossings.
-    pub(super) fn relink(&mut self, scale: f64, changes: &mut Changes) {
-        // An order that owes nothing to ids or to past edits.
-        self.crossings.sort_by_key(|crossing| {
-            (crossing.centre.y, crossing.centre.x, crossing.ends, crossing.cut_bounds)
-        });
+    fn relink(&mut self, scale: f64, changes: &mut Changes) {
+        self.crossings.sort_by_key(Crossing::order);
         let mut connected = DisjointSets::new(self.places.len());
         let chosen = self.choose_crossings(&mut connected);
         changes.chokepoints = self.replace_chokepoints(chosen);
@@ -35,7 +62,7 @@ impl Partition {
         }
         links.sort_unstable();
         links.dedup();
-        let scrap_area = scrap_area(scale, self.ground);
+        self.scrap_area = scrap_area(scale, self.ground);
         let (mut rest, mut neighbours) = (&links[..], Vec::new());
         for (place, component) in self.places.iter_mut().zip(components) {
             let own;
@@ -45,7 +72,7 @@ impl Partition {
             neighbours.sort_unstable();
             neighbours.dedup();
             let chokepoints = own.iter().map(|link| link.1);
-            let scrap = neighbours.is_empty() && (place.area as f64) < scrap_area;
+            let scrap = neighbours.is_empty() && (place.area as f64) < self.scrap_area;
             place.component = component;
             if place.neighbours != neighbours
                 || place.scrap != scrap

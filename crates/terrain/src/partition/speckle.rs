@@ -28,7 +28,7 @@ impl Partition {
         let (area, ground, spare) = (changed(place.area)?, changed(self.ground)?, changed(tally.spare)?);
 
         let least_area = scrap_area(land.field.scale(), ground);
-        let keeps_scraps = least_area == scrap_area(land.field.scale(), self.ground)
+        let keeps_scraps = least_area == self.scrap_area
             && place.scrap == (place.neighbours.is_empty() && (area as f64) < least_area);
         let keeps_centre = flipped.iter().all(|&cell| {
             land.field.squared(cell) < tally.peak

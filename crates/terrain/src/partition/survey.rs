@@ -5,11 +5,12 @@ use fieldcraft_raster::{Cell, Grid, Point, Rect, Run};
 use super::Land;
 use super::pieces::Piece;
 use crate::field::Field;
-use crate::layout::Mark;
+use crate::layout::{Mark, band};
 use crate::{Place, PlaceId, PlaceKind};
 
 /// The marks that lie on each piece.
 pub(super) fn marks_by_piece(marks: &[Mark], pieces: &[Piece], area: Rect) -> Vec<Vec<Mark>> {
+    let marks = &marks[band(marks, |mark| mark.cell.x, area.x..area.right(), 0)];
     let mut by_row: Vec<Mark> = marks.iter().copied().filter(|mark| area.contains(mark.cell)).collect();
     by_row.sort_by_key(|mark| mark.cell.y);
     let on_piece = |Piece { runs, .. }: &Piece| {
