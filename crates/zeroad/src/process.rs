@@ -18,6 +18,8 @@ const PROGRAM: &str = "pyrogenesis";
 const WATCHDOG: &str = r#"trap '' HUP INT TERM; read -r _; kill -s TERM 0; rm -rf -- "$1"; kill -s KILL 0"#;
 /// The engine's output, in its home folder.
 const LOG: &str = "output.log";
+/// What the engine prints at the end of an orderly shutdown.
+const LAST_WORDS: &str = "TIMER| shutdown misc";
 /// How much of the log's end is searched for the cause of a failure.
 const LOG_TAIL: u64 = 64 << 10;
 /// What the engine gets of our environment: how to find its libraries, and the screen and speakers for a window.
@@ -108,6 +110,17 @@ impl Process {
             std::thread::sleep(Duration::from_millis(10));
         }
         matches!(self.engine.try_wait(), Ok(Some(status)) if status.success())
+    }
+
+    /// Whether it has shut down. One whose window is closed during a request then hangs, and so is ended here.
+    pub fn end_if_shut_down(&mut self) -> bool {
+        let has_shut_down = self.log().lines().last().is_some_and(|line| line.starts_with(LAST_WORDS));
+        if has_shut_down {
+            // These fail only for a process that has ended already.
+            let _ = self.engine.kill();
+            let _ = self.engine.wait();
+        }
+        has_shut_down
     }
 
     /// The engine spins a core while it waits for a request, so it runs only while we wait for it.

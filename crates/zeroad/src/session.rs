@@ -19,6 +19,8 @@ const BUFFERED_BYTES: usize = 8 << 10;
 const MAX_REPLY_BYTES: u64 = 256 << 20;
 /// How long it takes to end once its window is closed.
 const CLOSING_TIME: Duration = Duration::from_secs(20);
+/// How often a silent engine is looked at, in case its window has been closed.
+const PATIENCE: Duration = Duration::from_secs(1);
 const TURN: Duration = Duration::from_millis((1000.0 / TICKS_PER_SECOND) as u64);
 /// What the engine prints once its port is open.
 const LISTENING: &str = "RL interface listening";
@@ -120,8 +122,8 @@ impl Session {
     }
 
     pub fn wait_until_closed(&mut self) {
-        while self.is_open() {
-            self.process.wait_for_end(CLOSING_TIME);
+        while self.is_open() && !self.process.end_if_shut_down() {
+            self.process.wait_for_end(PATIENCE);
         }
     }
 
@@ -175,13 +177,15 @@ impl Session {
 
     /// Whether a `reply` is that of an engine which has no game any more, or is the silence of one that was closed.
     fn was_left(&mut self, reply: &[u8]) -> bool {
-        reply.starts_with(b"HTTP/1.1 400") || reply.is_empty() && self.process.wait_for_end(CLOSING_TIME)
+        reply.starts_with(b"HTTP/1.1 400")
+            || reply.is_empty()
+                && (self.process.end_if_shut_down() || self.process.wait_for_end(CLOSING_TIME))
     }
 
     /// A reply states no length, and ends when the engine closes the connection.
     fn exchange(&mut self, path: &str, body: &str) -> io::Result<Vec<u8>> {
         let mut stream = TcpStream::connect_timeout(&self.address, TIMEOUT)?;
-        stream.set_read_timeout(Some(TIMEOUT))?;
+        stream.set_read_timeout(Some(if self.next_turn.is_some() { PATIENCE } else { TIMEOUT }))?;
         stream.set_write_timeout(Some(TIMEOUT))?;
         let request = format!("POST {path} HTTP/1.0\r\nContent-Length: {}\r\n\r\n{body}", body.len());
         // The engine wakes to a request that is there already, as far as the socket's buffer surely holds it.
@@ -190,7 +194,15 @@ impl Session {
         self.process.set_running(true);
         stream.write_all(late)?;
         let mut reply = Vec::with_capacity(16 << 10);
-        stream.take(MAX_REPLY_BYTES).read_to_end(&mut reply)?;
+        let (mut stream, deadline) = (stream.take(MAX_REPLY_BYTES), Instant::now() + TIMEOUT);
+        while let Err(error) = stream.read_to_end(&mut reply) {
+            if error.kind() != io::ErrorKind::WouldBlock
+                || Instant::now() >= deadline
+                || self.process.end_if_shut_down()
+            {
+                return Err(error);
+            }
+        }
         Ok(reply)
     }
 }
