@@ -7,7 +7,6 @@ use fieldcraft_raster::{Cell, Grid, Point};
 
 use crate::arena::World;
 use crate::dice::{Dice, Purpose};
-use crate::flood::Flood;
 use crate::generate::largest_piece;
 use crate::movement::{HEADINGS, snapped};
 use crate::rule_book::{Game, Score};
@@ -59,7 +58,7 @@ impl World {
             ids.push(self.spawn(kind, owner, snapped(at)));
         }
         if ids.len() < count as usize {
-            let mut spots = Flood::new(&self.terrain, at.cell()).map(Cell::centre);
+            let mut spots = self.terrain.cells_round(at.cell()).map(Cell::centre);
             while ids.len() < count as usize
                 && let Some(spot) = spots.find(|&spot| self.is_free(kind, spot, UNIT_MARGIN))
             {
@@ -174,7 +173,7 @@ impl<'a> Deployer<'a> {
             self.anchor(kind, side, game.bases > 1).or_else(|| self.anchor(kind, &self.ground.clone(), true));
         let centre = spot.ok_or_else(|| self.no_room(kind))?;
         self.scatter(kind, Some(player), 1, &[centre], 0.0)?;
-        let around: Vec<Cell> = Flood::new(&self.world.terrain, centre).take(CELLS_ROUND_A_BASE).collect();
+        let around: Vec<Cell> = self.world.terrain.cells_round(centre).take(CELLS_ROUND_A_BASE).collect();
         self.cluster(game, &around)?;
         self.scattered_patches(game, &around)?;
         self.units(game, player, &around)
@@ -243,7 +242,7 @@ impl<'a> Deployer<'a> {
         for _ in 0..game.free_clusters.div_ceil(1 + u8::from(self.is_mirrored)) {
             let Some(centre) = self.anchor(base, &ground, true) else { return };
             let around: Vec<Cell> =
-                Flood::new(&self.world.terrain, centre).take(CELLS_ROUND_A_CLUSTER).collect();
+                self.world.terrain.cells_round(centre).take(CELLS_ROUND_A_CLUSTER).collect();
             if self.cluster(game, &around).is_err() {
                 return;
             }

@@ -1,7 +1,7 @@
 //! Everything on the map, found by id or by place in constant time.
 
 use fieldcraft_game::{Action, Activity, Footprint, Kind, KindId, PlayerId, Rules, Tick, Unit, UnitId};
-use fieldcraft_raster::Point;
+use fieldcraft_raster::{Bounds, LiveHash, Point};
 use serde::{Deserialize, Serialize};
 
 use crate::gathering::{ENDLESS, ROUNDING};
@@ -104,6 +104,12 @@ impl Object {
         }
     }
 
+    #[inline]
+    fn bounds(&self) -> Bounds {
+        let half = self.footprint.half_size();
+        [self.unit.position - half, self.unit.position + half]
+    }
+
     /// Whether it is game that has been killed.
     #[inline]
     pub fn is_carcass(&self) -> bool {
@@ -192,16 +198,7 @@ pub(crate) struct Objects {
     #[serde(skip)]
     pub scenery_version: u64,
     #[serde(skip)]
-    buckets: Vec<Vec<u32>>,
-    #[serde(skip)]
-    last_bucket: [usize; 2],
-}
-
-/// The first and last column and row of some buckets.
-#[derive(Clone, Copy, PartialEq)]
-struct Span {
-    columns: (usize, usize),
-    rows: (usize, usize),
+    nearby: LiveHash<u32>,
 }
 
 impl Objects {
@@ -212,8 +209,7 @@ impl Objects {
             (object.body, object.is_scenery) = (Body::of(kind), is_scenery(kind, object.unit.owner));
             self.actors.extend((!object.is_scenery).then_some(index as u32));
         }
-        self.last_bucket = [width, height].map(|cells| (cells as f64 / BUCKET) as usize);
-        self.buckets = vec![Vec::new(); (self.last_bucket[0] + 1) * (self.last_bucket[1] + 1)];
+        self.nearby = LiveHash::new(width, height, BUCKET);
         self.renumber(0);
         for index in 0..self.list.len() {
             if !self.list[index].unit.absent {
@@ -279,16 +275,10 @@ impl Objects {
     }
 
     pub fn shift(&mut self, index: usize, to: Point) {
-        let object = &self.list[index];
-        let half = object.footprint.half_size();
-        let changes_buckets = self.span_of(object) != self.span(to - half, to + half);
-        if changes_buckets {
-            self.delist(index);
-        }
-        self.list[index].unit.position = to;
-        if changes_buckets {
-            self.enlist(index);
-        }
+        let object = &mut self.list[index];
+        let from = object.bounds();
+        object.unit.position = to;
+        self.nearby.shift(object.unit.id.0, object.unit.id.0 as u32, from, object.bounds());
     }
 
     pub fn take_off_map(&mut self, index: usize) {
@@ -302,20 +292,10 @@ impl Objects {
         self.enlist(index);
     }
 
-    /// Whether `test` holds for an object on the map near the box. It may be asked about one object more than
-    /// once, in an order that a saved game does not keep.
+    /// Whether `test` holds for an object on the map near the box.
     #[inline]
     pub fn any_near<'a>(&'a self, low: Point, high: Point, mut test: impl FnMut(&'a Object) -> bool) -> bool {
-        let Span { columns, rows } = self.span(low, high);
-        for row in rows.0..=rows.1 {
-            let first = row * (self.last_bucket[0] + 1);
-            for bucket in &self.buckets[first + columns.0..=first + columns.1] {
-                if bucket.iter().any(|&id| test(&self.list[self.index_by_id[id as usize] as usize])) {
-                    return true;
-                }
-            }
-        }
-        false
+        self.nearby.any_within([low, high], |&id| test(&self.list[self.index_by_id[id as usize] as usize]))
     }
 
     /// Whether `test` holds for an object whose gap to `footprint` at `at` is less than `margin`.
@@ -344,7 +324,6 @@ impl Objects {
             false
         });
         found.sort_unstable();
-        found.dedup();
         found
     }
 
@@ -357,33 +336,11 @@ impl Objects {
     }
 
     fn enlist(&mut self, index: usize) {
-        self.edit_buckets(index, |bucket, id| bucket.push(id));
+        let object = &self.list[index];
+        self.nearby.insert(object.unit.id.0, object.unit.id.0 as u32, object.bounds());
     }
 
     fn delist(&mut self, index: usize) {
-        self.edit_buckets(index, |bucket, id| bucket.retain(|&other| other != id));
-    }
-
-    fn edit_buckets(&mut self, index: usize, edit: impl Fn(&mut Vec<u32>, u32)) {
-        let Span { columns, rows } = self.span_of(&self.list[index]);
-        let id = self.list[index].unit.id.0 as u32;
-        for row in rows.0..=rows.1 {
-            for column in columns.0..=columns.1 {
-                edit(&mut self.buckets[row * (self.last_bucket[0] + 1) + column], id);
-            }
-        }
-    }
-
-    #[inline]
-    fn span_of(&self, object: &Object) -> Span {
-        let half = object.footprint.half_size();
-        self.span(object.unit.position - half, object.unit.position + half)
-    }
-
-    #[inline]
-    fn span(&self, low: Point, high: Point) -> Span {
-        let bucket =
-            |value: f64, axis: usize| ((value * (1.0 / BUCKET)) as u32 as usize).min(self.last_bucket[axis]);
-        Span { columns: (bucket(low.x, 0), bucket(high.x, 0)), rows: (bucket(low.y, 1), bucket(high.y, 1)) }
+        self.nearby.remove(self.list[index].unit.id.0, self.list[index].bounds());
     }
 }

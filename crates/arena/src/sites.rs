@@ -4,7 +4,6 @@ use fieldcraft_game::{Action, Footprint, KindId, PlayerId, UnitId};
 use fieldcraft_raster::{Cell, Point};
 
 use crate::arena::World;
-use crate::flood::Flood;
 use crate::movement::{GRAIN, snapped};
 use crate::objects::{Body, Object};
 use crate::steps::{Reason, is_sane, require};
@@ -134,7 +133,7 @@ impl World {
 
     /// The nearest free cell that can be walked to from `centre`, were nothing standing in the way.
     pub fn nearest_room(&self, kind: KindId, centre: Point) -> Option<Point> {
-        Flood::new(&self.terrain, centre.cell()).map(Cell::centre).find(|&spot| self.is_free(kind, spot, 0.0))
+        self.terrain.cells_round(centre.cell()).map(Cell::centre).find(|&spot| self.is_free(kind, spot, 0.0))
     }
 
     fn can_stand(&self, kind: KindId, owner: Option<PlayerId>, at: Point) -> bool {

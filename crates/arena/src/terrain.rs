@@ -1,7 +1,7 @@
 //! The ground, cell by cell, and the exact tests of what they block.
 
 use fieldcraft_game::{Footprint, Ground};
-use fieldcraft_raster::{Cell, Grid, Point};
+use fieldcraft_raster::{Cell, Grid, Point, trace_line};
 use serde::{Deserialize, Serialize};
 
 /// What fills one cell. A half is named for the corner that is hill.
@@ -135,7 +135,7 @@ impl Terrain {
 
     #[inline]
     pub(crate) fn ground_under(&self, point: Point) -> Ground {
-        self.shape(cell_of(point)).ground()
+        self.shape(point.cell_near_map()).ground()
     }
 
     #[inline]
@@ -227,7 +227,7 @@ impl Terrain {
         bars: impl Fn(Ground) -> bool,
         is_harmless: impl Fn(Shape, Point) -> bool,
     ) -> bool {
-        let (first, last, bars_open) = (cell_of(low), cell_of(high), bars(Ground::Open));
+        let (first, last, bars_open) = (low.cell_near_map(), high.cell_near_map(), bars(Ground::Open));
         for y in first.y..=last.y {
             for x in first.x..=last.x {
                 let cell = Cell::new(x, y);
@@ -248,37 +248,12 @@ impl Terrain {
     /// Whether the line between two points crosses no hill. The answer is the same from either end.
     pub(crate) fn is_clear_line(&self, a: Point, b: Point) -> bool {
         let (from, to) = if (a.x, a.y) <= (b.x, b.y) { (a, b) } else { (b, a) };
-        let (mut cell, last, span) = (cell_of(from), cell_of(to), to - from);
-        let down = if span.y < 0.0 { -1 } else { 1 };
-        let (stride_x, stride_y) = (1.0 / span.x.abs(), 1.0 / span.y.abs());
-        let mut entry = 0.0;
-        loop {
-            // The shares of the line at which it leaves this column and this row.
-            let corner = cell.centre() + Point::new(0.5, 0.5 * f64::from(down)) - from;
-            let exit_x = if cell.x == last.x { f64::INFINITY } else { corner.x.abs() * stride_x };
-            let exit_y = if cell.y == last.y { f64::INFINITY } else { corner.y.abs() * stride_y };
-            let exit = exit_x.min(exit_y).min(1.0);
+        trace_line(from, to, |cell, entry, exit| {
             let shape = self.shape(cell);
-            if shape != Shape::Open
-                && [entry, exit].iter().any(|&t| shape.covers(from + span * t - cell.centre()))
-            {
-                return false;
-            }
-            if cell == last {
-                return true;
-            }
-            cell = if exit_x <= exit_y { cell.offset(1, 0) } else { cell.offset(0, down) };
-            entry = exit;
-        }
+            shape == Shape::Open
+                || ![entry, exit].iter().any(|&t| shape.covers(from + (to - from) * t - cell.centre()))
+        })
     }
-}
-
-/// As [`Point::cell`] for points on or near the map, without the library call that `floor` is on plain x86-64.
-#[inline]
-fn cell_of(point: Point) -> Cell {
-    const SHIFT: i32 = 1024;
-    let index = |value: f64| (value + 0.5 + f64::from(SHIFT)) as i32 - SHIFT;
-    Cell::new(index(point.x), index(point.y))
 }
 
 /// The corners of the upright box round a sliding disc.

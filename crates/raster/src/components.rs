@@ -20,6 +20,15 @@ pub struct Components {
     pub count: usize,
 }
 
+impl Components {
+    /// The number of cells with each label, and 0 for the background.
+    pub fn areas(&self) -> Vec<usize> {
+        let mut areas = vec![0; self.count + 1];
+        self.labels.values().iter().for_each(|&label| areas[label as usize] += usize::from(label > 0));
+        areas
+    }
+}
+
 /// Labels the connected pieces of the true cells.
 pub fn label_components(foreground: &Grid<bool>, connectivity: Connectivity) -> Components {
     let runs = LabelledRuns::of(foreground, true, connectivity);

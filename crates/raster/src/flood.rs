@@ -1,9 +1,8 @@
 //! Visits cells in order of steps or of walking cost, for the questions that are about an area and not about one goal.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 
-use crate::{Cell, Paged, Point, Rect};
+use crate::{BestFirst, Cell, Label, Paged, Point, Rect};
 
 /// Costs are kept as whole numbers of these parts of a cell.
 const PARTS: f64 = 70.0;
@@ -35,38 +34,22 @@ pub fn spread<const N: usize>(
 pub struct Flood<Price> {
     window: Rect,
     price: Price,
-    /// One more than the best cost so far, and one more than the index of the neighbour that it comes from. 0 is none.
-    labels: Paged<(u32, u8)>,
-    queue: BinaryHeap<Reverse<(u32, Cell)>>,
+    search: BestFirst<Cell, u32, Paged<Option<Label<Cell>>>>,
 }
 
 impl<Price: Fn(Cell) -> Option<f64>> Flood<Price> {
     /// `price` is the cost of one cell's length on a cell, or `None` if it cannot be entered.
     pub fn new(window: Rect, starts: impl IntoIterator<Item = Cell>, price: Price) -> Self {
-        let mut flood = Self { window, price, labels: Paged::new(window), queue: BinaryHeap::new() };
+        let mut search = BestFirst::over(Paged::new(window));
         for start in starts.into_iter().filter(|&start| window.contains(start)) {
-            flood.offer(start, 1, 0);
+            search.offer(start, None, 0.0, || 0);
         }
-        flood
+        Self { window, price, search }
     }
 
     /// The cell centres from a start to `cell`, which must have been visited.
-    pub fn path_to(&self, mut cell: Cell) -> Vec<Point> {
-        let mut points = vec![cell.centre()];
-        while let Some(neighbour) = self.labels.get(cell).1.checked_sub(1) {
-            cell = cell.neighbours8()[usize::from(neighbour)];
-            points.push(cell.centre());
-        }
-        points.reverse();
-        points
-    }
-
-    fn offer(&mut self, cell: Cell, cost: u32, came_from: u8) {
-        let label = self.labels.get_mut(cell);
-        if label.0 == 0 || cost < label.0 {
-            *label = (cost, came_from);
-            self.queue.push(Reverse((cost, cell)));
-        }
+    pub fn path_to(&self, cell: Cell) -> Vec<Point> {
+        self.search.way_to(cell).into_iter().map(Cell::centre).collect()
     }
 }
 
@@ -74,12 +57,7 @@ impl<Price: Fn(Cell) -> Option<f64>> Iterator for Flood<Price> {
     type Item = (Cell, f64);
 
     fn next(&mut self) -> Option<(Cell, f64)> {
-        let (cost, cell) = loop {
-            let Reverse((cost, cell)) = self.queue.pop()?;
-            if cost == self.labels.get(cell).0 {
-                break (cost, cell);
-            }
-        };
+        let (cell, _, cost) = self.search.pop()?;
         let around = cell.neighbours8();
         let prices = around.map(|next| if self.window.contains(next) { (self.price)(next) } else { None });
         for (index, price) in prices.into_iter().enumerate() {
@@ -87,9 +65,10 @@ impl<Price: Fn(Cell) -> Option<f64>> Iterator for Flood<Price> {
             let is_diagonal = index % 2 == 1;
             if !is_diagonal || (prices[index - 1].is_some() && prices[(index + 1) % 8].is_some()) {
                 let step = price * if is_diagonal { DIAGONAL_PARTS } else { PARTS };
-                self.offer(around[index], cost.saturating_add(step as u32), (index as u8 + 4) % 8 + 1);
+                let total = cost.saturating_add(step as u32);
+                self.search.offer(around[index], Some(cell), total.into(), || total);
             }
         }
-        Some((cell, f64::from(cost - 1) / PARTS))
+        Some((cell, f64::from(cost) / PARTS))
     }
 }

@@ -77,6 +77,22 @@ pub struct Point {
 }
 
 impl Point {
+    /// As [`Self::cell`] for a point on or near a map, without the library call that `floor` is on plain x86-64.
+    #[doc(hidden)]
+    #[inline]
+    pub fn cell_near_map(self) -> Cell {
+        const SHIFT: i32 = 1024;
+        let index = |value: f64| (value + 0.5 + f64::from(SHIFT)) as i32 - SHIFT;
+        Cell::new(index(self.x), index(self.y))
+    }
+
+    /// The least and the greatest corner of the upright box round `points`, if there are any.
+    pub fn bounds(points: impl IntoIterator<Item = Self>) -> Option<[Self; 2]> {
+        points.into_iter().map(|at| [at; 2]).reduce(|[low, high], [at, _]| {
+            [Self::new(low.x.min(at.x), low.y.min(at.y)), Self::new(high.x.max(at.x), high.y.max(at.y))]
+        })
+    }
+
     /// The point at (`x`, `y`).
     #[inline]
     pub const fn new(x: f64, y: f64) -> Self {

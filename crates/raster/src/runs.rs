@@ -92,6 +92,13 @@ impl LabelledRuns {
         self.count
     }
 
+    /// The number of cells in each piece.
+    pub fn areas(&self) -> Vec<usize> {
+        let mut areas = vec![0; self.count];
+        self.iter().for_each(|(run, piece)| areas[piece as usize] += run.area());
+        areas
+    }
+
     /// Each run and its piece, row by row.
     pub fn iter(&self) -> impl Iterator<Item = (Run, u32)> {
         self.runs.iter().copied().zip(self.pieces.iter().copied())

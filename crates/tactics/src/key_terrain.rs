@@ -1,9 +1,9 @@
 //! Key terrain: the fewest chokepoints that seal an area, and the weak spots of a known defence.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use fieldcraft_raster::Point;
+use fieldcraft_raster::{BestFirst, Point};
 use fieldcraft_terrain::{Analysis, ChokepointId, PlaceId};
 use serde::{Deserialize, Serialize};
 
@@ -100,9 +100,9 @@ impl Network<'_> {
         home: PlaceId,
         hostile: &BTreeSet<PlaceId>,
     ) -> (BTreeMap<PlaceId, Option<Step>>, Option<PlaceId>) {
-        let mut steps = BTreeMap::from([(home, None)]);
-        let mut queue = VecDeque::from([home]);
-        while let Some(from) = queue.pop_front() {
+        let (mut steps, mut search) = (BTreeMap::from([(home, None)]), BestFirst::default());
+        search.offer(home, None, 0.0, || 0);
+        while let Some((from, ..)) = search.pop() {
             if hostile.contains(&from) {
                 return (steps, Some(from));
             }
@@ -112,9 +112,8 @@ impl Network<'_> {
                 let (to, sign) = if first == from { (second, 1) } else { (first, -1) };
                 let capacity = (1 << 40) + (100.0 * chokepoint.frontage) as i64;
                 let spare = capacity - sign * self.flows.get(&chokepoint.id).unwrap_or(&0);
-                if spare > 0 && !steps.contains_key(&to) {
+                if spare > 0 && search.offer(to, None, 0.0, || steps.len()) {
                     steps.insert(to, Some(Step { from, through: chokepoint.id, sign, spare }));
-                    queue.push_back(to);
                 }
             }
         }

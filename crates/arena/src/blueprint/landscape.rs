@@ -9,7 +9,6 @@ use fieldcraft_raster::{Cell, Grid, Point, squared_clearance};
 use super::{Blueprint, Clumps, Hills, Landscape, Stuff};
 use crate::arena::{World, check_size, check_teams};
 use crate::dice::{Dice, Purpose};
-use crate::flood::Flood;
 use crate::generate::{self, Relief, largest_piece, noise};
 use crate::movement::{HEADINGS, snapped};
 use crate::terrain::Shape;
@@ -131,7 +130,7 @@ impl<'a> Surveyor<'a> {
         let home = best.ok_or_else(|| SetupError::NoRoom("home".into()))?.1;
         self.homes.push(home.centre());
         self.homes.extend(self.is_mirrored.then(|| self.mirror(home.centre())));
-        let around: Vec<Cell> = Flood::new(&self.world.terrain, home).take(CELLS_ROUND_A_HOME).collect();
+        let around: Vec<Cell> = self.world.terrain.cells_round(home).take(CELLS_ROUND_A_HOME).collect();
         for party in &blueprint.start.units {
             let kind = self.world.rules.kind(party.kind);
             let (footprint, name) = (kind.footprint, kind.name.clone());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use fieldcraft_game::{Observation, Start, Tick, Unit, UnitId};
-use fieldcraft_raster::{Cell, Grid};
+use fieldcraft_raster::{Cell, Grid, spread};
 use serde::{Deserialize, Serialize};
 
 use super::stats::sides;
@@ -130,21 +130,17 @@ impl Land {
     fn survey(&self, centre: Cell) -> Box<Surroundings> {
         let mut steps = [u8::MAX; WINDOW_CELLS];
         steps[WINDOW_CELLS / 2] = 0;
-        let mut queue = Vec::with_capacity(WINDOW_CELLS);
-        queue.push((centre, 0u8));
-        let mut head = 0;
-        while let Some(&(cell, walked)) = queue.get(head) {
-            head += 1;
-            for next in sides(cell) {
-                let Some(index) = window_index(centre, next) else { continue };
-                if steps[index] == u8::MAX && walked < u8::MAX - 1 {
-                    steps[index] = walked + 1;
-                    if self.is_open(next) {
-                        queue.push((next, walked + 1));
-                    }
-                }
+        let enter = |cell: Cell, from: Cell| {
+            let (Some(index), Some(before)) = (window_index(centre, cell), window_index(centre, from)) else {
+                return false;
+            };
+            let is_new = steps[index] == u8::MAX && steps[before] < u8::MAX - 1;
+            if is_new {
+                steps[index] = steps[before] + 1;
             }
-        }
+            is_new && self.is_open(cell)
+        };
+        spread([centre], sides, enter).for_each(drop);
         Box::new(Surroundings { centre, steps })
     }
 
@@ -154,19 +150,16 @@ impl Land {
             return field.clone();
         }
         let mut field = Grid::filled(self.walls.width(), self.walls.height(), NO_WAY);
-        let mut queue: Vec<Cell> = goals.iter().copied().filter(|&goal| self.is_open(goal)).collect();
-        queue.iter().for_each(|&goal| field[goal] = 0);
-        let mut head = 0;
-        while let Some(&cell) = queue.get(head) {
-            head += 1;
-            let steps = field[cell] + 1;
-            for next in sides(cell) {
-                if self.is_open(next) && field[next] == NO_WAY {
-                    field[next] = steps;
-                    queue.push(next);
-                }
+        let starts: Vec<Cell> = goals.iter().copied().filter(|&goal| self.is_open(goal)).collect();
+        starts.iter().for_each(|&goal| field[goal] = 0);
+        let enter = |cell: Cell, from: Cell| {
+            let is_new = self.is_open(cell) && field[cell] == NO_WAY;
+            if is_new {
+                field[cell] = field[from] + 1;
             }
-        }
+            is_new
+        };
+        spread(starts, sides, enter).for_each(drop);
         if self.cache.fields.len() * field.values().len() > CACHED_CELLS {
             self.cache.fields.clear();
         }

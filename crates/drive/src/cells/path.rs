@@ -2,14 +2,11 @@
 //!
 //! Walls and fixtures are dealt with by a cached distance field, which guides an A* over the nearby traffic.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use fieldcraft_game::Tick;
-use fieldcraft_raster::Cell;
+use fieldcraft_raster::{BestFirst, Cell};
 
 use super::board::{Board, Doing, Piece, Role, Side};
-use super::land::{Land, NEARBY, NO_WAY, WINDOW_CELLS, window_index};
+use super::land::{Land, NEARBY, NO_WAY};
 use super::stats::{manhattan, sides, squared_distance};
 
 /// What standing in the way costs, in half moves. A way round one cell costs four.
@@ -45,20 +42,17 @@ pub(super) fn find(
     }
     let least_extra = goals.iter().map(|goal| goal.1).min()?;
     let threats = threats(board, land, walker);
-    let mut visits = [(Tick::MAX, start); WINDOW_CELLS];
-    visits[WINDOW_CELLS / 2].0 = 0;
-    let mut open = BinaryHeap::from([Reverse((0, 0, 0, start, 0))]);
+    let mut search = BestFirst::default();
+    search.offer(start, None, 0.0, || (0, 0, 0));
     let mut best = (Tick::MAX, start);
-    while let Some(Reverse((estimate, _, _, cell, time))) = open.pop() {
+    while let Some((cell, time, (estimate, ..))) = search.pop() {
+        let time = time as Tick;
         if estimate >= best.0 {
             break;
         }
         if manhattan(start, cell) >= NEARBY {
             best = (estimate, cell);
             break;
-        }
-        if time > visits[window_index(start, cell)?].0 {
-            continue;
         }
         for &(_, extra) in goals.iter().filter(|goal| goal.0 == cell) {
             best = best.min((time + extra, cell));
@@ -68,28 +62,14 @@ pub(super) fn find(
             if threats.iter().any(|enemy| manhattan(enemy.destination(), next) <= enemy.stats.range + 1) {
                 arrival += DANGER * pace / 2;
             }
-            let visit = &mut visits[window_index(start, next)?];
-            if arrival < visit.0 {
-                *visit = (arrival, cell);
+            search.offer(next, Some(cell), arrival.into(), || {
                 let estimate = field[next].saturating_mul(pace).saturating_add(arrival + least_extra);
                 // Of equal ways, the straightest keeps the most choices open.
-                open.push(Reverse((
-                    estimate,
-                    field[next],
-                    squared_distance(next, goals[0].0),
-                    next,
-                    arrival,
-                )));
-            }
+                (estimate, field[next], squared_distance(next, goals[0].0))
+            });
         }
     }
-    let mut cells = Vec::new();
-    let mut cell = best.1;
-    while cell != start {
-        cells.push(cell);
-        cell = visits[window_index(start, cell)?].1;
-    }
-    cells.reverse();
+    let cells = search.way_to(best.1).split_off(1);
     Some(Path { cells, steps_left: field[start] })
 }
 

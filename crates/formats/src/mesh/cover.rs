@@ -20,7 +20,7 @@ const LEAST_CONTACT: f64 = 0.04;
 const OVERHANG: f64 = 0.05;
 const STOREY: f64 = 5.0;
 /// A patch of open ground with fewer cells than this is only the chance of where cells fall.
-const LEAST_PATCH: u32 = 9;
+const LEAST_PATCH: usize = 9;
 /// The most parts of triangles in cells, and the most work on them at the rim.
 const MOST_PARTS: usize = 1 << 26;
 const MOST_WORK: usize = 1 << 27;
@@ -218,14 +218,8 @@ impl Cover {
 
     fn close_small_patches(&mut self) {
         let patches = label_components(&self.open, Connectivity::Four);
-        let mut areas = vec![0; patches.count + 1];
-        patches
-            .labels
-            .values()
-            .iter()
-            .filter(|&&label| label > 0)
-            .for_each(|&label| areas[label as usize] += 1);
-        let least = areas.iter().copied().fold(1, u32::max).min(LEAST_PATCH);
+        let areas = patches.areas();
+        let least = areas.iter().copied().fold(1, usize::max).min(LEAST_PATCH);
         self.open = patches.labels.map(|&label| areas[label as usize] >= least);
     }
 }

@@ -63,10 +63,7 @@ impl Triangle {
 }
 
 pub(super) fn bounds_of(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
-    let nothing = [f64::INFINITY, f64::NEG_INFINITY].map(|far| Point::new(far, far));
-    points.into_iter().fold(nothing, |[low, high], at| {
-        [Point::new(low.x.min(at.x), low.y.min(at.y)), Point::new(high.x.max(at.x), high.y.max(at.y))]
-    })
+    Point::bounds(points).unwrap_or([f64::INFINITY, f64::NEG_INFINITY].map(|far| Point::new(far, far)))
 }
 
 /// The part of a convex polygon where the linear function `keep` is at least 0 (Sutherland and Hodgman).

@@ -1,9 +1,8 @@
 //! Proposes ways through the place graph: for each unused chokepoint, the cheapest way that crosses it.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 
-use fieldcraft_raster::Point;
+use fieldcraft_raster::{BestFirst, Point};
 use fieldcraft_terrain::{Analysis, ChokepointId, PlaceId};
 
 use super::Avenue;
@@ -33,10 +32,8 @@ pub(super) struct Ranking<'a> {
     trees: [Tree; 2],
 }
 
-struct Tree {
-    costs: Vec<f64>,
-    previous: Vec<Option<Crossing>>,
-}
+/// `None` is the root.
+type Tree = BestFirst<Option<Crossing>, u64>;
 
 pub(super) struct Proposal {
     /// The unused chokepoint that it was made for.
@@ -82,17 +79,11 @@ impl<'a> Crossings<'a> {
     }
 
     fn grow(&self, root: (Point, PlaceId), uses: &[f64]) -> Tree {
-        let mut tree =
-            Tree { costs: vec![f64::INFINITY; 2 * uses.len()], previous: vec![None; 2 * uses.len()] };
-        // The bits of a positive float sort as it does.
-        let mut queue = BinaryHeap::from([Reverse((0.0_f64.to_bits(), None::<Crossing>))]);
+        let mut tree = Tree::default();
+        tree.offer(None, None, 0.0, || 0);
         // For each place, the ways in that have been followed across it: where, at what cost, and how often used.
         let mut entered = BTreeMap::<PlaceId, Vec<(Point, f64, f64)>>::new();
-        while let Some(Reverse((cost, crossing))) = queue.pop() {
-            let cost = f64::from_bits(cost);
-            if crossing.is_some_and(|crossing| cost > tree.costs[crossing]) {
-                continue;
-            }
+        while let Some((crossing, cost, _)) = tree.pop() {
             let (here, place) = crossing.map_or(root, |crossing| self.arrival(crossing));
             let used_here = crossing.map_or(0.0, |crossing| uses[crossing / 2]);
             let earlier = entered.entry(place).or_default();
@@ -109,10 +100,7 @@ impl<'a> Crossings<'a> {
             {
                 let penalty = 1.0 + REUSE_PENALTY * (used_here + uses[next / 2]);
                 let total = cost + here.distance(self.arrival(next).0) * penalty;
-                if total < tree.costs[next] {
-                    (tree.costs[next], tree.previous[next]) = (total, crossing);
-                    queue.push(Reverse((total.to_bits(), Some(next))));
-                }
+                tree.offer(Some(next), Some(crossing), total, || total.to_bits());
             }
         }
         tree
@@ -122,7 +110,10 @@ impl<'a> Crossings<'a> {
 impl Ranking<'_> {
     /// The ways that visit no place twice, cheapest first.
     pub fn proposals(&self) -> impl Iterator<Item = Proposal> {
-        let cost = |crossing: Crossing| self.trees[0].costs[crossing] + self.trees[1].costs[crossing ^ 1];
+        let cost = |crossing: Crossing| {
+            let half = |tree: usize| self.trees[tree].cost(Some(crossing ^ tree)).unwrap_or(f64::INFINITY);
+            half(0) + half(1)
+        };
         let is_candidate =
             |&crossing: &Crossing| self.uses[crossing / 2] == 0.0 && cost(crossing).is_finite();
         let mut candidates: Vec<Crossing> = (0..2 * self.uses.len()).filter(is_candidate).collect();
@@ -131,8 +122,7 @@ impl Ranking<'_> {
     }
 
     fn proposal(&self, through: Crossing) -> Option<Proposal> {
-        let back =
-            |tree: usize, from| std::iter::successors(Some(from), move |&at| self.trees[tree].previous[at]);
+        let back = |tree: usize, from| self.trees[tree].way_back(Some(from)).flatten();
         let mut way: Vec<Crossing> = back(0, through).collect();
         way.reverse();
         way.extend(back(1, through ^ 1).skip(1).map(|crossing| crossing ^ 1));

@@ -4,9 +4,8 @@
 //! unit to pass between. A best-first search looks for the chain with the fewest buildings.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
 
-use fieldcraft_raster::{Cell, Point, Rect};
+use fieldcraft_raster::{BestFirst, Cell, Point, Rect};
 use fieldcraft_terrain::{Chokepoint, PlaceId};
 
 use super::WallRules;
@@ -36,11 +35,9 @@ pub(super) struct Site<'a> {
     hands: [Vec<Face>; 2],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Placed {
     footprint: Rect,
-    /// The index of the one before it in its chain.
-    previous: Option<usize>,
     /// Whether the chain has crossed the way so far.
     crossed: bool,
 }
@@ -156,14 +153,10 @@ impl<'a> Site<'a> {
         let diagonals =
             self.rules.footprints.iter().map(|&[x, y]| Point::new(f64::from(x), f64::from(y)).length());
         let stride = diagonals.fold(0.0, f64::max) + f64::from(slack);
-        let mut placed: Vec<Placed> = Vec::new();
-        let (mut queue, mut offered) = (BinaryHeap::new(), BTreeSet::new());
-        let mut pairs = 0;
-        let mut previous: Option<usize> = None;
+        let (mut search, mut pairs, mut last) = (BestFirst::default(), 0, None::<Placed>);
         loop {
-            let links = std::iter::successors(previous, |&at| placed[at].previous);
-            let chain: Vec<Rect> = links.map(|at| placed[at].footprint).collect();
-            let last = previous.map(|at| placed[at]);
+            let chain: Vec<Rect> =
+                last.iter().flat_map(|&last| search.way_back(last)).map(|link| link.footprint).collect();
             let area = match last {
                 Some(last) if self.is_finished(last, hand) => return Some(chain.into_iter().rev().collect()),
                 Some(last) => last.footprint.grown(slack),
@@ -174,7 +167,7 @@ impl<'a> Site<'a> {
             };
             for footprint in self.footprints_on(area) {
                 pairs += 1;
-                let is_new = |crossed: bool| !offered.contains(&(footprint, crossed));
+                let is_new = |crossed: bool| search.cost(Placed { footprint, crossed }).is_none();
                 if !self.extends(&chain, footprint, hand)
                     || !(is_new(false) || is_new(true))
                     || !self.can_build(footprint)
@@ -184,18 +177,16 @@ impl<'a> Site<'a> {
                 let behind = last.map(|last| Face { cell: last.footprint, crossed: last.crossed });
                 let behind = behind.unwrap_or_else(|| self.nearest_face(footprint, hand));
                 let crossed = behind.crossed ^ self.way.is_crossed(behind.cell, footprint);
-                if offered.insert((footprint, crossed)) {
-                    let (next, left) =
-                        (Placed { footprint, previous, crossed }, self.to_hand(footprint, 1 - hand));
+                let next = Placed { footprint, crossed };
+                search.offer(next, last, 0.0, || {
+                    let left = self.to_hand(footprint, 1 - hand);
                     let more = ((left - f64::from(slack)) / stride).ceil().max(1.0) as usize;
                     let fewest = chain.len() + if self.is_finished(next, hand) { 0 } else { more };
                     // Of equally short chains, the one that gets farthest and stays nearest the line is tried first.
-                    queue.push(Reverse((fewest, (left + self.off_line(footprint)).to_bits(), placed.len())));
-                    placed.push(next);
-                }
+                    (fewest, (left + self.off_line(footprint)).to_bits(), pairs)
+                });
             }
-            let Reverse((.., index)) = queue.pop().filter(|_| pairs < MAX_PAIRS)?;
-            previous = Some(index);
+            last = Some(search.pop().filter(|_| pairs < MAX_PAIRS)?.0);
         }
     }
 

@@ -1,9 +1,7 @@
 //! Buildings and deposits as they were last seen, found by place in time that does not grow with a forest.
 
-use std::ops::RangeInclusive;
-
 use fieldcraft_game::{KindId, PlayerId, Rules, Unit, UnitId};
-use fieldcraft_raster::{Cell, Point};
+use fieldcraft_raster::{Bounds, Cell, LiveHash, Point};
 use serde::{Deserialize, Serialize};
 
 use crate::continuous::shape::Shape;
@@ -49,97 +47,41 @@ impl Landmark {
     }
 }
 
-/// Square tiles, each with the landmarks that reach into it, in order of id.
+/// The landmarks of a map, by where they stand.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tiles {
-    per_cell: f64,
-    columns: usize,
-    rows: usize,
-    tiles: Vec<Vec<Entry>>,
-}
+pub(super) struct Tiles(LiveHash<Landmark>);
 
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    landmark: Landmark,
-    /// The column and row of the first tile that holds it.
-    first: (u32, u32),
+fn bounds(centre: Point, extent: Point) -> Bounds {
+    [centre - extent, centre + extent]
 }
 
 impl Tiles {
     pub fn new(width: usize, height: usize, body: f64) -> Self {
-        let per_cell = 1.0 / (TILE * body).max(2.0);
-        let [columns, rows] = [width, height].map(|cells| (cells as f64 * per_cell) as usize + 1);
-        Self { per_cell, columns, rows, tiles: vec![Vec::new(); columns * rows] }
-    }
-
-    /// The tiles along one axis, of which there are `count`, that hold the coordinates from `low` to `high`.
-    #[inline]
-    fn span(&self, low: f64, high: f64, count: usize) -> RangeInclusive<usize> {
-        let tile = |value: f64| ((((value + 0.5) * self.per_cell) as i32).max(0) as usize).min(count - 1);
-        tile(low)..=tile(high)
-    }
-
-    #[inline]
-    fn block(&self, centre: Point, extent: Point) -> (RangeInclusive<usize>, RangeInclusive<usize>) {
-        let (low, high) = (centre - extent, centre + extent);
-        (self.span(low.x, high.x, self.columns), self.span(low.y, high.y, self.rows))
+        Self(LiveHash::new(width, height, (TILE * body).max(2.0)))
     }
 
     pub fn insert(&mut self, landmark: Landmark) {
-        let (columns, rows) = self.block(landmark.shape.centre, landmark.shape.extent());
-        let entry = Entry { landmark, first: (*columns.start() as u32, *rows.start() as u32) };
-        for row in rows {
-            for tile in &mut self.tiles[row * self.columns..][columns.clone()] {
-                tile.insert(tile.partition_point(|other| other.landmark.id < landmark.id), entry);
-            }
-        }
+        self.0.insert(landmark.id.0, landmark, bounds(landmark.shape.centre, landmark.shape.extent()));
     }
 
     pub fn remove(&mut self, landmark: &Landmark) {
-        let (columns, rows) = self.block(landmark.shape.centre, landmark.shape.extent());
-        for row in rows {
-            for tile in &mut self.tiles[row * self.columns..][columns.clone()] {
-                tile.retain(|other| other.landmark.id != landmark.id);
-            }
-        }
+        self.0.remove(landmark.id.0, bounds(landmark.shape.centre, landmark.shape.extent()));
     }
 
     /// Visits, once each, at least every landmark whose edge is within `distance` of `point`.
     #[inline]
     pub fn near<'a>(&'a self, point: Point, distance: f64, mut visit: impl FnMut(&'a Landmark)) {
-        let (columns, rows) = self.block(point, Point::new(distance, distance));
-        let (left, right, top) = (*columns.start(), *columns.end(), *rows.start());
-        for row in top..*rows.end() + 1 {
-            for column in left..right + 1 {
-                for Entry { landmark, first } in &self.tiles[row * self.columns + column] {
-                    if (column == left || column == first.0 as usize)
-                        && (row == top || row == first.1 as usize)
-                    {
-                        visit(landmark);
-                    }
-                }
-            }
-        }
+        self.0.any_within(bounds(point, Point::new(distance, distance)), |landmark| {
+            visit(landmark);
+            false
+        });
     }
 
     /// Whether a disc can slide from `from` to `to` without meeting a landmark that blocks.
     pub fn is_clear(&self, from: Point, to: Point, radius: f64) -> bool {
         let (length, direction) = (from.distance(to), (to - from).direction());
-        let (top, bottom) = (from.y.min(to.y), from.y.max(to.y));
-        let slope = if bottom - top > 1e-9 { Some((to.x - from.x) / (to.y - from.y)) } else { None };
-        let blocks = |Entry { landmark, .. }: &Entry| {
+        !self.0.any_along(from, to, radius, |landmark| {
             !landmark.passable && landmark.shape.grown(radius).hit(from, direction, length).is_some()
-        };
-        let rows = self.span(top - radius, bottom + radius, self.rows);
-        let (first, last) = (*rows.start(), *rows.end());
-        !(first..last + 1).any(|row| {
-            let edge = |row: usize| row as f64 / self.per_cell - 0.5;
-            let upper = if row == first { top } else { (edge(row) - radius).max(top) };
-            let lower = if row == last { bottom } else { (edge(row + 1) + radius).min(bottom) };
-            let [one, other] =
-                slope.map_or([from.x, to.x], |slope| [upper, lower].map(|y| from.x + (y - from.y) * slope));
-            let columns = self.span(one.min(other) - radius, one.max(other) + radius, self.columns);
-            self.tiles[row * self.columns..][columns].iter().any(|tile| tile.iter().any(blocks))
         })
     }
 }
