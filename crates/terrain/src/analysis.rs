@@ -11,7 +11,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use crate::bits::Bits;
 use crate::field::Field;
 use crate::growth::Growth;
-use crate::layout::Layout;
+use crate::layout::{Layout, Redrawing};
 use crate::objects::{bases, passages};
 use crate::partition::{Land, Partition};
 use crate::recipe::{Change, Recipe, Scene};
@@ -63,14 +63,14 @@ struct Cutter {
 }
 
 impl Cutter {
-    /// The layout after a change, or `None` if `old` still holds.
+    /// How the layout differs after a change, or `None` if `old` still holds.
     fn lay_out(
         &mut self,
         passable: &Grid<bool>,
         scene: Scene,
         change: Change,
         old: &Layout,
-    ) -> Option<Layout> {
+    ) -> Option<Redrawing> {
         if self.settings.method == Method::Default {
             return self.recipe.update(scene, self.settings.merge_ratio, change, old);
         }
@@ -79,7 +79,7 @@ impl Cutter {
         }
         let (layout, skeleton) = published::lay_out(self.settings.method, passable, scene.field);
         self.skeleton = Some(skeleton);
-        Some(layout)
+        Some(Redrawing { area: passable.bounds(), layout })
     }
 }
 
@@ -98,7 +98,7 @@ impl Analysis {
         mark_resources(&mut resources, &map, profile, map.bounds());
         let scene = Scene { field: &field, passable: &bits, resources: resources.as_ref() };
         let change = Change::everywhere(map.bounds());
-        let layout = cutter.lay_out(&passable, scene, change, &Layout::default()).unwrap_or_default();
+        let layout = cutter.lay_out(&passable, scene, change, &Layout::default()).unwrap_or_default().layout;
         let land = Land { map: &map, passable: &bits, field: &field, reach: Mover::reach(profile) };
         let partition = Partition::new(land, layout);
         let measured_on =
@@ -147,10 +147,13 @@ impl Analysis {
         let reach = Mover::reach(&self.profile);
         let touched = touched.grown(reach).intersection(self.map.bounds());
         let flipped = self.refresh_passable(touched);
+        let mut resources = Rect::default();
         if is_resource {
+            // Until the first resource, no pass has looked for any.
+            resources = if self.resources.is_some() { touched } else { self.map.bounds() };
             mark_resources(&mut self.resources, &self.map, &self.profile, touched);
         }
-        let change = self.refresh_field(edit, &flipped, is_resource);
+        let change = self.refresh_field(edit, &flipped, resources);
         let scene = Scene { field: &self.field, passable: &self.bits, resources: self.resources.as_ref() };
         let layout = self.cutter.lay_out(&self.passable, scene, change, self.partition.layout());
         let land = Land { map: &self.map, passable: &self.bits, field: &self.field, reach };
@@ -164,7 +167,7 @@ impl Analysis {
     }
 
     /// Mends the field around the cells that `edit` flipped, or measures it anew if the map has outgrown its scale.
-    fn refresh_field(&mut self, edit: &Edit, flipped: &[Cell], resources: bool) -> Change {
+    fn refresh_field(&mut self, edit: &Edit, flipped: &[Cell], resources: Rect) -> Change {
         let opened = flipped.iter().filter(|&&cell| self.passable[cell]).count();
         let ground = self.partition.ground + opened - (flipped.len() - opened);
         if self.growth.as_mut().is_some_and(|growth| growth.outgrows(&self.map, edit, ground)) {

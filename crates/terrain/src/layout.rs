@@ -18,6 +18,33 @@ pub(crate) struct Layout {
     pub marks: Vec<Mark>,
 }
 
+/// The cuts that are now seated in `area`, and the marks that now lie there.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Redrawing {
+    pub area: Rect,
+    pub layout: Layout,
+}
+
+/// The items of `sorted`, which is in order of `cell`, that stand in `area`.
+pub(crate) fn within<T>(sorted: &[T], cell: fn(&T) -> Cell, area: Rect) -> impl Iterator<Item = &T> {
+    sorted[band(sorted, |item| cell(item).x, area.x..area.right(), 0)]
+        .iter()
+        .filter(move |item| area.contains(cell(item)))
+}
+
+/// Puts `new` in place of those items.
+pub(crate) fn replace_within<T: Clone>(
+    sorted: &mut Vec<T>,
+    cell: fn(&T) -> Cell,
+    area: Rect,
+    mut new: Vec<T>,
+) {
+    let columns = band(sorted, |item| cell(item).x, area.x..area.right(), 0);
+    new.extend(sorted[columns.clone()].iter().filter(|item| !area.contains(cell(item))).cloned());
+    new.sort_by_key(cell);
+    sorted.splice(columns, new);
+}
+
 /// The stretch of `sorted` whose `position`s on one axis are within `reach` of `span`.
 pub(crate) fn band<T>(
     sorted: &[T],

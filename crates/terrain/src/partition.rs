@@ -4,8 +4,9 @@
 //! proposes. A fresh analysis is an update of an empty partition; an edit rebuilds only the places it touches.
 //!
 //! Stages: `pieces` finds the pieces, `survey` measures each, `crossings` reads the places beside each cut, and
-//! `graph` makes chokepoints of them. `speckle` spares all that when a speck comes or goes well inside a place.
+//! `graph` makes chokepoints of them, with `components`. `speckle` spares all that when a speck comes or goes well inside a place.
 
+mod components;
 mod crossings;
 mod graph;
 mod pieces;
@@ -18,7 +19,7 @@ use fieldcraft_raster::{Cell, Grid, Rect};
 
 use crate::bits::Bits;
 use crate::field::Field;
-use crate::layout::{Cut, Layout, band};
+use crate::layout::{Cut, Layout, Redrawing, band, replace_within, within};
 use crate::{Changes, Chokepoint, Delta, Map, Place, PlaceId};
 use crossings::Crossing;
 use pieces::{Fences, Piece, Pieces};
@@ -102,7 +103,7 @@ impl Partition {
     pub fn update(
         &mut self,
         land: Land,
-        layout: Option<Layout>,
+        layout: Option<Redrawing>,
         touched: &[Rect],
         flipped: Vec<Cell>,
     ) -> Changes {
@@ -128,28 +129,34 @@ impl Partition {
         }
     }
 
-    fn replace_layout(&mut self, layout: Layout, stale: &mut Stale) {
+    fn replace_layout(&mut self, Redrawing { area, layout }: Redrawing, stale: &mut Stale) {
         self.longest_cut = self.longest_cut.max(longest_cut(&layout));
-        let old = std::mem::replace(&mut self.layout, layout);
+        let old = Layout {
+            cuts: within(&self.layout.cuts, |cut| cut.seat, area).cloned().collect(),
+            marks: within(&self.layout.marks, |mark| mark.cell, area).copied().collect(),
+        };
         let lacks = |cuts: &[Cut], cut: &Cut| {
             !cuts.binary_search_by_key(&cut.key(), Cut::key).is_ok_and(|at| cuts[at] == *cut)
         };
-        let gone = old.cuts.iter().filter(|cut| lacks(&self.layout.cuts, cut));
-        let new = self.layout.cuts.iter().filter(|cut| lacks(&old.cuts, cut));
+        let gone = old.cuts.iter().filter(|cut| lacks(&layout.cuts, cut));
+        let new = layout.cuts.iter().filter(|cut| lacks(&old.cuts, cut));
         let mut redrawn = Rect::default();
         for cut in gone.chain(new) {
             self.fences.set(cut, false);
             self.mark_stale(stale, cut.bounds);
             redrawn = redrawn.union(cut.bounds);
         }
-        // Cuts may share borders, so those that stay are drawn again too.
-        for cut in self.layout.cuts.iter().filter(|cut| cut.bounds.overlaps(redrawn)) {
-            self.fences.set(cut, true);
-        }
-        for (these, those) in [(&old.marks, &self.layout.marks), (&self.layout.marks, &old.marks)] {
+        for (these, those) in [(&old.marks, &layout.marks), (&layout.marks, &old.marks)] {
             for mark in these.iter().filter(|mark| those.binary_search(mark).is_err()) {
                 self.mark_stale(stale, Rect::of_cell(mark.cell));
             }
+        }
+        replace_within(&mut self.layout.cuts, |cut| cut.seat, area, layout.cuts);
+        replace_within(&mut self.layout.marks, |mark| mark.cell, area, layout.marks);
+        // Cuts may share borders, so those that stay are drawn again too.
+        let near = band(&self.layout.cuts, |cut| cut.seat.x, redrawn.x..redrawn.right(), self.longest_cut);
+        for cut in self.layout.cuts[near].iter().filter(|cut| cut.bounds.overlaps(redrawn)) {
+            self.fences.set(cut, true);
         }
     }
 

@@ -6,10 +6,10 @@ mod hull_voronoi;
 mod skeleton;
 mod visual_routines;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use fieldcraft_raster::routines::{and_not, edge, labelcc, link, read, thin};
-use fieldcraft_raster::{Cell, DisjointSets, Grid, Point, Rect};
+use fieldcraft_raster::{Cell, DisjointSets, Grid, Point, Rect, spread};
 
 use crate::bits::Bits;
 use crate::field::Field;
@@ -33,7 +33,7 @@ pub(crate) fn lay_out(method: Method, passable: &Grid<bool>, field: &Field) -> (
         _ => visual_routines::zones(&walls),
     };
     let mut zones = seeds.crop(Rect { x: 1, y: 1, ..passable.bounds() });
-    spread(&mut zones, passable);
+    claim_the_rest(&mut zones, passable);
     let with_specks = Field::new(passable, &Bits::new(passable), Some(0.0));
     let layout =
         Layout { cuts: frontiers(&zones, &with_specks), marks: marks(&zones, first_corridor, field) };
@@ -46,16 +46,16 @@ fn voronoi_diagram(walls: &Grid<bool>) -> Grid<bool> {
 }
 
 /// Gives each unclaimed passable cell to the zone that is nearest on foot.
-fn spread(zones: &mut Grid<u32>, passable: &Grid<bool>) {
-    let mut queue: VecDeque<Cell> = zones.cells().filter(|&cell| zones[cell] > 0).collect();
-    while let Some(cell) = queue.pop_front() {
-        for next in cell.neighbours4() {
-            if passable.get(next) == Some(&true) && zones[next] == 0 {
-                zones[next] = zones[cell];
-                queue.push_back(next);
-            }
+fn claim_the_rest(zones: &mut Grid<u32>, passable: &Grid<bool>) {
+    let claimed: Vec<Cell> = zones.cells().filter(|&cell| zones[cell] > 0).collect();
+    let claim = |cell: Cell, from: Cell| {
+        let is_free = passable.get(cell) == Some(&true) && zones[cell] == 0;
+        if is_free {
+            zones[cell] = zones[from];
         }
-    }
+        is_free
+    };
+    spread(claimed, Cell::neighbours4, claim).for_each(drop);
 }
 
 /// One cut for each unbroken line between two zones, seated where it is most open.

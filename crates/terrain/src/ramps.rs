@@ -64,8 +64,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Ramp> {
     let slopes = label_components(&sloping, Connectivity::Eight);
     let levels =
         label_components(&open.zip(&sloping, |&open, &sloping| open && !sloping), Connectivity::Four);
-    let mut areas = vec![0.0; levels.count + 1];
-    levels.labels.values().iter().filter(|&&level| level > 0).for_each(|&level| areas[level as usize] += 1.0);
+    let areas = levels.areas();
     let least_area = LEAST_LEVEL.max(analysis.scale() * analysis.scale());
 
     let mut around: Vec<Surroundings> =
@@ -75,7 +74,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<Ramp> {
         for next in cell.neighbours4() {
             around.has_wall |= open.get(next) != Some(&true);
             if let Some(&level) =
-                levels.labels.get(next).filter(|&&level| areas[level as usize] >= least_area)
+                levels.labels.get(next).filter(|&&level| areas[level as usize] as f64 >= least_area)
             {
                 around.edges.entry(level).or_default().insert(next);
             }

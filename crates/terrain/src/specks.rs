@@ -9,6 +9,7 @@ use std::ops::Range;
 use fieldcraft_raster::{Connectivity, LabelledRuns, Rect, Run};
 
 use crate::bits::Bits;
+use crate::layout::band;
 use fences::Links;
 
 /// A speck's longest side, as a multiple of the scale.
@@ -104,8 +105,8 @@ impl Specks {
 
     /// The stretch of `small` that holds all that overlap `area`.
     fn in_columns_of(&self, area: Rect) -> Range<usize> {
-        let first = self.small.partition_point(|rect| rect.x + longest_side(self.scale) <= area.x);
-        first..self.small.partition_point(|rect| rect.x < area.right()).max(first)
+        let near = band(&self.small, |rect| rect.x, area.x - longest_side(self.scale)..area.right(), 0);
+        near.start..near.end.max(near.start)
     }
 
     /// Whether each of `obstacles` is a speck.

@@ -147,7 +147,7 @@ impl<'a> Sites<'a> {
             analysis,
             rules,
             room: room_to_build(map, terrain.clone(), &resources, rules.gap),
-            catchments: Buckets::new(map.bounds(), BUCKET_SIDE, &catchments),
+            catchments: Buckets::new(BUCKET_SIDE, &catchments),
             walks: Walks::new(terrain, &rects, rules.reach),
             resources: resources.into_iter().map(Some).collect(),
             bases: Vec::new(),

@@ -16,7 +16,7 @@ pub(crate) fn find(analysis: &Analysis) -> Vec<BlockedPassage> {
     let map = analysis.map();
     let objects: Vec<(ObjectId, &Object)> = map.objects().filter(|(_, object)| object.blocks()).collect();
     let rects: Vec<Rect> = objects.iter().map(|(_, object)| object.rect.intersection(map.bounds())).collect();
-    let buckets = Buckets::new(map.bounds(), BUCKET_SIDE, &rects);
+    let buckets = Buckets::new(BUCKET_SIDE, &rects);
     let blockers = Blockers { analysis, reach: Mover::reach(analysis.profile()), objects, rects, buckets };
     let groups = blockers.groups();
     let mut passages = Vec::new();

@@ -4,14 +4,14 @@ use fieldcraft_raster::{Cell, Grid, Rect};
 
 use super::Land;
 use super::survey::nearest_to;
-use crate::PlaceId;
 use crate::layout::{Cut, Opening};
+use crate::{ChokepointId, PlaceId};
 
 /// Heights are sampled on a lattice with this many points on each side of the chokepoint.
 const HEIGHT_SAMPLES: i32 = 12;
 
 /// The stretch of a cut along which two places meet.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Crossing {
     pub places: [PlaceId; 2],
     pub centre: Cell,
@@ -23,9 +23,17 @@ pub(super) struct Crossing {
     /// Whether the two merely brush, as where two cuts leave the same corner.
     pub slight: bool,
     pub cut_bounds: Rect,
+    /// Whether it is slight, and yet the only way between its places.
+    pub is_needed: bool,
+    pub chokepoint: Option<ChokepointId>,
 }
 
 impl Crossing {
+    /// As it was read from its cut.
+    pub fn unlinked(self) -> Self {
+        Self { is_needed: false, chokepoint: None, ..self }
+    }
+
     /// Row by row, in an order that owes nothing to ids or to past edits.
     pub fn order(&self) -> impl Ord + use<> {
         (self.centre.y, self.centre.x, self.ends, self.cut_bounds)
@@ -65,6 +73,8 @@ pub(super) fn over(cut: &Cut, land: Land, place_at: impl Fn(Cell) -> Option<Plac
             high_ground,
             slight,
             cut_bounds: cut.bounds,
+            is_needed: false,
+            chokepoint: None,
         })
     };
     stretches().filter_map(crossing).collect()

@@ -71,10 +71,8 @@ impl Pieces {
     ///
     /// Fails with the cells that slivers would join, if those are in none of these pieces.
     pub fn without_slivers(&self, passable: &Bits, cuts: &[Cut]) -> Result<Vec<Piece>, Vec<Cell>> {
-        let mut areas = vec![0; self.runs.count()];
-        self.runs.iter().for_each(|(run, owner)| areas[owner as usize] += run.area());
         let (mut sets, mut missing) = (DisjointSets::new(self.runs.count()), Vec::new());
-        let (mut spare, mut slivers) = (areas, vec![None; self.runs.count()]);
+        let (mut spare, mut slivers) = (self.runs.areas(), vec![None; self.runs.count()]);
         for shore in self.shores(passable, cuts).chunk_by(|a, b| a.piece == b.piece) {
             let (piece, least) = (shore[0].piece as usize, SLIVER_DEPTH * shore.len());
             slivers[piece] = (spare[piece] < least).then(Rect::default);

@@ -5,7 +5,7 @@
 use fieldcraft_raster::{Cell, Connectivity, Grid, Rect, Run, label_components};
 
 use super::crossings::{Crossing, sampled_radius};
-use super::graph::scrap_area;
+use super::graph::{is_scrap, scrap_area};
 use super::survey::{grains, touches};
 use super::{Land, Partition, index_of};
 use crate::{Delta, PlaceId};
@@ -28,8 +28,7 @@ impl Partition {
         let (area, ground, spare) = (changed(place.area)?, changed(self.ground)?, changed(tally.spare)?);
 
         let least_area = scrap_area(land.field.scale(), ground);
-        let keeps_scraps = least_area == self.scrap_area
-            && place.scrap == (place.neighbours.is_empty() && (area as f64) < least_area);
+        let keeps_scraps = least_area == self.scrap_area && place.scrap == is_scrap(place, area, least_area);
         let keeps_centre = flipped.iter().all(|&cell| {
             land.field.squared(cell) < tally.peak
                 && self.layout.marks.binary_search_by_key(&cell, |mark| mark.cell).is_err()

@@ -4,10 +4,9 @@
 //! always a cell of the curves, and an edge follows them. So nothing here crosses a wall.
 
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 
 use fieldcraft_raster::routines::junction;
-use fieldcraft_raster::{Cell, Grid, line_cells, squared_distance};
+use fieldcraft_raster::{Cell, Grid, is_in_sight, spread, squared_distance};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Skeleton, SkeletonEdge};
@@ -43,14 +42,12 @@ struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    fn steps_from(&self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let pinched =
-            move |next: Cell| self.walls[Cell::new(cell.x, next.y)] && self.walls[Cell::new(next.x, cell.y)];
-        cell.neighbours8().into_iter().filter(move |&next| self.curves[next] && !pinched(next))
+    fn can_step(&self, from: Cell, to: Cell) -> bool {
+        self.curves[to] && !(self.walls[Cell::new(from.x, to.y)] && self.walls[Cell::new(to.x, from.y)])
     }
 
-    fn in_sight(&self, from: Cell, to: Cell) -> bool {
-        line_cells(from.centre(), to.centre(), self.walls.bounds()).into_iter().all(|cell| !self.walls[cell])
+    fn steps_from(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        cell.neighbours8().into_iter().filter(move |&next| self.can_step(cell, next))
     }
 
     /// Keeps each fork that no earlier one has absorbed.
@@ -63,18 +60,14 @@ impl Tracer<'_> {
                 continue;
             }
             nodes.push(fork);
-            let (mut seen, mut front) = (FxHashSet::from_iter([fork]), vec![fork]);
-            let local_steps = FUSE_PER_CLEARANCE * self.clearance[fork].isqrt() as usize;
-            for _ in 0..most_steps.min(local_steps) {
-                front = front
-                    .into_iter()
-                    .flat_map(|cell| self.steps_from(cell))
-                    .filter(|&next| seen.insert(next))
-                    .collect();
-                for &cell in &front {
-                    if waiting.contains(&cell) && self.in_sight(fork, cell) {
-                        waiting.remove(&cell);
-                    }
+            let mut seen = FxHashSet::from_iter([fork]);
+            let most_steps = most_steps.min(FUSE_PER_CLEARANCE * self.clearance[fork].isqrt() as usize);
+            let along = spread([fork], Cell::neighbours8, |cell, from| {
+                self.can_step(from, cell) && seen.insert(cell)
+            });
+            for (cell, _) in along.take_while(|&(_, steps)| steps as usize <= most_steps) {
+                if waiting.contains(&cell) && is_in_sight(fork, cell, |between| self.walls[between]) {
+                    waiting.remove(&cell);
                 }
             }
         }
@@ -82,16 +75,14 @@ impl Tracer<'_> {
     }
 
     fn claim(&self, claims: &mut Claims, nodes: impl IntoIterator<Item = (usize, Cell)>) {
-        let mut queue: VecDeque<(usize, Cell)> = nodes.into_iter().collect();
-        claims.extend(queue.iter().map(|&(node, cell)| (cell, (node, None))));
-        while let Some((node, cell)) = queue.pop_front() {
-            for next in self.steps_from(cell) {
-                claims.entry(next).or_insert_with(|| {
-                    queue.push_back((node, next));
-                    (node, Some(cell))
-                });
-            }
-        }
+        let starts: Vec<Cell> =
+            nodes.into_iter().map(|(node, cell)| (claims.insert(cell, (node, None)), cell).1).collect();
+        let claim = |cell: Cell, from: Cell| {
+            self.can_step(from, cell)
+                && !claims.contains_key(&cell)
+                && claims.insert(cell, (claims[&from].0, Some(from))).is_none()
+        };
+        spread(starts, Cell::neighbours8, claim).for_each(drop);
     }
 
     /// An edge wherever the claims of two waypoints meet.

@@ -1,6 +1,9 @@
 //! Decides where to cut each pass: once in the middle of a door, or at both mouths of a corridor.
 
-use fieldcraft_raster::Cell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use fieldcraft_raster::{Cell, Rect};
 use rustc_hash::FxHashSet;
 
 use super::gaps::Gaps;
@@ -36,48 +39,92 @@ pub(super) struct Seat {
     pub cell: Cell,
     pub door: bool,
     /// The ridge of its whole passage.
-    pub line: Vec<Cell>,
+    pub line: Arc<[Cell]>,
     /// The passage's narrowest cell.
     pub waist: Cell,
 }
 
-/// Both lists come sorted, and no two seats share a cell.
-pub(super) fn seats_and_marks(field: &Field, basins: &Basins, gaps: &mut Gaps) -> (Vec<Seat>, Vec<Mark>) {
-    let (mut seats, mut marks, mut mouths) = (Vec::new(), Vec::new(), Vec::new());
-    let mut inside_corridors = FxHashSet::default();
-    for pass in &basins.passes {
-        let passage = Passage::through(field, basins, pass, 1.0);
+/// How one pass would be cut if it were alone.
+#[derive(Debug, PartialEq)]
+pub(super) struct Cutting {
+    /// The one in a door, or the two mouths of a corridor.
+    seats: Vec<Seat>,
+    /// The ridge between the mouths.
+    inside: Vec<Cell>,
+    marks: Vec<Mark>,
+    pub bounds: Rect,
+}
+
+impl Cutting {
+    /// `reads` grows to hold the gaps that it rests on.
+    pub fn of(
+        field: &Field,
+        basins: &Basins,
+        pass: &Pass,
+        gaps: &mut Gaps,
+        reads: &mut Rect,
+    ) -> Option<Self> {
+        let mut passage = Passage::through(field, basins, pass, 1.0);
         if pass.within_one_region && !passage.flares_at_both_ends() {
-            continue;
+            return None;
         }
-        let wider = || {
-            let least = passage.least.clearance();
+        let least = passage.least.clearance();
+        let corridor = passage.corridor(field).or_else(|| {
             let widened = WIDENINGS
                 .into_iter()
                 .filter(|widening| least >= CRACK * field.scale() && widening * least <= field.scale())
                 .map(|widening| Passage::through(field, basins, pass, widening));
-            widened.take_while(Passage::flares_at_both_ends).find(|wider| wider.corridor(field).is_some())
-        };
-        let passage = passage.corridor(field).map_or_else(wider, |_| None).unwrap_or(passage);
+            let corridor;
+            (corridor, passage) = widened
+                .take_while(Passage::flares_at_both_ends)
+                .find_map(|wider| Some((wider.corridor(field)?, wider)))?;
+            Some(corridor)
+        });
         let [middle, waist] = passage.middle_and_waist(field);
-        let seat = |cell: Cell, door: bool| Seat {
-            cell,
-            door,
-            line: passage.line.iter().map(|step| step.0).collect(),
-            waist,
+        let line: Arc<[Cell]> = passage.line.iter().map(|step| step.0).collect();
+        let mut gap_at = |cell: Cell| {
+            let gap = gaps.at(field, cell);
+            *reads = reads.union(gap.footprint);
+            gap
         };
-        if let Some(line @ [first, inner @ .., last]) = passage.corridor(field) {
-            mouths.extend([first, last].map(|mouth| seat(mouth.0, false)));
-            inside_corridors.extend(inner.iter().map(|&(cell, _)| cell));
-            marks.extend(marks_on(line, passage.squared_times(BULGE)));
-        } else {
-            let is_pinched =
-                middle != waist && gaps.at(field, waist).pinches(gaps.at(field, middle), DOOR_PINCH);
-            seats.push(seat(if is_pinched { waist } else { middle }, pass.within_one_region));
-        }
+        let (cells, inside, marks) = match corridor.map(|steps| &line[steps]) {
+            Some(whole @ [first, inner @ .., last]) => {
+                (vec![*first, *last], inner.to_vec(), marks_on(whole, passage.squared_times(BULGE)).collect())
+            }
+            _ => {
+                let is_pinched = middle != waist && gap_at(waist).pinches(gap_at(middle), DOOR_PINCH);
+                (vec![if is_pinched { waist } else { middle }], Vec::new(), Vec::new())
+            }
+        };
+        cells.iter().for_each(|&cell| _ = gap_at(cell));
+        let door = pass.within_one_region && cells.len() == 1;
+        let seats =
+            cells.into_iter().map(|cell| Seat { cell, door, line: Arc::clone(&line), waist }).collect();
+        Some(Self { seats, inside, marks, bounds: Rect::around(line.iter().copied()) })
     }
+}
+
+/// The seats and marks in `area` of all the `cuttings` that overlap it. Both lists come sorted, and no two seats share a cell.
+pub(super) fn seats_and_marks(cuttings: &[&Cutting], area: Rect) -> (Vec<Seat>, Vec<Mark>) {
+    let seats_of = |count: usize| {
+        let alike = cuttings.iter().filter(move |cutting| cutting.seats.len() == count);
+        alike.flat_map(|cutting| &cutting.seats).filter(|seat| area.contains(seat.cell)).cloned()
+    };
+    let (mut seats, mouths): (Vec<Seat>, _) = (seats_of(1).collect(), seats_of(2));
+    let inside_corridors: FxHashSet<Cell> = cuttings
+        .iter()
+        .flat_map(|cutting| &cutting.inside)
+        .copied()
+        .filter(|&cell| area.contains(cell))
+        .collect();
+    let mut marks: Vec<Mark> = cuttings
+        .iter()
+        .flat_map(|cutting| &cutting.marks)
+        .copied()
+        .filter(|mark| area.contains(mark.cell))
+        .collect();
     // Corridors that overlap become one.
-    seats.extend(mouths.into_iter().filter(|mouth| !inside_corridors.contains(&mouth.cell)));
+    seats.extend(mouths.filter(|mouth| !inside_corridors.contains(&mouth.cell)));
     // Of passages that share a mouth, the widest came first and stays.
     seats.sort_by_key(|seat| (seat.cell, seat.door));
     seats.dedup_by_key(|seat| seat.cell);
@@ -138,8 +185,8 @@ impl Passage {
         ]
     }
 
-    /// The line from mouth to mouth, if it is long enough for a corridor.
-    fn corridor(&self, field: &Field) -> Option<&[Step]> {
+    /// The part of its line from mouth to mouth, if that is long enough for a corridor.
+    fn corridor(&self, field: &Field) -> Option<Range<usize>> {
         // Even the thinnest door flares for about one clearance on each side.
         let (clearance, ceiling) = (self.widening * self.least.clearance(), self.squared_times(MOUTH));
         let mouth = |mut steps: &mut dyn Iterator<Item = &Step>| {
@@ -152,7 +199,8 @@ impl Passage {
         let (start, trimmed) = (mouth(&mut self.line.iter())?, mouth(&mut self.line.iter().rev())?);
         let line = self.line.get(start..self.line.len() - trimmed)?;
         let length: f64 = line.windows(2).map(|pair| step_length(pair[0].0, pair[1].0)).sum();
-        (length >= (LENGTH_PER_WIDTH * (2.0 * clearance - 1.0)).max(LEAST_LENGTH)).then_some(line)
+        (length >= (LENGTH_PER_WIDTH * (2.0 * clearance - 1.0)).max(LEAST_LENGTH))
+            .then_some(start..start + line.len())
     }
 }
 
@@ -174,10 +222,10 @@ fn step_length(from: Cell, to: Cell) -> f64 {
 }
 
 /// Marks spread over the middle third of a corridor's line.
-fn marks_on(line: &[Step], most_squared_clearance: u32) -> impl Iterator<Item = Mark> {
+fn marks_on(line: &[Cell], most_squared_clearance: u32) -> impl Iterator<Item = Mark> {
     let (middle, spacing) = (line.len() / 2, line.len() / (6 * SPARE_MARKS));
     (0..=2 * SPARE_MARKS).map(move |number| {
         let index = middle + number * spacing - SPARE_MARKS * spacing;
-        Mark { cell: line[index].0, off_centre: index.abs_diff(middle) as u32, most_squared_clearance }
+        Mark { cell: line[index], off_centre: index.abs_diff(middle) as u32, most_squared_clearance }
     })
 }

@@ -1,6 +1,6 @@
 //! Merges basins into regions, from the highest saddle down. The saddles that stay open are passes.
 
-use fieldcraft_raster::{Cell, DisjointSets};
+use fieldcraft_raster::{Cell, DisjointSets, Rect};
 use rustc_hash::FxHashMap;
 
 use super::Scene;
@@ -40,17 +40,23 @@ struct Exit {
 pub(super) struct Basins<'a> {
     pub saddles: &'a [Saddle],
     pub passes: Vec<Pass>,
+    /// For each saddle, the cells off its regions' ridges that were looked at.
+    pub reads: Vec<Rect>,
+    /// The highest peak of each basin's region.
+    tops: Vec<Rank>,
     /// The basins on the two sides of each saddle.
     joined: Vec<[u32; 2]>,
     exits: Vec<Option<Exit>>,
 }
 
 impl<'a> Basins<'a> {
+    /// The `saddles` come highest first.
     pub fn merge(saddles: &'a [Saddle], scene: Scene, merge_ratio: f64) -> Self {
         let field = scene.field;
         let least_region = LEAST_REGION * field.scale();
         let (joined, mut peaks) = number_basins(saddles);
-        let mut basins = Self { saddles, passes: Vec::new(), joined, exits: vec![None; peaks.len()] };
+        let (reads, exits) = (Vec::with_capacity(saddles.len()), vec![None; peaks.len()]);
+        let mut basins = Self { saddles, passes: Vec::new(), reads, tops: Vec::new(), joined, exits };
         let mut regions = DisjointSets::new(peaks.len());
         for (index, saddle) in saddles.iter().enumerate() {
             let [a, b] = basins.joined[index].map(|basin| regions.find(basin));
@@ -60,7 +66,9 @@ impl<'a> Basins<'a> {
             let narrows = pass < merge_ratio * peak;
             let is_nearly_large = peak >= NEARLY * least_region && pass < NEARLY * merge_ratio * peak;
             let is_large = peak >= least_region || is_nearly_large;
-            let is_slot = || is_slot(scene, field.cell_of(saddle.rank), 2.0 * merge_ratio * peak);
+            let mut reads = Rect::default();
+            let mut is_slot =
+                || is_slot(scene, field.cell_of(saddle.rank), 2.0 * merge_ratio * peak, &mut reads);
             let parts_in_any_case =
                 peak >= LEAST_BEHIND_RESOURCES * field.scale() && pass < SLOT_TIGHTNESS * merge_ratio * peak;
             if a == b {
@@ -76,8 +84,15 @@ impl<'a> Basins<'a> {
                 peaks[regions.join(a, b) as usize] = tops[1 - lower_side];
                 basins.hang(Exit { saddle: index as u32, side: lower_side as u8 });
             }
+            basins.reads.push(reads);
         }
+        basins.tops = (0..peaks.len() as u32).map(|basin| peaks[regions.find(basin) as usize]).collect();
         basins
+    }
+
+    /// The highest peaks of the regions on the two sides of a saddle.
+    pub fn regions(&self, saddle: usize) -> [Rank; 2] {
+        self.joined[saddle].map(|basin| self.tops[basin as usize])
     }
 
     /// Whether the ground opens out at once on both sides of a saddle, as it does behind a door in a wall.

@@ -3,8 +3,6 @@
 //! Lower a water level through the clearance field, and islands join at exactly these cells. They are about one
 //! cell in 200, so the later stages never have to sort or flood the others.
 
-use std::cmp::Reverse;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use fieldcraft_raster::{Cell, Rect};
@@ -20,7 +18,7 @@ pub(super) struct Saddle {
     /// Where the ascents end.
     pub peaks: [Rank; 2],
     /// Holds both ascents.
-    footprint: Rect,
+    pub footprint: Rect,
 }
 
 impl Saddle {
@@ -35,33 +33,18 @@ impl Saddle {
         });
         Self { rank, sides, peaks, footprint: Rect::around([least, most]) }
     }
+
+    /// The same saddle, after the field has changed on its ascents.
+    pub fn climbed_again(self, field: &Field) -> Self {
+        Self::new(field, self.rank, self.sides)
+    }
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Saddles {
-    highest_first: Vec<Saddle>,
-}
-
-impl Saddles {
-    pub fn highest_first(&self) -> &[Saddle] {
-        &self.highest_first
-    }
-
-    /// Follows a change of the field within `changed`.
-    pub fn update(&mut self, field: &Field, changed: Rect) {
-        let stale = changed.grown(1).intersection(field.bounds());
-        self.highest_first.retain_mut(|saddle| {
-            let kept = !stale.contains(field.cell_of(saddle.rank));
-            if kept && saddle.footprint.overlaps(stale) {
-                *saddle = Saddle::new(field, saddle.rank, saddle.sides);
-            }
-            kept
-        });
-        for cell in dispatch!(Level::new(), simd => candidates(simd, field, stale)) {
-            self.highest_first.extend(saddles_at(field, cell));
-        }
-        self.highest_first.sort_by_key(|saddle| Reverse(saddle.rank));
-    }
+/// The saddles of `area`, row by row.
+pub(super) fn saddles_in(field: &Field, area: Rect) -> impl Iterator<Item = Saddle> {
+    dispatch!(Level::new(), simd => candidates(simd, field, area))
+        .into_iter()
+        .flat_map(|cell| saddles_at(field, cell))
 }
 
 /// The saddles at one cell, if it is any. This is the definition; [`candidates`] only saves time.

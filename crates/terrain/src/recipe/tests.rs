@@ -6,7 +6,7 @@ use fieldcraft_raster::{Cell, DisjointSets, Grid, Rect};
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::saddles::{Saddle, Saddles, saddles_at};
+use super::saddles::{Saddle, saddles_at, saddles_in};
 use crate::bits::Bits;
 use crate::field::{Field, Rank};
 
@@ -20,9 +20,7 @@ fn random_field(seed: u64) -> Field {
 }
 
 fn saddles_of(field: &Field) -> Vec<Saddle> {
-    let mut saddles = Saddles::default();
-    saddles.update(field, field.bounds());
-    saddles.highest_first().to_vec()
+    saddles_in(field, field.bounds()).collect()
 }
 
 /// Lowers a water level through `joins`, and lists each peak with the level at which a higher one swallows it.
@@ -47,9 +45,7 @@ fn merge_tree(mut joins: Vec<(Rank, [Rank; 2])>) -> Vec<(Rank, Rank)> {
 #[test]
 fn the_vector_scan_misses_no_saddle() {
     for field in (0..60).map(random_field) {
-        let mut plain: Vec<Saddle> =
-            field.bounds().cells().flat_map(|cell| saddles_at(&field, cell)).collect();
-        plain.sort_by_key(|saddle| Reverse(saddle.rank));
+        let plain: Vec<Saddle> = field.bounds().cells().flat_map(|cell| saddles_at(&field, cell)).collect();
         assert_eq!(saddles_of(&field), plain);
     }
 }

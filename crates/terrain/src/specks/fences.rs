@@ -76,11 +76,6 @@ impl Link {
     }
 }
 
-fn bucketed(small: &[Rect], window: Rect) -> Buckets {
-    let bounds = small.iter().copied().fold(Rect::default(), Rect::union).intersection(window);
-    Buckets::new(bounds, WIDEST_GAP as u32, small)
-}
-
 fn widest_gap(obstacle: Rect) -> i32 {
     longer_side(obstacle).clamp(NARROW_GAP, WIDEST_GAP)
 }
@@ -117,7 +112,7 @@ impl Links {
     pub fn update(&mut self, small: &[Rect], changed: Rect) -> bool {
         let (stale, mut new) = (changed.grown(INFLUENCE), Self::default());
         let is_near = |rect: Rect| rect.overlaps(stale.grown(WIDEST_GAP));
-        new.link(small, &bucketed(small, Self::window_for(changed)), is_near, stale);
+        new.link(small, &Buckets::new(WIDEST_GAP as u32, small), is_near, stale);
         let is_stale = |link: &Link| is_near(link.0[0]) && stale.contains(link.gate().cell());
         if self.0.iter().filter(|link| is_stale(link)).eq(&new.0) {
             return false;
@@ -130,7 +125,7 @@ impl Links {
 
     /// Follows the `small` obstacles of a whole map from a sorted list that is part of them, `old`.
     pub fn grow(&mut self, small: &[Rect], old: &[Rect], map: Rect) {
-        let buckets = bucketed(small, map);
+        let buckets = Buckets::new(WIDEST_GAP as u32, small);
         self.0.retain(|link| link.has_clearing(small, &buckets));
         self.link(small, &buckets, |rect| old.binary_search(&rect).is_err(), map);
     }

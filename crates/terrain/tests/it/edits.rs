@@ -119,6 +119,29 @@ fn trees_that_come_and_go_in_a_wood_equal_a_fresh_analysis() {
 }
 
 #[test]
+fn edits_among_many_rooms_equal_a_fresh_analysis() {
+    for seed in 0..10 {
+        let (mut dice, side) = (Dice::new(seed), 11 + seed as i32);
+        let is_wall =
+            |along: i32, across: i32| along % side == side - 1 && !(4..7).contains(&(across % side));
+        let mut analysis =
+            analyze(&Grid::from_fn(90, 80, |cell| !is_wall(cell.x, cell.y) && !is_wall(cell.y, cell.x)));
+        for step in 0..60 {
+            let rect = dice.rect(analysis.map().bounds(), 6);
+            let edit = match dice.below(5) {
+                0 => Edit::AddObject(Object::new(ObjectKind::Resource, rect)),
+                1 | 2 => Edit::Free(Shape::Rect(rect)),
+                _ => Edit::Block(Shape::Rect(rect)),
+            };
+            let (before, name) = (analysis.clone(), format!("seed {seed}, step {step}"));
+            let changes = analysis.edit(&edit).unwrap();
+            check_equals_fresh(&analysis, &name);
+            check_report(&before, &analysis, &changes, &name);
+        }
+    }
+}
+
+#[test]
 fn random_edits_equal_a_fresh_analysis() {
     let seeds = std::env::var("FIELDCRAFT_EDIT_SEEDS").map_or(120, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
