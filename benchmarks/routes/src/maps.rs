@@ -52,6 +52,9 @@ impl Case {
         let folder = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/forests"));
         let mut real: Vec<_> =
             folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        if real.is_empty() {
+            println!("The real forests are left out: run benchmarks/routes/forests.py.");
+        }
         real.sort();
         let real = real.into_iter().filter(|file| file.extension().is_some_and(|found| found == "map")).map(
             |file| {
@@ -75,8 +78,7 @@ impl Case {
 
     fn new(name: &str, map: Grid<bool>, all: Vec<[Cell; 2]>, size: usize) -> Self {
         let pieces = label_components(&map, Connectivity::Four);
-        let mut areas = vec![0; pieces.count + 1];
-        pieces.labels.values().iter().for_each(|&piece| areas[piece as usize] += 1);
+        let areas = pieces.areas();
         let largest = (1..areas.len() as u32).max_by_key(|&piece| areas[piece as usize]);
         let mainland = pieces.labels.map(|&piece| Some(piece) == largest);
         let usable: Vec<_> =

@@ -140,10 +140,13 @@ impl Battlefield {
         if let Some(unknown) = self.analysis.map().unknown() {
             area.cells().for_each(|cell| layers.set_explored(cell, !unknown[cell]));
         }
+        if !paints {
+            return Vec::new();
+        }
         let now = SightMap::transparent_kinds(&self.analysis, area);
         let cells = area.cells().zip(now.values().iter().copied());
         let flipped: Vec<_> =
-            cells.filter(|&(cell, now)| paints && layers.sight().transparent()[cell] != now).collect();
+            cells.filter(|&(cell, now)| layers.sight().transparent()[cell] != now).collect();
         layers.set_transparent(&flipped);
         let flipped = Rect::around(flipped.iter().map(|&(cell, _)| cell));
         self.enemies.iter().map(Enemy::reach).filter(|reach| reach.overlaps(flipped)).collect()
@@ -151,6 +154,9 @@ impl Battlefield {
 
     /// Brings the costs up to date with the layers in each of the `stale` areas, or drops them if that is quicker.
     fn follow_layers(&mut self, stale: &[Rect]) {
+        if !self.has_layers() && self.layers.get().is_none() {
+            return;
+        }
         let bounds = self.analysis.map().bounds();
         let work: usize = stale.iter().map(|area| area.intersection(bounds).area()).sum();
         match (self.layers.get().filter(|_| work < bounds.area()), self.costs.get_mut()) {
@@ -175,7 +181,11 @@ impl Battlefield {
     }
 
     fn make_costs(&self) -> Result<CostMap, RouteError> {
-        let costs = self.layers().cost_map();
+        let costs = if self.has_layers() {
+            self.layers().cost_map()
+        } else {
+            CostMap::new(self.analysis.width(), self.analysis.height())
+        };
         match CostMap::speeds_of(&self.analysis) {
             Some(speeds) => costs.with(Layer::Speed, &speeds),
             None => Ok(costs),

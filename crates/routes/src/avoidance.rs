@@ -122,8 +122,8 @@ impl Avoidance {
         };
         let total_reach: f64 = sound().map(|agent| agent.radius + widest + greatest_gap(agent)).sum();
         let numbered = agents.iter().enumerate().filter(|(_, agent)| agent.is_sound());
-        let discs: Vec<_> = numbered.map(|(index, agent)| ((index, agent.radius), agent.position)).collect();
-        self.crowd = SpatialHash::new(&discs, 0.5 * total_reach / agents.len().max(1) as f64);
+        let discs = numbered.map(|(index, agent)| ((index, agent.radius), [agent.position; 2]));
+        self.crowd.refill(discs, 0.5 * total_reach / agents.len().max(1) as f64);
         self.chosen.clear();
         for (index, agent) in agents.iter().enumerate() {
             let mut velocity = Point::default();

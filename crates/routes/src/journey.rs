@@ -3,10 +3,9 @@
 //! A lazy Dijkstra search over the links: a walk is queued at its straight length, and only searched for, and queued
 //! again at its true cost, when it comes to the front.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
-use fieldcraft_raster::Point;
+use fieldcraft_raster::{BestFirst, Point};
 
 use crate::astar::{Budget, Paused};
 use crate::costs::Rates;
@@ -15,13 +14,13 @@ use crate::route::length_of;
 use crate::walk::WalkSearch;
 use crate::{Route, Router};
 
-/// A walk from where one hop comes out to where another goes in. `hops.len()` stands for the start or the goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Stage {
-    after: usize,
-    before: usize,
-    /// Its place in `walks`, once it has been searched for.
-    walk: Option<usize>,
+/// `hops.len()` stands for the start or the goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Stage {
+    /// The far side of a hop.
+    Through(usize),
+    /// A walk, not yet searched for, from where one hop comes out to where another goes in.
+    Walk([usize; 2]),
 }
 
 #[derive(Clone, Debug)]
@@ -32,23 +31,18 @@ pub(crate) struct Journey {
     /// No way to the goal that takes a hop costs less than this.
     least_by_hop: f64,
     /// Stages by the bits of a lower bound on the whole journey.
-    queue: BinaryHeap<Reverse<(u64, Stage)>>,
-    /// Each walk found, and the cost from the start to the far side of the hop that it leads to.
-    walks: Vec<(Vec<Point>, f64)>,
-    /// The best stage into each hop, once that is settled.
-    settled: Vec<Option<Stage>>,
-    searching: Option<(Stage, WalkSearch)>,
+    search: BestFirst<Stage, u64>,
+    walks: BTreeMap<[usize; 2], Vec<Point>>,
+    searching: Option<([usize; 2], WalkSearch)>,
 }
 
 impl Journey {
     pub fn new(ends: [Point; 2], radius: f64, hops: Vec<Hop>) -> Self {
         let least_by_hop =
             hops.iter().map(|hop| hop.cost + hop.to.distance(ends[1])).fold(f64::INFINITY, f64::min);
-        let (start, settled) = (hops.len(), vec![None; hops.len() + 1]);
-        let queue = BinaryHeap::new();
-        let mut journey =
-            Self { ends, radius, hops, least_by_hop, queue, walks: Vec::new(), settled, searching: None };
-        journey.queue_stages_after(start);
+        let (start, search, walks) = (hops.len(), BestFirst::default(), BTreeMap::new());
+        let mut journey = Self { ends, radius, hops, least_by_hop, search, walks, searching: None };
+        journey.offer_walks_after(start);
         journey
     }
 
@@ -59,72 +53,61 @@ impl Journey {
         budget: &mut Budget,
     ) -> Result<Option<Route>, Paused> {
         loop {
-            if let Some((stage, search)) = &mut self.searching {
-                let (stage, found) = (*stage, search.advance(router, rates, budget)?);
+            if let Some((walk, search)) = &mut self.searching {
+                let (walk, found) = (*walk, search.advance(router, rates, budget)?);
                 self.searching = None;
                 if let Some(points) = found {
                     let cost = rates.map_or_else(|| length_of(&points), |rates| rates.cost_of(&points));
-                    let cost = self.cost_through(stage, cost);
-                    self.enqueue(Stage { walk: Some(self.walks.len()), ..stage }, cost);
-                    self.walks.push((points, cost));
+                    self.offer(Stage::Through(walk[1]), Some(Stage::Walk(walk)), walk, cost);
+                    self.walks.insert(walk, points);
                 }
             }
             budget.spend(1)?;
-            let Some(Reverse((_, stage))) = self.queue.pop() else { return Ok(None) };
-            if self.settled[stage.before].is_some() {
-                continue;
-            }
-            if stage.walk.is_none() {
-                self.searching = Some((stage, WalkSearch::new(self.ends_of(stage), self.radius)));
-            } else if stage.before == self.hops.len() {
-                return Ok(Some(self.route_ending_with(stage)));
-            } else {
-                self.settled[stage.before] = Some(stage);
-                self.queue_stages_after(stage.before);
+            match self.search.pop() {
+                None => return Ok(None),
+                Some((Stage::Walk(walk), least, _)) => {
+                    if self.search.cost(Stage::Through(walk[1])).is_none_or(|known| least < known) {
+                        self.searching = Some((walk, WalkSearch::new(self.ends_of(walk), self.radius)));
+                    }
+                }
+                Some((Stage::Through(hop), ..)) if hop == self.hops.len() => return Ok(Some(self.route())),
+                Some((Stage::Through(hop), ..)) => self.offer_walks_after(hop),
             }
         }
     }
 
-    fn ends_of(&self, stage: Stage) -> [Point; 2] {
+    fn ends_of(&self, [after, before]: [usize; 2]) -> [Point; 2] {
         [
-            self.hops.get(stage.after).map_or(self.ends[0], |hop| hop.to),
-            self.hops.get(stage.before).map_or(self.ends[1], |hop| hop.from),
+            self.hops.get(after).map_or(self.ends[0], |hop| hop.to),
+            self.hops.get(before).map_or(self.ends[1], |hop| hop.from),
         ]
     }
 
-    fn cost_through(&self, stage: Stage, walk_cost: f64) -> f64 {
+    /// Offers `stage` at the cost of taking a walk and the hop that it leads to.
+    fn offer(&mut self, stage: Stage, from: Option<Stage>, [after, before]: [usize; 2], walk_cost: f64) {
         let earlier =
-            self.settled[stage.after].and_then(|earlier| earlier.walk).map_or(0.0, |walk| self.walks[walk].1);
-        earlier + walk_cost + self.hops.get(stage.before).map_or(0.0, |hop| hop.cost)
+            self.hops.get(after).and_then(|_| self.search.cost(Stage::Through(after))).unwrap_or(0.0);
+        let cost = earlier + walk_cost + self.hops.get(before).map_or(0.0, |hop| hop.cost);
+        let to_go =
+            self.hops.get(before).map_or(0.0, |hop| hop.to.distance(self.ends[1]).min(self.least_by_hop));
+        self.search.offer(stage, from, cost, || (cost + to_go).to_bits());
     }
 
-    fn enqueue(&mut self, stage: Stage, cost: f64) {
-        let to_go = self
-            .hops
-            .get(stage.before)
-            .map_or(0.0, |hop| hop.to.distance(self.ends[1]).min(self.least_by_hop));
-        self.queue.push(Reverse(((cost + to_go).to_bits(), stage)));
-    }
-
-    fn queue_stages_after(&mut self, after: usize) {
-        for before in 0..=self.hops.len() {
-            if self.settled[before].is_none() {
-                let stage = Stage { after, before, walk: None };
-                let [from, to] = self.ends_of(stage);
-                self.enqueue(stage, self.cost_through(stage, from.distance(to)));
-            }
+    fn offer_walks_after(&mut self, after: usize) {
+        let from = self.hops.get(after).map(|_| Stage::Through(after));
+        for walk in (0..=self.hops.len()).map(|before| [after, before]) {
+            let [start, end] = self.ends_of(walk);
+            self.offer(Stage::Walk(walk), from, walk, start.distance(end));
         }
     }
 
-    fn route_ending_with(&self, last: Stage) -> Route {
-        let stages: Vec<Stage> =
-            std::iter::successors(Some(last), |stage| self.settled[stage.after]).collect();
+    fn route(&self) -> Route {
         let mut route = Route::through(Vec::new(), self.radius);
-        for stage in stages.into_iter().rev() {
-            let points = &self.walks[stage.walk.expect("a settled stage has been searched for")].0;
-            match self.hops.get(stage.after) {
-                Some(hop) => route.jump(hop.link, hop.cost, points),
-                None => route = Route::through(points.clone(), self.radius),
+        for stage in self.search.way_to(Stage::Through(self.hops.len())) {
+            let Stage::Walk(walk) = stage else { continue };
+            match self.hops.get(walk[0]) {
+                Some(hop) => route.jump(hop.link, hop.cost, &self.walks[&walk]),
+                None => route = Route::through(self.walks[&walk].clone(), self.radius),
             }
         }
         route

@@ -6,7 +6,7 @@
 //!   gates, which run from wall to wall and carry a few nodes each.
 //! - `spreader` joins a point to the nodes of its patch.
 //! - `gate_search` picks the gates of a route, by the `table` of distances where there is one, and otherwise by A*.
-//! - The `guide` is a second mesh, which has the table and is never edited. Where it differs from the map, `dodge`
+//! - The `guide` keeps a second mesh, the `chart`, which has the table and is drawn anew in `slices`. Where it differs from the map, `dodge`
 //!   follows its way and steps round what it does not know of. A* is for when that makes the way much longer.
 //! - `funnel` pulls the route taut through those gates, and `inflate` lifts it off the walls for a disc.
 //! - `exact` checks short routes, where the spacing of the nodes could matter.
@@ -15,6 +15,7 @@
 //!
 //! Invariant: an edit replaces only the patches that it touches.
 
+mod chart;
 mod corner;
 mod crossings;
 mod delaunay;
@@ -25,10 +26,12 @@ mod funnel;
 mod gate_search;
 mod guide;
 mod inflate;
+mod openings;
 mod partition;
 mod patch;
 mod reach;
 mod ridges;
+mod slices;
 mod spreader;
 mod table;
 
@@ -42,6 +45,7 @@ pub(crate) use self::gate_search::{GateSearch, Outcome};
 pub(crate) use self::guide::Guide;
 use self::patch::{Face, Patch};
 use self::reach::Bottlenecks;
+use self::slices::{Pace, at_once};
 use self::table::Table;
 use crate::walls::{TOUCH, Walls};
 
@@ -107,11 +111,17 @@ fn least_squared_width(radius: f64) -> u32 {
 
 impl Mesh {
     pub fn new(walls: &Walls) -> Self {
+        let mesh = at_once(Self::build(walls, &mut Pace::default()));
+        mesh.bottlenecks();
+        mesh
+    }
+
+    async fn build(walls: &Walls, pace: &mut Pace) -> Self {
         let outline = corner::outline(&walls.rows, walls.width, walls.height);
-        let delaunay = Delaunay::new(&outline, walls.width, walls.height);
+        let delaunay = Delaunay::new(&outline, walls.width, walls.height, pace).await;
         let mut mesh = Self {
             owners: vec![Owner::WALL; delaunay.triangles.len()],
-            signposts: signposts(&delaunay, walls),
+            signposts: signposts(&delaunay, walls, pace).await,
             delaunay,
             patches: Vec::new(),
             faces: Vec::new(),
@@ -120,8 +130,7 @@ impl Mesh {
             table: None,
             bottlenecks: OnceLock::new(),
         };
-        mesh.add_patches(walls, (0..mesh.owners.len() as u32).collect());
-        mesh.bottlenecks();
+        mesh.add_patches(walls, (0..mesh.owners.len() as u32).collect(), pace).await;
         mesh
     }
 
@@ -166,11 +175,12 @@ impl Mesh {
 }
 
 /// They are found to and fro, so that each walk is short.
-fn signposts(delaunay: &Delaunay, walls: &Walls) -> Grid<u32> {
+async fn signposts(delaunay: &Delaunay, walls: &Walls, pace: &mut Pace) -> Grid<u32> {
     let (columns, rows) = (walls.width / SIGNPOST_SPACING + 1, walls.height / SIGNPOST_SPACING + 1);
     let mut signposts = Grid::filled(columns as usize, rows as usize, 0);
     let mut triangle = 0;
     for row in 0..rows {
+        pace.spend(10 * columns as usize).await;
         for step in 0..columns {
             let column = if row % 2 == 0 { step } else { columns - 1 - step };
             triangle =

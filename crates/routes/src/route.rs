@@ -1,10 +1,12 @@
 //! The answer to a query, and the cells it passes over.
 
-use fieldcraft_raster::{Cell, Point};
+use fieldcraft_raster::{Cell, Point, trace_line};
 use serde::{Deserialize, Serialize};
 
 use crate::LinkId;
-use crate::walls::index_of;
+
+/// The coordinates of the legs that are traced.
+const NEAR_ANY_MAP: std::ops::Range<f64> = -1000.0..60_000.0;
 
 /// A way across the map: the unit walks straight from each point to the next.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -115,48 +117,12 @@ pub(crate) fn trace_walk(points: &[Point], mut visit: impl FnMut(Cell, f64)) {
 /// Visits each cell that a leg crosses or touches, with the distance walked in it.
 #[inline]
 pub(crate) fn trace_leg(from: Point, to: Point, mut visit: impl FnMut(Cell, f64)) {
-    const BEYOND_ANY_MAP: f64 = 60_000.0;
-    if ![from.x, from.y, to.x, to.y].iter().all(|value| value.abs() < BEYOND_ANY_MAP) {
+    if ![from.x, from.y, to.x, to.y].iter().all(|value| NEAR_ANY_MAP.contains(value)) {
         return;
     }
     let length = from.distance(to);
-    let (mut across, mut down) = (Axis::new(from.x, to.x, length), Axis::new(from.y, to.y, length));
-    let mut walked = 0.0;
-    loop {
-        let leaves = across.next_border.min(down.next_border);
-        let cell = Cell::new(across.index, down.index);
-        if leaves >= length {
-            return visit(cell, length - walked);
-        }
-        visit(cell, leaves - walked);
-        walked = leaves;
-        if across.next_border <= down.next_border { across.advance() } else { down.advance() }
-    }
-}
-
-/// A leg's progress through the columns, or through the rows.
-pub(crate) struct Axis {
-    pub index: i32,
-    pub step: i32,
-    /// Distances along the leg.
-    pub next_border: f64,
-    between_borders: f64,
-}
-
-impl Axis {
-    #[inline]
-    pub fn new(from: f64, to: f64, length: f64) -> Self {
-        let index = index_of(from);
-        let step = if to > from { 1 } else { -1 };
-        let between_borders = length / (to - from).abs();
-        let gap = (f64::from(index) + 0.5 * f64::from(step) - from).abs();
-        let next_border = if between_borders.is_finite() { gap * between_borders } else { f64::INFINITY };
-        Self { index, step, next_border, between_borders }
-    }
-
-    #[inline]
-    pub fn advance(&mut self) {
-        self.index += self.step;
-        self.next_border += self.between_borders;
-    }
+    trace_line(from, to, |cell, entry, exit| {
+        visit(cell, exit * length - entry * length);
+        true
+    });
 }

@@ -216,7 +216,7 @@ impl Router {
             self.refresh();
         } else {
             self.mesh.edit(&self.walls, flipped);
-            self.guide.edit(flipped.iter().copied().filter(|&cell| self.passable[cell]));
+            self.guide.edit(&self.passable, &self.mesh, flipped);
         }
     }
 

@@ -10,7 +10,6 @@ mod areas;
 mod cliffs;
 mod costs;
 mod layers;
-mod line;
 mod map;
 mod shadows;
 #[cfg(test)]

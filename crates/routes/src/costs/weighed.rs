@@ -1,14 +1,12 @@
 //! A cost map as one query weighs it.
 
-use fieldcraft_raster::{Cell, Point};
+use fieldcraft_raster::{Cell, Point, trace_line};
 
-use super::{CostMap, Hazards, Personality, Weights};
+use super::{CostMap, Personality, Weights};
 use crate::bits::ones;
 use crate::blocks::SIDE;
-use crate::route::{Axis, trace_leg};
+use crate::route::trace_leg;
 use crate::walls::index_of;
-
-const NO_HAZARDS: Hazards = Hazards { delay: 0.0, seen: 0, fire: 0, blind: 0, unexplored: 0 };
 
 #[derive(Clone, Debug)]
 pub(super) struct Weighed {
@@ -92,31 +90,18 @@ impl Weighed {
 
     /// Most cells are like the one before, so a price is worked out only where the hazards change.
     fn surcharge_by_cells(&self, from: Point, to: Point) -> f64 {
-        let (cells, width) = (self.map.hazards.values(), self.map.hazards.width() as isize);
-        if !(0..width).contains(&(index_of(from.x.midpoint(to.x)) as isize)) {
-            return 0.0;
-        }
-        let length = from.distance(to);
-        let (mut across, mut down) = (Axis::new(from.x, to.x, length), Axis::new(from.y, to.y, length));
-        let mut index = down.index as isize * width + across.index as isize;
-        let (mut bits, mut surcharge, mut total, mut walked) = (0, 0.0, 0.0, 0.0);
-        while walked < length {
-            let hazards = cells.get(index as usize).unwrap_or(&NO_HAZARDS);
+        let (mut bits, mut surcharge, mut total) = (0, 0.0, 0.0);
+        trace_line(from, to, |cell, entry, _| {
+            let hazards = self.map.hazards_at(cell);
             if hazards.bits() != bits {
                 // The new price stands for the rest of the leg, until it changes again.
-                let next = f64::from(self.weights.surcharge(*hazards));
-                total += (next - surcharge) * (length - walked);
+                let next = f64::from(self.weights.surcharge(hazards));
+                total += (next - surcharge) * (1.0 - entry);
                 (bits, surcharge) = (hazards.bits(), next);
             }
-            if across.next_border <= down.next_border {
-                (walked, index) = (across.next_border, index + across.step as isize);
-                across.advance();
-            } else {
-                (walked, index) = (down.next_border, index + down.step as isize * width);
-                down.advance();
-            }
-        }
-        total.max(0.0)
+            true
+        });
+        (total * from.distance(to)).max(0.0)
     }
 }
 

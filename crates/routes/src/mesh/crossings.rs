@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Mesh;
 use super::patch::{Face, Patch};
+use super::slices::Pace;
 
 /// A node of the table, and the face that it is passed by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,10 +47,11 @@ pub(super) struct Crossings {
 
 impl Crossings {
     /// The nodes must know their rows, of which there are `rows`.
-    pub fn new(mesh: &Mesh, rows: usize) -> Self {
+    pub async fn new(mesh: &Mesh, rows: usize, pace: &mut Pace) -> Self {
         let mut onward = vec![(Face(0), 0..0); 2 * rows];
         let mut steps = Vec::with_capacity(mesh.patches.iter().map(|patch| patch.nodes.len().pow(2)).sum());
         for patch in &mesh.patches {
+            pace.spend(patch.nodes.len().pow(2)).await;
             for (node, stop) in patch.stops.iter().enumerate() {
                 let (entrance, first) = (usize::from(stop.door), steps.len() as u32);
                 for (exit, door) in patch.doors.iter().enumerate().filter(|&(exit, _)| exit != entrance) {

@@ -4,6 +4,7 @@
 //! every side on the outline is an edge, and no edge has to be forced.
 
 use super::corner::{Corner, in_circle, turn};
+use super::slices::Pace;
 
 pub(super) const NOTHING: u32 = u32::MAX;
 
@@ -75,7 +76,7 @@ pub(super) struct Delaunay {
 
 impl Delaunay {
     /// Triangulates `corners` inside a frame one cell outside the map.
-    pub fn new(corners: &[Corner], width: i32, height: i32) -> Self {
+    pub async fn new(corners: &[Corner], width: i32, height: i32, pace: &mut Pace) -> Self {
         let [a, b, c, d] = [(-1, -1), (width + 1, -1), (width + 1, height + 1), (-1, height + 1)]
             .map(|(x, y)| Corner::new(x, y));
         let mut triangles = Vec::with_capacity(2 * corners.len() + 2);
@@ -83,8 +84,11 @@ impl Delaunay {
         triangles.push(Triangle { corners: [a, c, d], twins: [Edge::new(0, 2), OUTSIDE, OUTSIDE] });
         let mut delaunay =
             Self { triangles, changed: vec![0], rim: Vec::new(), pending: Vec::new(), spare: Vec::new() };
-        for corner in coarse_to_fine(corners) {
-            delaunay.insert(corner, delaunay.locate(corner, delaunay.changed[0]));
+        for batch in coarse_to_fine(corners).chunks(64) {
+            pace.spend(12 * batch.len()).await;
+            batch
+                .iter()
+                .for_each(|&corner| delaunay.insert(corner, delaunay.locate(corner, delaunay.changed[0])));
         }
         delaunay
     }

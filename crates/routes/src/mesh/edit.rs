@@ -8,6 +8,7 @@ use super::corner::Corner;
 use super::delaunay::{Edge, after, before};
 use super::partition::{Branch, partition};
 use super::patch::{Face, NO_TILE, Patch, Tile};
+use super::slices::{Pace, at_once};
 use super::{DoorAt, Mesh, Owner, SIGNPOST_SPACING, UNSORTED};
 use crate::walls::Walls;
 
@@ -48,7 +49,7 @@ impl Mesh {
         }
         loose.sort_unstable();
         loose.dedup();
-        self.add_patches(walls, loose);
+        at_once(self.add_patches(walls, loose, &mut Pace::default()));
         self.bottlenecks.take();
     }
 
@@ -89,15 +90,17 @@ impl Mesh {
     }
 
     /// Gives a patch to each of `triangles` that is on open ground. None of them may have one.
-    pub(super) fn add_patches(&mut self, walls: &Walls, mut triangles: Vec<u32>) {
+    pub(super) async fn add_patches(&mut self, walls: &Walls, mut triangles: Vec<u32>, pace: &mut Pace) {
         triangles.retain(|&triangle| {
             !self.delaunay.is_removed(triangle) && self.is_on_open_ground(walls, triangle)
         });
         for (&triangle, tile) in triangles.iter().zip(0..) {
             self.owners[triangle as usize] = Owner { patch: UNSORTED, tile };
         }
-        for tree in partition(&self.delaunay, &self.owners, &triangles) {
+        pace.spend(triangles.len()).await;
+        for tree in partition(&self.delaunay, &self.owners, &triangles, pace).await {
             self.add_patch(&tree);
+            pace.spend(400 + 8 * tree.len()).await;
         }
     }
 

@@ -3,10 +3,7 @@
 //! It is A* over the corners that routes bend round. A corner's successors are found by sweeping its view through the
 //! triangles, only as far as a route that is shorter than the one in hand could go.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
-
-use fieldcraft_raster::Point;
+use fieldcraft_raster::{BestFirst, Point};
 
 use super::Mesh;
 use super::corner::Corner;
@@ -24,8 +21,8 @@ const TOLERANCE: f64 = 1.035;
 struct Root {
     at: Point,
     walked: f64,
-    /// The root before it, and an edge that starts at it.
-    arrival: Option<(usize, Edge)>,
+    /// `None` at the start.
+    corner: Option<Corner>,
 }
 
 /// What is seen of an edge, between two directions from the root.
@@ -41,9 +38,9 @@ struct Sweep<'a> {
     walls: &'a Walls,
     goal: Point,
     bound: f64,
-    roots: Vec<Root>,
-    least_walked: BTreeMap<Corner, f64>,
-    queue: BinaryHeap<Reverse<(u64, usize)>>,
+    start: Point,
+    /// Each key is the bits of an estimate, and an edge that starts at the corner.
+    search: BestFirst<Corner, (u64, Edge)>,
     views: Vec<View>,
 }
 
@@ -57,50 +54,45 @@ pub(super) fn improve(mesh: &Mesh, walls: &Walls, points: &[Point]) -> Option<Ve
     if length > LONGEST || length <= from.distance(goal) * TOLERANCE {
         return None;
     }
-    let (start, mut roots) = (mesh.site(walls, from)?, Vec::with_capacity(16));
-    roots.push(Root { at: start.at, walked: 0.0, arrival: None });
-    let (least_walked, queue, views) =
-        (BTreeMap::new(), BinaryHeap::with_capacity(16), Vec::with_capacity(16));
-    let mut sweep = Sweep { mesh, walls, goal, bound: length / TOLERANCE, roots, least_walked, queue, views };
+    let start = mesh.site(walls, from)?;
+    let root = Root { at: start.at, walked: 0.0, corner: None };
+    let (search, views) = (BestFirst::default(), Vec::with_capacity(16));
+    let mut sweep = Sweep { mesh, walls, goal, bound: length / TOLERANCE, start: start.at, search, views };
     for edge in [0, 1, 2].map(|side| Edge::new(start.triangle, side)) {
-        sweep.sight(0, edge);
+        sweep.sight(root, edge);
         sweep.views.push(sweep.whole_view(start.at, edge));
     }
-    sweep.look(0);
+    sweep.look(root);
     let last = sweep.run()?;
-    let earlier =
-        |&root: &usize| sweep.roots[root].arrival.map(|(earlier, _)| earlier).filter(|&earlier| earlier != 0);
-    let bends = std::iter::successors(Some(last), earlier).map(|root| sweep.roots[root].at);
-    let mut points: Vec<Point> = [goal].into_iter().chain(bends).chain([from]).collect();
-    points.reverse();
-    Some(points)
+    Some(
+        [from]
+            .into_iter()
+            .chain(sweep.search.way_to(last).into_iter().map(Corner::point))
+            .chain([goal])
+            .collect(),
+    )
 }
 
 impl Sweep<'_> {
     /// The first root to see the goal.
-    fn run(&mut self) -> Option<usize> {
+    fn run(&mut self) -> Option<Corner> {
         loop {
-            let Reverse((_, index)) = self.queue.pop()?;
-            let Root { at, walked, arrival } = self.roots[index];
-            let (earlier, spoke) = arrival?;
-            let corner = self.mesh.delaunay.start(spoke);
-            if self.least_walked[&corner] < walked {
-                continue;
+            let (corner, walked, (_, spoke)) = self.search.pop()?;
+            let root = Root { at: corner.point(), walked, corner: Some(corner) };
+            if self.walls.is_clear(root.at, self.goal, 0.0) {
+                return Some(corner);
             }
-            if self.walls.is_clear(at, self.goal, 0.0) {
-                return Some(index);
-            }
-            let heading = at - self.roots[earlier].at;
+            let heading = root.at - self.search.way_back(corner).nth(1).map_or(self.start, Corner::point);
             let wall = corner.into_lone_wall(&self.walls.rows)?;
-            self.look_round(index, spoke, heading, heading.cross(wall) > 0.0);
+            self.look_round(root, spoke, heading, heading.cross(wall) > 0.0);
         }
     }
 
     /// Sweeps the shadow behind a corner: from straight on, round towards its wall.
-    fn look_round(&mut self, root: usize, spoke: Edge, heading: Point, wall_on_right: bool) {
+    fn look_round(&mut self, root: Root, spoke: Edge, heading: Point, wall_on_right: bool) {
         let Mesh { delaunay, owners, .. } = self.mesh;
         for spoke in delaunay.spokes(spoke).filter(|spoke| owners[spoke.triangle() as usize].is_open()) {
-            let mut view = self.whole_view(self.roots[root].at, spoke.next());
+            let mut view = self.whole_view(root.at, spoke.next());
             let in_shadow = |direction: Point| {
                 let aside = heading.cross(direction);
                 heading.dot(direction) >= 0.0 && if wall_on_right { aside >= 0.0 } else { aside <= 0.0 }
@@ -129,8 +121,8 @@ impl Sweep<'_> {
     }
 
     /// Carries every waiting view on through the triangles.
-    fn look(&mut self, root: usize) {
-        let Root { at, walked, .. } = self.roots[root];
+    fn look(&mut self, root: Root) {
+        let Root { at, walked, .. } = root;
         while let Some(View { edge, left, right }) = self.views.pop() {
             let entry = self.mesh.delaunay.twin(edge);
             if !self.mesh.owners[entry.triangle() as usize].is_open()
@@ -178,20 +170,18 @@ impl Sweep<'_> {
     }
 
     /// Queues the corner where `spoke` starts, which `root` sees, if a route from there could bend round it.
-    fn sight(&mut self, root: usize, spoke: Edge) {
+    fn sight(&mut self, root: Root, spoke: Edge) {
         let corner = self.mesh.delaunay.start(spoke);
         let Some(wall) = corner.into_lone_wall(&self.walls.rows) else { return };
-        let (at, from) = (corner.point(), self.roots[root]);
+        let (at, from) = (corner.point(), root);
         let heading = at - from.at;
         if at == from.at || (heading.x * wall.x) * (heading.y * wall.y) > 0.0 {
             return;
         }
         let walked = from.walked + heading.length();
         let estimate = walked + at.distance(self.goal);
-        if estimate < self.bound && self.least_walked.get(&corner).is_none_or(|&least| walked < least) {
-            self.least_walked.insert(corner, walked);
-            self.queue.push(Reverse((estimate.to_bits(), self.roots.len())));
-            self.roots.push(Root { at, walked, arrival: Some((root, spoke)) });
+        if estimate < self.bound {
+            self.search.offer(corner, from.corner, walked, || (estimate.to_bits(), spoke));
         }
     }
 }

@@ -7,6 +7,7 @@ use std::f64::consts::FRAC_PI_2;
 use fieldcraft_raster::Point;
 
 use self::by_table::Guided;
+use super::chart::Chart;
 use super::dodge::dodge;
 use super::funnel::{Post, pull_taut};
 use super::guide::Advice;
@@ -28,7 +29,7 @@ pub(crate) enum Outcome {
 
 /// One end of a query, and how far it is from each node of its patch.
 #[derive(Clone, Debug)]
-struct End {
+pub(super) struct End {
     site: Site,
     distances: Distances,
 }
@@ -157,6 +158,24 @@ impl GateSearch {
 }
 
 impl End {
+    /// `None` in a wall.
+    pub fn on(Chart { mesh, walls }: &Chart, at: Point) -> Option<Self> {
+        let site = mesh.site(walls, at)?;
+        let patch = &mesh.patches[site.patch as usize];
+        Some(Self {
+            site,
+            distances: Spreader::new(patch.tiles.len()).spread(patch, site.at, site.tile, u8::MAX, 1),
+        })
+    }
+
+    pub fn at(&self) -> Point {
+        self.site.at
+    }
+
+    pub fn shares_patch(&self, other: &Self) -> bool {
+        self.site.patch == other.site.patch
+    }
+
     fn patch<'a>(&self, mesh: &'a Mesh) -> &'a Patch {
         &mesh.patches[self.site.patch as usize]
     }
@@ -290,20 +309,16 @@ impl Trip {
     }
 }
 
-/// The bends of the way that the table gives, if it gives one that is wide enough.
+/// The bends of the way that the table gives, if it gives one that is wide enough, and the way's ends.
 pub(super) fn bends_by_table(
-    mesh: &Mesh,
-    walls: &Walls,
+    Chart { mesh, walls }: &Chart,
     [from, to]: [Point; 2],
     radius: f64,
-) -> Option<Vec<Post>> {
-    if walls.is_clear(from, to, 0.0) {
-        return Some(Vec::new());
-    }
+) -> Option<(Vec<Post>, [End; 2])> {
     let trip = Trip::new(mesh, [mesh.site(walls, from)?, mesh.site(walls, to)?], least_squared_width(radius));
     let faces = by_table::look_up(mesh, mesh.table.as_ref()?, &trip).ok()?;
     let faces = faces.or_else(|| trip.without_gates.is_finite().then(Vec::new))?;
-    Some(trip.bends(&trip.posts(mesh, &faces)))
+    Some((trip.bends(&trip.posts(mesh, &faces)), trip.ends))
 }
 
 /// A unit's route round a point's `bends`, or `None` if it cannot be lifted clear of the walls.

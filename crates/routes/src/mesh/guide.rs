@@ -1,38 +1,44 @@
-//! The mesh that has the table of distances. It is never edited, and on a map with too many obstacles for a table it
-//! leaves out the small ones.
+//! The chart that routes are read from, and what is known of how the map has come to differ from it. A chart is never
+//! edited. Once edits have worn it, each later edit does a slice of the work of drawing the next.
 //!
-//! Invariant: every wall of the guide is a wall of the map, or lies in one of its dents or breaches. So no route that
-//! keeps clear of the breaches is much shorter than the guide's, whatever has been built since.
+//! Invariant: every wall of the chart is a wall of the map, or lies in one of its openings. So no route that keeps
+//! clear of those is much shorter than the chart's, whatever has been built since.
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 
-use fieldcraft_raster::{Cell, Connectivity, Grid, LabelledRuns, Point, Rect};
+use fieldcraft_raster::{Cell, Grid, Point};
 
 use super::Mesh;
+use super::chart::{Chart, LEAST_AREA};
 use super::funnel::Post;
 use super::gate_search::{bends_by_table, length_round};
-use super::table::{Table, most_rows};
+use super::openings::Openings;
+use super::slices::{Pace, Sliced, at_once};
+use super::table::{Table, most_rows, rows_by_gate};
 use crate::walls::Walls;
 
-/// An obstacle of fewer cells than this is always left out, if any is.
-const LEAST_AREA: usize = 20;
-/// About how many rows of the table an obstacle takes, and a second guess for when those are too few.
-const ROWS_PER_OBSTACLE: [usize; 2] = [10, 40];
-/// An opening in one face of a wall is only a dent up to this many cells a side.
-const DEEPEST_DENT: i32 = 4;
-/// With more openings than this, the guide is not worth keeping up.
-const MOST_OPENINGS: usize = 1 << 14;
+/// A chart is worn after so many edits that shape routes, and one more for each so many cells of the map.
+const WEAR: (usize, usize) = (16, 1 << 14);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Guide {
-    chart: Option<Arc<(Mesh, Walls)>>,
-    /// Whether its walls are just the map's.
+    chart: Option<Arc<Chart>>,
+    /// Whether the chart's walls are just the map's.
     is_exact: bool,
-    /// Where its walls have been opened, and no route gains much. No opening touches another.
-    dents: Vec<Rect>,
-    /// Where they have been opened right through, or deeply.
-    breaches: Vec<Rect>,
+    openings: Openings,
+    /// The edits that shape routes, since the last chart was begun.
+    wear: usize,
+    draft: Option<Draft>,
+    /// The freeing of the last chart.
+    scrapping: Option<Sliced<()>>,
+}
+
+/// The next chart.
+#[derive(Clone, Debug)]
+struct Draft {
+    chart: Sliced<Option<Arc<Chart>>>,
+    /// Since it was begun.
+    opened: Vec<Cell>,
 }
 
 /// A way to follow, and about the least length that any route has.
@@ -44,83 +50,89 @@ pub(super) struct Advice {
 impl Guide {
     /// `mesh` must be new. It shares its patches with the guide if it is small enough to be one.
     pub fn new(passable: &Grid<bool>, walls: &Walls, mesh: &mut Mesh) -> Self {
-        let cells = passable.values().len();
-        if let table @ Some(_) = Table::new(mesh, cells) {
-            let chart = Some(Arc::new((Mesh { table, ..mesh.clone() }, walls.clone())));
-            return Self { chart, is_exact: true, ..Self::default() };
+        let pace = &mut Pace::default();
+        if let table @ Some(_) = at_once(Table::new(mesh, passable.values().len(), pace)) {
+            let chart = Chart { mesh: Mesh { table, ..mesh.clone() }, walls: walls.clone() };
+            return Self { chart: Some(Arc::new(chart)), is_exact: true, ..Self::default() };
         }
-        let obstacles = LabelledRuns::of(passable, false, Connectivity::Eight);
-        let mut areas = vec![0; obstacles.count()];
-        obstacles.iter().for_each(|(run, obstacle)| areas[obstacle as usize] += run.area());
-        let mut largest = areas.clone();
-        largest.sort_unstable_by_key(|&area| Reverse(area));
-        let chart = ROWS_PER_OBSTACLE.into_iter().find_map(|rows| {
-            let least = largest.get(most_rows(cells) / rows).map_or(0, |area| area + 1).max(LEAST_AREA);
-            largest.last().filter(|&&smallest| smallest < least)?;
-            let mut cleared = passable.clone();
-            for (run, _) in obstacles.iter().filter(|&(_, obstacle)| areas[obstacle as usize] < least) {
-                cleared.row_mut(run.y as usize)[run.rect().columns()].fill(true);
-            }
-            let walls = Walls::new(&cleared);
-            let mut mesh = Mesh::new(&walls);
-            mesh.table = Some(Table::new(&mut mesh, cells)?);
-            Some(Arc::new((mesh, walls)))
-        });
-        Self { chart, ..Self::default() }
+        Self { chart: at_once(Chart::sifted(passable.clone(), pace)), ..Self::default() }
     }
 
     /// Its mesh, while that is the map's own.
     pub(super) fn exact(&self) -> Option<&Mesh> {
-        self.chart.as_ref().filter(|_| self.is_exact).map(|chart| &chart.0)
+        self.chart.as_ref().filter(|_| self.is_exact).map(|chart| &chart.mesh)
     }
 
-    /// Takes note of an edit, which has `opened` these cells.
-    pub fn edit(&mut self, opened: impl Iterator<Item = Cell>) {
+    /// Takes note of the `flipped` cells, which `passable` and its `mesh` already show.
+    pub fn edit(&mut self, passable: &Grid<bool>, mesh: &Mesh, flipped: &[Cell]) {
         self.is_exact = false;
-        let Some((_, walls)) = self.chart.as_deref() else { return };
-        for cell in opened.filter(|cell| walls.rows.get(cell.x, cell.y)) {
-            let (mut opening, mut before) = (Rect::of_cell(cell), Rect::default());
-            while opening != before {
-                before = opening;
-                for known in [&mut self.dents, &mut self.breaches] {
-                    opening = known
-                        .extract_if(.., |other| other.overlaps(before.grown(1)))
-                        .fold(opening, Rect::union);
-                }
+        let opened = || flipped.iter().copied().filter(|&cell| passable[cell]);
+        self.wear += usize::from(self.is_worn_by(passable, flipped));
+        self.open(opened());
+        self.scrapping.take_if(|scrapping| scrapping.advance().is_some());
+        let Some(draft) = &mut self.draft else {
+            if self.wear >= WEAR.0 + passable.values().len() / WEAR.1 {
+                (self.wear, self.draft) = (0, Some(Draft::new(passable.clone(), mesh)));
             }
-            if is_dent(walls, opening) { &mut self.dents } else { &mut self.breaches }.push(opening);
-            if self.dents.len() + self.breaches.len() > MOST_OPENINGS {
-                return *self = Self::default();
+            return;
+        };
+        draft.opened.extend(opened());
+        if let Some(chart) = draft.chart.advance()
+            && let Some(Draft { opened, .. }) = self.draft.take()
+            && chart.is_some()
+        {
+            let old = self.chart.take().and_then(Arc::into_inner);
+            let scrapping = old.map(|old| Sliced::new(async { old.scrap(&mut Pace::default()).await }));
+            *self = Self { chart, wear: self.wear, scrapping, ..Self::default() };
+            self.open(opened.into_iter());
+        }
+    }
+
+    /// A small obstacle that stands alone is dodged, so the chart need not know of it.
+    fn is_worn_by(&self, passable: &Grid<bool>, flipped: &[Cell]) -> bool {
+        let Some(chart) = self.chart.as_deref() else { return false };
+        let is_old_wall = |cell: &Cell| passable.get(*cell) == Some(&false) && !flipped.contains(cell);
+        let shapes_routes = |&cell: &Cell| {
+            if passable[cell] {
+                chart.walls.rows.get(cell.x, cell.y)
+            } else {
+                cell.neighbours8().iter().any(is_old_wall)
             }
+        };
+        flipped.len() >= LEAST_AREA || flipped.iter().any(shapes_routes)
+    }
+
+    fn open(&mut self, opened: impl Iterator<Item = Cell>) {
+        let Some(chart) = self.chart.as_deref() else { return };
+        if self.openings.add(chart, opened).is_err() {
+            *self = Self { wear: usize::MAX / 2, draft: self.draft.take(), ..Self::default() };
         }
     }
 
     /// The guide's own way, unless a breach might be a short cut. Failing that it is the straight line.
     pub(super) fn advise(&self, ends @ [from, to]: [Point; 2], radius: f64, tolerance: f64) -> Advice {
         let straight = Advice { way: Vec::new(), least: from.distance(to) };
-        let way = self.chart.as_deref().and_then(|(mesh, walls)| bends_by_table(mesh, walls, ends, radius));
-        let Some(way) = way else { return straight };
+        let Some(chart) = self.chart.as_deref().filter(|chart| !chart.walls.is_clear(from, to, 0.0)) else {
+            return straight;
+        };
+        let Some((way, ends)) = bends_by_table(chart, ends, radius) else { return straight };
         let length = length_round(from, &way, to);
-        let by_breach = self.breaches.iter().map(|&breach| gap(from, breach) + gap(to, breach));
-        let least = by_breach.fold(length, f64::min).max(straight.least);
+        let least = self.openings.least_by_breaches(chart, &ends).min(length).max(straight.least);
         Advice { way: if length <= tolerance * least { way } else { Vec::new() }, least }
     }
 }
 
-fn gap(at: Point, rect: Rect) -> f64 {
-    let outside = |offset: f64, cells: i32| (offset.abs() - f64::from(cells) / 2.0).max(0.0);
-    let offset = at - rect.centre();
-    Point::new(outside(offset.x, rect.width), outside(offset.y, rect.height)).length()
-}
-
-/// Whether `opening` is shut in by `walls`, or is small and has open ground along one stretch of its rim only.
-fn is_dent(walls: &Walls, opening: Rect) -> bool {
-    let [left, top, right, bottom] = [opening.x - 1, opening.y - 1, opening.right(), opening.bottom()];
-    let rim = (left..right).map(|x| (x, top)).chain((top..bottom).map(|y| (right, y)));
-    let rim = rim
-        .chain((left + 1..=right).rev().map(|x| (x, bottom)))
-        .chain((top + 1..=bottom).rev().map(|y| (left, y)));
-    let rim: Vec<bool> = rim.map(|(x, y)| walls.rows.get(x, y)).collect();
-    let changes = rim.iter().zip(rim.iter().cycle().skip(1)).filter(|(here, next)| here != next).count();
-    !rim.contains(&false) || changes <= 2 && opening.width.max(opening.height) <= DEEPEST_DENT
+impl Draft {
+    fn new(passable: Grid<bool>, mesh: &Mesh) -> Self {
+        // A mesh that has been edited has more gates than a new one.
+        let may_fit = rows_by_gate(mesh).sum::<usize>() <= most_rows(passable.values().len()) * 3 / 2;
+        let chart = Sliced::new(async move {
+            let pace = &mut Pace::default();
+            if may_fit && let chart @ Some(_) = Chart::whole(&passable, pace).await {
+                return chart;
+            }
+            Chart::sifted(passable, pace).await
+        });
+        Self { chart, opened: Vec::new() }
+    }
 }

@@ -2,9 +2,15 @@
 //!
 //! A widest spanning forest breaks each loop round an obstacle at its narrowest. Trees are then halved until small.
 
+use fieldcraft_raster::DisjointSets;
+
 use super::delaunay::{Delaunay, Edge};
 use super::patch::{MOST_DOORS, MOST_TILES};
+use super::slices::Pace;
 use super::{Owner, UNSORTED};
+
+/// Triangles between one report of work and the next.
+const BATCH: usize = 1024;
 
 /// One triangle of a tree. A tree lists them parents first, with each subtree in one run.
 #[derive(Clone, Copy, Debug)]
@@ -20,17 +26,23 @@ pub(super) struct Branch {
 }
 
 /// The trees of `triangles`, each of which must have its index in that list as its owner's `tile`.
-pub(super) fn partition(delaunay: &Delaunay, owners: &[Owner], triangles: &[u32]) -> Vec<Vec<Branch>> {
-    let forest = Forest { delaunay, owners, joined: widest_forest(delaunay, owners, triangles) };
+pub(super) async fn partition(
+    delaunay: &Delaunay,
+    owners: &[Owner],
+    triangles: &[u32],
+    pace: &mut Pace,
+) -> Vec<Vec<Branch>> {
+    let forest = Forest { delaunay, owners, joined: widest_forest(delaunay, owners, triangles, pace).await };
     let mut grown = vec![false; triangles.len()];
     let mut large = Vec::new();
     for (index, &root) in triangles.iter().enumerate() {
         if !grown[index] {
-            large.push(forest.grow(root, &mut grown));
+            large.push(forest.grow(root, &mut grown, pace).await);
         }
     }
     let mut small = Vec::new();
     while let Some(mut tree) = large.pop() {
+        pace.spend(tree.len() / 2).await;
         let doors: u32 = tree.iter().map(|branch| branch.doors).sum();
         if tree.len() <= MOST_TILES && doors as usize <= MOST_DOORS {
             small.push(tree);
@@ -44,37 +56,37 @@ pub(super) fn partition(delaunay: &Delaunay, owners: &[Owner], triangles: &[u32]
 }
 
 /// Kruskal's algorithm. For each triangle, a bit for each side that is in the forest.
-fn widest_forest(delaunay: &Delaunay, owners: &[Owner], triangles: &[u32]) -> Vec<u8> {
+async fn widest_forest(delaunay: &Delaunay, owners: &[Owner], triangles: &[u32], pace: &mut Pace) -> Vec<u8> {
     let owner = |edge: Edge| owners[edge.triangle() as usize];
     let mut edges = Vec::with_capacity(triangles.len() * 9 / 8);
-    for edge in triangles.iter().flat_map(|&triangle| [0, 1, 2].map(|side| Edge::new(triangle, side))) {
-        let twin = delaunay.twin(edge);
-        if edge < twin && owner(twin).patch == UNSORTED {
-            edges.push((delaunay.squared_length(edge), edge));
+    for batch in triangles.chunks(BATCH) {
+        for edge in batch.iter().flat_map(|&triangle| [0, 1, 2].map(|side| Edge::new(triangle, side))) {
+            let twin = delaunay.twin(edge);
+            if edge < twin && owner(twin).patch == UNSORTED {
+                edges.push((delaunay.squared_length(edge), edge));
+            }
         }
+        pace.spend(2 * batch.len()).await;
     }
+    pace.rest().await;
     edges.sort_by_key(|&(squared_length, _)| squared_length);
-    let mut leaders: Vec<u32> = (0..triangles.len() as u32).collect();
+    pace.spend(edges.len()).await;
+    let mut trees = DisjointSets::new(triangles.len());
     let mut joined = vec![0; triangles.len()];
-    for (_, edge) in edges.into_iter().rev() {
+    while let Some((_, edge)) = edges.pop() {
+        if edges.len().is_multiple_of(BATCH) {
+            pace.spend(3 * BATCH).await;
+        }
         let halves = [edge, delaunay.twin(edge)];
-        let [a, b] = halves.map(|half| leader(&mut leaders, owner(half).tile));
+        let [a, b] = halves.map(|half| trees.find(owner(half).tile));
         if a != b {
-            leaders[a.max(b) as usize] = a.min(b);
+            trees.join(a, b);
             for half in halves {
                 joined[owner(half).tile as usize] |= 1 << half.side();
             }
         }
     }
     joined
-}
-
-fn leader(leaders: &mut [u32], mut member: u32) -> u32 {
-    while leaders[member as usize] != member {
-        leaders[member as usize] = leaders[leaders[member as usize] as usize];
-        member = leaders[member as usize];
-    }
-    member
 }
 
 struct Forest<'a> {
@@ -84,7 +96,7 @@ struct Forest<'a> {
 }
 
 impl Forest<'_> {
-    fn grow(&self, root: u32, grown: &mut [bool]) -> Vec<Branch> {
+    async fn grow(&self, root: u32, grown: &mut [bool], pace: &mut Pace) -> Vec<Branch> {
         let mut tree = Vec::new();
         let mut parents = Vec::new();
         let mut pending = vec![(Edge::new(root, 0), 0)];
@@ -107,6 +119,9 @@ impl Forest<'_> {
                 narrowness: narrowness(self.delaunay.squared_length(edge)),
             });
             parents.push(parent);
+            if tree.len().is_multiple_of(BATCH) {
+                pace.spend(3 * BATCH).await;
+            }
         }
         for child in (1..tree.len()).rev() {
             tree[parents[child]].size += tree[child].size;

@@ -7,9 +7,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::Arc;
 
-use super::Mesh;
 use super::crossings::Crossings;
-use super::patch::Face;
+use super::patch::Patch;
+use super::slices::Pace;
+use super::{DoorAt, Mesh};
 
 /// The table is left out if it would have more entries than this for each cell of the map, or more rows than that.
 const MOST_ENTRIES_PER_CELL: usize = 12;
@@ -36,32 +37,41 @@ pub(super) fn most_rows(cells: usize) -> usize {
     (cells * MOST_ENTRIES_PER_CELL).isqrt().min(MOST_ROWS)
 }
 
+/// The number of nodes on each gate.
+pub(super) fn rows_by_gate(mesh: &Mesh) -> impl Iterator<Item = usize> {
+    let nodes = |door: DoorAt| mesh.patches[door.patch as usize].doors[door.door as usize].nodes().len();
+    mesh.faces.iter().step_by(2).map(move |door| door.map_or(0, nodes))
+}
+
 impl Table {
     /// The mesh must be unedited, so that every gate is in use. Its nodes are told their rows.
-    pub fn new(mesh: &mut Mesh, cells: usize) -> Option<Self> {
-        let node_count = |gate: usize| {
-            let (patch, door) = mesh.door(Face(2 * gate as u32));
-            patch.doors[door].nodes().len()
-        };
-        let counts: Vec<usize> = (0..mesh.faces.len() / 2).map(node_count).collect();
+    pub async fn new(mesh: &mut Mesh, cells: usize, pace: &mut Pace) -> Option<Self> {
+        let counts: Vec<usize> = rows_by_gate(mesh).collect();
         let rows: usize = counts.iter().sum();
         if rows > most_rows(cells) {
             return None;
         }
-        let order = elimination_order(mesh);
+        let order = elimination_order(mesh, pace).await;
         let mut table = Self {
             first_rows: vec![0; counts.len()],
             rows,
-            distances: vec![f32::INFINITY; rows * rows],
+            distances: Vec::with_capacity(rows * rows),
             crossings: Crossings::default(),
         };
+        for filled in 1..=rows {
+            table.distances.resize(filled * rows, f32::INFINITY);
+            pace.spend(rows / 8).await;
+        }
         let mut next_row = rows;
         for step in &order {
             next_row -= counts[step.gate];
             table.first_rows[step.gate] = next_row as u32;
         }
-        table.add_patches(mesh);
-        table.crossings = Crossings::new(mesh, rows);
+        for patch in &mut mesh.patches {
+            table.add_patch(Arc::make_mut(patch));
+            pace.spend(patch.nodes.len().pow(2) / 2).await;
+        }
+        table.crossings = Crossings::new(mesh, rows, pace).await;
         let rows_of = |table: &Self, gate: usize| table.first_row(gate)..table.first_row(gate) + counts[gate];
         let mut earlier_rows = Vec::with_capacity(order.len());
         for step in &order {
@@ -71,15 +81,27 @@ impl Table {
             let own = rows_of(&table, step.gate);
             earlier.extend(own.clone());
             table.take_out(own.len(), &earlier);
+            pace.spend(own.len() * earlier.len().pow(2) / 16).await;
             earlier_rows.push((own, earlier));
         }
         let mut edges = Vec::new();
         for (own, earlier) in earlier_rows.into_iter().rev() {
             for node in own {
                 table.put_back(node, &earlier, &mut edges);
+                pace.spend(node / 4).await;
             }
         }
         Some(table)
+    }
+
+    /// Gives its memory back a little at a time.
+    pub async fn scrap(mut self, pace: &mut Pace) {
+        const ENTRIES: usize = 1 << 17;
+        while !self.distances.is_empty() {
+            self.distances.truncate(self.distances.len().saturating_sub(ENTRIES));
+            self.distances.shrink_to_fit();
+            pace.rest().await;
+        }
     }
 
     #[inline]
@@ -96,18 +118,16 @@ impl Table {
         &self.distances[row * self.rows..][..self.rows]
     }
 
-    fn add_patches(&mut self, mesh: &mut Mesh) {
-        for patch in mesh.patches.iter_mut().map(Arc::make_mut) {
-            for stop in &mut patch.stops {
-                let gate = patch.doors[usize::from(stop.door)].face.gate();
-                stop.row = self.first_rows[gate] as u16 + u16::from(stop.place);
-            }
-            for (node, stop) in patch.stops.iter().enumerate() {
-                for (&distance, other) in patch.distances_from(node).iter().zip(&patch.stops) {
-                    let (row, column) = (stop.row.max(other.row), stop.row.min(other.row));
-                    let entry = &mut self.distances[usize::from(row) * self.rows + usize::from(column)];
-                    *entry = least(*entry, distance);
-                }
+    fn add_patch(&mut self, patch: &mut Patch) {
+        for stop in &mut patch.stops {
+            let gate = patch.doors[usize::from(stop.door)].face.gate();
+            stop.row = self.first_rows[gate] as u16 + u16::from(stop.place);
+        }
+        for (node, stop) in patch.stops.iter().enumerate() {
+            for (&distance, other) in patch.distances_from(node).iter().zip(&patch.stops) {
+                let (row, column) = (stop.row.max(other.row), stop.row.min(other.row));
+                let entry = &mut self.distances[usize::from(row) * self.rows + usize::from(column)];
+                *entry = least(*entry, distance);
             }
         }
     }
@@ -172,7 +192,7 @@ pub(super) fn least(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
-fn elimination_order(mesh: &Mesh) -> Vec<Elimination> {
+async fn elimination_order(mesh: &Mesh, pace: &mut Pace) -> Vec<Elimination> {
     let mut neighbours = vec![Vec::new(); mesh.faces.len() / 2];
     let join = |own: &mut Vec<u32>, gate: usize, others: &[u32]| {
         for &other in others {
@@ -200,6 +220,7 @@ fn elimination_order(mesh: &Mesh) -> Vec<Elimination> {
             join(&mut neighbours[other], other, &others);
             queue.push(Reverse((neighbours[other].len(), other)));
         }
+        pace.spend(40 + others.len().pow(2)).await;
         order.push(Elimination { gate, neighbours: others });
     }
     order

@@ -1,10 +1,10 @@
 //! Line of sight and viewsheds over walls and height.
 
-use fieldcraft_raster::{Cell, Grid, Point, Rect};
+use fieldcraft_raster::{Cell, Grid, Point, Rect, is_in_sight};
 
 use fieldcraft_terrain::Analysis;
 
-use super::{SightError, check_distance, cliffs, line, shadows};
+use super::{SightError, check_distance, cliffs, shadows};
 
 /// What stops sight and fire: walls, and optionally the lie of the land.
 ///
@@ -104,7 +104,7 @@ impl SightMap {
     /// Whether the cells that hold the two points see each other, at any distance. False off the map.
     pub fn can_see(&self, from: Point, to: Point) -> bool {
         let (Some(from), Some(to)) = (self.cell_at(from), self.cell_at(to)) else { return false };
-        line::is_clear(from, to, |cell| !self.transparent[cell])
+        is_in_sight(from, to, |cell| !self.transparent[cell])
             && self.relief.as_ref().is_none_or(|relief| relief.is_clear(from, to))
     }
 
@@ -151,7 +151,7 @@ impl Relief {
         let rise = f64::from(self.heights[to]) - f64::from(self.heights[from]);
         let span = to.centre() - from.centre();
         let climb = span * (rise / span.dot(span));
-        line::is_clear(from, to, |cell| {
+        is_in_sight(from, to, |cell| {
             f64::from(self.heights[cell]) > start + (cell.centre() - from.centre()).dot(climb)
         })
     }

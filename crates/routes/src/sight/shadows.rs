@@ -1,4 +1,4 @@
-//! Shadow casting in whole numbers: every cell that `line::is_clear` accepts, in time linear in their count.
+//! Shadow casting in whole numbers: every cell that `is_in_sight` accepts, in time linear in their count.
 
 use fieldcraft_raster::{Cell, Grid};
 

@@ -1,7 +1,7 @@
 //! Maps with too many obstacles for a table, and maps that are edited without end.
 
 use fieldcraft_raster::{Cell, Grid, Point, Rect};
-use fieldcraft_routes::{Query, Route, Router};
+use fieldcraft_routes::{Progress, Query, Route, Router};
 
 use crate::oracle::{Dice, at, leg_is_clear, picture, shortest_length};
 
@@ -92,4 +92,19 @@ fn a_router_that_is_saved_after_thousands_of_edits_answers_alike() {
         assert_eq!(opened.route(from, to), router.route(from, to));
         check(router.passable(), router.route(from, to).unwrap(), ends, 1.05);
     }
+}
+
+#[test]
+fn a_router_that_is_edited_long_enough_reads_its_routes_from_a_table_again() {
+    let work = |router: &Router| {
+        let mut search = router.search(&Query::new(at(2, 2), at(197, 2))).unwrap();
+        (1..).find(|_| search.advance(router, 1) != Progress::OutOfBudget).unwrap()
+    };
+    let mut router = Router::new(&Grid::from_fn(200, 200, |cell| cell.x % 40 > 5 || cell.y % 40 < 30));
+    // A long wall goes up, and then a shed at its foot comes and goes.
+    router.edit((0..190).map(|y| (Cell::new(100, y), false)));
+    let worn = work(&router);
+    (0..200).for_each(|number| router.edit([(Cell::new(101, 20), number % 2 == 1)]));
+    let new = work(&Router::new(router.passable()));
+    assert!(worn > new && work(&router) == new, "{worn}, {new}");
 }

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use super::{End, Trip, for_each_step, node_on};
 use crate::astar::{Budget, NO_NODE, Paused};
 use crate::mesh::Mesh;
+use crate::mesh::chart::Chart;
 use crate::mesh::crossings::{Crossing, Step};
 use crate::mesh::patch::{Face, MOST_DOORS, Patch};
 use crate::mesh::table::{Table, least};
@@ -31,6 +32,25 @@ fn least_and_index(values: impl Iterator<Item = f32>) -> (f32, usize) {
 #[inline]
 fn by_each_exit(patch: &Patch, end: &End, distances: &[f32]) -> impl Iterator<Item = f32> {
     patch.stops.iter().zip(&end.distances).map(|(stop, &walk)| walk + distances[usize::from(stop.row)])
+}
+
+impl End {
+    /// From the nearest of `ends` to each node of the table.
+    pub fn distances_by_row(ends: &[Self], Chart { mesh, .. }: &Chart) -> Vec<f32> {
+        let table = mesh.table.as_ref().expect("a chart has a table");
+        let mut distances = vec![f32::INFINITY; table.row_count()];
+        for (stop, walk) in ends.iter().flat_map(|end| end.patch(mesh).stops.iter().zip(end.distances)) {
+            for (distance, onward) in distances.iter_mut().zip(table.row(stop.row.into())) {
+                *distance = least(*distance, walk + onward);
+            }
+        }
+        distances
+    }
+
+    /// How far it is from where the `distances` by row were measured, by way of any gate.
+    pub fn least_through(&self, chart: &Chart, distances: &[f32]) -> f64 {
+        by_each_exit(self.patch(&chart.mesh), self, distances).fold(f32::INFINITY, least).into()
+    }
 }
 
 /// Reads one entry for each pair of doors. Nothing waits on these reads, so their cache misses overlap.
