@@ -17,6 +17,7 @@ use crate::{Avenue, Ground, polyline};
 
 /// One place to lie in wait.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Ambush {
     /// The chokepoint that the enemy comes through.

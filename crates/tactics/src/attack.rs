@@ -18,6 +18,7 @@ use crate::{Arms, Avenue, Ground, polyline};
 
 /// A synchronised attack. Times count from the moment of planning.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Attack {
     /// When every group is in position and the assault begins.
@@ -34,6 +35,7 @@ pub struct Attack {
 
 /// The part of a force that takes one axis.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct AttackGroup {
     /// The index of its avenue.

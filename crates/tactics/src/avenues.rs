@@ -25,6 +25,7 @@ use crossings::Crossings;
 
 /// One way to the objective. Lengths are in cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Avenue {
     /// The route, walked straight from point to point.

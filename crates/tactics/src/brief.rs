@@ -32,6 +32,7 @@ impl Default for BriefOptions {
 
 /// What the ground means for one attack.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Brief {
     /// Where the force starts.

@@ -2,12 +2,13 @@
 //!
 //! Both are resolved on the map, so that what is compared is where groups go and when, not what was written.
 //! Groups are paired by task, objective, axis and strength, under each symmetry of the situation, and the
-//! nearest reference is the one that the findings are drawn from.
+//! nearest reference is the one that the findings are drawn from. Each group is also judged by the fire that it draws.
 //!
 //! Invariant: names and the order of groups never matter.
 
 mod align;
 mod findings;
+mod fire;
 mod mirror;
 mod problem;
 
@@ -35,6 +36,8 @@ pub enum Fault {
     Unreachable,
     /// A group leaves a narrow passage into fire that the reference avoids.
     ExitIntoFunnel,
+    /// A group walks under guns that it could keep away from.
+    NeedlessFire,
     /// Groups that should be in position together are not.
     PiecemealArrival,
     /// Nobody watches a way that the reference guards.

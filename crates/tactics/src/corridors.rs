@@ -13,6 +13,7 @@ use crate::error::{Result, TacticsError};
 
 /// A size of force, known by how many units it puts side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Echelon {

@@ -154,6 +154,7 @@ pub(crate) fn check_on_grid<T>(grid: &Grid<T>, what: &str, at: Point) -> Result<
 
 /// How far units shoot and see, in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Arms {
     /// The range of their weapons.

@@ -13,6 +13,7 @@ use crate::{Avenue, Ground, polyline};
 
 /// The chokepoints to hold so that no threat can walk to an area.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct KeyTerrain {
     /// False if a threat is already in the area's place, so that no chokepoint can keep it out.
@@ -123,6 +124,7 @@ impl Network<'_> {
 
 /// How well a known defence covers one way in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct WeakSpot {
     /// The index of the avenue.

@@ -43,7 +43,7 @@ pub use follower::{Advice, Follower, FollowerReason};
 pub use ground::{Arms, Ground};
 pub use key_terrain::{KeyTerrain, WeakSpot, key_terrain, weak_spots};
 pub use layout::{City, CityRules, Road, lay_roads, site_cities};
-pub use orders::{Contingency, Group, Orders, ResolvedGroup, ResolvedOrders, Task};
+pub use orders::{Contingency, EnemyPost, Forces, Group, Orders, ResolvedGroup, ResolvedOrders, Task};
 pub use rehearsal::rehearse;
 pub use retime::retime;
 pub use setting::Setting;

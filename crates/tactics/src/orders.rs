@@ -24,6 +24,7 @@ const MAX_AXIS_POINTS: usize = 10_000;
 
 /// A whole plan. It is stored as TOML or JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Orders {
@@ -40,10 +41,42 @@ pub struct Orders {
     /// What changes if the enemy is found somewhere. For each group, the first that applies is used.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub contingencies: Vec<Contingency>,
+    /// The fight that they were drawn for. The map table sets it up again; nothing else heeds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forces: Option<Forces>,
+}
+
+/// Both sides of a fight at the map table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Forces {
+    /// The arena's name for the kind of every unit.
+    pub kind: String,
+    /// The built-in player that leads the enemy. Without one he holds his posts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<String>,
+    /// Where he is.
+    #[serde(default)]
+    pub enemies: Vec<EnemyPost>,
+}
+
+/// Some enemies at one spot.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EnemyPost {
+    /// Where.
+    pub at: Point,
+    /// How many.
+    pub units: u32,
 }
 
 /// Some units with one task.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Group {
@@ -51,6 +84,9 @@ pub struct Group {
     pub name: String,
     /// How many units it has.
     pub units: u32,
+    /// Which they are, by the game's ids. Without them the AI takes the nearest that it can spare.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<u64>,
     /// Where it starts, if not at the orders' `start`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<Point>,
@@ -81,6 +117,7 @@ pub struct Group {
 
 /// What a group does about its objective.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "GroupTask", !try_from))]
 #[serde(rename_all = "snake_case", try_from = "String")]
 #[non_exhaustive]
 pub enum Task {
@@ -96,12 +133,14 @@ pub enum Task {
     Ambush,
     /// Be seen from it while staying out of range, to draw the defence.
     Feint,
+    /// Break off any fight, stop for nobody on the way to it, and then hold it.
+    Withdraw,
 }
 
 impl Task {
     /// Every task.
     pub const ALL: &[Self] =
-        &[Self::Seize, Self::Hold, Self::Screen, Self::Support, Self::Ambush, Self::Feint];
+        &[Self::Seize, Self::Hold, Self::Screen, Self::Support, Self::Ambush, Self::Feint, Self::Withdraw];
 
     /// Its name in a file.
     pub fn name(self) -> &'static str {
@@ -112,6 +151,7 @@ impl Task {
             Self::Support => "support",
             Self::Ambush => "ambush",
             Self::Feint => "feint",
+            Self::Withdraw => "withdraw",
         }
     }
 }
@@ -140,6 +180,7 @@ impl TryFrom<String> for Task {
 
 /// "If the enemy holds this point, that group does this instead."
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Contingency {
@@ -167,6 +208,7 @@ impl Group {
         Self {
             name: name.into(),
             units,
+            members: Vec::new(),
             at: None,
             task,
             objective: Some(objective),
@@ -196,6 +238,7 @@ impl Orders {
             start: None,
             groups,
             contingencies: Vec::new(),
+            forces: None,
         }
     }
 
@@ -279,7 +322,8 @@ impl Orders {
             let axis = contingency.axis.iter_mut().flatten();
             axis.chain(&mut contingency.objective).chain([&mut contingency.if_held])
         });
-        for point in groups.chain(contingencies).chain(&mut orders.start) {
+        let posts = orders.forces.iter_mut().flat_map(|it| &mut it.enemies).map(|post| &mut post.at);
+        for point in groups.chain(contingencies).chain(posts).chain(&mut orders.start) {
             *point = transform(*point);
         }
         orders
@@ -288,6 +332,7 @@ impl Orders {
 
 fn check_numbers(group: &Group) -> Result<()> {
     check_range("`units`", f64::from(group.units), 1.0, 1e5)?;
+    check_range("the number of `members`", group.members.len() as f64, 0.0, 1e5)?;
     check_range("`in_position_at`", group.in_position_at.unwrap_or(0.0), 0.0, MAX_TIME)?;
     check_range("`speed`", group.speed.unwrap_or(1.0), 1e-6, 1e6)?;
     check_axis(&group.axis)

@@ -37,6 +37,8 @@ pub(super) struct Detachment {
     pub hour: Option<Tick>,
     progress: Progress,
     has_warned: bool,
+    /// Whether it is leaving a fight, and so heeds no enemy.
+    is_breaking_off: bool,
 }
 
 impl Detachment {
@@ -81,7 +83,15 @@ impl Detachment {
             "",
         ));
         let column = Column { mission, assault: plan.onward.clone() };
-        Self { plan, column, depart, hour, progress: Progress::Waiting, has_warned: false }
+        Self {
+            plan,
+            column,
+            depart,
+            hour,
+            progress: Progress::Waiting,
+            has_warned: false,
+            is_breaking_off: false,
+        }
     }
 
     pub fn owner(&self) -> Owner {
@@ -167,10 +177,22 @@ impl Detachment {
             return board.roster.transfer(self.owner(), Owner::Reserve);
         };
         let goes_in = signal.filter(|_| self.task() == Task::Seize);
-        if self.progress == Progress::Waiting && (situation.tick >= self.depart || goes_in.is_some()) {
+        if self.progress == Progress::Waiting && self.must_break_off(situation, &squad, enemy) {
+            self.is_breaking_off = true;
+            self.report(Decision::Withdraw, "breaks off", "its orders lead away from the enemy", board);
+        }
+        let leaves = situation.tick >= self.depart || goes_in.is_some() || self.is_breaking_off;
+        if self.progress == Progress::Waiting && leaves {
             self.column =
                 Column::new(situation, (self.owner(), &squad), &self.plan.points, &self.plan.onward);
             self.progress = Progress::Marching;
+        }
+        if self.is_breaking_off {
+            let has_arrived =
+                self.column.mission.march.as_ref().is_none_or(|it| it.has_arrived(situation, &squad));
+            let is_clear = self.task() != Task::Withdraw && Contact::of(situation, &squad, enemy).is_none();
+            self.is_breaking_off = !has_arrived && !is_clear;
+            self.mission().manner = if self.is_breaking_off { Manner::Evasive } else { Manner::Hasty };
         }
         if self.progress == Progress::Marching && self.column.is_staged() {
             self.progress = Progress::InPosition;
@@ -190,6 +212,16 @@ impl Detachment {
             }
             _ => {}
         }
+    }
+
+    /// Whether it is told to withdraw, or is in a fight and its way leads out of it.
+    fn must_break_off(&self, situation: &Situation, squad: &Squad, enemy: &Enemy) -> bool {
+        let leads_away = |contact: Contact| {
+            let gap = |at: Point| contact.marks.iter().map(|it| it.distance(at)).fold(f64::MAX, f64::min);
+            let soon = ways::point_at(&self.plan.points, contact.reach);
+            contact.firing && gap(soon) > gap(squad.centre) + contact.reach / 3.0
+        };
+        self.task() == Task::Withdraw || Contact::of(situation, squad, enemy).is_some_and(leads_away)
     }
 
     fn seize(&mut self, situation: &Situation, squad: &Squad, timing: (Tick, f64), board: &mut Blackboard) {

@@ -1,6 +1,8 @@
 //! Carries out a person's orders: forms the groups, keeps their timetable, and applies contingencies and intent.
 
-use fieldcraft_game::{Rules, Tick, Unit};
+use std::collections::{BTreeMap, BTreeSet};
+
+use fieldcraft_game::{Rules, Tick, Unit, UnitId};
 use fieldcraft_raster::Point;
 use fieldcraft_routes::sight::Layers;
 use fieldcraft_tactics::{Arms, Force, Ground, Orders, ResolvedGroup, TacticsError, Task};
@@ -27,6 +29,8 @@ pub(super) struct Directive {
     /// Since when it has waited for units, or the tick from which the orders' times count.
     began: Option<Tick>,
     watched: Tick,
+    /// The groups that go on from the last orders, each with its index in these.
+    carried_over: Vec<(usize, Detachment)>,
 }
 
 impl Directive {
@@ -37,7 +41,7 @@ impl Directive {
         let layers = Layers::new(survey.sight(rules));
         let ground = Ground::new(survey.analysis(), survey.router(), &layers);
         trial.resolve(&ground, &Force::new(1, 1.0, 1.0), Arms::new(1.0, 1.0))?;
-        Ok(Self { orders, detachments: Vec::new(), began: None, watched: 0 })
+        Ok(Self { orders, detachments: Vec::new(), began: None, watched: 0, carried_over: Vec::new() })
     }
 
     pub fn orders(&self) -> &Orders {
@@ -49,9 +53,16 @@ impl Directive {
         self.detachments.is_empty()
     }
 
-    /// Gives its units back to the general.
-    pub fn dismiss(&self, board: &mut Blackboard) {
-        self.detachments.iter().for_each(|it| board.roster.transfer(it.owner(), Owner::Reserve));
+    /// Takes the place of `old`. A group with the same members and orders goes on, and the other units are free again.
+    pub fn succeed(&mut self, old: Self, board: &mut Blackboard) {
+        old.carried_over.iter().for_each(|(_, it)| board.roster.transfer(it.owner(), Owner::Reserve));
+        for (group, detachment) in old.orders.groups.iter().zip(old.detachments) {
+            let same = self.orders.groups.iter().position(|it| it == group && !it.members.is_empty());
+            match same {
+                Some(index) => self.carried_over.push((index, detachment)),
+                None => board.roster.transfer(detachment.owner(), Owner::Reserve),
+            }
+        }
     }
 
     pub fn missions(&mut self) -> impl Iterator<Item = &mut Mission> {
@@ -62,7 +73,7 @@ impl Directive {
     pub fn command(&mut self, situation: &Situation, enemy: &Enemy, board: &mut Blackboard) -> bool {
         if self.is_waiting() {
             match self.form(situation, board) {
-                Ok(()) if self.is_waiting() => return true,
+                Ok(()) if self.is_waiting() => return self.began.is_some(),
                 Ok(()) => {}
                 Err(error) => {
                     board.decide(Decision::Fail, "Cannot carry out the orders", error.to_string());
@@ -85,14 +96,18 @@ impl Directive {
         goes_on
     }
 
-    /// Cuts the groups from the reserve. An army that still grows is given time to reach the numbers.
+    /// Cuts the groups from the reserve, unless they name their members. An army that still grows is given time to reach the numbers.
     fn form(&mut self, situation: &Situation, board: &mut Blackboard) -> Result<(), TacticsError> {
-        let mut free: Vec<&Unit> = board.units(Owner::Reserve, situation).collect();
-        let mut wanted: usize = self.orders.groups.iter().map(|group| group.units as usize).sum();
+        let groups = &self.orders.groups;
+        let named: BTreeSet<u64> = groups.iter().flat_map(|group| group.members.iter().copied()).collect();
+        let mut free: Vec<&Unit> =
+            board.units(Owner::Reserve, situation).filter(|unit| !named.contains(&unit.id.0)).collect();
+        let unnamed = groups.iter().filter(|group| group.members.is_empty());
+        let mut wanted: usize = unnamed.map(|group| group.units as usize).sum();
         let is_first = self.began.is_none();
         let patient = !situation
             .has_passed(situation.doctrine.army.patience_beats, *self.began.get_or_insert(situation.tick));
-        if free.is_empty() || free.len() < wanted && patient && situation.can_grow() {
+        if free.is_empty() && named.is_empty() || free.len() < wanted && patient && situation.can_grow() {
             if is_first {
                 let why = format!("they need {}, and {} can be spared", counted(wanted, "unit"), free.len());
                 board.decide(Decision::Wait, "Waits to carry out the orders", why);
@@ -101,7 +116,18 @@ impl Directive {
         }
         self.began = Some(situation.tick);
         let mut squads = Vec::new();
-        for group in &self.orders.groups {
+        let mut carried_over: BTreeMap<_, _> = self.carried_over.drain(..).collect();
+        for (index, group) in self.orders.groups.iter().enumerate() {
+            if !group.members.is_empty() {
+                let is_ours =
+                    |unit: &Unit| unit.owner == Some(situation.player) && situation.kind(unit).is_mobile();
+                let members = group.members.iter().map(|&id| UnitId(id));
+                let members = members.filter(|&id| situation.unit(id).is_some_and(is_ours));
+                squads.push(
+                    carried_over.get(&index).map_or_else(|| board.roster.form(members), Detachment::owner),
+                );
+                continue;
+            }
             let share = (group.units as usize * free.len()).div_ceil(wanted).min(group.units as usize);
             let near = group.at.or(group.axis.first().copied()).or(self.orders.start).or(group.objective);
             free = sorted_by_distance(free, near.unwrap_or(situation.home));
@@ -113,10 +139,13 @@ impl Directive {
         if resolved.is_err() {
             squads.iter().for_each(|&squad| board.roster.transfer(squad, Owner::Reserve));
         }
+        // With none of the named units left, there is nobody to wait for.
+        self.began.take_if(|_| resolved.as_ref().is_ok_and(Vec::is_empty));
         for (index, (squad, plan)) in squads.into_iter().zip(resolved?).enumerate() {
             self.latch(index, &plan);
             let is_timed = self.is_timed(index);
-            self.detachments.push(Detachment::new(situation, squad, plan, is_timed, board));
+            let fresh = || Detachment::new(situation, squad, plan, is_timed, board);
+            self.detachments.push(carried_over.remove(&index).unwrap_or_else(fresh));
         }
         Ok(())
     }

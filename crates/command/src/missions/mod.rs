@@ -126,8 +126,9 @@ impl Army {
     }
 
     fn obey(&mut self, situation: &Situation, enemy: &Enemy, desires: &mut Desires, board: &mut Blackboard) {
-        if let Some(old) = self.incoming.take().and_then(|fresh| self.directive.replace(fresh)) {
-            old.dismiss(board);
+        if let Some(mut fresh) = self.incoming.take() {
+            self.directive.take().into_iter().for_each(|old| fresh.succeed(old, board));
+            self.directive = Some(fresh);
         }
         if self.is_awaited() {
             self.offensive.stand_down("orders come first", board);

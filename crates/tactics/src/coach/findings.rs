@@ -69,6 +69,12 @@ impl Comparison<'_> {
             findings.extend(unwatched);
         }
         findings.extend(self.timing(&pairs));
+        for group in own.iter().filter(|group| group.reachable) {
+            let is_told = |it: &Finding| it.fault == Fault::ExitIntoFunnel && it.groups.contains(&group.name);
+            if !findings.iter().any(is_told) {
+                findings.extend(self.needless_fire(group));
+            }
+        }
         findings.sort_by_key(|finding| finding.fault);
         findings
     }
@@ -257,6 +263,7 @@ fn effect(task: Task) -> &'static str {
         Task::Support => "keep the defenders under fire while others close",
         Task::Ambush => "catch the enemy before he can deploy",
         Task::Feint => "draw the defenders away without taking losses",
+        Task::Withdraw => "get out of the fight",
     }
 }
 

@@ -167,6 +167,7 @@ impl Orders {
         let job = match group.task {
             Task::Seize => format!("Stage at {position}, then seize {objective}"),
             Task::Hold => format!("Hold {objective}"),
+            Task::Withdraw => format!("Break off and withdraw to {objective}"),
             Task::Screen => format!("Watch {objective} from {position}"),
             Task::Support => format!("Fire on {objective} from {position}"),
             Task::Ambush => format!("Lie in wait at {position} for whoever passes {objective}"),
@@ -283,7 +284,7 @@ impl Resolver<'_> {
         };
         match task {
             Task::Seize => staging_distance(self.ground, way, force, self.arms).0,
-            Task::Hold => f64::INFINITY,
+            Task::Hold | Task::Withdraw => f64::INFINITY,
             Task::Screen => first_in_view(self.arms.sight),
             Task::Support | Task::Ambush => first_in_view(self.arms.range),
             Task::Feint => {

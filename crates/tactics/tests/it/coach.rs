@@ -1,4 +1,4 @@
-use fieldcraft_tactics::{Fault, Group, Mirror, Orders, Problem, Task};
+use fieldcraft_tactics::{Fault, Group, Mirror, Orders, Problem, ResolvedGroup, Task};
 
 use crate::fixtures::{Dice, at};
 use crate::planted::{mirrored, planted, renamed_and_reversed};
@@ -102,4 +102,55 @@ fn mutated_problems_never_panic() {
         coached += usize::from(problem.and_then(|problem| problem.coach(&orders)).is_ok());
     }
     assert!((1..150).contains(&coached));
+}
+
+#[test]
+fn the_north_track_does_not_excuse_a_walk_through_the_guns() {
+    let problem = problem("the-funnel");
+    let mut orders = problem.references[0].clone();
+    orders.groups[0].axis = vec![at(20, 10), at(37, 3), at(50, 4), at(52, 24), at(70, 25)];
+    let critique = problem.coach(&orders).unwrap();
+    assert!(
+        critique.findings[0].fault == Fault::NeedlessFire && critique.findings[0].what.contains("3 guns"),
+        "{critique}"
+    );
+}
+
+/// The oracle is the cells under fire and the length of each way, which know nothing of the references' structure.
+#[test]
+fn generated_plans_that_draw_more_fire_or_take_far_longer_are_objected_to() {
+    let (mut dice, mut exposed) = (Dice::new(21), 0);
+    for problem in Problem::bundled() {
+        let (setting, mut bad) = (problem.setting().unwrap(), 0);
+        let (ground, reference) = (setting.ground(), &problem.references[0]);
+        let under_fire = |group: &ResolvedGroup| {
+            let onward = if group.task == Task::Seize { &group.onward[..] } else { &[] };
+            ground.layers().exposure(&[&group.points, onward].concat()).under_fire
+        };
+        let good = problem.coach(reference).unwrap().plan;
+        let most_fire = good.groups.iter().map(under_fire).fold(0.0, f64::max);
+        for round in 0..40 {
+            let (mut orders, index) = (reference.clone(), round % reference.groups.len());
+            let guns =
+                problem.enemies.iter().map(|enemy| enemy.at).cycle().nth(round).filter(|_| round % 4 > 0);
+            let axis = &mut orders.groups[index].axis;
+            axis.extend([dice.open_cell(ground.analysis().passable())].into_iter().chain(guns));
+            axis.push(dice.open_cell(ground.analysis().passable()));
+            let critique = problem.coach(&orders).unwrap();
+            let group = &critique.plan.groups[index];
+            let has = |faults: &[Fault]| critique.findings.iter().any(|it| faults.contains(&it.fault));
+            if under_fire(group) > 3.0 * (most_fire + problem.arms.range) {
+                exposed += 1;
+                assert!(has(&[Fault::NeedlessFire, Fault::ExitIntoFunnel]), "{}: {critique}", problem.name);
+            }
+            if under_fire(group) > 2.0 * most_fire + problem.arms.range
+                || group.earliest > 2.0 * good.groups[index].arrive
+            {
+                bad += 1;
+                assert!(!critique.findings.is_empty(), "{}: {}", problem.name, orders.to_toml());
+            }
+        }
+        assert!(bad >= 5, "{} had only {bad} bad plans", problem.name);
+    }
+    assert!(exposed >= 5, "{exposed}");
 }

@@ -129,3 +129,57 @@ fn orders_off_the_map_are_refused() {
     let error = battle.0.brain_mut(BLUE).unwrap().give_orders(Orders::from_toml(text).unwrap()).unwrap_err();
     assert!(error.to_string().contains("off the map"), "{error}");
 }
+
+#[test]
+fn groups_keep_the_members_that_they_name_however_they_are_mixed() {
+    let mut battle = obedient(&setup(
+        2,
+        (120, 96),
+        |_| false,
+        &[(BLUE, 8, "tank", [60.0, 48.0]), (RED, 1, "tank", [3.0, 3.0])],
+    ));
+    let ids: Vec<u64> = battle.tanks(BLUE).iter().map(|unit| unit.id.0).collect();
+    let [odd, even] = [0, 1].map(|first| ids.iter().skip(first).step_by(2).copied().collect::<Vec<_>>());
+    let orders = |east: u32| {
+        format!(
+            r#"groups = [
+                {{ name = "odd", units = 4, members = {odd:?}, task = "hold", objective = [60, 80] }},
+                {{ name = "even", units = 4, members = {even:?}, task = "hold", objective = [{east}, 20] }},
+            ]"#
+        )
+    };
+    give(&mut battle, &orders(60));
+    battle.play_to(20);
+    give(&mut battle, &orders(100));
+    battle.play_to(600);
+    for unit in battle.tanks(BLUE) {
+        let post = if odd.contains(&unit.id.0) { [60.0, 80.0] } else { [100.0, 20.0] };
+        assert!(unit.position.distance(post.into()) < 10.0, "{unit:?}\n{}", battle.journal());
+    }
+    assert_eq!(battle.journal().matches("Orders odd").count(), 1, "an unchanged group goes on undisturbed");
+}
+
+#[test]
+fn a_group_under_fire_leaves_when_its_orders_lead_away() {
+    for task in ["withdraw", "hold", "seize", "screen"] {
+        let troops = [(BLUE, 10, "tank", [50.0, 48.0]), (RED, 8, "tank", [70.0, 48.0])];
+        let mut battle = obedient(&setup(2, (120, 96), |_| false, &troops));
+        give(
+            &mut battle,
+            r#"groups = [{ name = "main", units = 10, task = "seize", objective = [70, 48] }]"#,
+        );
+        battle.order_red(|unit| Task::Hold { post: unit.position, leash: 0.0 });
+        assert!(battle.play_until(400, |it| it.0.arena().shots().len() > 2));
+        give(
+            &mut battle,
+            &format!(r#"groups = [{{ name = "main", units = 10, task = "{task}", objective = [8, 48] }}]"#),
+        );
+        let has_left = |it: &Battle| it.tanks(BLUE).iter().all(|unit| unit.position.x < 40.0);
+        assert!(battle.play_until(700, has_left), "{task}\n{}", battle.journal());
+        assert!(
+            battle.count(BLUE, "tank") >= 7 && battle.count(RED, "tank") >= 5,
+            "{task}\n{}",
+            battle.journal()
+        );
+    }
+}
