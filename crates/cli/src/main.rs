@@ -9,6 +9,7 @@ mod output;
 mod pddl_args;
 mod pddl_files;
 mod replay_file;
+mod rules_args;
 mod series;
 
 use std::process::ExitCode;
@@ -35,6 +36,7 @@ enum Command {
     Plan(commands::plan::Args),
     Validate(commands::validate::Args),
     BuildOrder(commands::build_order::Args),
+    Check(commands::check::Args),
     Play(commands::play::Args),
     Tournament(commands::tournament::Args),
     Host(commands::host::Args),
@@ -43,6 +45,7 @@ enum Command {
     Zeroad(commands::zeroad::Args),
     Explain(commands::explain::Args),
     Rules(commands::rules::Args),
+    Schema(commands::schema::Args),
     Brief(commands::brief::Args),
     Tactics(commands::tactics::Args),
     Orders(commands::orders::Args),
@@ -71,6 +74,8 @@ fn main() -> ExitCode {
         Command::Plan(args) => commands::plan::run(&args),
         Command::Validate(args) => commands::validate::run(&args),
         Command::BuildOrder(args) => commands::build_order::run(&args),
+        Command::Check(args) => commands::check::run(&args),
+        Command::Schema(args) => commands::schema::run(&args),
         Command::Play(args) => commands::play::run(&args),
         Command::Tournament(args) => commands::tournament::run(&args),
         Command::Host(args) => commands::host::run(&args),

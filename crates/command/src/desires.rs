@@ -58,6 +58,11 @@ impl Desire {
     }
 }
 
+/// What each desire is a wish for, by the name that a journal gives it: `guns` is for a larger army.
+pub fn desire_aims() -> impl Iterator<Item = (&'static str, &'static str)> {
+    Desire::ALL.into_iter().map(|desire| (desire.name(), desire.aim()))
+}
+
 /// The level that the world pulls a desire towards, before its weight, and the reason.
 pub(crate) struct Urge {
     pub level: f64,

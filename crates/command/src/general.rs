@@ -1,6 +1,6 @@
 //! The top of the chain of command: owns every part, and runs them in order each tick.
 
-use fieldcraft_game::{Observation, Order, Player, Start, Tick, UnitId};
+use fieldcraft_game::{Kind, Observation, Order, Player, Start, Tick, UnitId};
 use fieldcraft_planner::Plan;
 use fieldcraft_tactics::{Orders, TacticsError};
 use serde::{Deserialize, Serialize};
@@ -137,6 +137,11 @@ impl General {
         Ok(())
     }
 
+    /// Whether it takes a `kind` for a worker, who belongs to the economy, and not for a soldier.
+    pub fn is_worker(&self, kind: &Kind) -> bool {
+        self.mind.world.roles.is_worker(kind)
+    }
+
     /// Thinks by another `doctrine` from the next tick on.
     pub fn set_doctrine(&mut self, doctrine: Doctrine) {
         self.doctrine = doctrine;
@@ -150,6 +155,13 @@ impl General {
             Force::of(situation.rules, units.iter().filter_map(|&id| observation.unit(id)))
         };
         force(ours).odds(&force(theirs), &situation)
+    }
+
+    /// The entries from `tick` on that wait to be taken.
+    pub fn journal_since(&self, tick: Tick) -> impl Iterator<Item = &Entry> {
+        self.mind.headquarters.iter().map(|it| it.board.journal()).flat_map(move |journal| {
+            &journal[journal.len() - journal.iter().rev().take_while(|entry| entry.tick >= tick).count()..]
+        })
     }
 
     /// The journal's entries since the last call. Of over 20,000 that wait to be taken, the older half makes way

@@ -11,6 +11,7 @@ pub(crate) const MOST_STANDING: usize = 256;
 
 /// One instruction, for [`General::instruct`](crate::General::instruct). As JSON: `{"do": "hold", "at": [40, 12]}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Instruction {

@@ -42,12 +42,16 @@ mod general;
 
 mod save;
 
+mod review;
+
 #[doc(hidden)]
 pub use checks::deserialize_start;
 pub use checks::{StartError, check_observation, check_start};
+pub use desires::desire_aims;
 pub use doctrine::{Doctrine, DoctrineError};
 pub use economy::{Form, Goal, PlanningError, Problem};
 pub use general::General;
 pub use instruction::{Instruction, InstructionError};
 pub use journal::{Decision, Detail, Entry, PlannedStep, Purpose, StepState, Topic};
+pub use review::{Appraisal, Opening, Review, Role, review};
 pub use world::limits::Scope;

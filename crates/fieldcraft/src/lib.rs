@@ -22,6 +22,7 @@
 //! | `opponent` | `opponent`, with `ai` | What a game ships: checked input, saves, replays and `explain`. No arena, socket or server |
 //! | `harness` | `arena`, `microrts`, `harness`, with `opponent` | Built-in games, baselines, matches, tournaments and servers |
 //! | `zeroad` | `zeroad`, with `ai` | The game 0 A.D. as an engine to play in |
+//! | `schema` | | `schemars::JsonSchema` for the types that [`SCHEMAS`] describe. It is off by default |
 
 #[cfg(feature = "tactics")]
 mod battlefield;
@@ -59,6 +60,15 @@ pub use timed_order::timed_plan;
 pub use {fieldcraft_arena as arena, fieldcraft_harness as harness, fieldcraft_microrts as microrts};
 #[cfg(feature = "ai")]
 pub use {fieldcraft_command as command, fieldcraft_drive as drive};
+
+/// JSON Schemas by name: of three sorts of file, and of all that a program gives to the library and gets from it.
+pub const SCHEMAS: [(&str, &str); 5] = [
+    ("rules", include_str!("../schema/rules.json")),
+    ("doctrine", include_str!("../schema/doctrine.json")),
+    ("orders", include_str!("../schema/orders.json")),
+    ("inputs", include_str!("../schema/inputs.json")),
+    ("outputs", include_str!("../schema/outputs.json")),
+];
 
 #[cfg(all(doctest, feature = "tactics"))]
 #[doc = include_str!("../../../docs/tactics.md")]

@@ -7,6 +7,7 @@ use crate::{Action, Ground, KindId, PlayerId, Report, Rules, TeamId, Tick, UnitI
 
 /// What a player knows before the first tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Start {
@@ -42,6 +43,7 @@ impl Start {
 
 /// What units do without being told, so that a player counts on no skill that it will not get.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Skills {
@@ -65,6 +67,7 @@ pub struct Skills {
 
 /// The room that a player's units take up and have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Population {
@@ -88,6 +91,7 @@ impl Population {
 
 /// What a player may see at one tick.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Observation {
@@ -121,6 +125,7 @@ impl Observation {
 
 /// A unit, building or deposit as it is seen.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Unit {
@@ -171,6 +176,7 @@ impl Unit {
 
 /// An action in progress.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Activity {

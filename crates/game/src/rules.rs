@@ -29,6 +29,7 @@ pub use upgrade::{Change, Stat, Upgrade};
 
 /// Everything about a game that is the same on every map.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rules {
@@ -73,6 +74,9 @@ pub struct Rules {
     /// In a game on cells, whether one of two units that step for the same cell on one tick gets it. If not, both wait.
     #[serde(skip_serializing_if = "is_default")]
     pub one_wins_a_cell: bool,
+    /// Where an editor finds the schema of a JSON file.
+    #[serde(rename = "$schema", skip_serializing)]
+    schema: Option<String>,
 }
 
 impl Rules {
@@ -106,6 +110,7 @@ impl Rules {
 
 /// What wins a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Aim {

@@ -7,6 +7,7 @@ use crate::{KindId, Tick, UnitId, UpgradeId};
 
 /// One primitive action for one unit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Step {
     /// Who acts.
@@ -24,6 +25,7 @@ impl Step {
 
 /// What an engine can do without help. Whatever an action names must already be in reach or range.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(tag = "do", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Action {

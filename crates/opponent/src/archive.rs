@@ -61,7 +61,7 @@ pub struct Archive {
     format: Format,
     /// The version that it was written in.
     pub version: u32,
-    json: Vec<u8>,
+    json: String,
 }
 
 impl Format {
@@ -89,15 +89,15 @@ impl Format {
     /// Unpacks a file of this or any earlier version.
     pub fn open(&self, bytes: &[u8]) -> Result<Archive, ArchiveError> {
         let json = decompress(bytes, FREE_BYTES).map_err(|cause| self.damaged(cause))?;
-        let label: Wrapper<IgnoredAny> =
-            serde_json::from_slice(&json).map_err(|error| self.damaged(error))?;
+        let json = String::from_utf8(json).map_err(|error| self.damaged(error))?;
+        let label: Wrapper<IgnoredAny> = serde_json::from_str(&json).map_err(|error| self.damaged(error))?;
         if label.format != self.name {
             return Err(self.damaged(format_args!("its format is {:?}", label.format)));
         }
         if label.version > self.version {
             return Err(ArchiveError::TooNew { noun: self.noun, found: label.version, known: self.version });
         }
-        if self.sealed_since.is_some_and(|first| label.version >= first) && !has_seal(&json) {
+        if self.sealed_since.is_some_and(|first| label.version >= first) && !has_seal(json.as_bytes()) {
             return Err(self.damaged("it has been changed since it was saved"));
         }
         Ok(Archive { format: *self, version: label.version, json })
@@ -112,7 +112,7 @@ impl Format {
 impl Archive {
     /// The content, as a `T`.
     pub fn content<T: DeserializeOwned>(&self) -> Result<T, ArchiveError> {
-        serde_json::from_slice(&self.json)
+        serde_json::from_str(&self.json)
             .map(|wrapper: Wrapper<T>| wrapper.content)
             .map_err(|error| self.format.damaged(error))
     }

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use fieldcraft_command::{Detail, StepState};
+use fieldcraft_command::{Detail, StepState, desire_aims};
 use fieldcraft_game::{PlayerId, Tick, Unit, UnitId};
 use serde::{Deserialize, Serialize};
 
-use crate::replay::{Note, Replay};
+use crate::replay::{Life, Note, Replay};
 
 /// How many decisions lead up to a tick, and how many of a unit's are told.
 const RECENT: usize = 12;
@@ -17,7 +17,8 @@ const STORY: [&str; 4] = ["goal", "plan", "supervisor", "orders"];
 
 /// What to explain. With nothing set, it is the story of the whole game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Question {
     /// What was wanted, planned and lately changed at this tick.
@@ -59,6 +60,8 @@ pub struct Subject {
     pub kind: String,
     /// How it stood at the tick; `None` if it was not in the game then.
     pub state: Option<Unit>,
+    /// Why it was made: the rise of a desire, if one asked for it, and then the order that began it.
+    pub origin: Vec<Note>,
 }
 
 /// One player's side of an explanation.
@@ -126,8 +129,15 @@ pub fn explain(replay: &Replay, question: &Question) -> Result<Explanation, Ques
         id: life.id,
         kind: replay.rules.kind(life.identity_at(tick).0).name.clone(),
         state: life.at(tick),
+        origin: origin(replay, life),
     });
     Ok(Explanation { tick, unit, players })
+}
+
+fn origin(replay: &Replay, life: &Life) -> Vec<Note> {
+    let Some((origin, owner)) = replay.origins().remove(&life.id).zip(life.owner) else { return Vec::new() };
+    let notes = origin.desire.into_iter().chain([origin.order]);
+    notes.map(|index| replay.sides[owner.0].journal[index].clone()).collect()
 }
 
 fn check(replay: &Replay, question: &Question) -> Result<(), String> {
@@ -206,10 +216,10 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.unit {
             None => write!(f, "Up to tick {}", self.tick)?,
-            Some(Subject { id, kind, state: None }) => {
+            Some(Subject { id, kind, state: None, .. }) => {
                 write!(f, "Unit {id} ({kind}) is not in the game at tick {}", self.tick)?
             }
-            Some(Subject { id, kind, state: Some(unit) }) => {
+            Some(Subject { id, kind, state: Some(unit), .. }) => {
                 let Unit { position, hit_points, .. } = unit;
                 write!(
                     f,
@@ -217,6 +227,10 @@ impl fmt::Display for Explanation {
                     self.tick
                 )?;
             }
+        }
+        if let Some(Subject { origin, .. }) = self.unit.as_ref().filter(|unit| !unit.origin.is_empty()) {
+            write!(f, "\n\nWhy it was made:")?;
+            origin.iter().try_for_each(|note| write!(f, "\n{note}"))?;
         }
         self.players.iter().try_for_each(|account| write!(f, "\n\n{account}"))
     }
@@ -249,6 +263,8 @@ impl fmt::Display for Account {
             let levels: Vec<String> =
                 self.desires.iter().map(|(name, level)| format!("{name} {level:.2}")).collect();
             write!(f, "\nWants: {}", levels.join(", "))?;
+            let aims: Vec<String> = desire_aims().map(|(name, aim)| format!("{name} is for {aim}")).collect();
+            write!(f, "\n  ({})", aims.join(", "))?;
         }
         if let Some(plan) = &self.plan {
             write!(f, "\n{plan}")?;

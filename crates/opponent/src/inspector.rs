@@ -26,6 +26,11 @@ impl Inspector {
         &self.start
     }
 
+    /// The tick of the last observation that it admitted.
+    pub fn last_tick(&self) -> Option<Tick> {
+        self.last_tick
+    }
+
     /// Puts the units of `observation` in order, and checks that it fits the start and comes after the last one.
     pub fn admit(&mut self, observation: &mut Observation) -> Result<(), OpponentError> {
         let tick = observation.tick;

@@ -1,8 +1,8 @@
 //! What a game ships: the AI, saves of it, and replays that explain it.
 //!
 //! An [`Opponent`] turns observations into orders, and checks what it is told. A [`Pilot`] puts a driver under a
-//! [`Brain`], for an engine that takes single steps. Both save to bytes. A [`replay::Recorder`] keeps a game, and
-//! [`explain`] answers "why?" from it.
+//! [`Brain`], for an engine that takes single steps. Both save to bytes. An opponent can record its own game and a
+//! [`replay::Recorder`] any, and [`explain`] answers "why?" from it.
 //!
 //! ```
 //! use fieldcraft_command::Doctrine;
@@ -26,7 +26,9 @@ pub mod archive;
 mod brain;
 pub mod explain;
 mod inspector;
+mod logbook;
 mod opponent;
+mod origins;
 mod pilot;
 pub mod replay;
 
@@ -34,4 +36,5 @@ pub use archive::ArchiveError;
 pub use brain::{Brain, BrainSource, NoScript};
 pub use inspector::Inspector;
 pub use opponent::{Opponent, OpponentError};
+pub use origins::Origin;
 pub use pilot::Pilot;

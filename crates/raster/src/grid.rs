@@ -24,6 +24,7 @@ pub enum GridError {
 
 /// One value for each cell of a rectangle whose top left cell is (0, 0).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "{T}Grid"))]
 #[serde(try_from = "UncheckedGrid<T>")]
 pub struct Grid<T> {
     width: usize,
@@ -32,6 +33,7 @@ pub struct Grid<T> {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
 struct UncheckedGrid<T> {
     width: usize,
     height: usize,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// One square of a grid. It may lie off the grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "[i32; 2]", into = "[i32; 2]")]
 pub struct Cell {
     /// Column, counted from the left.
@@ -68,6 +69,7 @@ impl fmt::Display for Cell {
 
 /// A position or a displacement, in cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]
 pub struct Point {
     /// Cells to the right.

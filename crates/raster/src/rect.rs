@@ -8,6 +8,7 @@ use crate::{Cell, Point};
 
 /// A rectangle of cells. It is empty if either side is not positive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(from = "[i32; 4]", into = "[i32; 4]")]
 pub struct Rect {
     /// The leftmost column.

@@ -52,6 +52,7 @@ impl MarchError {
 
 /// Units that move together. Lengths are in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Force {
     /// How many there are, from 1 to 100,000.

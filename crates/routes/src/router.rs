@@ -141,6 +141,9 @@ impl Router {
         let share = |first: usize| -> Vec<_> {
             queries.iter().skip(first).step_by(threads).map(|query| self.find(query)).collect()
         };
+        if threads == 1 {
+            return share(0);
+        }
         std::thread::scope(|scope| {
             let spawn = |first| std::thread::Builder::new().spawn_scoped(scope, move || share(first));
             let workers: Vec<_> = (1..threads).map(spawn).collect();

@@ -121,6 +121,7 @@ impl Request {
 
 /// A [`BuildOrder`] in names. It prints as a player would read it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "BuildOrder"))]
 #[non_exhaustive]
 pub struct Report {
     /// The tick at which it is finished.
@@ -139,6 +140,7 @@ pub struct Report {
 
 /// A [`Step`](crate::Step) in names.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Purchase"))]
 #[non_exhaustive]
 pub struct Line {
     /// What is made.

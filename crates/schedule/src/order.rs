@@ -50,6 +50,7 @@ impl Step {
 
 /// How the gatherers are shared out from a tick until the next shift.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Shift {
     /// When it begins.

@@ -7,6 +7,7 @@ use crate::{ChokepointId, Object, ObjectId, PlaceId, TerrainError};
 
 /// A set of cells. Those off the map are ignored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Shape {
@@ -35,6 +36,7 @@ impl Shape {
 
 /// One change to a map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Edit {
@@ -59,6 +61,7 @@ pub enum Edit {
 
 /// What an edit did. A place or chokepoint that is not listed is as it was, but for `Place::component`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Changes {
     /// The cells that became passable or impassable, row by row.
@@ -74,6 +77,7 @@ pub struct Changes {
 
 /// The ids that an edit affected, each list in order.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "{Id}Delta"))]
 pub struct Delta<Id> {
     /// New ids.
     pub added: Vec<Id>,

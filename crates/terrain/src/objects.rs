@@ -17,6 +17,7 @@ const BUCKET_SIDE: u32 = 32;
 
 /// Names an object of a map. Objects count from 0 in the order they were added; an id is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ObjectId(pub u32);
 
 impl fmt::Display for ObjectId {
@@ -27,6 +28,7 @@ impl fmt::Display for ObjectId {
 
 /// What an object is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ObjectKind {
@@ -40,6 +42,7 @@ pub enum ObjectKind {
 
 /// A rectangle of the map with something on it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "MapObject"))]
 #[non_exhaustive]
 pub struct Object {
     /// What it is for.

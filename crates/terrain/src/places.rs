@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 
 /// Names a place. A fresh analysis counts from 0; an edit never gives a removed place's id to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct PlaceId(pub u32);
 
 /// Names a chokepoint, under the same rules as [`PlaceId`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct ChokepointId(pub u32);
 
 impl fmt::Display for PlaceId {
@@ -27,6 +29,7 @@ impl fmt::Display for ChokepointId {
 
 /// The shape of a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum PlaceKind {
     /// Open ground.
@@ -37,6 +40,7 @@ pub enum PlaceKind {
 
 /// A 4-connected piece of passable ground. Each passable cell is in exactly one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Place {
     /// Its name.
@@ -67,6 +71,7 @@ pub struct Place {
 
 /// A narrowing on the way from one place to another.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Chokepoint {
     /// Its name.

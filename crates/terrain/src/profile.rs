@@ -107,6 +107,12 @@ impl Default for Profile {
 }
 
 impl Profile {
+    /// As [`built_in`](Self::built_in), with a message that lists the names if it is none of them.
+    pub fn named(name: &str) -> Result<Self, String> {
+        let names = || Self::built_in_names().collect::<Vec<_>>().join(", ");
+        Self::built_in(name).ok_or_else(|| format!("the profile {name:?} is not one of {}", names()))
+    }
+
     /// The profile of this name that ships with the library.
     pub fn built_in(name: &str) -> Option<Self> {
         let (_, text) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;

@@ -61,6 +61,19 @@ pub fn from_json<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T>
     parser.end().map(|()| value)
 }
 
+/// The same for JSON that a binding has made of its argument `name`. A fault is placed by field, since the user never saw
+/// the text.
+pub fn from_argument<'a, T: Deserialize<'a>>(name: &str, json: &'a str) -> Result<T, String> {
+    let mut parser = serde_json::Deserializer::from_str(json);
+    serde_path_to_error::deserialize(Lenient::new(&mut parser)).map_err(|error| placed(name, &error))
+}
+
+fn placed(name: &str, error: &serde_path_to_error::Error<serde_json::Error>) -> String {
+    let (cause, path) = (error.inner().to_string(), error.path().to_string());
+    let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+    if path == "." { format!("{name}: {cause}") } else { format!("{name}, at {path}: {cause}") }
+}
+
 /// Reads TOML [leniently](Lenient).
 pub fn from_toml<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, TextError> {
     toml::Deserializer::parse(text).and_then(|parser| T::deserialize(Lenient::new(parser))).map_err(|error| {

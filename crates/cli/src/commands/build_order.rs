@@ -1,22 +1,16 @@
 //! `fieldcraft build-order`
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
-use fieldcraft::arena::Blueprint;
-use fieldcraft::game::{Rules, Tick};
+use fieldcraft::game::Tick;
 use fieldcraft::schedule::{Request, ScheduleError, Scheduler};
-use fieldcraft::text;
 use serde_json::json;
 
 use super::plan::parse_seconds;
 use crate::pddl_files::PddlFiles;
-use crate::{Exit, input, map_args, output};
-
-/// The longest rules file, in bytes.
-const LONGEST_FILE: u64 = 64 << 20;
+use crate::rules_args::{by_name, parse_count, parse_whole, read_rules};
+use crate::{Exit, map_args, output};
 
 /// Find the quickest build order for a goal, or the strongest army by a time
 #[derive(clap::Args)]
@@ -65,43 +59,10 @@ pub struct Args {
     json: bool,
 }
 
-fn parse_whole(number: &str) -> Result<u32, String> {
-    text::from_json(number.trim()).map_err(|_| format!("{number:?} is not a whole number"))
-}
-
-/// A name alone counts 1.
-fn parse_count(entry: &str) -> Result<(String, u32), String> {
-    let (name, count) = entry.rsplit_once('=').unwrap_or((entry, "1"));
-    Ok((name.trim().into(), parse_whole(count)?))
-}
-
 fn parse_patch(entry: &str) -> Result<(String, u32, f64), String> {
     let (deposits, walk) = entry.rsplit_once('@').ok_or("expected NAME=N@CELLS, such as tree=40@15")?;
     let (name, count) = parse_count(deposits)?;
     Ok((name, count, walk.trim().parse().map_err(|_| format!("{walk:?} is not a number of cells"))?))
-}
-
-fn by_name(flag: &str, entries: &[(String, u32)]) -> anyhow::Result<BTreeMap<String, u32>> {
-    for (index, (name, _)) in entries.iter().enumerate() {
-        if entries[..index].iter().any(|earlier| earlier.0.eq_ignore_ascii_case(name)) {
-            bail!("--{flag} names {name} twice");
-        }
-    }
-    Ok(entries.iter().cloned().collect())
-}
-
-fn read_rules(path: &Path) -> anyhow::Result<Rules> {
-    let bytes = input::read_file(path, LONGEST_FILE)?;
-    let parse = || -> anyhow::Result<Rules> {
-        let text = text::decode(&bytes)?;
-        let rules: Rules = match () {
-            () if text.trim_start().starts_with('{') => text::from_json(&text)?,
-            () if Blueprint::is_in(&text) => Blueprint::from_toml(&text)?.rules().clone(),
-            () => text::from_toml(&text)?,
-        };
-        Ok(rules.check().map(|()| rules)?)
-    };
-    parse().with_context(|| path.display().to_string())
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {

@@ -3,6 +3,7 @@
 pub mod analyze;
 pub mod brief;
 pub mod build_order;
+pub mod check;
 pub mod coach;
 pub mod completions;
 pub mod demo;
@@ -15,6 +16,7 @@ pub mod plan;
 pub mod play;
 pub mod route;
 pub mod rules;
+pub mod schema;
 pub mod serve;
 pub mod tactics;
 pub mod tournament;

@@ -2,6 +2,7 @@
 
 mod analyze;
 mod build_order;
+mod check;
 mod completions;
 mod games;
 mod outputs;

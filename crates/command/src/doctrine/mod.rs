@@ -51,8 +51,10 @@ const BUILT_IN: [(&str, &str); 9] = [
 /// # Ok::<(), fieldcraft_command::DoctrineError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Doctrine {
+    /// The version of the format.
     version: u32,
     /// Off: the army goes as one, and does not wait to arrive together.
     pub(crate) massing: bool,
@@ -172,9 +174,21 @@ impl Doctrine {
         let slot = section.get_mut(name).ok_or_else(|| refuse(format!("not one of {known}")))?;
         *slot =
             parse_like(slot, value.trim()).map_err(|wanted| refuse(format!("`{value}` is not {wanted}")))?;
-        let changed: Self = table.try_into().map_err(|error| refuse(error.message().into()))?;
+        let changed: Self =
+            fieldcraft_text::from_toml(&table.to_string()).map_err(|error| refuse(error.cause))?;
         *self = changed.checked()?;
         Ok(())
+    }
+
+    /// This doctrine with some settings changed, as in `massing=off,economy.horizon_beats=12`.
+    pub fn with_overrides(mut self, overrides: &str) -> Result<Self, DoctrineError> {
+        for setting in overrides.split(',').filter(|setting| !setting.trim().is_empty()) {
+            let refusal =
+                || DoctrineError::Setting { key: setting.trim().into(), cause: "is not key=value".into() };
+            let (key, value) = setting.split_once('=').ok_or_else(refusal)?;
+            self.set(key, value)?;
+        }
+        Ok(self)
     }
 
     /// Whether the supervisor is on, and one `remedy` of its is too.

@@ -52,6 +52,7 @@ pub use self::problem::{Form, Problem};
 use self::prospecting::Prospecting;
 use self::setbacks::Setbacks;
 use self::tech::Tech;
+pub(crate) use self::tech::way_to;
 use self::timing::Means;
 use self::work::Making;
 use crate::blackboard::Blackboard;

@@ -83,6 +83,13 @@ impl<'a> Tech<'a> {
     }
 }
 
+/// What a player who has `have` must make before one more `item`, in order.
+pub(crate) fn way_to(rules: &Rules, have: &[(Item, u32)], item: Item) -> Option<Vec<Item>> {
+    let mut tech = Tech { rules, holdings: Holdings::new(rules, &[]), barred: &[] };
+    have.iter().for_each(|&(had, count)| tech.add(had, count));
+    tech.missing(item)
+}
+
 struct Way<'a> {
     tech: Tech<'a>,
     /// What is waiting for something else to be made.

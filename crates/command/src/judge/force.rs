@@ -1,8 +1,9 @@
 //! One side of a fight, as so many of each kind.
 
-use fieldcraft_game::{Kind, KindId, Rules, Unit};
+use fieldcraft_game::{Kind, KindId, Rules, Skills, Unit};
 
 use super::forecast::{Block, Forecast, OPEN_GROUND};
+use crate::doctrine::ForecastSettings;
 use crate::world::roles::worth;
 use crate::world::situation::Situation;
 
@@ -140,4 +141,20 @@ impl Force {
         let (rules, settings) = ([situation.own_rules, situation.rules], &situation.doctrine.forecast);
         Forecast { rules, skills: situation.skills, settings }.odds([&self.blocks, &enemy.blocks], width)
     }
+}
+
+/// The odds in the open of one kind against another, with as much spent on each as a dozen of the dearer cost.
+pub(crate) fn odds_at_equal_cost(
+    rules: &Rules,
+    skills: Skills,
+    settings: &ForecastSettings,
+    kinds: [KindId; 2],
+) -> f64 {
+    let budget = 12.0 * worth(rules.kind(kinds[0])).max(worth(rules.kind(kinds[1])));
+    let [ours, theirs] = kinds.map(|id| {
+        let (mut force, kind) = (Force::default(), rules.kind(id));
+        force.add(id, budget / worth(kind) * (1.0 + f64::from(kind.siblings)));
+        force
+    });
+    Forecast { rules: [rules; 2], skills, settings }.odds([&ours.blocks, &theirs.blocks], OPEN_GROUND)
 }

@@ -18,7 +18,7 @@ mod verdict;
 
 pub(crate) use self::contact::Contact;
 pub(crate) use self::enemy::{Enemy, EnemyGroup, combined, is_on_their_ground};
-pub(crate) use self::force::Force;
+pub(crate) use self::force::{Force, odds_at_equal_cost};
 pub(crate) use self::forecast::share_on_the_move;
 pub(crate) use self::opposition::{Errand, Opposition, funnel_between, odds_at};
 pub(crate) use self::race::would_lose_race;

@@ -7,6 +7,7 @@ use crate::{ClassId, Tick, is_default};
 
 /// How a unit does damage.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Weapon {
@@ -74,6 +75,7 @@ impl Weapon {
 
 /// More damage against one class. It counts after armour.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Bonus {
@@ -100,6 +102,7 @@ impl Bonus {
 
 /// What armour does to the damage of its type.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum ArmourRule {
@@ -125,6 +128,7 @@ impl Default for ArmourRule {
 
 /// Steady work on another unit: healing or capturing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Ability {
@@ -145,6 +149,7 @@ impl Ability {
 
 /// What must be taken from a unit for it to change hands.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CapturePoints {
@@ -182,6 +187,7 @@ impl CapturePoints {
 
 /// Room for units inside a building or a transport, where nothing can hit them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Garrison {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The ground that a unit covers, around its position.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Footprint {

@@ -7,6 +7,7 @@ use crate::{KindId, Tick, is_default};
 
 /// How a unit gathers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Gathering {
@@ -41,6 +42,7 @@ impl Gathering {
 
 /// How fast a gatherer works one kind of deposit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GatherRate {
@@ -59,6 +61,7 @@ impl GatherRate {
 
 /// What a deposit yields. One with an owner yields only to that player.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Deposit {

@@ -10,6 +10,7 @@ use crate::{ClassId, KindId, Tick, is_default};
 
 /// One kind of unit, building or deposit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Kind {
@@ -178,6 +179,7 @@ impl Kind {
 
 /// Another way for a unit to move and fight, such as dug in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Mode {

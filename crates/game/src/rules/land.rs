@@ -8,6 +8,7 @@ use crate::{KindId, PlayerId, Unit};
 
 /// What a player knows of one cell, leaving aside what stands on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ground {
@@ -21,8 +22,21 @@ pub enum Ground {
     Terrain(u8),
 }
 
+impl Ground {
+    /// As the bindings take it in an array: 0 is wall, 1 open and 2 unknown, and the terrains follow.
+    pub fn from_code(code: u8) -> Self {
+        match code {
+            0 => Self::Wall,
+            1 => Self::Open,
+            2 => Self::Unknown,
+            _ => Self::Terrain(code - 3),
+        }
+    }
+}
+
 /// A sort of ground that is neither open nor wall.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Terrain {
@@ -43,6 +57,7 @@ impl Terrain {
 
 /// How a kind's movement differs from an ordinary walker's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Movement {
@@ -54,6 +69,7 @@ pub struct Movement {
 
 /// The share of its speed that a kind keeps on one sort of ground.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GroundSpeed {
@@ -72,6 +88,7 @@ impl GroundSpeed {
 
 /// Where a kind may be built. Its footprint must also be clear of all else that never moves.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Site {
@@ -89,6 +106,7 @@ pub struct Site {
 
 /// Whose ground a building may stand on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Territory {
@@ -115,6 +133,7 @@ impl Territory {
 
 /// A gap to some kinds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Spacing {

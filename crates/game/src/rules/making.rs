@@ -7,6 +7,7 @@ use crate::{ClassId, KindId, Tick};
 
 /// What becomes of the unit that makes another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MakerFate {
@@ -21,6 +22,7 @@ pub enum MakerFate {
 
 /// How something grows with the number that take part: `n` count as `n` to the power of `exponent`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scaling {
@@ -50,6 +52,7 @@ impl Scaling {
 
 /// How many of something a player may have, those being made included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limit {
@@ -72,6 +75,7 @@ impl Limit {
 
 /// How a damaged unit is mended. Several menders add up as its [`Kind::crew`](super::Kind::crew) says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Repair {

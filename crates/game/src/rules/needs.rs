@@ -7,6 +7,7 @@ use crate::{Action, ClassId, KindId, Observation, PlayerId, Population, UpgradeI
 
 /// A condition on what a player has. Only finished units count.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum Need {

@@ -7,6 +7,7 @@ use crate::{ClassId, KindId, Tick, UpgradeId, is_default};
 
 /// Research that lasts for the rest of the game. One that changes nothing can still be needed, as a phase is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Upgrade {
@@ -52,6 +53,7 @@ impl Upgrade {
 /// A change to one number of some kinds. A number is multiplied by every `times`, and then gets every `add`, so the
 /// order of research does not matter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Change {
@@ -89,6 +91,7 @@ impl Change {
 
 /// A number of a [`Kind`] that an upgrade can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Stat {

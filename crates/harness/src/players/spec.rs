@@ -89,20 +89,14 @@ impl PlayerSpec {
         let is_built_in = |name: &str| built_in_names().contains(&name.to_lowercase().as_str());
         let split = text.rsplit_once(':').filter(|&(name, rest)| is_built_in(name) || rest.contains('='));
         let (name, overrides) = split.unwrap_or((text, ""));
-        let mut overrides = overrides.split(',').filter(|setting| !setting.trim().is_empty());
         if let Some(baseline) = Baseline::named(&name.to_lowercase()) {
-            return match overrides.next() {
-                None => Ok(Self::new(text, Source::Baseline(baseline))),
-                Some(_) => Err(fault(name, "a baseline has no settings")),
+            return match overrides.split(',').all(|setting| setting.trim().is_empty()) {
+                true => Ok(Self::new(text, Source::Baseline(baseline))),
+                false => Err(fault(name, "a baseline has no settings")),
             };
         }
-        let mut doctrine = Doctrine::built_in(&name.to_lowercase()).map_or_else(|| read(name), Ok)?;
-        for setting in overrides {
-            let (key, value) = setting
-                .split_once('=')
-                .ok_or_else(|| fault(name, format!("{setting:?} is not key=value")))?;
-            doctrine.set(key.trim(), value.trim()).map_err(|error| fault(name, error))?;
-        }
+        let doctrine = Doctrine::built_in(&name.to_lowercase()).map_or_else(|| read(name), Ok)?;
+        let doctrine = doctrine.with_overrides(overrides).map_err(|error| fault(name, error))?;
         Ok(Self::with_doctrine(text, &doctrine))
     }
 

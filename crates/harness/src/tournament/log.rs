@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GameRecord, GameSetup, Job};
+use super::{GameRecord, Job};
 use crate::matches::MatchResult;
 
 const HEADER: &str = r#"{"format":"fieldcraft-results","version":1}"#;
@@ -95,12 +95,12 @@ impl Log {
     }
 
     /// The record of `job`, if it has been played.
-    pub fn find<S: GameSetup>(&self, job: &Job<S>) -> Option<GameRecord> {
+    pub fn find<S: Serialize>(&self, job: &Job<S>) -> Option<GameRecord> {
         self.find_with_inputs(job).find_map(|(record, inputs)| inputs.is_empty().then_some(record))
     }
 
     /// Each record of `job`, latest first. One holds only as long as its inputs are unchanged.
-    pub fn find_with_inputs<S: GameSetup>(
+    pub fn find_with_inputs<S: Serialize>(
         &self,
         job: &Job<S>,
     ) -> impl Iterator<Item = (GameRecord, &Inputs)> {
@@ -111,12 +111,12 @@ impl Log {
     }
 
     /// Writes a finished game through to the disk.
-    pub fn add<S: GameSetup>(&mut self, job: &Job<S>, record: &GameRecord) -> Result<(), LogError> {
+    pub fn add<S: Serialize>(&mut self, job: &Job<S>, record: &GameRecord) -> Result<(), LogError> {
         self.add_with_inputs(job, record, Inputs::new())
     }
 
     /// As [`add`](Self::add), for a game that also depended on `inputs`.
-    pub fn add_with_inputs<S: GameSetup>(
+    pub fn add_with_inputs<S: Serialize>(
         &mut self,
         job: &Job<S>,
         record: &GameRecord,
@@ -132,7 +132,7 @@ impl Log {
     }
 
     /// Names a game by all that decides it: the build, the setup and the players.
-    fn fingerprint<S: GameSetup>(&self, job: &Job<S>) -> io::Result<String> {
+    fn fingerprint<S: Serialize>(&self, job: &Job<S>) -> io::Result<String> {
         let json = serde_json::to_vec(&(&self.build, &job.setup, &job.players))?;
         Ok(sha1_smol::Sha1::from(json).digest().to_string())
     }

@@ -11,5 +11,6 @@ mod microrts;
 mod network;
 mod opponent;
 mod replays;
+mod reviews;
 mod tournaments;
 mod towns;

@@ -78,3 +78,35 @@ fn mutated_replays_never_panic() {
     );
     assert!(opened.count() > 50);
 }
+
+#[test]
+fn each_thing_that_the_ai_made_is_traced_to_its_order_and_its_desire() {
+    for game in [3, 5] {
+        let mut setup = Setup::new(game, 4);
+        setup.time_limit = Some(1800);
+        let mut played = Match::new(&setup, &players(&["fieldcraft", "idle"])).unwrap();
+        played.record();
+        played.run();
+        let replay = played.replay().unwrap();
+        let (origins, journal) = (replay.origins(), &replay.sides[0].journal);
+        let made: Vec<_> =
+            replay.units.iter().filter(|it| it.owner == Some(PlayerId(0)) && !it.exists.at(0)).collect();
+        assert!(made.len() > 20 && origins.len() == made.len(), "{} of {}", origins.len(), made.len());
+        for life in &made {
+            let (origin, kind) = (origins[&life.id], replay.rules.kind(life.kind));
+            let (order, born) = (&journal[origin.order], life.exists.changes()[0].0);
+            assert!(order.what.ends_with(&kind.name) && order.tick < born, "{order}");
+            assert!(
+                !kind.is_mobile() || born - order.tick >= kind.build_time,
+                "{order} is too late for {}",
+                life.id
+            );
+            assert_eq!(origin.desire.is_some(), order.why.contains(", for "), "{order}");
+        }
+        let building = made.iter().find(|life| replay.rules.kind(life.kind).is_building()).unwrap();
+        let mut question = Question::default();
+        question.unit = Some(building.id);
+        let answer = explain(&replay, &question).unwrap().to_string();
+        assert!(answer.contains("Why it was made:") && answer.contains("Wants "), "{answer}");
+    }
+}

@@ -315,10 +315,22 @@ fn no_second_storehouse_is_built_unless_it_shortens_the_haul_enough() {
 
 #[test]
 fn soldiers_who_can_gather_are_kept_in_proportion_to_the_crew() {
+    // On many maps the plan has as many soldiers anyway, so one map at one tick shows nothing.
     let soldiers = |doctrine| {
-        let mut town = Town::new(with_rules(let_spearmen_gather), doctrine);
-        town.run_to(1500);
-        ["spearman", "swordsman", "archer"].map(|kind| town.all(kind).len()).iter().sum::<usize>()
+        let mut total = 0;
+        for seed in 1..=4 {
+            let mut setup = with_rules(let_spearmen_gather);
+            setup.seed = seed;
+            let mut town = Town::new(setup, doctrine);
+            for tick in (900..=1800).step_by(100) {
+                town.run_to(tick);
+                total += ["spearman", "swordsman", "archer"]
+                    .map(|kind| town.all(kind).len())
+                    .iter()
+                    .sum::<usize>();
+            }
+        }
+        total
     };
     let (guarded, bare) = (soldiers("opening.guard_share = 0.6"), soldiers("opening.guard_share = 0"));
     assert!(guarded > bare, "{guarded} against {bare}");

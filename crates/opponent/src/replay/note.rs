@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// One decision in a player's journal.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Note {
     /// When it was made.
@@ -28,6 +29,7 @@ pub struct Note {
     pub at: Option<Point>,
     /// Figures to draw, such as desires or a plan's steps.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<fieldcraft_command::Detail>"))]
     pub detail: Option<Figures>,
     /// What sort of decision it is, such as `plan`, `attack` or `reroute`.
     #[serde(default, skip_serializing_if = "Option::is_none")]

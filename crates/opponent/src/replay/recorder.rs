@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fieldcraft_game::{
     Action, Ground, Observation, Overview, PlayerId, Rules, Start, TeamId, Tick, Unit, UnitId,
 };
-use fieldcraft_raster::{Grid, Point};
+use fieldcraft_raster::{Cell, Grid, Point};
 use serde::{Deserialize, Serialize};
 
 use super::track::Leeway;
@@ -116,6 +116,18 @@ impl Recorder {
             let has_unknown = start.ground.values().contains(&Ground::Unknown);
             side.explored =
                 has_unknown.then(|| start.ground.map(|&ground| (ground != Ground::Unknown).then_some(0)));
+        }
+    }
+
+    /// Fills in cells of the map that were unknown when the recording began.
+    pub fn record_ground(&mut self, revealed: &[(Cell, Ground)]) {
+        for &(cell, ground) in revealed {
+            self.replay
+                .ground
+                .get_mut(cell)
+                .into_iter()
+                .filter(|known| **known == Ground::Unknown)
+                .for_each(|known| *known = ground);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Tests of what a game ships, with no engine but the tests' own.
 
+mod logbook;
 mod replays;
 mod saves;
 

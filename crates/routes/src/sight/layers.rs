@@ -10,6 +10,7 @@ use super::{SightError, SightMap, check_distance};
 
 /// A known or estimated enemy. Distances are in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Enemy {
