@@ -3,7 +3,7 @@
 # The module is taken from the dev build; tools/packages/check.sh tries a real wheel.
 set -euo pipefail
 
-pip install --quiet numpy pillow pytest 'dask[distributed]'
+pip install --quiet numpy pillow pytest jsonschema 'dask[distributed]'
 # With --tests, features are those of `cargo test`, so only the two bindings are compiled.
 PYO3_BUILD_EXTENSION_MODULE=1 cargo build --workspace --lib --tests
 rm -rf target/python

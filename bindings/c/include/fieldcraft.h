@@ -251,6 +251,44 @@ typedef struct {
   uint32_t count;
 } FcOrder;
 
+// What more there is to say of a unit. All zeros say nothing.
+typedef struct {
+  // How far it moved in the last tick.
+  FcPoint velocity;
+  // The share of the work on a building site that is done.
+  double progress;
+  // The share of its capture points that enemies have taken.
+  double captured;
+  // The unit that it is garrisoned in, if `is_inside`.
+  uint64_t inside;
+  bool is_inside;
+  // 0, or one more than the index of the resource that a gatherer carries.
+  uint32_t carrying;
+} FcUnitDetail;
+
+// The room that a player's units take up, and the room that there is.
+typedef struct {
+  uint32_t used;
+  uint32_t room;
+} FcPopulation;
+
+// A cell that was seen to change hands.
+typedef struct {
+  FcCell cell;
+  // A player's index, or -1 for nobody's.
+  int32_t owner;
+} FcClaim;
+
+// The parts of an observation that many games lack. Each pointer may be NULL.
+typedef struct {
+  // One for each of the observation's units.
+  const FcUnitDetail *units;
+  const FcPopulation *population;
+  // Since the last observation.
+  const FcClaim *territory;
+  size_t territory_count;
+} FcDetails;
+
 // Who travels. All zeros ask for the quickest route for a point.
 typedef struct {
   // The unit's radius.
@@ -425,14 +463,18 @@ FcStatus fc_player_decide(FcPlayer *player,
                           const FcOrder **orders,
                           size_t *count);
 
-// As `fc_player_decide`, in JSON, which can tell all that an observation holds: velocities, actions in progress,
-// population, territory, garrisons and capture too.
-FcStatus fc_player_decide_json(FcPlayer *player,
-                               const char *observation,
-                               FcBuffer *orders);
+// As `fc_player_decide`, with velocities, building sites, garrisons, population and territory. `details` may be NULL.
+FcStatus fc_player_decide_in_detail(FcPlayer *player,
+                                    const FcObservation *observation,
+                                    const FcDetails *details,
+                                    const FcOrder **orders,
+                                    size_t *count);
 
-// Hands the player a person's orders: the text of an orders file.
-FcStatus fc_player_give_orders(FcPlayer *player, const char *toml);
+// As `fc_player_decide`, in JSON, which can tell all that an observation holds, actions in progress too.
+FcStatus fc_player_decide_json(FcPlayer *player, const char *observation, FcBuffer *orders);
+
+// Hands the player a person's orders: the text of an orders file, or the same as JSON.
+FcStatus fc_player_give_orders(FcPlayer *player, const char *orders);
 
 // Has the player do as the game says: reserve units or stock, work for a goal, keep off kinds or areas, attack, hold,
 // change its difficulty, or run only its economy or its army. `instruction` is JSON, such as
@@ -503,6 +545,28 @@ FcStatus fc_map_expansions(const FcMap *map,
                            FcExpansion *bases,
                            size_t capacity,
                            size_t *count);
+
+// Tells what the AI makes of `rules`, which are JSON. `opening` is NULL or JSON, such as
+// `{"have": {"hall": 1, "serf": 4}, "stock": [50]}`. `json` gets what `fieldcraft check --json` prints, and `text` the
+// report. Either may be NULL.
+FcStatus fc_check_rules(const char *rules,
+                        const char *opening,
+                        FcBuffer *json,
+                        FcBuffer *text);
+
+// Records the game from now on, as this player sees it, with its reasons.
+FcStatus fc_player_record(FcPlayer *player);
+
+// Gives the bytes of a replay file, for `fieldcraft serve` and `explain`. `winner` is a team, or -1 for none.
+FcStatus fc_player_replay(const FcPlayer *player, int32_t winner, FcBuffer *replay);
+
+// Answers "why?" from the `length` bytes of a replay. `question` is NULL for the whole story, or JSON such as
+// `{"tick": 900}` or `{"unit": 7}`. `json` and `text` get what `fieldcraft explain` prints. Either may be NULL.
+FcStatus fc_explain(const char *replay,
+                    size_t length,
+                    const char *question,
+                    FcBuffer *json,
+                    FcBuffer *text);
 
 // The note at `index`, or NULL past the last. Notes say what the reader took from custom and not from an option,
 // such as which layer blocks. Show them to the user. The text lasts until the map is freed.

@@ -6,6 +6,7 @@ use fieldcraft::tactics::{Arms, BriefOptions, brief};
 
 use crate::boundary::{FcBuffer, FcPoint, FcStatus, guard, required};
 use crate::map::FcMap;
+use crate::study::tell;
 
 /// Units that move and fight together.
 #[repr(C)]
@@ -37,12 +38,6 @@ pub extern "C" fn fc_map_brief(
         let (force, arms) =
             (ground.force(given.units, given.speed, given.spacing), Arms::new(given.range, given.sight));
         let brief = brief(&ground, from.into(), to.into(), &force, arms, &BriefOptions::default())?;
-        if let Some(json) = json {
-            json.write(FcBuffer::json(&brief)?);
-        }
-        if let Some(text) = text {
-            text.write(FcBuffer::new(brief.to_string()));
-        }
-        Ok(FcStatus::FcOk)
+        tell(&brief, json, text)
     })
 }

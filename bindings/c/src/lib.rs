@@ -15,6 +15,7 @@ mod player;
 mod routes;
 mod schedule;
 mod sites;
+mod study;
 mod world;
 
 #[cfg(test)]

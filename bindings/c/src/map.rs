@@ -73,10 +73,7 @@ impl Options {
         let frame = self.read.frame(map.height(), None)?;
         let profile = match self.profile {
             serde_json::Value::Null => Profile::default(),
-            serde_json::Value::String(name) => Profile::built_in(&name).ok_or_else(|| {
-                let names: Vec<_> = Profile::built_in_names().collect();
-                format!("the profile {name:?} is not one of {}", names.join(", "))
-            })?,
+            serde_json::Value::String(name) => Profile::named(&name)?,
             other => serde::Deserialize::deserialize(fieldcraft::text::Lenient::new(other))
                 .map_err(|error| format!("profile: {error}"))?,
         };

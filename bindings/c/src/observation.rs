@@ -1,7 +1,7 @@
 //! What an engine tells a player. Enums come in as integers, since C may put any value in one.
 
 use fieldcraft::game::{
-    Failure, Ground, KindId, Observation, PlayerId, Report, Status, Unit, UnitId, UpgradeId,
+    Failure, Ground, KindId, Observation, PlayerId, Population, Report, Status, Unit, UnitId, UpgradeId,
 };
 
 use crate::boundary::{FcCell, FcPoint, Outcome, items};
@@ -113,6 +113,68 @@ pub struct FcObservation {
     /// The player's finished upgrades, as indexes into the rules'.
     pub upgrades: *const u32,
     pub upgrade_count: usize,
+}
+
+/// What more there is to say of a unit. All zeros say nothing.
+#[repr(C)]
+pub struct FcUnitDetail {
+    /// How far it moved in the last tick.
+    pub velocity: FcPoint,
+    /// The share of the work on a building site that is done.
+    pub progress: f64,
+    /// The share of its capture points that enemies have taken.
+    pub captured: f64,
+    /// The unit that it is garrisoned in, if `is_inside`.
+    pub inside: u64,
+    pub is_inside: bool,
+    /// 0, or one more than the index of the resource that a gatherer carries.
+    pub carrying: u32,
+}
+
+/// The room that a player's units take up, and the room that there is.
+#[repr(C)]
+pub struct FcPopulation {
+    pub used: u32,
+    pub room: u32,
+}
+
+/// A cell that was seen to change hands.
+#[repr(C)]
+pub struct FcClaim {
+    pub cell: FcCell,
+    /// A player's index, or -1 for nobody's.
+    pub owner: i32,
+}
+
+/// The parts of an observation that many games lack. Each pointer may be NULL.
+#[repr(C)]
+pub struct FcDetails {
+    /// One for each of the observation's units.
+    pub units: *const FcUnitDetail,
+    pub population: *const FcPopulation,
+    /// Since the last observation.
+    pub territory: *const FcClaim,
+    pub territory_count: usize,
+}
+
+impl FcDetails {
+    /// Each pointer must be NULL or point at as many values as it is said to.
+    pub(crate) unsafe fn add_to(&self, observation: &mut Observation) -> Outcome<()> {
+        let count = if self.units.is_null() { 0 } else { observation.units.len() };
+        for (unit, detail) in observation.units.iter_mut().zip(unsafe { items("units", self.units, count) }?)
+        {
+            (unit.velocity, unit.progress, unit.captured) =
+                (detail.velocity.into(), detail.progress, detail.captured);
+            unit.inside = detail.is_inside.then_some(UnitId(detail.inside));
+            unit.carrying = (detail.carrying as usize).checked_sub(1);
+        }
+        observation.population =
+            unsafe { self.population.as_ref() }.map(|it| Population::new(it.used, it.room));
+        let claims = unsafe { items("territory", self.territory, self.territory_count) }?.iter();
+        observation.territory =
+            claims.map(|it| (it.cell.into(), usize::try_from(it.owner).ok().map(PlayerId))).collect();
+        Ok(())
+    }
 }
 
 pub(crate) fn ground(code: u32) -> Outcome<Ground> {

@@ -10,12 +10,12 @@ use fieldcraft::tactics::Orders;
 
 use crate::boundary::FcStatus::FcOk;
 use crate::boundary::{FcBuffer, FcStatus, Outcome, grid, guard, items, json, required, text};
-use crate::observation::{FcObservation, ground};
+use crate::observation::{FcDetails, FcObservation, ground};
 use crate::orders::{FcOrder, OrderList};
 
 /// The AI on one side of one game.
 pub struct FcPlayer {
-    opponent: Opponent,
+    pub(crate) opponent: Opponent,
     latest: OrderList,
 }
 
@@ -102,10 +102,23 @@ pub unsafe extern "C" fn fc_player_decide(
     orders: Option<&mut MaybeUninit<*const FcOrder>>,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> FcStatus {
+    unsafe { fc_player_decide_in_detail(player, observation, None, orders, count) }
+}
+
+/// As `fc_player_decide`, with velocities, building sites, garrisons, population and territory. `details` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn fc_player_decide_in_detail(
+    player: Option<&mut FcPlayer>,
+    observation: Option<&FcObservation>,
+    details: Option<&FcDetails>,
+    orders: Option<&mut MaybeUninit<*const FcOrder>>,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> FcStatus {
     guard(|| {
         let (player, orders, count) =
             (required("player", player)?, required("orders", orders)?, required("count", count)?);
-        let observation = unsafe { required("observation", observation)?.read() }?;
+        let mut observation = unsafe { required("observation", observation)?.read() }?;
+        details.map_or(Ok(()), |details| unsafe { details.add_to(&mut observation) })?;
         player.latest = OrderList::new(player.opponent.decide(observation)?);
         orders.write(player.latest.orders.as_ptr());
         count.write(player.latest.orders.len());
@@ -113,8 +126,7 @@ pub unsafe extern "C" fn fc_player_decide(
     })
 }
 
-/// As `fc_player_decide`, in JSON, which can tell all that an observation holds: velocities, actions in progress,
-/// population, territory, garrisons and capture too.
+/// As `fc_player_decide`, in JSON, which can tell all that an observation holds, actions in progress too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fc_player_decide_json(
     player: Option<&mut FcPlayer>,
@@ -128,14 +140,16 @@ pub unsafe extern "C" fn fc_player_decide_json(
     })
 }
 
-/// Hands the player a person's orders: the text of an orders file.
+/// Hands the player a person's orders: the text of an orders file, or the same as JSON.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fc_player_give_orders(
     player: Option<&mut FcPlayer>,
-    toml: *const c_char,
+    orders: *const c_char,
 ) -> FcStatus {
     guard(|| {
-        let orders = Orders::from_toml(unsafe { text("toml", toml) }?)?;
+        let given = unsafe { text("orders", orders) }?;
+        let is_json = given.trim_start().starts_with('{');
+        let orders = if is_json { unsafe { json("orders", orders) }? } else { Orders::from_toml(given)? };
         required("player", player)?.opponent.brain_mut().give_orders(orders)?;
         Ok(FcOk)
     })

@@ -7,6 +7,7 @@ use fieldcraft::game::Rules;
 use fieldcraft::schedule::{Request, ScheduleError, Scheduler};
 
 use crate::boundary::{self, FcBuffer, FcStatus, guard};
+use crate::study::tell;
 
 /// Finds the quickest build order. `rules` and `request` are JSON, the request such as
 /// `{"have": {"Nexus": 1, "Probe": 4}, "stock": [50], "goal": {"Zealot": 4}}`. More `work` gives a better order; 0 is
@@ -30,13 +31,6 @@ pub unsafe extern "C" fn fc_build_order(
         };
         scheduler.advance(if work == 0 { Scheduler::USUAL_WORK } else { work });
         let Some(order) = scheduler.best() else { return Ok(FcStatus::FcOutOfBudget) };
-        let report = request.report(&rules, &order);
-        if let Some(json) = json {
-            json.write(FcBuffer::json(&report)?);
-        }
-        if let Some(text) = text {
-            text.write(FcBuffer::new(report.to_string()));
-        }
-        Ok(FcStatus::FcOk)
+        tell(&request.report(&rules, &order), json, text)
     })
 }

@@ -112,6 +112,9 @@ static void players_check_what_they_are_told(void) {
     REFUSES(fc_player_new("nobody", &start, &player), "rush");
     REFUSES(fc_player_resume("rubbish", 7, &player), "not a sound");
     assert(fc_player_new("fieldcraft", &start, &player) == FC_OK);
+    FcBuffer replay, text;
+    REFUSES(fc_player_replay(player, -1, &replay), "not being recorded");
+    assert(fc_player_record(player) == FC_OK);
 
     const FcOrder *orders;
     size_t count;
@@ -132,6 +135,16 @@ static void players_check_what_they_are_told(void) {
     assert(fc_player_instruct(player, "{\"do\": \"reserve_units\", \"units\": [7]}") == FC_OK);
     REFUSES(fc_player_instruct(player, "{\"do\": \"hold\", \"at\": [900, 0]}"), "off the map");
     REFUSES(fc_player_instruct(player, "{\"do\": \"dance\"}"), "dance");
+
+    REFUSES(fc_player_replay(player, 9, &replay), "no team 9");
+    assert(fc_player_replay(player, 0, &replay) == FC_OK);
+    REFUSES(fc_explain(replay.data, replay.length - 9, NULL, NULL, &text), "not a sound replay");
+    assert(fc_explain(replay.data, replay.length, "{\"unit\": 7, \"tick\": 0}", NULL, &text) == FC_OK);
+    holds(&text, "Unit 7 (hut)");
+    fc_buffer_free(&replay);
+    REFUSES(fc_check_rules("{\"kinds\": 3}", NULL, NULL, &text), "rules");
+    assert(fc_check_rules(start.rules, NULL, NULL, &text) == FC_OK);
+    holds(&text, "hut");
     fc_player_free(player);
 }
 

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import uuid
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, cast
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._errors import FieldcraftError
-from ._native import decode
+from ._native import MAX_REPLAY_BYTES, decode
 from ._record import Record
 
 #: `(x, y)` in cells, with y down and whole numbers at cell centres.
@@ -116,3 +117,9 @@ def write_whole(path: PathLike, content: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_replay(path: PathLike, content: bytes) -> None:
+    write_whole(path, content)
+    if len(content) > MAX_REPLAY_BYTES:
+        warnings.warn(f"{os.fspath(path)} is too large for all but the Rust library to open", stacklevel=3)

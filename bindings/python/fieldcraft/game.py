@@ -8,7 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._convert import Cell, Point, PointLike, TextOrFile, pack, plane, read_text, to_json
+from ._convert import (
+    Cell,
+    PathLike,
+    Point,
+    PointLike,
+    TextOrFile,
+    pack,
+    plane,
+    read_text,
+    to_json,
+    write_replay,
+)
 from ._errors import FieldcraftError
 from ._record import Record
 
@@ -301,6 +312,21 @@ def _overlay(name: str, values: ArrayLike, ground: NDArray[np.uint8]) -> NDArray
     return overlay
 
 
+def _seated(
+    spec: str, passable: ArrayLike, terrain: ArrayLike | None, unknown: ArrayLike | None, **seat: Any
+) -> _native.Opponent:
+    ground = (plane("passable", passable) != 0).astype(np.uint8)
+    if terrain is not None:
+        indexes = _overlay("terrain", terrain, ground)
+        if not np.isin(indexes, range(-1, 256 - _FIRST_TERRAIN)).all():
+            raise FieldcraftError(f"terrain must hold whole numbers from -1 to {255 - _FIRST_TERRAIN}")
+        ground[indexes >= 0] = indexes[indexes >= 0].astype(np.uint8) + _FIRST_TERRAIN
+    if unknown is not None:
+        ground[_overlay("unknown", unknown, ground) != 0] = _UNKNOWN
+    request = seat | {"teams": list(seat["teams"]), "disclosed": list(seat["disclosed"])}
+    return _native.Opponent(spec, to_json(request), pack("passable", ground, np.uint8))
+
+
 class Opponent:
     """fieldcraft's AI for one side of a game in your own engine. Use it from one thread at a time."""
 
@@ -322,17 +348,8 @@ class Opponent:
         `terrain` holds an index into the rules' terrains for each cell, or -1 where `passable` says it all.
         `skills` says what the engine does by itself, such as `{"finds_paths": True}`.
         """
-        ground = (plane("passable", passable) != 0).astype(np.uint8)
-        if terrain is not None:
-            indexes = _overlay("terrain", terrain, ground)
-            if not np.isin(indexes, range(-1, 256 - _FIRST_TERRAIN)).all():
-                raise FieldcraftError(f"terrain must hold whole numbers from -1 to {255 - _FIRST_TERRAIN}")
-            ground[indexes >= 0] = indexes[indexes >= 0].astype(np.uint8) + _FIRST_TERRAIN
-        if unknown is not None:
-            ground[_overlay("unknown", unknown, ground) != 0] = _UNKNOWN
-        seat = {"player": player, "teams": list(teams), "skills": dict(skills)}
-        request = {"rules": rules, "disclosed": list(disclosed), **seat}
-        self._native = _native.Opponent(name, to_json(request), pack("passable", ground, np.uint8))
+        seat = {"rules": rules, "player": player, "teams": teams, "disclosed": disclosed, "skills": skills}
+        self._native = _seated(_native.player(name, False, None), passable, terrain, unknown, **seat)
 
     def decide(self, observation: Observation | Mapping[str, Any]) -> list[Order]:
         """The orders that change at this tick. Fields left out of a mapping are empty or 0."""
@@ -349,6 +366,16 @@ class Opponent:
     def take_journal(self) -> list[Note]:
         """The decisions made since the last call. Of over 20,000 that wait, one note counts the oldest."""
         return Note._each(self._native.take_journal())
+
+    def record(self) -> None:
+        """Records the game from now on, as this player sees it, with its reasons."""
+        self._native.record()
+
+    def save_replay(self, path: PathLike, winner: int | None = None) -> None:
+        """Writes the recording, for `explain` and the viewer. `winner` is a team."""
+        if winner is not None and winner < 0:
+            raise FieldcraftError(f"there is no team {winner} to have won")
+        write_replay(path, self._native.replay(winner))
 
     def __getstate__(self) -> bytes:
         return self._native.save()

@@ -1,7 +1,6 @@
 """Games in the arena, played tick by tick or to their end."""
 
 import os
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -10,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._analysis import Analysis, analyze
-from ._convert import PathLike, TextOrFile, check_output, read_bytes, read_text, to_json, write_whole
+from ._convert import PathLike, TextOrFile, check_output, read_bytes, read_text, to_json, write_replay
 from ._record import Record
-from .game import Instruction, Note, Observation, Player, Start, Unit
+from .game import Instruction, Note, Observation, Opponent, Player, Start, Unit
 
 PlayerFactory: TypeAlias = Callable[[Start], Player]
 #: A name as for `fieldcraft play`, a doctrine file, or what makes a `Player` from a start, such as its class.
@@ -56,7 +55,7 @@ class Game:
         return _native.Jobs(to_json(request), None if map is None else map._field, specs, seeds, gauntlet)
 
 
-def _name(player: PlayerLike) -> str:
+def _name(player: PathLike | Callable[..., object]) -> str:
     if not callable(player):
         return os.fspath(player)
     return str(getattr(player, "__name__", type(player).__name__))
@@ -80,6 +79,7 @@ class MatchResult(Record):
     illegal_orders: list[int]
     state_hash: str
     bound: int | None = None
+    engine: str = "arena"
 
 
 class Match:
@@ -142,12 +142,7 @@ class Match:
 
     def save_replay(self, path: PathLike) -> None:
         """Writes the recording, for `explain` and the viewer."""
-        content = self._game.replay()
-        write_whole(path, content)
-        if len(content) > _native.MAX_REPLAY_BYTES:
-            warnings.warn(
-                f"{os.fspath(path)} is too large for all but the Rust library to open", stacklevel=2
-            )
+        write_replay(path, self._game.replay())
 
     def __getstate__(self) -> tuple[bytes, dict[int, Player]]:
         return self._game.save(), self._players
@@ -177,7 +172,7 @@ def play(
 
 
 def explain(
-    replay: Match | PathLike,
+    replay: Match | Opponent | PathLike,
     *,
     tick: int | None = None,
     unit: int | None = None,
@@ -186,8 +181,11 @@ def explain(
     all: bool = False,
 ) -> str:
     """What the AI wanted, planned and changed, and why, as `fieldcraft explain` tells it."""
-    content = (
-        replay._game.replay() if isinstance(replay, Match) else read_bytes(replay, _native.MAX_REPLAY_BYTES)
-    )
+    if isinstance(replay, Match):
+        content = replay._game.replay()
+    elif isinstance(replay, Opponent):
+        content = replay._native.replay(None)
+    else:
+        content = read_bytes(replay, _native.MAX_REPLAY_BYTES)
     question = {"tick": tick, "unit": unit, "player": player, "topic": topic, "all": all}
     return _native.explain(content, to_json(question))

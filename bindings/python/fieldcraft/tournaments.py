@@ -19,6 +19,7 @@ from ._errors import FieldcraftError
 from ._identity import player_digest
 from ._inputs import file_digest, files_read, noting_reads
 from ._record import Record
+from .engines import EngineFactory, _on_engine, _turns
 from .matches import Game, Match, MatchResult, PlayerFactory, PlayerLike, _factories, _name
 
 MAX_GAMES = 1_000_000
@@ -28,6 +29,9 @@ MAX_SUBMITTED = 2048
 _SLICE = 8
 #: The seconds between two looks at Ctrl-C, which on Windows does not end a wait.
 _PATIENCE = 0.2
+#: Where the digest of a user's engine is kept among those of the players.
+_ENGINE = -1
+_ANY_DUEL = 4
 #: The runs that were given up. Games on this process's threads see it, as Ctrl-C does not reach them.
 _abandoned: set[str] = set()
 
@@ -72,8 +76,9 @@ class _Job(NamedTuple):
     text: str
     entrants: list[int]
     factories: dict[int, PlayerFactory]
-    #: Of its Python players, if the game is to be kept.
+    #: Of its Python players and engine, if the game is to be kept.
     digests: list[str]
+    engine: EngineFactory | None
 
 
 class _Contest:
@@ -81,17 +86,19 @@ class _Contest:
 
     def __init__(
         self,
-        game: Game | int,
+        game: Game | int | EngineFactory,
         players: Sequence[PlayerLike],
         games: int,
         gauntlet: bool,
         digests: dict[int, str],
     ) -> None:
-        game = game if isinstance(game, Game) else Game(game)
+        # A game of the arena lends an engine its seeds and seatings.
+        self.engine = game if callable(game) else None
+        game = game if isinstance(game, Game) else Game(_ANY_DUEL if callable(game) else game)
         seats = 1 if game.number == 1 else 2
         if len(players) < seats or not 1 <= games <= MAX_GAMES:
             raise FieldcraftError(
-                f"game {game.number} needs {seats} players or more, and 1 to {MAX_GAMES} games"
+                f"the game needs {seats} players or more, and 1 to {MAX_GAMES} games"
             )
         self.players, self.digests = players, digests
         self.jobs = game._jobs(players, range(seats), -(-games // seats), gauntlet, digests)
@@ -101,7 +108,10 @@ class _Contest:
         for text, entrants in filter(None, map(self.jobs.job, range(len(self.jobs)))):
             factories = _factories([self.players[entrant] for entrant in entrants])
             digests = [self.digests[entrant] for entrant in entrants if entrant in self.digests]
-            yield _Job(text, entrants, factories, digests)
+            if self.engine:
+                text = _on_engine(text, _name(self.engine), self.digests.get(_ENGINE))
+                digests += [self.digests[_ENGINE]] if self.digests else []
+            yield _Job(text, entrants, factories, digests, self.engine)
 
     def standings(self) -> Standings:
         self.records.sort(key=lambda record: (record["result"].seed, record["entrants"]))
@@ -110,9 +120,9 @@ class _Contest:
         return standings
 
 
-def _digests(players: Sequence[PlayerLike], results: PathLike | None) -> dict[int, str]:
-    factories = {} if results is None else _factories(players)
-    return {index: player_digest(factory, _name(factory)) for index, factory in factories.items()}
+def _digests(game: object, players: Sequence[PlayerLike], results: PathLike | None) -> dict[int, str]:
+    code = {} if results is None else _factories(players) | ({_ENGINE: game} if callable(game) else {})
+    return {index: player_digest(factory, _name(factory)) for index, factory in code.items()}
 
 
 class _Played(NamedTuple):
@@ -122,16 +132,26 @@ class _Played(NamedTuple):
     files: dict[str, str]
 
 
+def _slices(job: _Job) -> Iterator[MatchResult | None]:
+    """Plays a game of the arena, and gives nothing after each slice but the last."""
+    match = object.__new__(Match)._begin(job.text, job.factories, record=False)
+    while not match.is_over:
+        yield None
+        match.step(_SLICE)
+    yield match.result()
+
+
 def _play(release: str, run: str, job: _Job) -> _Played:
     if release != _native.VERSION:
         raise FieldcraftError(f"a worker has fieldcraft {_native.VERSION}, but the games are for {release}")
     with noting_reads(job.digests):
-        match = object.__new__(Match)._begin(job.text, job.factories, record=False)
-        while not match.is_over:
+        for result in _turns(job.text, job.engine, job.factories) if job.engine else _slices(job):
+            if result:
+                break
             if run in _abandoned:
                 raise CancelledError
-            match.step(_SLICE)
-    return _Played(match.result(), _native.BUILD, files_read(job.digests))
+    assert result
+    return _Played(result, _native.BUILD, files_read(job.digests))
 
 
 class _Run:
@@ -200,7 +220,7 @@ class _Run:
 
 
 def tournament(
-    game: Game | int,
+    game: Game | int | EngineFactory,
     players: Sequence[PlayerLike],
     *,
     games: int = 20,
@@ -211,16 +231,17 @@ def tournament(
 ) -> Standings:
     """Plays `games` for each pair, sides swapped, on `executor` or else on this machine's cores.
 
+    `game` is one of the arena's, or what makes your own `Engine` from a seed, such as its class.
     With `gauntlet`, only the first player's pairs are played. The file `results` keeps each game as it ends,
     and none is played again by the same code. `progress` is told how many games are finished, out of how many.
     """
-    contest = _Contest(game, players, games, gauntlet, _digests(players, results))
+    contest = _Contest(game, players, games, gauntlet, _digests(game, players, results))
     _Run(len(contest.jobs), results, progress).play([contest], executor)
     return contest.standings()
 
 
 def tune(
-    game: Game | int,
+    game: Game | int | EngineFactory,
     settings: Mapping[str, Sequence[object]],
     opponents: Sequence[PlayerLike] = (),
     *,
@@ -242,7 +263,7 @@ def tune(
     has_settings = not os.path.isfile(base) and ":" in base and "=" in base.rpartition(":")[2]
     joint = ("," if has_settings else ":") if settings else ""
     names = [base + joint + ",".join(chosen) for chosen in itertools.product(*choices)]
-    digests = _digests([base, *opponents], results)
+    digests = _digests(game, [base, *opponents], results)
     contests = [_Contest(game, [name, *opponents], games, True, digests) for name in names]
     _Run(sum(len(contest.jobs) for contest in contests), results, progress).play(contests, executor)
     trials = [contest.standings().players[0] for contest in contests]

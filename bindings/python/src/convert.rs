@@ -29,14 +29,8 @@ impl From<Fault> for PyErr {
     }
 }
 
-/// Reads the argument `name`. A fault is placed by field, since the user never saw the JSON.
 pub fn parse<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
-    let mut parser = serde_json::Deserializer::from_str(json);
-    serde_path_to_error::deserialize(text::Lenient::new(&mut parser)).map_err(|error| {
-        let (cause, path) = (error.inner().to_string(), error.path().to_string());
-        let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
-        Fault(if path == "." { format!("{name}: {cause}") } else { format!("{name}, at {path}: {cause}") })
-    })
+    text::from_argument(name, json).map_err(Fault)
 }
 
 /// The text of the file `name`. Any bytes may follow a `comment` mark on its line.

@@ -12,6 +12,9 @@ use crate::matches::setup;
 /// A digest of the source, since the running executable is only the interpreter.
 pub const BUILD: &str = env!("FIELDCRAFT_BUILD");
 
+/// Its setup is the arena's, or what names an engine in Python.
+type AnyJob = Job<serde_json::Value>;
+
 /// A game and who is to play it.
 #[pyclass(frozen)]
 pub struct Jobs(Tournament);
@@ -60,13 +63,13 @@ impl Results {
 
     /// Each result of `job` with its inputs, latest first.
     fn find<'py>(&self, py: Python<'py>, job: &str) -> Answer<'py> {
-        let job: Job = parse("job", job)?;
+        let job: AnyJob = parse("job", job)?;
         let games = self.0.find_with_inputs(&job).map(|(record, inputs)| (told(record.result), inputs));
         answer(py, &games.collect::<Vec<_>>())
     }
 
     fn add(&mut self, job: &str, record: &str, inputs: Inputs) -> Result<()> {
-        Ok(self.0.add_with_inputs(&parse::<Job>("job", job)?, &parse("record", record)?, inputs)?)
+        Ok(self.0.add_with_inputs(&parse::<AnyJob>("job", job)?, &parse("record", record)?, inputs)?)
     }
 }
 
