@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 names=("$@")
-[ ${#names[@]} -gt 0 ] || names=(terrain routes tactics planner build-orders baselines arena python viewer microrts zeroad)
+[ ${#names[@]} -gt 0 ] || names=(terrain routes tactics planner build-orders baselines arena python bindings viewer microrts zeroad)
 for name in "${names[@]}"; do
   printf '\n== %s\n' "$name"
   if [ "$name" = microrts ]; then

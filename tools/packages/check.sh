@@ -41,6 +41,7 @@ check_git() {
 # The archives that would be published stand in for the registry's, by way of [patch].
 check_crates() {
   (cd source && cargo package --quiet --workspace --exclude fieldcraft-c --exclude fieldcraft-python \
+    --exclude fieldcraft-js --exclude fieldcraft-schema \
     --no-verify --exclude-lockfile --target-dir "$work/packed")
   mkdir crates
   echo "[patch.crates-io]" >patch.toml
