@@ -1,6 +1,7 @@
 """The limits of the map table's pages, brush and battles, reached and passed."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -13,8 +14,8 @@ DAB = {"points": [[20, 20]], "radius": 1, "kind": "wall", "continues": False}
 
 
 @pytest.fixture
-def page() -> Iterator[Page]:
-    with server("serve three-passes", mib=768, seconds=60) as (_, address):
+def page(tmp_path: Path) -> Iterator[Page]:
+    with server(f"serve three-passes --keep {tmp_path}", mib=768, seconds=60) as (_, address):
         yield Page(address)
 
 
@@ -25,7 +26,7 @@ def open_blank(page: Page, width: int, height: int) -> Any:
 def battle(ours: int, theirs: int, task: str = "seize", objective: int = 84) -> dict[str, Any]:
     group = {"name": "a", "units": ours, "task": task, "at": [14, 40], "objective": [objective, 40]}
     enemies = [{"at": [100, 40], "units": theirs}]
-    return {"orders": {"version": 1, "groups": [group]}, "enemies": enemies, "kind": "marine"}
+    return {"orders": {"version": 1, "groups": [group]}, "forces": {"enemies": enemies, "kind": "marine"}}
 
 
 def test_the_17th_page_takes_the_place_of_the_quietest(page: Page) -> None:

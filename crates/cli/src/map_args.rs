@@ -23,7 +23,7 @@ const WORLD: &str =
 /// A map, and how to read it.
 #[derive(clap::Args)]
 pub struct MapArgs {
-    /// A Moving AI, PNG, Tiled or microRTS map, an OBJ or glTF mesh, a replay, or a bundled map: highlands, three-passes, crossroads, river
+    /// A Moving AI, PNG, Tiled or microRTS map, an OBJ or glTF mesh, a project, a replay, or a bundled map: highlands, three-passes, crossroads, river
     #[arg(value_name = "MAP")]
     pub path: PathBuf,
     #[command(flatten)]
@@ -162,8 +162,10 @@ impl MapFlags {
         load(path.as_ref(), &self.options())
     }
 
-    pub fn profile(&self) -> anyhow::Result<Profile> {
-        let Some(name) = &self.profile else { return Ok(Profile::default()) };
+    pub fn profile(&self, map: &LoadedMap) -> anyhow::Result<Profile> {
+        let Some(name) = &self.profile else {
+            return Ok(map.project.as_ref().map(|project| project.profile.clone()).unwrap_or_default());
+        };
         if let Some(profile) = Profile::built_in(name) {
             return Ok(profile);
         }
@@ -175,15 +177,15 @@ impl MapFlags {
         Profile::from_toml(&text).with_context(|| name.clone())
     }
 
-    pub fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.method = self.method.unwrap_or_default();
-        settings.scale = self.scale;
+    pub fn settings(&self, map: &LoadedMap) -> Settings {
+        let mut settings = map.project.as_ref().map(|project| project.settings).unwrap_or_default();
+        settings.method = self.method.unwrap_or(settings.method);
+        settings.scale = self.scale.or(settings.scale);
         settings
     }
 
     pub fn analyse(&self, map: &LoadedMap) -> anyhow::Result<Analysis> {
-        Ok(Analysis::new(map.map.clone(), &self.profile()?, &self.settings())?)
+        Ok(Analysis::new(map.map.clone(), &self.profile(map)?, &self.settings(map))?)
     }
 }
 

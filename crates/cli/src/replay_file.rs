@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use fieldcraft::formats::Files;
+use fieldcraft::formats::{Files, movingai};
 use fieldcraft::opponent::replay::Replay;
 
 use crate::input::{Inputs, read_file};
@@ -41,12 +41,7 @@ pub struct ReplayGround<'a> {
 impl<'a> ReplayGround<'a> {
     pub fn read(path: &'a Path) -> anyhow::Result<Self> {
         let Replay { rules, ground, .. } = read(path)?;
-        let mut map = format!("type octile\nheight {}\nwidth {}\nmap\n", ground.height(), ground.width());
-        for row in ground.values().chunks(ground.width().max(1)) {
-            map.extend(row.iter().map(|&cell| if rules.walking_speed(cell) > 0.0 { '.' } else { '@' }));
-            map.push('\n');
-        }
-        Ok(Self { path, map })
+        Ok(Self { path, map: movingai::write(&ground.map(|&cell| rules.walking_speed(cell) > 0.0)) })
     }
 }
 

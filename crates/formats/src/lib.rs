@@ -10,6 +10,7 @@
 //! | `tiled` | Tiled maps |
 //! | `microrts` | microRTS maps |
 //! | `mesh` | Navigation meshes, as OBJ, glTF or arrays |
+//! | `project` | The map table's projects |
 
 #[cfg(feature = "png")]
 pub mod bundled;
@@ -32,6 +33,8 @@ mod obstacles;
 mod options;
 #[cfg(feature = "pictures")]
 pub mod pictures;
+#[cfg(feature = "project")]
+mod project;
 mod read;
 mod report;
 mod scenarios;
@@ -46,6 +49,8 @@ pub use files::{Disk, Files};
 #[cfg(feature = "mesh")]
 pub use mesh::{MeshSpace, read_mesh};
 pub use options::ReadOptions;
+#[cfg(feature = "project")]
+pub use project::Project;
 pub use read::{LoadedMap, parse_map, read_map};
 pub use report::Report;
 pub use scenarios::{Scenario, parse_scenarios, read_scenarios};

@@ -5,13 +5,15 @@
 use std::path::Path;
 
 use fieldcraft_raster::Grid;
-use fieldcraft_terrain::{Map, check_size};
+use fieldcraft_terrain::{Map, Profile, check_size};
 
 use crate::error::quoted;
 use crate::files::{Source, Text};
 use crate::{Disk, MapError};
 
-const KINDS: [&str; 5] = ["ground", "swamp", "wall", "trees", "water"];
+/// The kinds of ground that the format has.
+pub const KINDS: [&str; 5] = ["ground", "swamp", "wall", "trees", "water"];
+const SYMBOLS: [char; 5] = ['.', 'S', '@', 'T', 'W'];
 const PASSABLE_KINDS: u8 = 2;
 
 fn kind_of(symbol: u8) -> u8 {
@@ -32,9 +34,25 @@ pub fn passable(path: impl AsRef<Path>) -> Result<Grid<bool>, MapError> {
 
 /// The text of a map whose walls are the false cells of `passable`.
 pub fn write(passable: &Grid<bool>) -> String {
-    let mut text = format!("type octile\nheight {}\nwidth {}\nmap\n", passable.height(), passable.width());
-    for row in passable.values().chunks(passable.width().max(1)) {
-        text.extend(row.iter().map(|&free| if free { '.' } else { '@' }));
+    text_of(&passable.map(|&free| if free { '.' } else { '@' }))
+}
+
+/// The text of the kinds of `map`. One that the format lacks is ground or wall, as it is to the default profile.
+pub fn write_kinds(map: &Map) -> String {
+    let profile = Profile::default();
+    let symbol = |name: &String| match KINDS.iter().position(|kind| kind.eq_ignore_ascii_case(name)) {
+        Some(kind) => SYMBOLS[kind],
+        None if profile.ground(name).is_ok_and(|ground| ground.speed == 0.0) => '@',
+        None => '.',
+    };
+    let symbols: Vec<char> = map.kind_names().iter().map(symbol).collect();
+    text_of(&map.kinds().map(|&kind| symbols[usize::from(kind)]))
+}
+
+fn text_of(symbols: &Grid<char>) -> String {
+    let mut text = format!("type octile\nheight {}\nwidth {}\nmap\n", symbols.height(), symbols.width());
+    for row in symbols.values().chunks(symbols.width().max(1)) {
+        text.extend(row);
         text.push('\n');
     }
     text

@@ -70,7 +70,7 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// World coordinates for a map of `rows` rows. With none of the three fields set, they are cells.
     pub fn frame(&self, rows: usize, tiling: Option<Tiling>) -> Result<Frame, FrameError> {
-        if self.cell_size.is_none() && self.origin.is_none() && !self.y_up {
+        if !self.has_frame() {
             return Ok(Frame::default());
         }
         let cell_size = self.cell_size.unwrap_or(1.0);
@@ -78,6 +78,10 @@ impl ReadOptions {
             .filter(|_| !self.y_up)
             .map(|Tiling { corner, cell, .. }| Point::new(corner.x / cell.x, corner.y / cell.y) * cell_size);
         Frame::new(cell_size, self.origin.or(editors).unwrap_or_default(), self.y_up, rows)
+    }
+
+    pub(crate) fn has_frame(&self) -> bool {
+        self.cell_size.is_some() || self.origin.is_some() || self.y_up
     }
 
     /// A flag that is set and means something only for PNG maps.

@@ -25,6 +25,9 @@ pub struct LoadedMap {
     /// Converts between cells and points in space, for a map that was read from a navigation mesh.
     #[cfg(feature = "mesh")]
     pub mesh: Option<crate::MeshSpace>,
+    /// The rest of the work, for a map that was read from a project.
+    #[cfg(feature = "project")]
+    pub project: Option<crate::Project>,
     /// What the reader took from a convention and not from an option. Show these to the user.
     pub notes: Vec<String>,
 }
@@ -40,6 +43,8 @@ impl LoadedMap {
             tiling: None,
             #[cfg(feature = "mesh")]
             mesh: None,
+            #[cfg(feature = "project")]
+            project: None,
             notes: Vec::new(),
         }
     }
@@ -76,8 +81,10 @@ pub fn parse_map(
         Ok(source) => read_source(&source, files, options)?,
         Err(error) => read_bundled(error, options)?,
     };
-    loaded.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    if !loaded.is_mesh() {
+    if loaded.name.is_empty() {
+        loaded.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    if !loaded.is_mesh() && options.has_frame() {
         let frame = options.frame(loaded.map.height(), loaded.tiling);
         loaded.frame = frame.map_err(|error| MapError::new(&path.display().to_string(), error))?;
     }
@@ -101,6 +108,7 @@ enum Format {
     MicroRts,
     Obj,
     Gltf,
+    Project,
 }
 
 impl Format {
@@ -114,6 +122,7 @@ impl Format {
             Some("tmx" | "tmj" | "json") => Self::Tiled,
             Some("obj") => Self::Obj,
             Some("gltf" | "glb") => Self::Gltf,
+            Some("fieldcraft") => Self::Project,
             _ if source.bytes.starts_with(b"\x89PNG") => Self::Png,
             extension => {
                 let text = source.text().map(|text| text.content).unwrap_or_default();
@@ -138,7 +147,7 @@ fn read_source(source: &Source, files: &dyn Files, options: &ReadOptions) -> Res
         Format::MovingAi => movingai::read(source).map(LoadedMap::of).map_err(|mut error| {
             if error.line == Some(1) && !source.name.to_lowercase().ends_with(".map") {
                 error.cause +=
-                    "; the formats read are Moving AI (.map), PNG, Tiled (.tmx, .tmj), microRTS (.xml) and meshes (.obj, .gltf, .glb)";
+                    "; the formats read are Moving AI (.map), PNG, Tiled (.tmx, .tmj), microRTS (.xml), meshes (.obj, .gltf, .glb) and projects (.fieldcraft)";
             }
             error
         }),
@@ -152,7 +161,9 @@ fn read_source(source: &Source, files: &dyn Files, options: &ReadOptions) -> Res
         Format::Obj => crate::mesh::read_obj(source, options),
         #[cfg(feature = "mesh")]
         Format::Gltf => crate::mesh::read_gltf(source, files, options),
-        #[cfg(not(all(feature = "png", feature = "tiled", feature = "microrts", feature = "mesh")))]
+        #[cfg(feature = "project")]
+        Format::Project => crate::project::read(source),
+        #[allow(unreachable_patterns)]
         _ => Err(source.fault("this build leaves out the cargo feature that reads this format")),
     }
 }

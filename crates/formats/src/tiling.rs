@@ -1,9 +1,10 @@
 //! How the cells of a map lie over the tiles that it was drawn in.
 
 use fieldcraft_raster::{Cell, Point};
+use serde::{Deserialize, Serialize};
 
 /// Converts between a map's cells and the tiles and pixels of the Tiled file that it came from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tiling {
     pub(crate) lattice: Lattice,
     /// The pixel at the top left corner of cell (0, 0).
@@ -36,7 +37,7 @@ impl Tiling {
 }
 
 /// Where the tiles lie, in pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Lattice {
     /// The size of the box around one tile.
     pub tile: Point,
@@ -44,7 +45,7 @@ pub(crate) struct Lattice {
 }
 
 /// Every other row is shifted by half a tile, and the rows interlock.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Stagger {
     /// Columns are shifted, not rows.
     pub columns: bool,

@@ -3,6 +3,8 @@
 // The CPU time of the server and of all Chromium's processes is given too, since it depends far less on other load.
 // It is read from /proc, so this needs Linux.
 //
+// It also plays a fight of 200 units a side, and counts its frames.
+//
 // Usage: node browser/benchmark.js MAP...
 
 import { readFileSync } from "node:fs";
@@ -24,7 +26,9 @@ function report(name, times) {
   const sorted = times.map(({ wall }) => wall).toSorted((one, other) => one - other);
   const cpu = times.reduce((sum, time) => sum + time.cpu, 0) / times.length;
   const at = (/** @type {number} */ share) => sorted[Math.ceil(share * sorted.length) - 1].toFixed(0);
-  console.log(`| ${name} | ${times.length} | ${cpu.toFixed(0)} | ${at(0.5)} | ${at(0.95)} | ${at(1)} |`);
+  console.log(
+    `| ${name} | ${times.length} | ${Number.isNaN(cpu) ? "" : cpu.toFixed(0)} | ${at(0.5)} | ${at(0.95)} | ${at(1)} |`,
+  );
 }
 
 /** Milliseconds from the next `event` until all work is done and its frame has been handed to the screen. @param {User} user @param {string} event @param {() => Promise<unknown>} act */
@@ -110,6 +114,47 @@ async function timeSeeks(user, time) {
   );
 }
 
+/** Sends 200 against 200, and times frames and orders in the thick of the fight. @param {User} user @param {number} game */
+async function timePlay(user, game) {
+  const { page } = user;
+  await user.tab("Play");
+  await user.control("Game").selectOption({ index: game === 5 ? 0 : 1 });
+  await user.set("Opponent", "rush");
+  await user.set("Starting army", 200);
+  await user.press("Start the game");
+  await user.press("Army");
+  await user.set("Game speed", "4×");
+  const isFighting = (/** @type {import("playwright-core").Response} */ answer) =>
+    answer.text().then((words) => (words.match(/"owner":1,/g)?.length ?? 0) > 60 && words.includes('"shots":[[['));
+  await page.waitForResponse(isFighting, { timeout: 120_000 });
+  await user.set("Game speed", "1×");
+  await page.locator("#board").press("-");
+  const gaps = page.evaluate(async () => {
+    const [context, times] = [CanvasRenderingContext2D.prototype, /** @type {number[]} */ ([])];
+    const { reset } = context;
+    context.reset = function () {
+      if (this.canvas.id === "marks") times.push(performance.now());
+      reset.call(this);
+    };
+    await new Promise((done) => setTimeout(done, 8000));
+    return times.slice(1).map((time, index) => time - times[index]);
+  });
+  const [[x, y], waits] = [(await user.pixelsOf(await user.cornersOfTheView()))[0], /** @type {Timing[]} */ ([])];
+  for (let order = 0; order < 12; order++) {
+    await page.locator("#board").press("a");
+    waits.push({ wall: await timed(user, "pointerup", () => page.mouse.click(x + 400 + order, y + 250)), cpu: NaN });
+    await page.waitForTimeout(400);
+  }
+  const frames = await gaps;
+  const rate = (1000 * frames.length) / frames.reduce((sum, gap) => sum + gap, 0);
+  report(
+    `Game ${game}: a frame, at ${rate.toFixed(0)} a second`,
+    frames.map((wall) => ({ wall, cpu: NaN })),
+  );
+  report(`Game ${game}: an order to all`, waits);
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: resolve(process.env.SCREENSHOTS, `game-${game}.png`) });
+}
+
 const browser = await launchBrowser();
 console.log("| Action | Times | Mean CPU, ms | Median wait, ms | 95th percentile | Worst |\n|---|---|---|---|---|---|");
 /** @type {Record<string, Timing[]>} */
@@ -131,5 +176,6 @@ for (const map of process.argv.slice(2).map((path) => resolve(path))) {
 for (const [name, times] of Object.entries(strokes)) if (times.length > 0) report(name, times);
 fieldcraft("play", "--game", "3", "--player", "fieldcraft", "--player", "fieldcraft", "--replay", "game.replay");
 await withTable(browser, "game.replay", timeSeeks);
+for (const game of [3, 5]) await withTable(browser, "highlands", (user) => timePlay(user, game));
 console.log(`\nChromium ${browser.version()}, load average ${loadavg()[0].toFixed(1)}`);
 await browser.close();

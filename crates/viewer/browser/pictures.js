@@ -32,10 +32,23 @@ try {
   await sketchThreeAxes(user);
   await picture("table", screenshot);
 
+  await user.tab("Play");
+  await user.press("Start the game");
+  await user.set("The AI runs my economy", true);
+  await user.set("Game speed", "16×");
+  await user.page.getByText(/time 3:/).waitFor();
+  await user.press("Pause");
+  await user.drag(...(await user.cornersOfTheView()));
+  await picture("play", screenshot);
+
   fieldcraft("demo");
   await user.visit(pathToFileURL(join(scratch, "fieldcraft-demo.html")).href);
   await picture("brief", screenshot);
   await user.tab("Replay");
+  await user.page.getByText("The setback").getByRole("button").click();
+  await user.settle();
+  await picture("story", screenshot);
+  await user.page.getByRole("region", { name: "Desires" }).evaluate((section) => section.scrollIntoView());
   await user.set("Tick", Math.round(0.7 * Number(await user.control("Tick").getAttribute("max"))));
   await picture("replay", screenshot);
 } finally {

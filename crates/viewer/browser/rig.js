@@ -23,7 +23,7 @@ export const fieldcraft = (...args) => execFileSync(BINARY, args, { cwd: scratch
 
 /** Starts a command that runs until stopped, and gives the address that it prints. @param {...string} args */
 export async function start(...args) {
-  const child = spawn(BINARY, args, { cwd: scratch });
+  const child = spawn(BINARY, args, { cwd: scratch, env: { ...process.env, XDG_DATA_HOME: scratch } });
   let printed = "";
   /** @type {string} */
   const address = await new Promise((resolve, reject) => {
@@ -73,9 +73,14 @@ export class User {
     await this.page.locator('body[aria-busy="false"]').waitFor();
   }
 
+  async reload() {
+    await this.page.reload();
+    await this.settle();
+  }
+
   /** @param {string} name */
   async tab(name) {
-    await this.page.getByRole("tab", { name }).click();
+    await this.page.getByRole("tab", { name, exact: true }).click();
     await this.settle();
   }
 
@@ -121,6 +126,16 @@ export class User {
       .map(Number);
   }
 
+  /** Two opposite corners of what is in view, in cells, a little way in. */
+  async cornersOfTheView() {
+    const [[scale, left, top], frame] = [await this.view(), await this.page.locator("#board").boundingBox()];
+    const corner = (/** @type {number} */ share) => [
+      (share * (frame?.width ?? 0) - left) / scale,
+      (share * (frame?.height ?? 0) - top) / scale,
+    ];
+    return [corner(0.02), corner(0.94)];
+  }
+
   /** @param {Point[]} cells @returns {Promise<[number, number][]>} */
   async pixelsOf(cells) {
     await this.page.locator("#board").scrollIntoViewIfNeeded();
@@ -128,9 +143,9 @@ export class User {
     return cells.map(([x, y]) => [(frame?.x ?? 0) + left + x * scale, (frame?.y ?? 0) + top + y * scale]);
   }
 
-  /** @param {Point} cell */
-  async click(cell) {
-    await this.page.mouse.click(...(await this.pixelsOf([cell]))[0]);
+  /** @param {Point} cell @param {"left" | "right"} [button] */
+  async click(cell, button) {
+    await this.page.mouse.click(...(await this.pixelsOf([cell]))[0], { button });
     await this.settle();
   }
 

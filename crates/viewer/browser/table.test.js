@@ -1,56 +1,21 @@
-// The map table from end to end. Every test also fails on a console error.
+// Terrain, routes, sketched orders, the coach and replays, from end to end.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gunzipSync, gzipSync } from "node:zlib";
-import {
-  LAPTOP,
-  PHONE,
-  User,
-  fieldcraft,
-  inRepository,
-  launchBrowser,
-  scratch,
-  sketchThreeAxes,
-  start,
-} from "./rig.js";
+import { PHONE, fieldcraft, inRepository, scratch, sketchThreeAxes, start } from "./rig.js";
+import { fightToTheEnd, sample, story } from "./story.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
-const sample = (/** @type {string} */ name) => inRepository(`crates/formats/tests/samples/${name}`);
-
-/** @type {import("playwright-core").Browser} */
-let browser;
-/** @type {Awaited<ReturnType<typeof start>>} */
-let server;
-before(async () => ([browser, server] = await Promise.all([launchBrowser(), start("serve", "three-passes")])));
-after(() => Promise.all([browser.close(), server.stop()]));
-
-/** @param {string} name @param {(user: User) => Promise<void>} act @param {{url?: () => Promise<string>, viewport?: typeof LAPTOP}} [options] */
-function story(name, act, { url = async () => server.url, viewport = LAPTOP } = {}) {
-  test(name, async (context) => {
-    const user = new User(await browser.newPage({ viewport }));
-    context.after(() => user.page.close());
-    user.page.setDefaultTimeout(60_000);
-    await user.visit(await url());
-    await act(user);
-    assert.deepEqual(user.faults, []);
-  });
-}
 
 /** The route's figure in a row of the Routes tab. @param {User} user @param {string} row */
 const figure = async (user, row) => Number((await user.read("Route")).match(new RegExp(`${row}\\s+([\\d.]+)`))?.[1]);
 
-/** @param {User} user */
-async function fightToTheEnd(user) {
-  await user.set("Pace", "Flat out");
-  await user.press("Fight");
-  return user.read("Battle");
-}
+/** @typedef {import("./rig.js").User} User */
 
 story("terrain: pans, zooms, and gives the facts of what is clicked", async (user) => {
   const [scale, left] = await user.view();
@@ -113,6 +78,7 @@ story("terrain: places and the route follow the brush, undo takes it back, and e
   assert.deepEqual(await exported(), untouched);
   await user.press("Redo");
   assert.notDeepEqual(await exported(), untouched);
+  await user.set("Profile", "infantry");
   await user.press("Slow ground");
   await user.drag([100, 30], [104, 30]);
   await user.press("Inspect");
@@ -141,8 +107,7 @@ story("terrain: the part redrawn after a stroke looks as a whole redraw does", a
   await user.drag([0, 40], [50, 44]);
   await user.drag([100, 0], [104, 3]);
   await assertUnchangedBy(() => user.set("Places", false).then(() => user.set("Places", true)));
-  // Redo sends the whole map. It also numbers the places afresh, which changes their tints.
-  await user.set("Places", false);
+  // Redo sends the whole map.
   await user.drag([120, 74], [127, 79]);
   await assertUnchangedBy(() => user.press("Undo").then(() => user.press("Redo")));
 });
@@ -294,11 +259,12 @@ story("coach: draws its findings beside the reference, and accepts the reference
 story(
   "demo: one file holds the briefing and a replay with fog, desires, plans and reasons",
   async (user) => {
-    assert.match(await user.read("The story"), /chokepoints[^]*Tick \d+: .* wins/);
+    assert.match(await user.read("The story"), /chokepoints[^]*The plan[^]*The setback[^]*The end.* wins/);
     assert.match(await user.read("Avenues of approach"), /Avenue 0/);
     await user.button("Watch the match").click();
     await user.page.getByText(/^tick [1-9]\d* of/).waitFor();
     await user.press("Pause");
+    assert.match(await user.read("Desires"), /“guns” is for a larger army, “butter” is for more gatherers/);
     await user.set("Tick", 0);
     const [opening, desires] = [await user.read("Game"), await user.read("Desires")];
     await user.set("Tick", 2400);
@@ -357,6 +323,29 @@ story("replay: `serve` opens one, marks failures and repairs, says why, and keep
   assert.notEqual((await user.colourAt("marks", ours))[3], 0);
 });
 
+story(
+  "replay: says why a building was made, keeps to what a side knew, and its links work in playback",
+  async (user) => {
+    fieldcraft("play", "--game=3", "--ticks=1500", "--player=fieldcraft", "--player=bold", "--replay=why.replay");
+    /** @type {Replay} */
+    const { units, rules } = JSON.parse(String(gunzipSync(readFileSync(join(scratch, "why.replay"))))).content;
+    const barracks = units.find(({ owner, kind }) => owner === 0 && rules.kinds[kind].name === "barracks");
+    await user.upload("Open…", join(scratch, "why.replay"));
+    await user.set("Tick", 1400);
+    await user.click(barracks?.path[0].slice(1).map((steps) => steps / 64) ?? []);
+    assert.match(await user.read("Why?"), /Why it was made:[^]*build barracks, because plan \d+[^]*Wants .*, because/);
+    await user.set("Fog of", "bold");
+    assert.doesNotMatch(await user.read("Why?"), /because|Doing/);
+    assert.equal(await user.control("Thoughts of").inputValue(), "bold");
+    await user.set("Speed", "1×");
+    await user.button("Play").click();
+    const link = user.page.getByRole("region", { name: "Latest decisions" }).getByRole("button").last();
+    const tick = await link.innerText();
+    await link.click({ delay: 200 });
+    assert.equal(await user.control("Tick").inputValue(), tick);
+  },
+);
+
 story("replay: a unit changes kind and owner, in a forest", async (user) => {
   fieldcraft("play", "--game=3", "--ticks=40", "--player=idle", "--player=rush", "--replay=forest.replay");
   const file = JSON.parse(String(gunzipSync(readFileSync(join(scratch, "forest.replay")))));
@@ -398,7 +387,7 @@ story("replay: a microRTS game opens too", async (user) => {
 story(
   "narrow: no tab is wider than a phone, and a sketch can be drawn",
   async (user) => {
-    for (const tab of ["Terrain", "Routes", "Coach", "Replay", "Command"]) {
+    for (const tab of ["Play", "Terrain", "Routes", "Coach", "Replay", "Command"]) {
       await user.tab(tab);
       assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), PHONE.width, tab);
     }

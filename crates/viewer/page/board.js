@@ -81,6 +81,7 @@ export class Board {
     const cells = backdrop ? [backdrop.land.width, backdrop.land.height] : this.#cells;
     if (String(cells) !== String(this.#cells)) [this.#cells, this.view.isFitted] = [cells, true];
     if (this.view.isFitted) this.view.fit(cells, pixels);
+    this.tab?.aim?.(this.view, pixels);
     const placement = [this.view.scale, ...this.view.origin];
     this.#frame.dataset.view = String(placement);
 

@@ -14,7 +14,7 @@ const SLOW_KINDS = ["swamp", "forest", "rubble", "mud", "shallows", "sand"];
 const MOST_POINTS_A_CALL = 500;
 
 export class Brush {
-  #tool = "";
+  tool = "";
   #size = element("input", {
     type: "range",
     min: "0.5",
@@ -27,6 +27,8 @@ export class Brush {
   #slowKind = select(SLOW_KINDS, () => {});
   /** @type {{points: Point[], radius: number, kind: string, continues: boolean}[]} stretches whose result has not come */
   #unsent = [];
+  /** Whether a stroke has ended, and the map is yet to be analysed afresh and kept. */
+  #hasEnded = false;
   #view = new View();
   controls = box("row", this.#size, this.#slowKind);
 
@@ -34,19 +36,19 @@ export class Brush {
   constructor(table) {
     this.table = table;
     this.#slowKind.ariaLabel = "Kind of ground";
-    this.pick(this.#tool);
+    this.pick(this.tool);
   }
 
   /** @param {string} tool */
   pick(tool) {
-    this.#tool = tool;
+    this.tool = tool;
     this.controls.hidden = !PAINTS.has(tool);
     this.#slowKind.hidden = tool !== "Slow ground";
   }
 
   /** @param {Point} at @returns {Drag | undefined} */
   press(at) {
-    const kind = this.#slowKind.hidden ? PAINTS.get(this.#tool) : this.#slowKind.value;
+    const kind = this.#slowKind.hidden ? PAINTS.get(this.tool) : this.#slowKind.value;
     if (!kind) return undefined;
     const radius = this.#size.valueAsNumber;
     let stretch = { points: [at], radius, kind, continues: false };
@@ -62,14 +64,20 @@ export class Brush {
       this.#showWetPaint();
       this.#send();
     };
-    return { move, end() {}, showsItself: true };
+    const end = () => ((this.#hasEnded = true), this.#send());
+    this.#hasEnded = false;
+    return { move, end, cancel: end, showsItself: true };
   }
 
   #send = coalesced(async () => {
-    if (this.#unsent.length === 0) return;
+    if (this.#unsent.length === 0) {
+      if (!this.#hasEnded) return;
+      this.#hasEnded = false;
+      return this.table.change("settle", { since: this.table.terrain.revision });
+    }
     const stroke = { ...this.#unsent[0], since: this.table.terrain.revision };
-    await this.table.change("paint", stroke).finally(() => this.#unsent.shift());
-    if (this.#unsent.length > 0) this.#send();
+    await this.table.edit("paint", stroke).finally(() => this.#unsent.shift());
+    this.#send();
   });
 
   /** Follows the view, and takes away the paint whose result is now drawn. @param {Pen} pen */

@@ -2,9 +2,19 @@
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
+/** @type {WeakMap<HTMLElement, string>} */
+const lastInputs = new WeakMap();
+
 /** @param {Element} parent @param {...Child} children */
 export function fill(parent, ...children) {
   parent.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+}
+
+/** Fills `parent` only if `inputs` have changed, since a button that is replaced while it is down is never clicked. @param {HTMLElement} parent @param {unknown} inputs @param {() => Child[]} build */
+export function refill(parent, inputs, build) {
+  const key = JSON.stringify(inputs);
+  if (lastInputs.get(parent) !== key) fill(parent, ...build());
+  lastInputs.set(parent, key);
 }
 
 /**
@@ -132,6 +142,16 @@ export function download(name, bytes) {
   const href = URL.createObjectURL(new Blob([bytes]));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Unlike `Blob.text`, a `FileReader` honours a byte order mark. @param {Blob} blob @returns {Promise<string>} */
+export function textOf(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(blob);
+  });
 }
 
 /** A button that asks for files. @param {string} label @param {(files: File[]) => void} onPick @param {Partial<HTMLInputElement>} [options] */

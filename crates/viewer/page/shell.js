@@ -28,15 +28,22 @@ export class Shell {
       this.#buttons.set(
         tab,
         Object.assign(
-          button(tab.name, () => this.show(tab)),
+          button(tab.name, () => (dismissNotice(), this.show(tab))),
           { role: "tab" },
         ),
       );
     fill(byId("tabs"), ...this.#buttons.values());
   }
 
+  /** The tab that was shown before the page was reloaded. */
+  get earlierTab() {
+    return [...this.#buttons.keys()].find((tab) => tab.name === history.state);
+  }
+
   /** @param {Tab} tab */
   show(tab) {
+    history.replaceState(tab.name, "");
+    if (this.#board.tab?.aim && tab !== this.#board.tab) this.#board.view.isFitted = true;
     this.#board.tab?.leave?.();
     this.#board.tab = tab;
     this.#buttons.forEach((each, its) => (each.ariaSelected = String(its === tab)));
@@ -52,6 +59,7 @@ export class Shell {
   #onKey(event) {
     if (event.key === "Escape") dismissNotice();
     const isTyping = event.target instanceof HTMLInputElement && ["text", "number"].includes(event.target.type);
+    if (!isTyping && !event.altKey && this.tab?.key?.(event)) return event.preventDefault();
     if (isTyping || !(event.ctrlKey || event.metaKey)) return;
     const key = event.key.toLowerCase();
     if (key !== "z" && key !== "y") return;

@@ -2,18 +2,17 @@
 
 import { drawEnemy, drawObjective, drawStart, GRASP } from "./draw/symbols.js";
 import { between, distance, nearest } from "./geometry.js";
+import { History } from "./history.js";
 import { call } from "./server.js";
-import { coalesced, holdFrameFor, redraw } from "./status.js";
+import { coalesced, holdFrameFor, notify, redraw } from "./status.js";
 
 const BRIEFED_UNITS = 20;
+const MOST_ENEMIES = 64;
 
-/** Fires "answer" when `study` is new. */
+/** Fires "edit" when `setup` changes, and "answer" when `study` is new. */
 export class Situation extends EventTarget {
-  /** @type {Point[]} */
-  ends = [];
-  /** @type {Point[]} */
-  enemies = [];
-  arms = { sight: 12, range: 8 };
+  /** @type {History<RouteSetup>} */
+  history = new History();
   /** @type {{route?: boolean, avenues?: boolean, clearance?: boolean, cover?: boolean}} what the shown tab needs */
   wants = {};
   /** @type {Study} */
@@ -25,32 +24,53 @@ export class Situation extends EventTarget {
   constructor(table, personality) {
     super();
     this.table = table;
-    this.personality = personality;
-    this.#reset();
-    table.addEventListener("open", () => this.#reset());
+    this.setup = this.#firstSetup({ arms: { sight: 12, range: 8 }, personality });
+    table.addEventListener("open", () => {
+      [this.setup, this.history, this.study, this.planes] = [this.#firstSetup(this.setup), new History(), {}, {}];
+      this.dispatchEvent(new Event("edit"));
+    });
     table.addEventListener("change", () => holdFrameFor(this.ask()));
   }
 
-  /** Starts with one enemy in the way, so that caution has something to show. */
-  #reset() {
-    const [from, to] = (this.ends = this.table.ends());
-    const middle = between(from, to, 0.5);
+  /** The table's, or else one with an enemy in the way, so that caution has something to show. @param {Pick<RouteSetup, "arms" | "personality">} weights @returns {RouteSetup} */
+  #firstSetup({ arms, personality }) {
+    const ends = this.table.ends();
+    const middle = between(ends[0], ends[1], 0.5);
     const pass = nearest(this.table.terrain.analysis.chokepoints, ({ centre }) => distance(centre, middle));
-    [this.enemies, this.study, this.planes] = [pass ? [pass.centre] : [], {}, {}];
+    return structuredClone(this.table.sketch.routes ?? { ends, enemies: pass ? [pass.centre] : [], arms, personality });
+  }
+
+  /** Makes a change that can be undone. @param {(setup: RouteSetup) => void} change @param {boolean} [continues] whether it is undone with the last */
+  edit(change, continues = false) {
+    if (!continues) this.history.remember(this.setup);
+    change(this.setup);
+    this.#follow();
+  }
+
+  /** @param {"undo" | "redo"} way */
+  step(way) {
+    this.setup = this.history[way](this.setup) ?? this.setup;
+    this.#follow();
+  }
+
+  #follow() {
+    this.dispatchEvent(new Event("edit"));
+    this.ask();
+    this.table.keep({ routes: this.setup });
+    redraw();
+  }
+
+  /** @param {Point} at */
+  addEnemy(at) {
+    if (this.setup.enemies.length >= MOST_ENEMIES) notify(`The table takes at most ${MOST_ENEMIES} enemies.`);
+    else if (this.table.takesEnemyAt(at)) this.edit(({ enemies }) => enemies.push(at));
   }
 
   ask = coalesced(async () => {
-    const [from, to] = this.ends;
-    const enemies = this.enemies.map((at) => ({ at, ...this.arms }));
-    const question = {
-      from,
-      to,
-      enemies,
-      personality: this.personality,
-      units: BRIEFED_UNITS,
-      range: this.arms.range,
-      wants: this.wants,
-    };
+    const { ends, arms, personality } = this.setup;
+    const enemies = this.setup.enemies.map((at) => ({ at, ...arms }));
+    const [from, to] = ends;
+    const question = { from, to, enemies, personality, units: BRIEFED_UNITS, range: arms.range, wants: this.wants };
     const answer = Object.values(this.wants).includes(true) ? await call("study", question) : { body: {}, blobs: {} };
     [this.study, this.planes] = [answer.body, answer.blobs];
     this.dispatchEvent(new Event("answer"));
@@ -68,22 +88,21 @@ export class Situation extends EventTarget {
     const list = held && lists.find((each) => each.includes(held));
     if (!list) return undefined;
     const index = list.indexOf(held);
-    const move = (/** @type {Point} */ to) => {
-      list[index] = to;
-      this.ask();
-      redraw();
+    const move = (/** @type {Point} */ to) => this.edit(() => (list[index] = to), list[index] !== held);
+    const end = () => {
+      if (list === this.setup.enemies && list[index] !== held && !this.table.takesEnemyAt(list[index])) move(held);
     };
-    return { move, end() {} };
+    return { move, end };
   }
 
   /** @param {Pen} pen */
   drawEnds(pen) {
-    drawStart(pen, this.ends[0]);
-    drawObjective(pen, this.ends[1]);
+    drawStart(pen, this.setup.ends[0]);
+    drawObjective(pen, this.setup.ends[1]);
   }
 
   /** @param {Pen} pen */
   drawEnemies(pen) {
-    for (const at of this.enemies) drawEnemy(pen, at);
+    for (const at of this.setup.enemies) drawEnemy(pen, at);
   }
 }

@@ -18,8 +18,9 @@ async function embedded(id) {
 }
 
 attempt(async () => {
-  const replay = new ReplayTab();
-  const briefing = new BriefingTab(await embedded("briefing-data"), () => (shell.show(replay), replay.play()));
+  const packet = await embedded("briefing-data");
+  const replay = new ReplayTab(undefined, packet.body.story);
+  const briefing = new BriefingTab(packet, () => (shell.show(replay), replay.play()));
   replay.open(await embedded("replay-data"));
   shell.offer([briefing, replay]);
   shell.show(briefing);

@@ -4,7 +4,9 @@ import { box, button, byId, fill, text } from "./dom.js";
 
 const LONGEST_HOLD_MS = 40;
 
-let [pending, isFrameDue] = [0, false];
+let [pending, isFrameDue, isFrameAwaited] = [0, false, false];
+/** @type {unknown} the work whose failure the notice tells of */
+let failed;
 let paint = () => {};
 /** @type {Promise<unknown>} what the next frame waits for */
 let hold = Promise.resolve();
@@ -26,20 +28,36 @@ export function holdFrameFor(answer) {
 }
 
 export function redraw() {
-  if (isFrameDue) return;
+  if (!isFrameAwaited) countWork(1);
+  isFrameAwaited = true;
+  animate();
+}
+
+/** Asks for a frame that nobody waits for. */
+export function animate() {
+  if (!isFrameDue) hold.then(() => requestAnimationFrame(drawFrame));
   isFrameDue = true;
-  countWork(1);
-  hold.then(() => requestAnimationFrame(drawFrame));
 }
 
 function drawFrame() {
-  isFrameDue = false;
+  const wasAwaited = isFrameAwaited;
+  isFrameDue = isFrameAwaited = false;
   paint();
-  countWork(-1);
+  if (wasAwaited) countWork(-1);
 }
 
 export function dismissNotice() {
   byId("notice").hidden = true;
+  fill(byId("notice"));
+  failed = undefined;
+}
+
+/** Tells or asks the user something. Each of `answers` dismisses it. @param {string} words @param {HTMLElement[]} [answers] */
+export function notify(words, answers = []) {
+  for (const answer of answers) answer.addEventListener("click", dismissNotice, { capture: true });
+  fill(byId("notice"), text(words), box("row", ...answers, button("Dismiss", dismissNotice)));
+  Object.assign(byId("notice"), { hidden: false, className: "" });
+  failed = undefined;
 }
 
 /** Runs `work`. If it fails, shows why, with buttons for any `remedies`. @param {() => Promise<unknown>} work @param {HTMLElement[]} [remedies] */
@@ -47,9 +65,10 @@ export async function attempt(work, remedies = []) {
   countWork(1);
   try {
     await work();
+    if (failed === work) dismissNotice();
   } catch (error) {
-    fill(byId("notice"), text(messageOf(error)), box("row", ...remedies, button("Dismiss", dismissNotice)));
-    byId("notice").hidden = false;
+    notify(messageOf(error), remedies);
+    [byId("notice").className, failed] = ["failure", work];
   }
   redraw();
   countWork(-1);

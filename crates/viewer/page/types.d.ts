@@ -35,6 +35,12 @@ interface Tab {
   /** `pixel` is the cells to one screen pixel. Without a drag of the tab's, the map pans. */
   press?(at: Point, pixel: number, adds: boolean): Drag | undefined;
   click?(at: Point, pixel: number): void;
+  rightClick?(at: Point, pixel: number, adds: boolean): void;
+  hover?(at: Point): void;
+  /** Says whether the key meant anything. */
+  key?(event: KeyboardEvent): boolean;
+  /** May move the view before a frame is drawn. */
+  aim?(view: import("./view.js").View, pixels: number[]): void;
   enter?(): void;
   leave?(): void;
   undo?(): void;
@@ -49,7 +55,12 @@ interface Choices {
   tasks: string[];
   personalities: [string, Personality][];
   problems: string[];
+  doctrines: string[];
+  scripts: string[];
+  greeting: string | null;
   replay: boolean;
+  invites: boolean;
+  game: boolean;
 }
 
 interface LandFacts {
@@ -97,6 +108,12 @@ interface Terrain {
   undo: number;
   redo: number;
   revision: number;
+  /** The scale, if it was given and not measured. */
+  scale: number | null;
+  /** Whether this is another map than that of the last answer. */
+  reopened: boolean;
+  has_picture: boolean;
+  sketch: { routes: RouteSetup | null; command: Orders | null; coach: Record<string, Orders> };
   /** If it is given, the planes hold only this part of the map, and the rest is as it was. */
   window?: number[];
   land: LandFacts;
@@ -105,6 +122,12 @@ interface Terrain {
   objects: { kind: string; rect: number[]; amount: number; name: string }[];
 }
 
+interface RouteSetup {
+  ends: Point[];
+  enemies: Point[];
+  arms: { sight: number; range: number };
+  personality: Personality;
+}
 interface Enemy {
   at: Point;
   sight: number;
@@ -145,6 +168,7 @@ interface Brief {
 interface Group {
   name: string;
   units: number;
+  members?: number[];
   task: string;
   at?: Point;
   objective?: Point;
@@ -159,7 +183,19 @@ interface Orders {
   purpose?: string;
   start?: Point;
   groups: Group[];
-  contingencies?: { group: string }[];
+  contingencies?: Contingency[];
+  forces?: Forces;
+}
+interface Contingency {
+  group: string;
+  if_held: Point;
+  axis?: Point[];
+  objective?: Point;
+}
+interface Forces {
+  kind: string;
+  opponent?: string;
+  enemies: Post[];
 }
 interface Post {
   at: Point;
@@ -206,9 +242,37 @@ interface Kind {
   sight: number;
   weapon: object | null;
   gathering: object | null;
-  deposit: object | null;
+  deposit: { resource: number } | null;
+  cost: number[];
+  made_by: number[];
+  needs: number[];
+  requires?: Need[];
   modes: { name: string }[];
   footprint: { circle?: { radius: number }; rectangle?: { width: number; height: number } };
+}
+interface Need {
+  kind?: number;
+  upgrade?: number;
+  without?: number;
+  count?: { class: number; count: number };
+  any?: Need[];
+  all?: Need[];
+}
+interface Upgrade {
+  name: string;
+  cost: number[];
+  researched_by: number;
+  also_researched_by?: number[];
+  needs: number[];
+  requires?: Need[];
+}
+interface Rules {
+  kinds: Kind[];
+  upgrades: Upgrade[];
+  resources: string[];
+  classes?: string[];
+  fog: boolean;
+  ticks_per_second?: number | null;
 }
 interface Unit {
   id: number;
@@ -237,6 +301,7 @@ interface BattleState {
   kinds: Kind[];
   units: Unit[];
   groups: number[][];
+  posts: number[][];
   shots: Point[][];
   notes: Note[];
   result: { winner: number | null; conquest: boolean } | null;
@@ -270,10 +335,62 @@ interface Side {
 }
 interface Replay {
   engine: string;
-  rules: { kinds: Kind[]; resources: string[]; ticks_per_second?: number | null };
+  rules: Rules;
   sides: Side[];
   ticks: number;
   winner: number | null;
   units: Life[];
   shots: [number, number, Point][];
+}
+interface Recording {
+  land: LandFacts;
+  replay: Replay;
+  /** For each thing that an AI made, indexes into its journal. */
+  origins: Record<number, { order: number; desire: number | null } | undefined>;
+  /** What each desire is for. */
+  aims: [string, string][];
+}
+
+/** A unit of a game that is being played. `unfinished` and `done` are shares of work. */
+interface Piece extends Omit<Unit, "unfinished"> {
+  unfinished?: number;
+  done?: number;
+  inside?: number;
+  absent: boolean;
+  is_active: boolean;
+}
+interface Errand {
+  task?: { do: string; route?: Point[]; site?: Point } & Partial<
+    Record<"kind" | "upgrade" | "target" | "deposit" | "host", number>
+  >;
+  help?: Point;
+}
+interface GameFacts {
+  land: LandFacts;
+  rules: Rules;
+  players: string[];
+  teams: number[];
+  /** By kind. */
+  workers: boolean[];
+  ticks_per_second: number;
+}
+/** `rules` and `deposits` come only when they have changed. */
+interface GameFrame {
+  tick: number;
+  rules?: Rules;
+  units: Piece[];
+  deposits: Piece[] | null;
+  shots: Point[][];
+  stock: number[];
+  population: { used: number; room: number } | null;
+  may_make: boolean[];
+  may_research: boolean[];
+  researched: number[];
+  desk: { queues: Record<number, { errands: Errand[]; status: unknown }>; rallies: Record<number, { at: Point }> };
+  groups: Group[];
+  runs_economy: boolean;
+  notes: Pick<Note, "tick" | "what" | "why">[];
+  complaints: string[];
+  site_fault?: string | null;
+  outcome: { winner: number | null } | null;
 }

@@ -31,6 +31,12 @@ export class View {
     this.#leastScale = this.scale / 2;
   }
 
+  /** @param {Point} at @param {number[]} pixels */
+  centreOn(at, pixels, scale = this.scale) {
+    [this.scale, this.isFitted] = [scale, false];
+    this.origin = pixels.map((side, axis) => Math.round(side / 2 - at[axis] * scale));
+  }
+
   /** @param {Point} shift in pixels */
   pan(shift) {
     this.origin = this.origin.map((value, axis) => value + shift[axis]);

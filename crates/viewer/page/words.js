@@ -12,8 +12,11 @@ export const capitalised = (words) => words.charAt(0).toUpperCase() + words.slic
 /** @param {Point} at */
 export const position = (at) => `(${at.map(Math.round).join(", ")})`;
 
-/** @param {Note} note */
+/** @param {Pick<Note, "what" | "why">} note */
 export const sentence = (note) => (note.why ? `${note.what}, because ${note.why}.` : `${note.what}.`);
+
+/** @param {number} seconds */
+export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 
 /** @param {Place} place */
 export const placeName = (place) => `${place.kind === "corridor" ? "C" : "R"}${place.id}`;

@@ -3,12 +3,12 @@
 use anyhow::{Context, ensure};
 use fieldcraft::arena::{Arena, Setup};
 use fieldcraft::game::{Kind, PlayerId, Rules, Tick, UnitId};
-use fieldcraft::harness::matches::Match;
+use fieldcraft::harness::matches::{Match, MatchResult};
 use fieldcraft::harness::players::PlayerSpec;
 use fieldcraft::harness::replay::Replay;
 use fieldcraft::routes::sight::{Enemy, Layers, SightMap};
-use fieldcraft::tactics::{Arms, Force, Ground, Group, Orders, ResolvedOrders, Task};
-use fieldcraft::{Battlefield, Grid, Point};
+use fieldcraft::tactics::{Arms, EnemyPost, Force, Forces, Ground, Group, Orders, ResolvedOrders, Task};
+use fieldcraft::{Battlefield, Grid};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -24,17 +24,7 @@ const TIME_LIMIT: Tick = 4800;
 #[derive(Deserialize)]
 pub struct Scenario {
     orders: Orders,
-    enemies: Vec<Post>,
-    /// The arena's name for the kind of every unit.
-    kind: String,
-    /// A built-in player, or none for the AI with orders to hold its posts.
-    opponent: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Post {
-    at: Point,
-    units: u32,
+    forces: Forces,
 }
 
 impl Scenario {
@@ -46,7 +36,7 @@ impl Scenario {
         let arms = Arms::new(kind.weapon.as_ref().context("those units have no weapon")?.range, kind.sight);
         // In the arena, whatever cannot be crossed cannot be seen over.
         let mut layers = Layers::new(SightMap::new(field.analysis().passable()));
-        for (post, id) in self.enemies.iter().zip(0..) {
+        for (post, id) in self.forces.enemies.iter().zip(0..) {
             layers.set_enemy(id, Enemy::new(post.at, arms.sight, arms.range))?;
         }
         let force = Force::new(1, kind.speed, 3.0 * kind.footprint.radius());
@@ -54,25 +44,28 @@ impl Scenario {
     }
 
     fn kind_in<'a>(&self, rules: &'a Rules) -> anyhow::Result<&'a Kind> {
-        Ok(rules
-            .kind(rules.kind_named(&self.kind).with_context(|| format!("the arena has no {:?}", self.kind))?))
+        Ok(rules.kind(
+            rules
+                .kind_named(&self.forces.kind)
+                .with_context(|| format!("the arena has no {:?}", self.forces.kind))?,
+        ))
     }
 
     fn check(&self) -> anyhow::Result<()> {
         self.orders.check()?;
         let ours: u64 = self.orders.groups.iter().map(|group| u64::from(group.units)).sum();
-        let theirs: u64 = self.enemies.iter().map(|post| u64::from(post.units.max(1))).sum();
+        let theirs: u64 = self.forces.enemies.iter().map(|post| u64::from(post.units.max(1))).sum();
         ensure!(ours.max(theirs) <= MOST_UNITS_A_SIDE, "a side may have at most {MOST_UNITS_A_SIDE} units");
         Ok(())
     }
 
     fn holding_orders(&self) -> Orders {
-        let hold = |(post, number): (&Post, usize)| {
+        let hold = |(post, number): (&EnemyPost, usize)| {
             let mut group = Group::new(format!("post {number}"), post.units, Task::Hold, post.at);
             group.at = Some(post.at);
             group
         };
-        Orders::new(self.enemies.iter().zip(1..).map(hold).collect())
+        Orders::new(self.forces.enemies.iter().zip(1..).map(hold).collect())
     }
 }
 
@@ -84,30 +77,38 @@ pub struct Battle {
     game: Match,
     /// The units of each group, in the order of the first orders.
     groups: Vec<Vec<UnitId>>,
+    /// The same for each of the enemy's posts.
+    posts: Vec<Vec<UnitId>>,
     notes_sent: usize,
 }
 
 impl Battle {
     pub fn begin(scenario: &Scenario, passable: &Grid<bool>) -> anyhow::Result<Self> {
-        ensure!(!scenario.enemies.is_empty(), "there is nobody to fight: add an enemy first");
+        ensure!(!scenario.forces.enemies.is_empty(), "there is nobody to fight: add an enemy first");
         scenario.check()?;
         let mut setup = Setup::scenario(GAME, passable);
         (setup.cover, setup.fog, setup.time_limit) = (true, Some(false), Some(TIME_LIMIT));
-        let opponent = PlayerSpec::built_in(scenario.opponent.as_deref().unwrap_or("fieldcraft"))?;
+        let opponent = PlayerSpec::built_in(scenario.forces.opponent.as_deref().unwrap_or("fieldcraft"))?;
         let mut game = Match::new(&setup, &[PlayerSpec::built_in("fieldcraft")?, opponent])?;
-        let mut groups = Vec::new();
-        for group in &scenario.orders.groups {
+        let (mut orders, mut groups, mut posts) = (scenario.orders.clone(), Vec::new(), Vec::new());
+        for group in &mut orders.groups {
             let at =
                 group.at.or(scenario.orders.start).with_context(|| format!("{} has no start", group.name))?;
-            groups.push(game.arena_mut().place(&scenario.kind, Some(OURS), at, group.units)?);
+            let members = groups.push_mut(game.arena_mut().place(
+                &scenario.forces.kind,
+                Some(OURS),
+                at,
+                group.units,
+            )?);
+            group.members = members.iter().map(|unit| unit.0).collect();
         }
-        for post in &scenario.enemies {
-            game.arena_mut().place(&scenario.kind, Some(THEIRS), post.at, post.units)?;
+        for post in &scenario.forces.enemies {
+            posts.push(game.arena_mut().place(&scenario.forces.kind, Some(THEIRS), post.at, post.units)?);
         }
         game.record();
-        let mut battle = Self { game, groups, notes_sent: 0 };
-        battle.order(OURS, scenario.orders.clone())?;
-        if scenario.opponent.is_none() {
+        let mut battle = Self { game, groups, posts, notes_sent: 0 };
+        battle.order(OURS, orders)?;
+        if scenario.forces.opponent.is_none() {
             battle.order(THEIRS, scenario.holding_orders())?;
         }
         Ok(battle)
@@ -145,13 +146,24 @@ impl Battle {
             "kinds": arena.rules().kinds,
             "units": arena.units().collect::<Vec<_>>(),
             "groups": self.groups,
+            "posts": self.posts,
             "shots": shots,
             "notes": notes,
-            "result": self.game.is_over().then(|| self.game.result()),
+            "result": self.game.is_over().then(|| self.result()),
         })
     }
 
+    /// The arena settles equal losses by the hit points that are left, which is only the larger force. Here it is a draw.
+    fn result(&self) -> MatchResult {
+        let mut result = self.game.result();
+        result.winner =
+            result.winner.filter(|_| result.conquest || result.scores[OURS.0] != result.scores[THEIRS.0]);
+        result
+    }
+
     pub fn replay(&self) -> anyhow::Result<Replay> {
-        self.game.replay().context("the battle was not recorded")
+        let mut replay = self.game.replay().context("the battle was not recorded")?;
+        replay.winner = self.result().winner;
+        Ok(replay)
     }
 }

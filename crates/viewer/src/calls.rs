@@ -1,11 +1,10 @@
-//! Every call that the page can make, and the tables that the calls act on.
+//! Every call that the page can make.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use anyhow::{Context, anyhow, ensure};
-use fieldcraft::formats::{ReadOptions, bundled, parse_map};
+use anyhow::{Context, ensure};
+use fieldcraft::command::Doctrine;
+use fieldcraft::formats::{Project, ReadOptions, bundled, parse_map};
 use fieldcraft::game::Tick;
+use fieldcraft::harness::baselines::Baseline;
 use fieldcraft::harness::replay::Replay;
 use fieldcraft::routes::Personality;
 use fieldcraft::tactics::{Orders, Task};
@@ -14,37 +13,48 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::battle::{Battle, Scenario};
-use crate::packet::{Blobs, MAX_TEXT_BYTES, pack, unpack};
-use crate::sent::Sent;
+use crate::packet::{Blobs, MAX_TEXT_BYTES, pack};
+use crate::play::{Game, Lineup, Turn};
+use crate::seats::{Seat, Seats};
+use crate::sketch::Sketch;
+use crate::stroke::Stroke;
 use crate::study::Study;
-use crate::table::{Stroke, Table};
-use crate::{Opening, coach, planes};
+use crate::table::Table;
+use crate::{coach, planes};
 
-/// With more pages open than this, the one that has been quiet longest loses its table.
-const MOST_TABLES: usize = 16;
-
-#[derive(Deserialize)]
-struct Request {
-    /// The page's own name for its table.
-    table: String,
-    call: Call,
-}
+const NO_BATTLE: &str = "no battle has begun";
+const NO_GAME: &str = "no game has begun";
 
 #[derive(Deserialize)]
 #[serde(tag = "name", rename_all = "snake_case")]
-enum Call {
-    Start,
+pub enum Call {
+    /// `after` names the tables that this browser has worked at, the latest first.
+    Start {
+        #[serde(default)]
+        after: Vec<String>,
+    },
     Terrain,
-    /// `file` and the files that `options` names are among the call's blobs, or it is a bundled map.
+    Picture,
+    /// `file`, `picture` and the files that `options` names are among the call's blobs, or it is a bundled map.
     Open {
         file: String,
         options: Box<ReadOptions>,
+        picture: Option<String>,
     },
     Settings {
         profile: String,
         method: Method,
+        scale: Option<f64>,
     },
+    /// The call's blob.
+    OpenProfile,
     Paint(Stroke),
+    Settle {
+        since: Option<u64>,
+    },
+    Keep {
+        sketch: Box<Sketch>,
+    },
     Undo,
     Redo,
     Export {
@@ -78,75 +88,53 @@ enum Call {
         problem: String,
         orders: Orders,
     },
-}
-
-struct Seat {
-    table: Table,
-    sent: Sent,
-    battle: Option<Battle>,
-}
-
-pub struct Tables {
-    opening: Opening,
-    /// The most lately used comes last.
-    seats: Mutex<VecDeque<(String, Arc<Mutex<Seat>>)>>,
-}
-
-impl Tables {
-    pub fn new(opening: Opening) -> Self {
-        Self { opening, seats: Mutex::default() }
-    }
-
-    /// A refusal is an answer like any other, for the page to show.
-    pub fn answer(&self, request: &[u8]) -> Vec<u8> {
-        self.try_answer(request).unwrap_or_else(|error| reply(&json!({"error": format!("{error:#}")})))
-    }
-
-    fn try_answer(&self, request: &[u8]) -> anyhow::Result<Vec<u8>> {
-        let (request, blobs): (Request, _) = unpack(request)?;
-        let seat = self.seat(request.table, matches!(request.call, Call::Start))?;
-        let mut seat = seat.lock().unwrap_or_else(PoisonError::into_inner);
-        seat.answer(request.call, &blobs, &self.opening)
-    }
-
-    fn seat(&self, name: String, is_new: bool) -> anyhow::Result<Arc<Mutex<Seat>>> {
-        let mut seats = self.seats.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = seats.iter().position(|(known, _)| *known == name).and_then(|index| seats.remove(index));
-        let seat = match known {
-            Some((_, seat)) => seat,
-            None if is_new => {
-                let table = Table::new(&self.opening.map, self.opening.analysis.clone());
-                Arc::new(Mutex::new(Seat { table, sent: Sent::default(), battle: None }))
-            }
-            None => return Err(anyhow!("the server no longer holds this page's map: reload the page")),
-        };
-        seats.push_back((name, Arc::clone(&seat)));
-        if seats.len() > MOST_TABLES {
-            seats.pop_front();
-        }
-        Ok(seat)
-    }
+    NewGame(Lineup),
+    /// The call's blob, or else the game that is under way.
+    OpenGame,
+    Play(Turn),
+    KeepGame,
+    SaveGame,
+    GameReplay,
+    SaveGameReplay,
 }
 
 impl Seat {
-    fn answer(&mut self, call: Call, blobs: &Blobs, opening: &Opening) -> anyhow::Result<Vec<u8>> {
-        let Self { table, sent, battle } = self;
-        const NO_BATTLE: &str = "no battle has begun";
+    pub fn answer(&mut self, call: Call, blobs: &Blobs, seats: &Seats) -> anyhow::Result<Vec<u8>> {
+        let Self { table, sent, battle, game, .. } = self;
         match call {
-            Call::Start => Ok(choices(opening)),
+            Call::Start { .. } => Ok(self.choices(seats)),
             Call::Terrain => Ok(table.describe(sent, None)),
-            Call::Open { file, options } => {
-                *table = table.reopened(&parse_map(file, blobs, &options)?)?;
-                *battle = None;
+            Call::Picture => Ok(download(table.picture().to_vec())),
+            Call::Open { file, options, picture } => {
+                let picture = picture.and_then(|name| blobs.get(&name)).map(|bytes| bytes.to_vec());
+                let loaded = parse_map(&file, blobs, &options)?;
+                seats.shelf.set_aside(&self.file(Project::EXTENSION))?;
+                self.table.open(loaded, picture).context(file)?;
+                self.battle = None;
+                Ok(self.table.describe(&mut self.sent, None))
+            }
+            Call::Settings { profile, method, scale } => {
+                let mut settings = table.settings;
+                (settings.method, settings.scale) = (method, scale);
+                table.reanalyse(profile_named(&profile, table, seats)?, settings)?;
                 Ok(table.describe(sent, None))
             }
-            Call::Settings { profile, method } => table
-                .reanalyse(&profile_named(&profile, opening)?, method)
-                .map(|()| table.describe(sent, None)),
+            Call::OpenProfile => {
+                let profile = read_upload(blobs, |bytes| Ok(Profile::from_toml(&text_of(bytes)?)?))?;
+                table.reanalyse(profile, table.settings).map(|()| table.describe(sent, None))
+            }
             Call::Paint(stroke) => table.paint(&stroke).map(|()| table.describe(sent, stroke.since)),
+            Call::Settle { since } => table.settle().map(|()| table.describe(sent, since)),
+            Call::Keep { sketch } => {
+                table.set_sketch(*sketch);
+                self.keep_work(&seats.shelf).map(|()| reply(&json!({})))
+            }
             Call::Undo => table.undo().map(|()| table.describe(sent, None)),
             Call::Redo => table.redo().map(|()| table.describe(sent, None)),
-            Call::Export { extension } => table.export(&extension).map(download),
+            Call::Export { extension } => {
+                let lost = if extension == "map" { table.lost_to_moving_ai() } else { Vec::new() };
+                Ok(pack(&json!({"lost": lost}), &[("file", table.export(&extension)?)]))
+            }
             Call::Study(study) => study.answer(&mut table.field),
             Call::ReadOrders => read_upload(blobs, read_orders).map(|orders| reply(&orders)),
             Call::WriteOrders { orders } => {
@@ -164,7 +152,7 @@ impl Seat {
                 Ok(planes::replay(&battle.as_ref().context(NO_BATTLE)?.replay()?, Some(table.analysis())))
             }
             Call::SaveReplay => Ok(download(battle.as_ref().context(NO_BATTLE)?.replay()?.to_bytes())),
-            Call::OpenReplay => match opening.replay.as_ref().filter(|_| blobs.is_empty()) {
+            Call::OpenReplay => match seats.opening.replay.as_ref().filter(|_| blobs.is_empty()) {
                 Some(replay) => Ok(planes::replay(replay, None)),
                 None => {
                     Ok(planes::replay(&read_upload(blobs, |bytes| Ok(Replay::from_bytes(bytes)?))?, None))
@@ -175,11 +163,51 @@ impl Seat {
                 coach::read(&problem, &orders).map(|reading| reply(&reading))
             }
             Call::Critique { problem, orders } => Ok(reply(&coach::named(&problem)?.coach(&orders)?)),
+            Call::NewGame(lineup) => {
+                let fresh = Game::begin(&lineup, table.analysis().passable())?;
+                self.replace_game(fresh, seats)
+            }
+            Call::OpenGame if blobs.is_empty() => Ok(game.as_mut().context(NO_GAME)?.describe()),
+            Call::OpenGame => self.replace_game(read_upload(blobs, Game::resume)?, seats),
+            Call::Play(turn) => game.as_mut().context(NO_GAME)?.play(turn),
+            Call::KeepGame => self.keep_game(&seats.shelf).map(|()| reply(&json!({}))),
+            Call::SaveGame => Ok(download(game.as_ref().context(NO_GAME)?.save())),
+            Call::GameReplay => Ok(planes::replay(&game.as_ref().context(NO_GAME)?.replay()?, None)),
+            Call::SaveGameReplay => Ok(download(game.as_ref().context(NO_GAME)?.replay()?.to_bytes())),
         }
+    }
+
+    /// A game that is not over stays on the shelf, if there is room for it.
+    fn replace_game(&mut self, game: Game, seats: &Seats) -> anyhow::Result<Vec<u8>> {
+        if self.game.as_ref().is_some_and(|old| !old.is_over()) && self.keep_game(&seats.shelf).is_ok() {
+            seats.shelf.set_aside(&self.file(Game::EXTENSION))?;
+        }
+        Ok(self.game.insert(game).describe())
+    }
+
+    fn choices(&mut self, seats: &Seats) -> Vec<u8> {
+        let given = seats.opening.analysis.profile().name.as_str();
+        let mut profiles: Vec<&str> = Profile::built_in_names().collect();
+        profiles.extend(Some(given).filter(|given| !profiles.contains(given)));
+        reply(&json!({
+            "served": seats.fingerprint,
+            "greeting": self.greeting.take(),
+            "maps": bundled::names().collect::<Vec<_>>(),
+            "profiles": profiles,
+            "methods": Method::ALL,
+            "tasks": Task::ALL,
+            "personalities": Personality::NAMED,
+            "problems": coach::names(),
+            "doctrines": Doctrine::built_in_names().collect::<Vec<_>>(),
+            "scripts": Baseline::ALL.iter().map(|script| script.name()).collect::<Vec<_>>(),
+            "replay": seats.opening.replay.is_some(),
+            "invites": seats.opening.invites,
+            "game": self.game.as_ref().is_some_and(|game| !game.is_over()),
+        }))
     }
 }
 
-fn reply(body: &impl Serialize) -> Vec<u8> {
+pub fn reply(body: &impl Serialize) -> Vec<u8> {
     pack(body, &[])
 }
 
@@ -193,9 +221,13 @@ fn read_upload<T>(blobs: &Blobs, read: impl FnOnce(&[u8]) -> anyhow::Result<T>) 
     read(bytes).with_context(|| name.clone())
 }
 
+fn text_of(bytes: &[u8]) -> anyhow::Result<String> {
+    ensure!(bytes.len() <= MAX_TEXT_BYTES, "such a file may be at most {} MiB", MAX_TEXT_BYTES >> 20);
+    Ok(fieldcraft::text::decode(bytes)?.into_owned())
+}
+
 fn read_orders(bytes: &[u8]) -> anyhow::Result<Orders> {
-    ensure!(bytes.len() <= MAX_TEXT_BYTES, "orders may be at most {} MiB", MAX_TEXT_BYTES >> 20);
-    let text = &*fieldcraft::text::decode(bytes)?;
+    let text = &text_of(bytes)?;
     let orders = if text.trim_start().starts_with('{') {
         fieldcraft::text::from_json(text)?
     } else {
@@ -205,26 +237,9 @@ fn read_orders(bytes: &[u8]) -> anyhow::Result<Orders> {
     Ok(orders)
 }
 
-/// The profile that the server was started with may come from a file.
-fn profile_named(name: &str, opening: &Opening) -> anyhow::Result<Profile> {
-    let given = Some(opening.analysis.profile()).filter(|profile| profile.name == name);
-    given
-        .cloned()
-        .or_else(|| Profile::built_in(name))
-        .with_context(|| format!("there is no profile {name:?}"))
-}
-
-fn choices(opening: &Opening) -> Vec<u8> {
-    let given = opening.analysis.profile().name.as_str();
-    let mut profiles: Vec<&str> = Profile::built_in_names().collect();
-    profiles.extend(Some(given).filter(|given| !profiles.contains(given)));
-    reply(&json!({
-        "maps": bundled::names().collect::<Vec<_>>(),
-        "profiles": profiles,
-        "methods": Method::ALL,
-        "tasks": Task::ALL,
-        "personalities": Personality::NAMED,
-        "problems": coach::names(),
-        "replay": opening.replay.is_some(),
-    }))
+/// The table's profile, and the one that the server was started with, may come from files.
+fn profile_named(name: &str, table: &Table, seats: &Seats) -> anyhow::Result<Profile> {
+    let known = [table.analysis(), &seats.opening.analysis].map(|analysis| analysis.profile());
+    let known = known.into_iter().find(|profile| profile.name == name).cloned();
+    known.or_else(|| Profile::built_in(name)).with_context(|| format!("there is no profile {name:?}"))
 }

@@ -1,8 +1,12 @@
 //! A map and its analysis as the page draws them: facts as JSON, and a few bytes for each cell.
 
+use std::collections::BTreeMap;
+
+use fieldcraft::command::desire_aims;
 use fieldcraft::formats::{Report, pictures};
-use fieldcraft::game::Ground;
+use fieldcraft::game::{Ground, Rules, UnitId};
 use fieldcraft::harness::replay::Replay;
+use fieldcraft::opponent::Origin;
 use fieldcraft::terrain::{Analysis, Going, Map};
 use fieldcraft::{Cell, Grid};
 use serde_json::{Value, json};
@@ -87,12 +91,32 @@ pub fn replay(replay: &Replay, played_on: Option<&Analysis>) -> Vec<u8> {
     struct Reply<'a> {
         land: Value,
         replay: &'a Replay,
+        origins: BTreeMap<UnitId, Origin>,
+        aims: Vec<(&'a str, &'a str)>,
     }
-    let open = replay.ground.map(|&ground| ground != Ground::Wall);
-    let going = open.map(|&open| if open { Going::Unrestricted } else { Going::SeverelyRestricted });
-    let (land, planes) = match played_on.map(Analysis::map).filter(|map| map.bounds() == open.bounds()) {
-        Some(map) => land(map, &going),
-        None => land(&Map::from_passable(&open), &going),
-    };
-    pack(&Reply { land, replay }, &planes)
+    let (land, planes) =
+        match played_on.map(Analysis::map).filter(|map| map.bounds() == replay.ground.bounds()) {
+            Some(map) => land(map, &going(&replay.ground, &replay.rules)),
+            None => game_land(&replay.ground, &replay.rules),
+        };
+    pack(&Reply { land, replay, origins: replay.origins(), aims: desire_aims().collect() }, &planes)
+}
+
+/// The land of a game. Its terrains are drawn as swamp or water, by its speed.
+pub fn game_land(ground: &Grid<Ground>, rules: &Rules) -> (Value, Planes) {
+    let names = ["ground", "swamp", "water", "wall"].map(String::from).to_vec();
+    let going = going(ground, rules);
+    let kind = |cell: Cell| if ground[cell] == Ground::Wall { 3 } else { going[cell] as u8 };
+    let kinds = Grid::from_fn(ground.width(), ground.height(), kind);
+    let map = Map::from_kinds(kinds, names).unwrap_or_else(|_| Map::from_passable(&ground.map(|_| true)));
+    land(&map, &going)
+}
+
+fn going(ground: &Grid<Ground>, rules: &Rules) -> Grid<Going> {
+    ground.map(|&ground| match rules.walking_speed(ground) {
+        _ if ground == Ground::Unknown => Going::Unrestricted,
+        0.0 => Going::SeverelyRestricted,
+        ..1.0 => Going::Restricted,
+        _ => Going::Unrestricted,
+    })
 }

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use crate::calls::Tables;
 use crate::http::{Connection, Head, Response};
+use crate::seats::Seats;
 use crate::{Opening, page};
 
 const MAX_CONNECTIONS: usize = 64;
@@ -23,7 +23,7 @@ pub struct Server {
 
 /// What every connection's thread holds.
 struct Shared {
-    tables: Tables,
+    seats: Seats,
     large_call: Mutex<()>,
 }
 
@@ -31,7 +31,7 @@ impl Server {
     /// Listens on `port` of 127.0.0.1, or on any free port if that is 0.
     pub fn bind(port: u16, opening: Opening) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        let shared = Arc::new(Shared { tables: Tables::new(opening), large_call: Mutex::default() });
+        let shared = Arc::new(Shared { seats: Seats::new(opening), large_call: Mutex::default() });
         Ok(Self { address: listener.local_addr()?, listener, shared })
     }
 
@@ -76,7 +76,7 @@ fn answer(connection: &mut Connection, shared: &Shared) -> Result<Response, Resp
     match (head.method.as_str(), head.path.as_str()) {
         ("POST", "/call") => {
             let _turn = (head.length > LARGE_CALL_BYTES).then(|| shared.large_call.lock());
-            Ok(Response::ok("application/octet-stream", shared.tables.answer(&connection.read_body(&head)?)))
+            Ok(Response::ok("application/octet-stream", shared.seats.answer(&connection.read_body(&head)?)))
         }
         ("GET" | "HEAD", path) => {
             page::file(path).map(|(content_type, text)| Response::ok(content_type, text)).ok_or_else(missing)

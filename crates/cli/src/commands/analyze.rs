@@ -56,11 +56,11 @@ struct Timings {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     args.output.iter().try_for_each(|path| check_name(path))?;
     let loaded = args.map.load()?;
-    let (map, profile) = (loaded.map.clone(), args.map.flags.profile()?);
+    let (map, profile) = (loaded.map.clone(), args.map.flags.profile(&loaded)?);
     args.output.iter().try_for_each(|path| output::check(path))?;
 
     let began = Instant::now();
-    let analysis = Analysis::new(map, &profile, &args.map.flags.settings())?;
+    let analysis = Analysis::new(map, &profile, &args.map.flags.settings(&loaded))?;
     let timings_ms = args.timings.then(|| Timings { analysis: began.elapsed().as_secs_f64() * 1e3 });
 
     let report =

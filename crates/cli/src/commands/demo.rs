@@ -1,5 +1,7 @@
 //! `fieldcraft demo`
 
+mod story;
+
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -8,22 +10,23 @@ use fieldcraft::Point;
 use fieldcraft::arena::{Setup, Terrain};
 use fieldcraft::formats::bundled;
 use fieldcraft::game::PlayerId;
-use fieldcraft::harness::matches::{Match, MatchResult};
+use fieldcraft::harness::matches::Match;
 use fieldcraft::harness::players::PlayerSpec;
-use fieldcraft::harness::replay::{Life, Note, Replay};
+use fieldcraft::harness::replay::{Life, Replay};
 use fieldcraft::routes::Router;
 use fieldcraft::routes::sight::{Layers, SightMap};
 use fieldcraft::tactics::{Arms, Brief, BriefOptions, Force, Ground, brief};
 use fieldcraft::terrain::{Analysis, Profile, Settings};
 
+use self::story::Story;
 use crate::{Exit, input, output};
 
-/// The arena's full game: bases, production and fog.
-const GAME: u8 = 3;
+/// The arena's ordinary RTS.
+const GAME: u8 = 5;
 const OURS: PlayerId = PlayerId(0);
 const THEIRS: PlayerId = PlayerId(1);
 /// The force that the briefing is for.
-const BRIEFED: (u32, &str) = (20, "marine");
+const BRIEFED: (u32, &str) = (20, "archer");
 const SHOWN_AVENUES: usize = 3;
 const SHOWN_AMBUSHES: usize = 3;
 const EXAMPLES: &str = "Examples:
@@ -62,9 +65,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let replay = game.replay().context("the match was not recorded")?;
     let brief = brief_on_bases(&analysis, &replay)?;
 
-    let mut story = vec![ground_story(&args.map, &analysis, &brief)];
-    story.extend(turning_points(&replay).into_iter().map(told));
-    story.push(ending(&result, &replay));
+    let places = analysis.places().iter().filter(|place| !place.scrap).count();
+    let ground =
+        format!("{}, a map of {places} places and {} chokepoints", args.map, analysis.chokepoints().len());
+    let mut story = Story { replay: &replay, result: &result }.tell(&ground);
     let page = fieldcraft_viewer::standalone_page(&args.map, &story, &analysis, &brief, &replay);
     output::write_file(&args.output, page.as_bytes())?;
     story.push(format!("\nOpen {} in a browser for the briefing and the replay.", args.output.display()));
@@ -79,7 +83,7 @@ fn brief_on_bases(analysis: &Analysis, replay: &Replay) -> anyhow::Result<Brief>
         Ok(replay.units.iter().find(is_base).context("a side has no base")?.path.at(0))
     };
     let (units, kind) = BRIEFED;
-    let kind = replay.rules.kind(replay.rules.kind_named(kind).context("the rules have no marines")?);
+    let kind = replay.rules.kind(replay.rules.kind_named(kind).context("the rules have no archers")?);
     let arms = Arms::new(kind.weapon.as_ref().map_or(0.0, |weapon| weapon.range), kind.sight);
     let force = Force::new(units, kind.speed, 4.0 * kind.footprint.radius());
     let (router, layers) =
@@ -87,67 +91,4 @@ fn brief_on_bases(analysis: &Analysis, replay: &Replay) -> anyhow::Result<Brief>
     let mut options = BriefOptions::default();
     (options.avenues, options.ambushes) = (SHOWN_AVENUES, SHOWN_AMBUSHES);
     Ok(brief(&Ground::new(analysis, &router, &layers), base(OURS)?, base(THEIRS)?, &force, arms, &options)?)
-}
-
-fn ground_story(name: &str, analysis: &Analysis, brief: &Brief) -> String {
-    let places = analysis.places().iter().filter(|place| !place.scrap).count();
-    let ground =
-        format!("The {name} map has {places} places and {} chokepoints.", analysis.chokepoints().len());
-    match brief.avenues.first() {
-        Some(best) => format!(
-            "{ground} The best way to the enemy's base is {:.0} cells long and narrows to {:.0}.",
-            best.length, best.bottleneck
-        ),
-        None => ground,
-    }
-}
-
-/// The AI's first plan, scout and correction, and its largest moves in the first and second half of the game.
-fn turning_points(replay: &Replay) -> Vec<&Note> {
-    let journal = &replay.sides[OURS.0].journal;
-    let on =
-        |topic: &'static str| journal.iter().filter(move |note| note.topic == topic && !note.why.is_empty());
-    let largest_move = |is_early: bool| {
-        on("squad")
-            .filter(|note| (2 * note.tick < replay.ticks) == is_early)
-            .rev()
-            .max_by_key(|note| note.units.len())
-    };
-    let notes = [
-        on("plan").next(),
-        on("scouting").next(),
-        on("supervisor").next(),
-        largest_move(true),
-        largest_move(false),
-    ];
-    let mut notes: Vec<&Note> = notes.into_iter().flatten().collect();
-    notes.sort_by_key(|note| note.tick);
-    notes
-}
-
-fn told(note: &Note) -> String {
-    format!("Tick {}: {}, because {}.", note.tick, note.what, note.why)
-}
-
-fn ending(result: &MatchResult, replay: &Replay) -> String {
-    let lost = |player| {
-        replay
-            .units
-            .iter()
-            .filter(|life| life.identity_at(replay.ticks).1 == Some(player) && !life.exists.at(replay.ticks))
-            .count()
-    };
-    let verdict = match result.winner {
-        Some(team) => format!(
-            "{} wins {}",
-            result.players[team.0],
-            if result.conquest { "by conquest" } else { "on score" }
-        ),
-        None => "it is a draw".into(),
-    };
-    let (ours, theirs) = (lost(OURS), lost(THEIRS));
-    format!(
-        "Tick {}: {verdict}. fieldcraft lost {ours} units and buildings, and {} lost {theirs}.",
-        result.ticks, result.players[THEIRS.0]
-    )
 }

@@ -17,7 +17,6 @@ use serde_json::json;
 use self::answer::{Answer, Detailed};
 use self::flags::{LinkFlags, ThreatFlags};
 use self::ground::Ground;
-use self::units::Units;
 use crate::map_args::{self, MapArgs, parse_point};
 use crate::{Exit, output};
 
@@ -74,7 +73,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         "--scenarios is in cells, and so not for a mesh"
     );
     let began = Instant::now();
-    let ground = Ground::new(args, loaded.map, Units(loaded.mesh))?;
+    let ground = Ground::new(args, &loaded)?;
     let setup = began.elapsed().as_secs_f64() * 1e3;
     let exit = match (&args.scenarios, args.from.zip(args.to)) {
         (Some(file), _) => answer_scenarios(args, &ground, file)?,

@@ -4,6 +4,7 @@ mod corpus;
 mod images;
 mod meshes;
 mod mutation;
+mod projects;
 mod scenarios;
 mod shapes;
 mod text_maps;

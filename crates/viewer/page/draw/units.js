@@ -1,7 +1,7 @@
 // Draws the units of a battle or a replay. The first side is round, and the others are angular.
 
-import { spaced } from "../words.js";
-import { GREY, INK, PAPER, SKY, faded, pale, sideColour } from "./palette.js";
+import { capitalised, spaced } from "../words.js";
+import { GREEN, GREY, INK, ORANGE, PAPER, PURPLE, SKY, faded, pale, sideColour } from "./palette.js";
 import { RING, drawKeyed } from "./symbols.js";
 
 /** One pixel in radius. */
@@ -12,6 +12,9 @@ const SHAPES = [
   "M-1-1H1V1H-1Z",
 ];
 const CRYSTAL = "M-1 0L-.5-.9H.5L1 0L.5.9H-.5Z";
+/** By resource, where there are several. */
+const DEPOSIT_COLOURS = [PURPLE, GREEN, GREY, ORANGE, SKY];
+const MOST_DEPOSITS_NAMED = 8;
 const LEAST_RADIUS = 2.8;
 const LEAST_LETTERED = 12;
 
@@ -19,23 +22,36 @@ const LEAST_LETTERED = 12;
 export const radiusOf = ({ footprint: { circle, rectangle } }) =>
   circle?.radius ?? Math.min(rectangle?.width ?? 1, rectangle?.height ?? 1) / 2;
 
+/** @param {Kind} kind @param {Kind[]} kinds */
+export function depositColour({ deposit }, kinds) {
+  const hasSeveral = kinds.some((kind) => kind.deposit?.resource);
+  return hasSeveral ? DEPOSIT_COLOURS[(deposit?.resource ?? 0) % DEPOSIT_COLOURS.length] : SKY;
+}
+
 /** @param {Pen} pen @param {Unit[]} units @param {Kind[]} kinds @param {string[]} sides */
 export function drawUnits(pen, units, kinds, sides) {
   sides.forEach((name, side) =>
     pen.key(name, (sample) => sample.symbol([0, 0], shapeOf(side), { fill: sideColour(side) }, 5)),
   );
-  if (units.some((unit) => kinds[unit.kind].deposit)) {
-    pen.key("Gatherer (hollow)", (sample) => sample.symbol([0, 0], RING, { fill: PAPER, stroke: INK }, 0.7));
-    pen.key("Resource", (sample) => sample.symbol([0, 0], CRYSTAL, { fill: SKY, stroke: INK, width: 0.7 }, 6));
-  }
+  // Where soldiers gather too, the frailest gatherer is the worker.
+  const frailest = Math.min(...kinds.filter((kind) => kind.gathering).map((kind) => kind.hit_points));
+  const isWorker = (/** @type {Kind} */ kind) => kind.gathering !== null && kind.hit_points === frailest;
+  if (units.some((unit) => isWorker(kinds[unit.kind])))
+    pen.key("Worker (hollow)", (sample) => sample.symbol([0, 0], RING, { fill: PAPER, stroke: INK }, 0.7));
+  const deposits = kinds.filter((kind) => kind.deposit);
+  const styles = new Map(deposits.map((kind) => [kind, { fill: depositColour(kind, kinds), stroke: INK, width: 0.7 }]));
   for (const unit of units) {
     const kind = kinds[unit.kind];
     const radius = Math.max(LEAST_RADIUS, 0.9 * radiusOf(kind) * pen.view.scale);
     if (unit.owner === null) {
-      if (kind.deposit) pen.symbol(unit.position, CRYSTAL, { fill: SKY, stroke: INK, width: 0.7 }, radius);
-      else drawNeutral(pen, unit, kind, 0.7 * radius);
+      const [style, name] = [styles.get(kind), deposits.length > MOST_DEPOSITS_NAMED ? "resource" : kind.name];
+      if (!style) drawNeutral(pen, unit, kind, 0.7 * radius);
+      else {
+        pen.symbol(unit.position, CRYSTAL, style, radius);
+        pen.key(capitalised(spaced(name)), (sample) => sample.symbol([0, 0], CRYSTAL, style, 6));
+      }
     } else {
-      drawOwned(pen, unit, kind, unit.owner, radius);
+      drawOwned(pen, unit, kind, unit.owner, radius, isWorker(kind));
     }
   }
 }
@@ -50,8 +66,8 @@ function drawNeutral(pen, { position }, kind, radius) {
 /** @param {number} side */
 const shapeOf = (side) => SHAPES[side % SHAPES.length];
 
-/** @param {Pen} pen @param {Unit} unit @param {Kind} kind @param {number} side @param {number} radius in pixels */
-function drawOwned(pen, { position, unfinished, hit_points: hitPoints }, kind, side, radius) {
+/** @param {Pen} pen @param {Unit} unit @param {Kind} kind @param {number} side @param {number} radius in pixels @param {boolean} isHollow */
+function drawOwned(pen, { position, unfinished, hit_points: hitPoints }, kind, side, radius, isHollow) {
   const [colour, { scale }] = [sideColour(side), pen.view];
   const isBuilding = kind.speed === 0;
   if (isBuilding) {
@@ -63,7 +79,7 @@ function drawOwned(pen, { position, unfinished, hit_points: hitPoints }, kind, s
     });
     pen.symbol([position[0] - width / 2, position[1] - height / 2], shapeOf(side), { fill: colour }, 3);
   } else {
-    const style = kind.gathering ? { fill: PAPER, stroke: colour } : { fill: colour, stroke: PAPER, width: 0.7 };
+    const style = isHollow ? { fill: PAPER, stroke: colour } : { fill: colour, stroke: PAPER, width: 0.7 };
     pen.symbol(position, shapeOf(side), style, radius);
   }
   if (2 * radius >= LEAST_LETTERED) {
@@ -75,7 +91,7 @@ function drawOwned(pen, { position, unfinished, hit_points: hitPoints }, kind, s
     pen.write(
       pen.view.toScreen(position),
       letters,
-      isBuilding || kind.gathering ? INK : "#fff",
+      isBuilding || isHollow ? INK : "#fff",
       Math.min(15, Math.max(9, radius)),
     );
   }

@@ -33,13 +33,21 @@ export function positionAt({ path }, tick) {
   return [key[1] / STEPS_PER_CELL, key[2] / STEPS_PER_CELL];
 }
 
+/** Whether `viewer` may know the mind of `owner`. Without a viewer, all is known. @param {Replay} replay @param {number | null} owner @param {number} [viewer] */
+export const isOpenTo = ({ sides }, owner, viewer) =>
+  viewer === undefined || (owner !== null && sides[owner].team === sides[viewer].team);
+
+/** @param {Replay} replay @param {Life} life @param {number} tick @param {number} [viewer] */
+export function isSeen({ sides }, life, tick, viewer) {
+  const mask = viewer !== undefined && sides[viewer].fogged ? 1 << viewer : 0;
+  const isOnMap = valueAt(life.exists, tick) && !valueAt(life.absent, tick);
+  return isOnMap && (!mask || (valueAt(life.seen_by, tick) ?? 0) & mask);
+}
+
 /** The units on the map at `tick`: all, or those that `viewer` saw. @param {Replay} replay @param {number} tick @param {number} [viewer] @returns {Unit[]} */
 export function unitsAt(replay, tick, viewer) {
-  const mask = viewer !== undefined && replay.sides[viewer].fogged ? 1 << viewer : 0;
-  const isShown = (/** @type {Life} */ life) =>
-    valueAt(life.exists, tick) && !valueAt(life.absent, tick) && (!mask || (valueAt(life.seen_by, tick) ?? 0) & mask);
   return replay.units
-    .filter(isShown)
+    .filter((life) => isSeen(replay, life, tick, viewer))
     .map((life) => ({
       id: life.id,
       ...identityAt(life, tick),

@@ -59,9 +59,15 @@ export class Battle {
   }
 
   /** Where the living units of each group are. */
-  survivors() {
+  survivors(members = this.members) {
     const positions = new Map(this.state.units.map(({ id, position }) => [id, position]));
-    return this.members.map((ids) => ids.map((id) => positions.get(id)).filter((at) => at !== undefined));
+    return members.map((ids) => ids.map((id) => positions.get(id)).filter((at) => at !== undefined));
+  }
+
+  /** The enemy's survivors, as posts. @returns {Post[]} */
+  remainingPosts() {
+    const left = this.survivors(this.state.posts).filter((units) => units.length > 0);
+    return left.map((units) => ({ at: middleOf(units), units: units.length }));
   }
 
   /** What is left of the standing orders: the survivors where they now are, the rest of each axis, and hours counted from now. */
@@ -73,14 +79,14 @@ export class Battle {
         removeGroup(orders, group);
         continue;
       }
-      const middle = centroid(survivors[index]);
-      const at = nearest(survivors[index], (each) => distance(each, middle)) ?? middle;
+      const at = middleOf(survivors[index]);
       const axis = group.axis ?? [];
       const passed = nearest([...axis.keys()], (point) => distance(axis[point], at));
       const hour = (group.in_position_at ?? 0) - elapsed;
       Object.assign(group, {
         at,
         units: survivors[index].length,
+        members: this.members[index],
         axis: axis.slice(passed),
         in_position_at: hour > 0 ? hour : undefined,
       });
@@ -95,6 +101,12 @@ export class Battle {
     this.members = this.members.filter((_, index) => survivors[index].length > 0);
     [this.orders, this.#orderedAt] = [structuredClone(orders), this.state.tick];
   }
+}
+
+/** The one of `positions` that is most in their midst. @param {Point[]} positions */
+function middleOf(positions) {
+  const middle = centroid(positions);
+  return nearest(positions, (each) => distance(each, middle)) ?? middle;
 }
 
 /** Groups that share an hour wait for the slowest, as they do in the field. @param {Orders} orders @param {Resolved} reading */

@@ -45,5 +45,5 @@ export function standing({ state, opening }) {
     winner === null
       ? "A draw"
       : `${winner === 0 ? "✓ You win" : "✕ You lose"}${conquest ? "" : " on losses, at the time limit"}`;
-  return [element("h3", { className: winner === 0 ? "good" : "bad" }, outcome), tally];
+  return [element("h3", { className: winner === null ? "" : winner === 0 ? "good" : "bad" }, outcome), tally];
 }

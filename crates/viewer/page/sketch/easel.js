@@ -4,6 +4,7 @@ import { INK, PAPER, faded, series } from "../draw/palette.js";
 import { GRASP, RING, TRIANGLE, drawAxis, drawEnemy, drawFriend, drawKeyed, drawObjective } from "../draw/symbols.js";
 import { SAMPLE_LINE } from "../draw/pen.js";
 import { distance, last, nearest } from "../geometry.js";
+import { drawContingencies } from "./contingencies.js";
 
 /** In pixels: the room that a group's symbol needs, and the step between the points of an axis. */
 const ROOM = 26;
@@ -16,6 +17,10 @@ export class Easel {
   tool = "Draw axes";
   /** @type {Point[]} things besides the posts that an objective snaps to */
   magnets = [];
+  /** @type {{if_held?: Point} | undefined} the contingency being drawn */
+  contingency;
+  /** @type {(at: Point) => boolean} */
+  takesEnemyAt = () => true;
   /** @type {Point[]} the axis being drawn */
   #stroke = [];
 
@@ -47,11 +52,12 @@ export class Easel {
   /** @param {Point} at @param {number} pixel @param {boolean} adds @returns {Drag | undefined} */
   press(at, pixel, adds) {
     const { sketch } = this;
+    if (this.contingency) return this.contingency.if_held && this.#drawAlternative(this.contingency.if_held, at, pixel);
     const spots = this.#spots(pixel);
     const index = nearest([...spots.keys()], (each) => distance(spots[each], at), GRASP * pixel);
     if (index === undefined) {
       const post = nearest(sketch.drawing.posts, (each) => distance(each.at, at), GRASP * pixel);
-      return post && this.tool !== "Draw axes" ? this.#carry((to) => this.#movePost(post, to)) : undefined;
+      return post && this.tool !== "Draw axes" ? this.#carryPost(post) : undefined;
     }
     const wasSelected = sketch.selection.has(index);
     if (adds || !wasSelected) sketch.pick(index, adds);
@@ -63,11 +69,33 @@ export class Easel {
         this.#send(this.#snapped(last(axis), pixel), axis);
       else if (wasSelected && !adds) sketch.select([index]);
     };
+    return this.#trace(pixel, end);
+  }
+
+  /** @param {number} pixel @param {() => void} end @returns {Drag} */
+  #trace(pixel, end) {
     const move = (/** @type {Point} */ to) => {
       if (distance(to, last(this.#stroke)) >= AXIS_STEP * pixel && this.#stroke.length < MOST_AXIS_POINTS)
         this.#stroke.push(to);
     };
     return { move, end, cancel: () => (this.#stroke = []) };
+  }
+
+  /** A drag is another axis, and a click another objective. @param {Point} held @param {Point} at @param {number} pixel */
+  #drawAlternative(held, at, pixel) {
+    this.#stroke = [at];
+    return this.#trace(pixel, () => {
+      const stroke = this.#stroke.splice(0);
+      const change = stroke.length > 1 ? { axis: stroke } : { axis: [], objective: this.#snapped(at, pixel) };
+      const cases = this.sketch.selected.map(({ name }) => ({ group: name, if_held: held, ...change }));
+      this.sketch.edit(({ orders }) => (orders.contingencies = [...(orders.contingencies ?? []), ...cases]));
+    });
+  }
+
+  /** @param {Post} post @returns {Drag} */
+  #carryPost(post) {
+    const [from, { move }] = [post.at, this.#carry((to) => this.#movePost(post, to))];
+    return { move, end: () => void (post.at === from || this.takesEnemyAt(post.at) || move(from)) };
   }
 
   /** Groups that were sent against a post go on attacking it. @param {Post} post @param {Point} to */
@@ -93,7 +121,9 @@ export class Easel {
 
   /** @param {Point} at @param {number} pixel */
   click(at, pixel) {
-    if (this.tool === "Add enemy") this.sketch.edit(({ posts }) => posts.push({ at, units: NEW_POST_UNITS }));
+    if (this.contingency) return void (this.contingency.if_held = at);
+    if (this.tool === "Add enemy" && this.takesEnemyAt(at))
+      this.sketch.edit(({ posts }) => posts.push({ at, units: NEW_POST_UNITS }));
     if (this.tool === "Draw axes") this.#send(this.#snapped(at, pixel), []);
   }
 
@@ -105,6 +135,7 @@ export class Easel {
         drawKeyed(pen, "Your sketch", axis, { stroke: faded(INK, 0.6), width: axis === this.#stroke ? 3 : 1 });
     }
     if (reading) drawReading(pen, reading, true);
+    drawContingencies(pen, this);
     for (const { at, units } of drawing.posts) drawEnemy(pen, at, String(units));
     this.#spots(1 / pen.view.scale).forEach((spot, index) => {
       const { name, units } = groups[index];

@@ -31,7 +31,7 @@ export function sketchTools(easel, tools) {
   const [undo, redo] = [button("Undo", () => sketch.undo()), button("Redo", () => sketch.redo())];
   sketch.addEventListener(
     "change",
-    () => ([undo.disabled, redo.disabled] = [sketch.past.length === 0, sketch.future.length === 0]),
+    () => ([undo.disabled, redo.disabled] = [sketch.history.past.length === 0, sketch.history.future.length === 0]),
   );
   const picker = choice(tools, (tool) => ((easel.tool = tool), redraw()));
   return box("row", tools.length > 1 && picker.element, undo, redo);

@@ -1,11 +1,11 @@
 // Orders being drawn, with the enemy's posts, the selection and the history of changes.
 
+import { History } from "../history.js";
 import { coalesced, messageOf, redraw } from "../status.js";
 
 const NAMES = ["Alpha", "Bravo", "Charlie", "Delta", "Echo", "Foxtrot", "Golf", "Hotel"];
-const MOST_UNDO_STEPS = 200;
 
-/** @typedef {{orders: Orders, posts: Post[]}} Drawing */
+/** @typedef {{orders: Orders, posts: Post[], kind?: string, opponent?: string}} Drawing */
 
 /** Fires "edit" when the drawing changes, and "change" when anything does. */
 export class Sketch extends EventTarget {
@@ -17,10 +17,8 @@ export class Sketch extends EventTarget {
   reading;
   /** Why it does not, if it does not. */
   fault = "";
-  /** @type {Drawing[]} */
-  past = [];
-  /** @type {Drawing[]} */
-  future = [];
+  /** @type {History<Drawing>} */
+  history = new History();
 
   /** @param {(drawing: Drawing) => Promise<Resolved | undefined>} resolve */
   constructor(resolve) {
@@ -43,14 +41,13 @@ export class Sketch extends EventTarget {
 
   /** Starts afresh. @param {Drawing} drawing */
   reset(drawing) {
-    [this.past, this.future, this.selection, this.reading] = [[], [], new Set([0]), undefined];
+    [this.history, this.selection, this.reading] = [new History(), new Set([0]), undefined];
     this.#show(drawing);
   }
 
   /** Makes a change that can be undone. @param {(drawing: Drawing) => void} change @param {boolean} [continues] whether it is undone with the last */
   edit(change, continues = false) {
-    if (!continues) this.past = [...this.past, structuredClone(this.drawing)].slice(-MOST_UNDO_STEPS);
-    this.future = [];
+    if (!continues) this.history.remember(this.drawing);
     change(this.drawing);
     this.#show(this.drawing);
   }
@@ -74,19 +71,16 @@ export class Sketch extends EventTarget {
   }
 
   undo() {
-    this.#step(this.past, this.future);
+    this.#show(this.history.undo(this.drawing) ?? this.drawing);
   }
 
   redo() {
-    this.#step(this.future, this.past);
+    this.#show(this.history.redo(this.drawing) ?? this.drawing);
   }
 
-  /** @param {Drawing[]} from @param {Drawing[]} to */
-  #step(from, to) {
-    const drawing = from.pop();
-    if (!drawing) return;
-    to.push(this.drawing);
-    this.#show(drawing);
+  /** Whether the user has changed it since it started afresh. */
+  get isTouched() {
+    return this.history.past.length + this.history.future.length > 0;
   }
 
   /** @param {Drawing} drawing */

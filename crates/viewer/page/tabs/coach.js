@@ -8,6 +8,7 @@ import { SAMPLE_LINE } from "../draw/pen.js";
 import { drawBadge, drawEnemy, drawObjective } from "../draw/symbols.js";
 import { along, distance } from "../geometry.js";
 import { call } from "../server.js";
+import { contingencyHint, contingencySection } from "../sketch/contingencies.js";
 import { Easel } from "../sketch/easel.js";
 import { ordersSection, readingSection, sketchTools } from "../sketch/form.js";
 import { Sketch } from "../sketch/sketch.js";
@@ -25,8 +26,6 @@ export class CoachTab {
   /** @type {Critique | undefined} */
   #critique;
   #showsReference = true;
-  /** @type {Map<string, import("../sketch/sketch.js").Drawing>} the sketch for each problem that has been left */
-  #drafts = new Map();
   #sketch = new Sketch(
     async ({ orders }) => (await call("read_answer", { problem: this.#shown?.problem.name, orders })).body,
   );
@@ -34,8 +33,14 @@ export class CoachTab {
   #statement = box("stack");
   #findings = box("stack");
 
-  /** @param {Choices} choices */
-  constructor({ problems, tasks }) {
+  /** @param {import("../table.js").Table} table keeps the answers @param {Choices} choices */
+  constructor(table, { problems, tasks }) {
+    /** The answer to each exercise that has been tried. They outlast the open map. */
+    this.drafts = table.sketch.coach;
+    table.addEventListener("open", () => {
+      table.sketch.coach = this.drafts = { ...this.drafts, ...table.sketch.coach };
+      if (this.#shown) this.#open(this.#shown.problem.name);
+    });
     this.menu = select(problems, (name) => this.#open(name));
     this.tools = box(
       "row",
@@ -49,9 +54,15 @@ export class CoachTab {
       section("Problem", field("Exercise", this.menu), this.#statement),
       this.verdict,
       ordersSection(this.#sketch, tasks),
+      contingencySection(this.#easel),
       readingSection(this.#sketch),
     );
-    this.#sketch.addEventListener("edit", () => this.#showCritique(undefined));
+    this.#sketch.addEventListener("edit", () => {
+      this.#showCritique(undefined);
+      if (!this.#shown || !this.#sketch.isTouched) return;
+      this.drafts[this.#shown.problem.name] = this.#sketch.drawing.orders;
+      table.keep({ coach: this.drafts });
+    });
   }
 
   enter() {
@@ -64,12 +75,11 @@ export class CoachTab {
       /** @type {Packet<Terrain & {problem: Problem}>} */
       const packet = await call("problem", { problem: name });
       const { problem, analysis } = packet.body;
-      if (this.#shown) this.#drafts.set(this.#shown.problem.name, this.#sketch.drawing);
       this.#shown = { problem, analysis, backdrop: { land: new Land(packet), fire: packet.blobs.fire } };
       const { start, objective, units, situation, author } = problem;
       this.#easel.magnets = [objective];
       const orders = { version: 1, start, groups: [{ name: "Alpha", units, task: "seize", objective }] };
-      this.#sketch.reset(this.#drafts.get(name) ?? { orders, posts: [] });
+      this.#sketch.reset({ orders: structuredClone(this.drafts[name]) ?? orders, posts: [] });
       fill(
         this.#statement,
         text(situation),
@@ -102,7 +112,10 @@ export class CoachTab {
   }
 
   hint() {
-    return "Split your force, drag from each group to draw its axis, give it a task, then ask.";
+    return (
+      contingencyHint(this.#easel) ??
+      "Split your force, drag from each group to draw its axis, give it a task, then ask."
+    );
   }
 
   backdrop() {

@@ -1,27 +1,20 @@
 // The Command tab: sketch orders, see how they are understood, and have the arena play them out.
 
-import { box, button, download, field, fileButton, fill, numberInput, section, select } from "../dom.js";
+import { box, button, download, fileButton, fill, section, select } from "../dom.js";
 import { drawChokepoints, drawObjects } from "../draw/features.js";
 import { clamp } from "../geometry.js";
 import { call } from "../server.js";
 import { Battle, PACES, postponeMissedHours } from "../sketch/battle.js";
+import { contingencyHint, contingencySection } from "../sketch/contingencies.js";
 import { drawFighting, drawStandingOrders, reports, standing } from "../sketch/dispatches.js";
 import { Easel } from "../sketch/easel.js";
+import { drawingOf, forcesOf, forcesSection, storedOrders } from "../sketch/forces.js";
 import { ordersSection, readingSection, sketchTools } from "../sketch/form.js";
 import { Sketch, unusedName } from "../sketch/sketch.js";
 import { attempt, dismissNotice, redraw } from "../status.js";
-import { position } from "../words.js";
 
 const FIRST_GROUPS = { count: 3, units: 10, apart: 6 };
 const FIRST_POST_UNITS = 28;
-const KINDS = ["marine", "tank", "toaster"];
-/** What the enemy does, and the player that does it. The AI holds its posts under orders of its own. */
-const OPPONENTS = new Map([
-  ["holds its posts", null],
-  ["is the free AI", "fieldcraft"],
-  ["rushes", "rush"],
-  ["kites", "kite"],
-]);
 const HINTS = new Map([
   ["Draw axes", "Drag from a group to draw its axis, or click the map to send it the shortest way."],
   ["Move", "Drag a group or an enemy to where it starts."],
@@ -38,8 +31,6 @@ export class CommandTab {
   /** The orders of a paused battle. */
   #amendment = new Sketch((drawing) => this.#resolve(drawing));
   #easels = [new Easel(this.#plan), new Easel(this.#amendment)];
-  #kind = select(KINDS, () => this.#plan.reread());
-  #opponent = select([...OPPONENTS.keys()], () => {});
   #pace = Object.assign(
     select([...PACES.keys()], () => {}),
     { value: "Normal", ariaLabel: "Pace" },
@@ -48,7 +39,6 @@ export class CommandTab {
   #back = button("Replan", () => attempt(() => this.#endBattle()));
   #status = box("stack");
   #log = box("stack");
-  #posts = box("stack");
 
   /** @param {import("../table.js").Table} table @param {Choices} choices @param {(packet: Packet<any>) => void} showReplay */
   constructor(table, { tasks }, showReplay) {
@@ -57,6 +47,7 @@ export class CommandTab {
     const keep = button("Save replay", () =>
       attempt(async () => download("battle.replay", (await call("save_replay")).blobs.file)),
     );
+    this.#easels[0].takesEnemyAt = (at) => table.takesEnemyAt(at);
     const files = box(
       "row",
       button("Save orders", () => this.#save()),
@@ -67,8 +58,8 @@ export class CommandTab {
         "",
         ordersSection(this.#plan, tasks),
         readingSection(this.#plan),
-        section("Forces", field("Every unit is a", this.#kind), field("The enemy", this.#opponent), this.#posts),
-        section("Orders file", files),
+        contingencySection(this.#easels[0]),
+        forcesSection(this.#plan),
       ),
       sketchTools(this.#easels[0], [...HINTS.keys()]),
     ];
@@ -77,6 +68,7 @@ export class CommandTab {
         "",
         ordersSection(this.#amendment, tasks, () => false),
         readingSection(this.#amendment),
+        contingencySection(this.#easels[1]),
       ),
       sketchTools(this.#easels[1], []),
     ];
@@ -88,13 +80,17 @@ export class CommandTab {
       this.planning[0],
       this.amending[0],
       this.fighting,
+      section("Orders file", files),
     );
-    this.#plan.addEventListener("edit", () => this.#showPosts());
+    this.#plan.addEventListener(
+      "edit",
+      () => this.#plan.isTouched && table.keep({ command: storedOrders(this.#plan.drawing) }),
+    );
     table.addEventListener("open", () => this.#reset());
     this.#reset();
   }
 
-  /** Three groups at one start, sent by the shortest way against an enemy at the other. */
+  /** The table's orders, or else three groups at one start, sent by the shortest way against an enemy at the other. */
   #reset() {
     const [[x, y], objective] = this.table.ends();
     /** @type {Orders} */
@@ -105,13 +101,14 @@ export class CommandTab {
     }
     this.#battle?.pause();
     this.#battle = undefined;
-    this.#plan.reset({ orders, posts: [{ at: objective, units: FIRST_POST_UNITS }] });
+    const [first, kept] = [{ orders, posts: [{ at: objective, units: FIRST_POST_UNITS }] }, this.table.sketch.command];
+    this.#plan.reset(kept ? drawingOf(kept, first) : first);
     this.#refresh();
   }
 
   /** @param {import("../sketch/sketch.js").Drawing} drawing */
-  #scenario({ orders, posts }) {
-    return { orders, enemies: posts, kind: this.#kind.value, opponent: OPPONENTS.get(this.#opponent.value) };
+  #scenario(drawing) {
+    return { orders: drawing.orders, forces: forcesOf(drawing) };
   }
 
   /** @param {import("../sketch/sketch.js").Drawing} drawing @returns {Promise<Resolved>} */
@@ -138,7 +135,7 @@ export class CommandTab {
           this.#refresh(),
         );
         this.#battle.reading = this.#plan.reading;
-      } else if (this.#amendment.past.length > 0) {
+      } else if (this.#amendment.history.past.length > 0) {
         await this.#battle.giveOrders(this.#amendment.drawing.orders);
         this.#battle.reading = this.#amendment.reading;
       }
@@ -154,7 +151,7 @@ export class CommandTab {
     await battle.pause();
     this.#easels[1].magnets = this.#plan.drawing.posts.map((post) => post.at);
     if (battle.state.result) return;
-    const drawing = { orders: battle.remainingOrders(), posts: [] };
+    const drawing = { ...this.#plan.drawing, orders: battle.remainingOrders(), posts: [] };
     this.#amendment.reset(drawing);
     postponeMissedHours(drawing.orders, await this.#resolve(drawing));
     this.#amendment.reread();
@@ -167,22 +164,27 @@ export class CommandTab {
     this.#refresh();
   }
 
+  /** In a battle, what is left of the orders and of the enemy. */
   #save() {
-    attempt(async () =>
-      download("orders.toml", (await call("write_orders", { orders: this.#plan.drawing.orders })).blobs.file),
-    );
+    attempt(async () => {
+      await this.#pause();
+      const isPaused = this.#battle && this.#easel;
+      const left = { ...this.#amendment.drawing, posts: this.#battle?.remainingPosts() ?? [] };
+      const orders = storedOrders(isPaused ? left : this.#plan.drawing);
+      download("orders.toml", (await call("write_orders", { orders })).blobs.file);
+    });
   }
 
   /** Orders that do not fit the map are refused before they replace the sketch. @param {File} file */
   load(file) {
     dismissNotice();
     attempt(async () => {
-      const orders = (await call("read_orders", {}, [file])).body;
-      await this.#resolve({ ...this.#plan.drawing, orders }).catch((error) =>
+      const loaded = drawingOf((await call("read_orders", {}, [file])).body, this.#plan.drawing);
+      await call("resolve", this.#scenario(loaded)).catch((error) =>
         Promise.reject(new Error(`${file.name}: ${error.message}`)),
       );
       await this.#endBattle();
-      this.#plan.edit((drawing) => (drawing.orders = orders));
+      this.#plan.edit((drawing) => Object.assign(drawing, loaded));
     });
   }
 
@@ -195,6 +197,8 @@ export class CommandTab {
   }
 
   hint() {
+    const next = this.#easel && contingencyHint(this.#easel);
+    if (next) return next;
     if (!this.#battle) return HINTS.get(this.#easels[0].tool) ?? "";
     if (this.#battle.state.result)
       return "The battle is over. Replan to try another way, or open the replay to ask why.";
@@ -232,20 +236,6 @@ export class CommandTab {
 
   redo() {
     this.#easel?.sketch.redo();
-  }
-
-  #showPosts() {
-    const rows = this.#plan.drawing.posts.map((post, index) => {
-      const units = numberInput(1, 500, (count) => count && this.#plan.edit(() => (post.units = count)));
-      Object.assign(units, { value: String(post.units), ariaLabel: `Units of enemy ${index + 1}` });
-      return box(
-        "row",
-        units,
-        `enemies at ${position(post.at)}`,
-        button("Remove", () => this.#plan.edit(({ posts }) => posts.splice(index, 1)), "link"),
-      );
-    });
-    fill(this.#posts, ...rows);
   }
 
   #refresh() {

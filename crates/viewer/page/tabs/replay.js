@@ -1,6 +1,6 @@
 // The Replay tab: play and scrub a recorded game, through either side's eyes, and ask why.
 
-import { box, button, element, field, fill, grid, section, select, setOptions, text } from "../dom.js";
+import { box, button, element, field, fill, grid, refill, section, select, setOptions, text } from "../dom.js";
 import { Land } from "../draw/land.js";
 import { INK, sideColour } from "../draw/palette.js";
 import { GRASP } from "../draw/symbols.js";
@@ -9,8 +9,8 @@ import { clamp, distance, nearest } from "../geometry.js";
 import { DesireChart } from "../replay/desires.js";
 import { drawFog } from "../replay/fog.js";
 import { PlanChart } from "../replay/plans.js";
-import { notesUpTo, shotsAt, unitsAt, valueAt } from "../replay/recording.js";
-import { explainUnit, noteCards, notesAbout } from "../replay/why.js";
+import { identityAt, isOpenTo, notesUpTo, shotsAt, unitsAt, valueAt } from "../replay/recording.js";
+import { Why, noteCards, notesAbout, tickLink } from "../replay/why.js";
 import { redraw } from "../status.js";
 
 const SPEEDS = ["1×", "4×", "16×", "64×"];
@@ -23,7 +23,7 @@ const BOOKKEEPING = ["desire", "step"];
 /** @implements {Tab} */
 export class ReplayTab {
   name = "Replay";
-  /** @type {{replay: Replay, backdrop: Backdrop} | undefined} */
+  /** @type {Recording & {backdrop: Backdrop} | undefined} */
   #shown;
   /** Fractional while playing. */
   #time = 0;
@@ -43,23 +43,29 @@ export class ReplayTab {
     oninput: () => this.#seek(this.#scrubber.valueAsNumber),
   });
   #clock = element("output");
-  #viewer = select([], () => this.#refresh());
+  #viewer = select([], () => this.#keepToViewer());
   #mind = select([], () => this.#buildCharts());
   #desires = new DesireChart();
   #plans = new PlanChart();
   #standing = box("stack");
-  #why = box("stack");
-  #whySection = section("Why?", this.#why);
+  #aims = text("", "faint");
+  #why = new Why((tick) => this.#jump(tick));
+  #whySection = section("Why?", this.#why.element);
   #journal = box("stack");
 
-  /** @param {HTMLElement} [invitation] shown until a replay is open */
-  constructor(invitation) {
+  /** @param {HTMLElement} [invitation] shown until a replay is open @param {string[]} [story] paragraphs, in which ticks become links */
+  constructor(invitation, story) {
+    const linked = (/** @type {string} */ words) =>
+      words
+        .split(/(?<=\btick )(\d+)/)
+        .map((part, index) => (index % 2 ? tickLink(Number(part), (tick) => this.#jump(tick)) : part));
     this.invitation = invitation;
     this.details = box(
       "",
       this.#whySection,
+      story && section("The story", ...story.map((words) => element("p", { className: "story" }, ...linked(words)))),
       section("Game", this.#standing),
-      section("Desires", this.#desires.element),
+      section("Desires", this.#desires.element, this.#aims),
       section("Plan: dark is done, pale is to come", this.#plans.element),
       section("Latest decisions", this.#journal),
     );
@@ -80,18 +86,22 @@ export class ReplayTab {
     new ResizeObserver(() => this.#buildCharts()).observe(this.#desires.element);
   }
 
-  /** @param {Packet<{land: LandFacts, replay: Replay}>} packet */
-  open(packet) {
-    const { replay } = packet.body;
-    this.#shown = { replay, backdrop: { land: new Land(packet) } };
+  /** @param {Packet<Recording>} packet @param {number} [mind] whose thoughts to show */
+  open(packet, mind) {
+    const { replay, aims } = packet.body;
+    const meanings = aims.map(([name, aim]) => `“${name}” is for ${aim}`);
+    this.#aims.textContent = `Each desire runs from 0 to 1, and becomes a goal when it is strong: ${meanings.join(", ")}.`;
+    this.#shown = { ...packet.body, backdrop: { land: new Land(packet) } };
     [this.#time, this.#picked, this.#scrubber.max] = [0, undefined, String(replay.ticks)];
     setOptions(this.#viewer, ["nobody", ...sideNames(replay)]);
     setOptions(this.#mind, sideNames(replay));
     this.#viewer.disabled = !replay.sides.some((side) => side.fogged);
-    this.#mind.selectedIndex = Math.max(
-      0,
-      replay.sides.findIndex((side) => side.journal.length > 0),
-    );
+    this.#mind.selectedIndex =
+      mind ??
+      Math.max(
+        0,
+        replay.sides.findIndex((side) => side.journal.length > 0),
+      );
     this.details.hidden = this.dock.hidden = this.tools.hidden = false;
     if (this.invitation) this.invitation.hidden = true;
     this.#setPlaying(false);
@@ -105,6 +115,21 @@ export class ReplayTab {
   /** The side whose fog is shown, if any. */
   get #fogOf() {
     return this.#viewer.selectedIndex > 0 ? this.#viewer.selectedIndex - 1 : undefined;
+  }
+
+  /** Under a side's fog, only its team's thoughts can be read. */
+  #keepToViewer() {
+    const [replay, viewer] = [this.#shown?.replay, this.#fogOf];
+    if (!replay) return;
+    [...this.#mind.options].forEach((option, side) => (option.disabled = !isOpenTo(replay, side, viewer)));
+    if (viewer !== undefined && this.#mind.selectedOptions[0].disabled) this.#mind.selectedIndex = viewer;
+    this.#buildCharts();
+  }
+
+  /** Goes to `tick`, and stays there. @param {number} tick */
+  #jump(tick) {
+    this.#setPlaying(false);
+    this.#seek(tick);
   }
 
   #seek = (/** @type {number} */ time) => {
@@ -157,7 +182,8 @@ export class ReplayTab {
     drawShots(pen, shotsAt(replay, units, this.#tick, SHOT_TICKS));
     const picked = units.find((unit) => unit.id === this.#picked?.id);
     if (!picked || !this.#picked) return;
-    const route = notesAbout(replay, this.#picked, this.#tick)[0]?.detail?.route;
+    const isOpen = isOpenTo(replay, identityAt(this.#picked, this.#tick).owner, viewer);
+    const route = isOpen && notesAbout(replay, this.#picked, this.#tick)[0]?.detail?.route;
     if (route) pen.arrow(route, { stroke: sideColour(picked.owner ?? 0), width: 2, dash: [6, 5] });
     pen.circle(picked.position, 1.5 * radiusOf(replay.rules.kinds[picked.kind]) + 6 / pen.view.scale, {
       stroke: INK,
@@ -192,13 +218,15 @@ export class ReplayTab {
     this.#plans.show(tick);
     fill(this.#standing, ...standing(replay, tick, this.#fogOf));
     this.#whySection.hidden = !this.#picked;
-    if (this.#picked) fill(this.#why, ...explainUnit(replay, this.#picked, tick, this.#seek));
+    if (this.#picked) this.#why.show(this.#shown, this.#picked, tick, this.#fogOf);
     const notes = notesUpTo(replay.sides[this.#mind.selectedIndex]?.journal ?? [], tick).filter(
       (note) => !BOOKKEEPING.includes(note.topic),
     );
-    fill(
+    const latest = notes.slice(-NOTES_SHOWN).reverse();
+    refill(
       this.#journal,
-      notes.length > 0 ? noteCards(notes.slice(-NOTES_SHOWN).reverse(), this.#seek) : text("None so far.", "faint"),
+      latest.map((note) => [note.tick, note.what, note.why]),
+      () => [latest.length > 0 ? noteCards(latest, (to) => this.#jump(to)) : text("None so far.", "faint")],
     );
     redraw();
   }

@@ -6,7 +6,6 @@ import { FRIEND, INK } from "../draw/palette.js";
 import { GRASP, drawAxis, drawKeyed } from "../draw/symbols.js";
 import { distance, nearest } from "../geometry.js";
 import { settingField } from "../settings.js";
-import { redraw } from "../status.js";
 import { capitalised } from "../words.js";
 
 /** Each weight of a personality, its label and the end of its slider. @type {[string, string, number][]} */
@@ -16,7 +15,6 @@ const WEIGHTS = [
   ["fire", "Avoid fire", 16],
   ["blind", "Seek a view", 4],
 ];
-const MOST_ENEMIES = 64;
 
 /** @param {Pen} pen @param {Route} route */
 export const drawRoute = (pen, route) => drawAxis(pen, route.points, FRIEND, "Route");
@@ -30,6 +28,11 @@ export class RoutesTab {
   /** @param {import("../situation.js").Situation} situation @param {Choices} choices */
   constructor(situation, choices) {
     this.situation = situation;
+    this.tools = box(
+      "row",
+      button("Undo", () => this.undo()),
+      button("Redo", () => this.redo()),
+    );
     this.panel = box(
       "",
       section("Route", settingField(situation.table, "Profile", "profile", choices.profiles), this.#report),
@@ -44,28 +47,32 @@ export class RoutesTab {
   #personalitySection({ personalities }) {
     const { situation } = this;
     const named = new Map(personalities.map(([name, weights]) => [capitalised(name), weights]));
-    const adopt = (/** @type {Personality} */ weights) => {
-      situation.personality = weights;
-      sliders.forEach((each, index) => each.set(weights[WEIGHTS[index][0]]));
-      presets.set([...named].find(([, preset]) => preset === weights)?.[0] ?? "");
-      situation.ask();
-    };
-    const presets = choice([...named.keys()], (name) => adopt(named.get(name) ?? situation.personality));
-    const sliders = WEIGHTS.map(([weight, label, most]) =>
-      slider(label, [0, most, 0.5], (value) => adopt({ ...situation.personality, [weight]: value })),
+    const presets = choice([...named.keys()], (name) =>
+      situation.edit((setup) => (setup.personality = { ...named.get(name) })),
     );
-    adopt(situation.personality);
+    const sliders = WEIGHTS.map(([weight, label, most]) =>
+      slider(label, [0, most, 0.5], (value) => situation.edit(({ personality }) => (personality[weight] = value))),
+    );
+    const show = () => {
+      const weights = situation.setup.personality;
+      const isPresent = (/** @type {Personality} */ preset) => WEIGHTS.every(([key]) => preset[key] === weights[key]);
+      sliders.forEach((each, index) => each.set(weights[WEIGHTS[index][0]]));
+      presets.set([...named].find(([, preset]) => isPresent(preset))?.[0] ?? "");
+    };
+    situation.addEventListener("edit", show);
+    show();
     return section("Personality", presets.element, ...sliders.map((each) => each.element));
   }
 
   #enemySection() {
     const { situation } = this;
     const reach = (/** @type {string} */ label, /** @type {"sight" | "range"} */ arm) => {
-      const control = slider(label, [1, 60, 1], (cells) => ((situation.arms[arm] = cells), situation.ask()));
-      control.set(situation.arms[arm]);
+      const control = slider(label, [1, 60, 1], (cells) => situation.edit(({ arms }) => (arms[arm] = cells)));
+      situation.addEventListener("edit", () => control.set(situation.setup.arms[arm]));
+      control.set(situation.setup.arms[arm]);
       return control.element;
     };
-    const clear = button("Remove all enemies", () => ((situation.enemies = []), situation.ask()));
+    const clear = button("Remove all enemies", () => situation.edit((setup) => (setup.enemies = [])));
     return section("Enemies", reach("Sight, in cells", "sight"), reach("Range, in cells", "range"), box("row", clear));
   }
 
@@ -100,22 +107,28 @@ export class RoutesTab {
   /** @param {Point} at @param {number} pixel @returns {Drag | undefined} */
   press(at, pixel) {
     const { situation } = this;
-    const drag = situation.grab(at, pixel, [situation.ends, situation.enemies]);
-    const enemy = nearest(situation.enemies, (each) => distance(each, at), GRASP * pixel);
-    let hasMoved = false;
+    const { ends, enemies } = situation.setup;
+    const drag = situation.grab(at, pixel, [ends, enemies]);
+    const held = nearest([...ends, ...enemies], (each) => distance(each, at), GRASP * pixel);
     const end = () => {
-      if (hasMoved || !enemy) return;
-      situation.enemies = situation.enemies.filter((each) => each !== enemy);
-      situation.ask();
+      const index = held ? enemies.indexOf(held) : -1;
+      if (index >= 0) situation.edit(() => enemies.splice(index, 1));
+      else drag?.end();
     };
-    return drag && { move: (to) => ((hasMoved = true), drag.move(to)), end };
+    return drag && { ...drag, end };
   }
 
   /** @param {Point} at */
   click(at) {
-    this.situation.enemies = [...this.situation.enemies, at].slice(-MOST_ENEMIES);
-    this.situation.ask();
-    redraw();
+    this.situation.addEnemy(at);
+  }
+
+  undo() {
+    this.situation.step("undo");
+  }
+
+  redo() {
+    this.situation.step("redo");
   }
 
   #showReport() {

@@ -1,14 +1,27 @@
 // The Terrain tab: layers, facts, painting and export.
 
 import { Brush, PAINTS } from "../brush.js";
-import { box, button, checkbox, choice, download, element, fill, section, text } from "../dom.js";
+import {
+  box,
+  button,
+  checkbox,
+  choice,
+  download,
+  element,
+  field,
+  fileButton,
+  fill,
+  numberInput,
+  section,
+  text,
+} from "../dom.js";
 import { drawAmbushes, drawAvenues, drawChokepoints, drawObjects, drawPlaces } from "../draw/features.js";
 import { INK } from "../draw/palette.js";
 import { RING } from "../draw/symbols.js";
 import { describe } from "../inspect.js";
 import { call } from "../server.js";
 import { settingField } from "../settings.js";
-import { attempt, redraw } from "../status.js";
+import { attempt, notify, redraw } from "../status.js";
 import { capitalised, counted } from "../words.js";
 import { drawRoute } from "./routes.js";
 
@@ -18,6 +31,7 @@ const EXPORTS = [
   ["JSON", "json"],
   ["GeoJSON", "geojson"],
   ["Moving AI map", "map"],
+  ["The map, with every kind", "fieldcraft"],
 ];
 
 /** @implements {Tab} */
@@ -39,11 +53,20 @@ export class TerrainTab {
   #picked;
   #summary = box("stack");
   #facts = box("stack");
+  #scale = Object.assign(
+    numberInput(1, 10_000, (scale) => attempt(() => this.table.reanalyse({ scale: scale || null }))),
+    { placeholder: "from the map" },
+  );
   #undo = button("Undo", () => this.undo());
   #redo = button("Redo", () => this.redo());
 
-  /** @param {import("../situation.js").Situation} situation @param {Choices} choices @param {HTMLElement} traceButton */
-  constructor(situation, choices, traceButton) {
+  /** @param {import("../situation.js").Situation} situation @param {Choices} choices @param {import("../opener.js").Opener} opener */
+  constructor(situation, choices, opener) {
+    const traceButton = fileButton("Trace a picture…", ([file]) => opener.trace(file), { accept: "image/*" });
+    const reread = Object.assign(
+      button("Read it another way…", () => opener.ask(opener.lastFiles, "")),
+      { hidden: true },
+    );
     this.situation = situation;
     this.table = situation.table;
     this.brush = new Brush(this.table);
@@ -58,6 +81,8 @@ export class TerrainTab {
         this.#summary,
         settingField(this.table, "Profile", "profile", choices.profiles),
         settingField(this.table, "Method", "method", choices.methods),
+        field("Scale, in cells", this.#scale),
+        reread,
       ),
       section("Layers", box("columns", ...Object.keys(this.#layers).map(toggle))),
       section("Facts", this.#facts),
@@ -67,7 +92,8 @@ export class TerrainTab {
       ),
       section("No map file?", text("Paint walls over a screenshot or a drawing.", "faint"), box("row", traceButton)),
     );
-    this.table.addEventListener("open", () => (this.#picked = undefined));
+    this.table.addEventListener("open", () => ([this.#picked, reread.hidden] = [undefined, true]));
+    this.table.addEventListener("read", () => (reread.hidden = false));
     this.table.addEventListener("change", () => this.#refresh());
     situation.addEventListener("answer", () => this.#showFacts());
     this.#refresh();
@@ -76,9 +102,6 @@ export class TerrainTab {
   /** @param {string} name */
   #pickTool(name) {
     this.brush.pick(name);
-    // Nothing slows the default profile, so the paint would seem to do nothing.
-    if (name === "Slow ground" && this.table.terrain.analysis.profile === "default")
-      attempt(() => this.table.reanalyse({ profile: "infantry" }));
     redraw();
   }
 
@@ -93,6 +116,9 @@ export class TerrainTab {
   }
 
   hint() {
+    // The paint would seem to do nothing.
+    if (this.brush.tool === "Slow ground" && this.table.terrain.analysis.profile === "default")
+      return "Drag to paint. Nothing slows the default profile: pick infantry to see the effect.";
     return this.brush.controls.hidden
       ? "Click anything for its facts. Drag to pan, scroll to zoom."
       : "Drag to paint. The right button pans.";
@@ -135,7 +161,7 @@ export class TerrainTab {
 
   /** @param {Point} at @param {number} pixel */
   press(at, pixel) {
-    const { wants, ends, enemies } = this.situation;
+    const [{ wants }, { ends, enemies }] = [this.situation, this.situation.setup];
     const movable = wants.route || wants.avenues ? [ends, enemies] : wants.cover ? [enemies] : [];
     return this.brush.press(at) ?? this.situation.grab(at, pixel, movable);
   }
@@ -147,22 +173,29 @@ export class TerrainTab {
   }
 
   undo() {
-    if (!this.#undo.disabled) attempt(() => this.table.change("undo"));
+    this.table.step("undo");
   }
 
   redo() {
-    if (!this.#redo.disabled) attempt(() => this.table.change("redo"));
+    this.table.step("redo");
   }
 
   /** @param {string} extension */
   #export(extension) {
-    attempt(async () =>
-      download(`${this.table.terrain.name}.${extension}`, (await call("export", { extension })).blobs.file),
-    );
+    attempt(async () => {
+      const { body, blobs } = await call("export", { extension });
+      const save = () => download(`${this.table.terrain.name}.${extension}`, blobs.file);
+      if (body.lost.length === 0) return save();
+      notify(`A Moving AI map has no ${body.lost.join(", ")}. A project holds them all, and every command reads it.`, [
+        button("Save a project", () => this.#export("fieldcraft")),
+        button("Export without them", save),
+      ]);
+    });
   }
 
   #refresh() {
-    const { name, notes, analysis, undo, redo, land } = this.table.terrain;
+    const { name, notes, analysis, undo, redo, land, scale } = this.table.terrain;
+    this.#scale.value = String(scale ?? "");
     [this.#undo.disabled, this.#redo.disabled] = [undo === 0, redo === 0];
     const count = (/** @type {string} */ kind) =>
       counted(analysis.places.filter((place) => place.kind === kind && !place.scrap).length, kind);

@@ -7,16 +7,25 @@ use serde_json::{Value, json};
 use crate::{exchange, post, serve};
 
 fn packet(table: &str, call: &Value) -> Vec<u8> {
-    let json = json!({"body": {"table": table, "call": call}, "blobs": []}).to_string();
-    [&(json.len() as u32).to_le_bytes(), json.as_bytes()].concat()
+    packet_with(json!({"table": table, "call": call}), &[])
 }
 
-fn ask(address: SocketAddr, table: &str, call: Value) -> Value {
+pub fn packet_with(body: Value, file: &[u8]) -> Vec<u8> {
+    let blobs = if file.is_empty() { json!([]) } else { json!([["file", file.len()]]) };
+    let json = json!({"body": body, "blobs": blobs}).to_string();
+    [&(json.len() as u32).to_le_bytes(), json.as_bytes(), file].concat()
+}
+
+pub fn ask(address: SocketAddr, table: &str, call: Value) -> Value {
     ask_for_planes(address, table, call).0
 }
 
-fn ask_for_planes(address: SocketAddr, table: &str, call: Value) -> (Value, Vec<Vec<u8>>) {
-    let (status, answer) = exchange(address, &post(&packet(table, &call)));
+pub fn ask_for_planes(address: SocketAddr, table: &str, call: Value) -> (Value, Vec<Vec<u8>>) {
+    send(address, &packet(table, &call))
+}
+
+pub fn send(address: SocketAddr, packet: &[u8]) -> (Value, Vec<Vec<u8>>) {
+    let (status, answer) = exchange(address, &post(packet));
     assert_eq!(status, 200);
     let (length, rest) = answer.split_first_chunk().unwrap();
     let (json, mut rest) = rest.split_at(u32::from_le_bytes(*length) as usize);
@@ -26,19 +35,19 @@ fn ask_for_planes(address: SocketAddr, table: &str, call: Value) -> (Value, Vec<
     (envelope["body"].take(), planes)
 }
 
-fn started() -> SocketAddr {
+pub fn started() -> SocketAddr {
     let address = serve();
     ask(address, "a", json!({"name": "start"}));
     address
 }
 
-fn wall() -> Value {
+pub fn wall() -> Value {
     json!({"name": "paint", "points": [[64, 0], [64, 79]], "radius": 1, "kind": "wall", "continues": false})
 }
 
 fn scenario(name: &str) -> Value {
     let group = json!({"name": "a", "units": 3, "task": "seize", "at": [14, 40], "objective": [84, 40], "axis": [[60, 13]], "in_position_at": 300});
-    json!({"name": name, "orders": {"version": 1, "groups": [group]}, "enemies": [{"at": [84, 40], "units": 2}], "kind": "marine"})
+    json!({"name": name, "orders": {"version": 1, "groups": [group]}, "forces": {"enemies": [{"at": [84, 40], "units": 2}], "kind": "marine"}})
 }
 
 #[test]
@@ -46,7 +55,7 @@ fn no_call_reads_a_file_that_was_not_uploaded() {
     let address = started();
     let on_disk = concat!(env!("CARGO_MANIFEST_DIR"), "/../formats/tests/samples/");
     let mut against_a_file = scenario("begin");
-    against_a_file["opponent"] =
+    against_a_file["forces"]["opponent"] =
         json!(concat!(env!("CARGO_MANIFEST_DIR"), "/../command/doctrines/bold.toml"));
     let profile = concat!(env!("CARGO_MANIFEST_DIR"), "/../terrain/profiles/infantry.toml");
     let cases = [
@@ -144,7 +153,7 @@ fn mutated_requests_are_all_answered() {
     assert_eq!(ask(address, "a", json!({"name": "terrain"}))["land"]["width"], 128);
 }
 
-fn numbers_in(value: &mut Value) -> Vec<&mut Value> {
+pub fn numbers_in(value: &mut Value) -> Vec<&mut Value> {
     match value {
         Value::Number(_) => vec![value],
         Value::Array(items) => items.iter_mut().flat_map(numbers_in).collect(),

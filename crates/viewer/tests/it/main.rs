@@ -1,7 +1,9 @@
 //! The server's guards and calls, over real sockets. The page itself is tested in `browser/`.
 
 mod calls;
+mod games;
 mod guards;
+mod keeping;
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpStream};
@@ -11,9 +13,13 @@ use fieldcraft::terrain::{Analysis, Profile, Settings};
 use fieldcraft_viewer::{Opening, Server};
 
 fn serve() -> SocketAddr {
+    serve_with(|opening| opening)
+}
+
+fn serve_with(change: impl FnOnce(Opening) -> Opening) -> SocketAddr {
     let loaded = bundled::load("three-passes").unwrap();
     let analysis = Analysis::new(loaded.map.clone(), &Profile::default(), &Settings::default()).unwrap();
-    let server = Server::bind(0, Opening::new(loaded, analysis)).unwrap();
+    let server = Server::bind(0, change(Opening::new(loaded, analysis))).unwrap();
     let address = server.address();
     std::thread::spawn(|| server.run());
     address

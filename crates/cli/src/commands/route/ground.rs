@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use anyhow::ensure;
+use fieldcraft::formats::LoadedMap;
 use fieldcraft::routes::sight::Layers;
 use fieldcraft::routes::{Link, Options, Personality, Query, RouteError};
-use fieldcraft::terrain::{Analysis, Map};
 use fieldcraft::{Battlefield, Point};
 
 use super::Args;
@@ -22,7 +22,8 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(args: &Args, map: Map, units: Units) -> anyhow::Result<Self> {
+    pub fn new(args: &Args, loaded: &LoadedMap) -> anyhow::Result<Self> {
+        let units = Units(loaded.mesh.clone());
         let options = Options::default().radius(units.cells(args.radius));
         let options = if args.nearest { options.nearest() } else { options };
         let (enemies, links, sight) = (args.threats.enemies()?, args.links.links(), args.threats.sight);
@@ -38,8 +39,7 @@ impl Ground {
             if has_enemies { ("cautious", Personality::CAUTIOUS) } else { ("direct", Personality::DIRECT) };
         let personality = args.threats.personality.clone().unwrap_or((usual.0.to_owned(), usual.1));
 
-        let mut field =
-            Battlefield::new(Analysis::new(map, &args.map.flags.profile()?, &args.map.flags.settings())?);
+        let mut field = Battlefield::new(args.map.analyse(loaded)?);
         field.router().check(&options)?;
         links.iter().try_for_each(|&link| field.add_link(link).map(drop))?;
         // A single query among enemies is also answered for a scout.
