@@ -143,6 +143,7 @@ async function timePlay(user, game) {
   for (let order = 0; order < 12; order++) {
     await page.locator("#board").press("a");
     waits.push({ wall: await timed(user, "pointerup", () => page.mouse.click(x + 400 + order, y + 250)), cpu: NaN });
+    await page.locator("#board").press(order % 2 ? "ArrowLeft" : "ArrowRight");
     await page.waitForTimeout(400);
   }
   const frames = await gaps;

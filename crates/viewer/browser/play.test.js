@@ -132,4 +132,5 @@ story("hands a group and the economy to the AI, beside an ally, and takes them b
   const count = own("villager").length;
   await playUntil(() => heard.tick > tick + 700);
   assert.ok(distance(scout(), bend) < 3 && own("villager").length === count);
+  assert.ok(distance(own("spearman")[0].position, own("spearman")[1].position) > 0.5, "they do not stand on one spot");
 });

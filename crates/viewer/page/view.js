@@ -31,10 +31,13 @@ export class View {
     this.#leastScale = this.scale / 2;
   }
 
-  /** @param {Point} at @param {number[]} pixels */
-  centreOn(at, pixels, scale = this.scale) {
+  /** Comes as near as it can without showing much beyond the map. @param {Point} at @param {number[]} cells @param {number[]} pixels */
+  centreOn(at, cells, pixels, scale = this.scale) {
     [this.scale, this.isFitted] = [scale, false];
-    this.origin = pixels.map((side, axis) => Math.round(side / 2 - at[axis] * scale));
+    this.origin = pixels.map((side, axis) => {
+      const ends = [MARGIN, side - MARGIN - cells[axis] * scale];
+      return Math.round(clamp(side / 2 - at[axis] * scale, Math.min(...ends), Math.max(...ends)));
+    });
   }
 
   /** @param {Point} shift in pixels */

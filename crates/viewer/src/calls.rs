@@ -2,7 +2,7 @@
 
 use anyhow::{Context, ensure};
 use fieldcraft::command::Doctrine;
-use fieldcraft::formats::{Project, ReadOptions, bundled, parse_map};
+use fieldcraft::formats::{ReadOptions, bundled, parse_map};
 use fieldcraft::game::Tick;
 use fieldcraft::harness::baselines::Baseline;
 use fieldcraft::harness::replay::Replay;
@@ -108,10 +108,9 @@ impl Seat {
             Call::Open { file, options, picture } => {
                 let picture = picture.and_then(|name| blobs.get(&name)).map(|bytes| bytes.to_vec());
                 let loaded = parse_map(&file, blobs, &options)?;
-                seats.shelf.set_aside(&self.file(Project::EXTENSION))?;
-                self.table.open(loaded, picture).context(file)?;
-                self.battle = None;
-                Ok(self.table.describe(&mut self.sent, None))
+                table.open(loaded, picture).context(file)?;
+                *battle = None;
+                Ok(table.describe(sent, None))
             }
             Call::Settings { profile, method, scale } => {
                 let mut settings = table.settings;

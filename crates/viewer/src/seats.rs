@@ -106,13 +106,17 @@ impl Seats {
         for extension in [Project::EXTENSION, Game::EXTENSION] {
             for file in names.iter().map(|name| format!("{name}.{extension}")) {
                 let Some(bytes) = self.shelf.read(&file)? else { continue };
-                if let Err(error) = seat.restore(&file, &bytes) {
-                    let path = self.shelf.set_aside(&file)?.unwrap_or_default();
-                    seat.greeting =
-                        Some(format!("Earlier work cannot be opened: {error}. It is at {}.", path.display()));
-                } else if let Err(error) = self.shelf.write(&seat.file(extension), || bytes) {
-                    seat.greeting = Some(format!("{error:#}"));
-                }
+                let trouble = match seat.restore(&file, &bytes) {
+                    Ok(true) => {
+                        self.shelf.write(&seat.file(extension), || bytes).err().map(|it| format!("{it:#}"))
+                    }
+                    Ok(false) => None,
+                    Err(error) => {
+                        let path = self.shelf.set_aside(&file)?.unwrap_or_default();
+                        Some(format!("Earlier work cannot be opened: {error}. It is at {}.", path.display()))
+                    }
+                };
+                seat.greeting = trouble.or(seat.greeting);
                 break;
             }
         }
@@ -121,18 +125,19 @@ impl Seats {
 }
 
 impl Seat {
-    fn restore(&mut self, file: &str, bytes: &[u8]) -> anyhow::Result<()> {
+    /// Says whether `file` holds anything to go on with, which a game that is over does not.
+    fn restore(&mut self, file: &str, bytes: &[u8]) -> anyhow::Result<bool> {
         if file.ends_with(Game::EXTENSION) {
-            self.game = Some(Game::resume(bytes)?);
-            return Ok(());
+            self.game = Some(Game::resume(bytes)?).filter(|game| !game.is_over());
+            return Ok(self.game.is_some());
         }
         let files = BTreeMap::from([(file.to_owned(), bytes)]);
         self.table.open(parse_map(file, &files, &ReadOptions::default())?, None)?;
-        self.table.is_kept = true;
+        (self.table.is_kept, self.table.replaces_kept) = (true, false);
         self.greeting = Some(
             "Your work is as you left it. Undo, in Terrain, goes back to the map as it was served.".into(),
         );
-        Ok(())
+        Ok(true)
     }
 
     pub fn file(&self, extension: &str) -> String {
@@ -140,6 +145,10 @@ impl Seat {
     }
 
     pub fn keep_work(&mut self, shelf: &Shelf) -> anyhow::Result<()> {
+        if self.table.replaces_kept {
+            shelf.set_aside(&self.file(Project::EXTENSION))?;
+            self.table.replaces_kept = false;
+        }
         if !self.table.is_kept {
             shelf.write(&self.file(Project::EXTENSION), || self.table.project())?;
             self.table.is_kept = true;

@@ -31,6 +31,8 @@ pub struct Table {
     future: Vec<Step>,
     /// Whether the shelf has all that differs from what was served.
     pub is_kept: bool,
+    /// Whether what the shelf has is the work on another map.
+    pub replaces_kept: bool,
     /// Whether the page is yet to be told that another map is open.
     is_reopened: bool,
 }
@@ -64,6 +66,7 @@ impl Table {
             past: VecDeque::new(),
             future: Vec::new(),
             is_kept: true,
+            replaces_kept: false,
             is_reopened: false,
         })
     }
@@ -174,7 +177,8 @@ impl Table {
         let analysis = Analysis::new(step.map, &step.profile, &step.settings)?;
         let left = self.step();
         if !Arc::ptr_eq(&step.source, &self.source) {
-            (self.source, self.sketch, self.is_reopened) = (step.source, step.sketch, true);
+            (self.source, self.sketch) = (step.source, step.sketch);
+            (self.is_reopened, self.replaces_kept) = (true, true);
         }
         (self.field, self.settings, self.is_kept) = (Battlefield::new(analysis), step.settings, false);
         Ok(left)

@@ -28,6 +28,8 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let mut opening = Opening::default();
     (opening.have, opening.stock) = (by_name("have", &args.have)?, args.stock.clone());
-    let review = review(&read_rules(&args.rules)?, &opening)?;
+    let rules = read_rules(&args.rules)?;
+    anyhow::ensure!(!rules.kinds.is_empty(), "{}: the rules have no `kinds`", args.rules.display());
+    let review = review(&rules, &opening)?;
     if args.json { output::print_json(&review) } else { output::print(review) }.map(|()| Exit::Done)
 }

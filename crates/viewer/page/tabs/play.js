@@ -1,6 +1,6 @@
 // The Play tab: a game against the AI, in real time and under fog.
 
-import { box, button, download, element, fill, section, select, text } from "../dom.js";
+import { box, button, byId, download, element, fill, section, select, text } from "../dom.js";
 import { drawChokepoints, drawObjects } from "../draw/features.js";
 import { Card } from "../play/card.js";
 import { Delegation } from "../play/delegation.js";
@@ -105,6 +105,7 @@ export class PlayTab {
     for (const event of ["frame", "pace"]) game.addEventListener(event, () => this.#refresh());
     game.addEventListener("end", () => this.#end(game));
     hand.addEventListener("change", () => this.#refresh());
+    byId("board").focus({ preventScroll: true });
     this.#refresh();
     return game;
   }
@@ -167,7 +168,8 @@ export class PlayTab {
 
   /** @param {import("../view.js").View} view @param {number[]} pixels */
   aim(view, pixels) {
-    if (this.#look) view.centreOn(this.#look.at, pixels, this.#look.scale);
+    const { width, height } = this.backdrop().land;
+    if (this.#look) view.centreOn(this.#look.at, [width, height], pixels, this.#look.scale);
     this.#look = undefined;
     this.#lastLook = { at: view.toMap(pixels.map((side) => side / 2)), scale: view.scale };
   }
@@ -199,6 +201,7 @@ export class PlayTab {
 
   /** @param {KeyboardEvent} event */
   key(event) {
+    if (event.key.startsWith("Arrow") && event.target instanceof HTMLButtonElement) byId("board").focus();
     const pauses = event.key.toLowerCase() === "p" && !event.ctrlKey && !event.metaKey;
     if (pauses) this.#togglePause();
     return pauses || Boolean(this.#shown?.hand.key(event));

@@ -15,6 +15,7 @@ use super::knowledge::Knowledge;
 use super::{OURS, PERSON};
 
 const LONGEST_QUEUE: usize = 50;
+const RALLY_SPOTS: usize = 24;
 /// How far a unit that holds its ground may go to fight, in cells.
 const LEASH: f64 = 2.0;
 
@@ -50,6 +51,14 @@ pub struct Mark {
     target: Option<UnitId>,
     /// Whether to fight whatever is met on the way.
     fights: bool,
+}
+
+impl Mark {
+    /// Where friends pass through one another, those sent to one spot would all stand on it.
+    fn spread(self, index: usize, unit: &Unit, rules: &Rules, knowledge: &Knowledge) -> Self {
+        let index = if rules.friends_pass { index } else { 0 };
+        Self { at: knowledge.spot_round(self.at, index, rules, unit.kind), ..self }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -96,7 +105,11 @@ impl Desk {
                 ensure!(knowledge.covers(mark.at), "That is off the map.");
                 let makers = units.iter().filter(|unit| !rules.kind(unit.kind).is_mobile());
                 self.rallies.extend(makers.map(|unit| (unit.id, mark)));
-                each(&|unit| meaning(unit, mark, rules, &teams, seen, knowledge))
+                let task = |(index, unit): (usize, &Unit)| {
+                    let mark = mark.spread(index, unit, rules, knowledge);
+                    (unit.id, Errand::Task(meaning(unit, mark, rules, &teams, seen, knowledge)))
+                };
+                mobile().enumerate().map(task).collect()
             }
             Request::Build { kind, site } => {
                 let fault = knowledge.site_fault(arena, seen, kind, site);
@@ -205,6 +218,7 @@ impl Desk {
     ) -> Vec<Order> {
         self.read_reports(rules, seen);
         for (unit, mark) in self.recruits(rules, seen) {
+            let mark = mark.spread(self.veterans.len() % RALLY_SPOTS, unit, rules, knowledge);
             let errands = [Errand::Task(meaning(unit, mark, rules, teams, seen, knowledge))].into();
             self.queues.insert(unit.id, Queue { errands, status: None });
         }

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 
 use fieldcraft::arena::Arena;
-use fieldcraft::game::{Footprint, Ground, KindId, Observation, PlayerId, Unit, UnitId};
-use fieldcraft::raster::Rect;
+use fieldcraft::game::{Footprint, Ground, KindId, Observation, PlayerId, Rules, Unit, UnitId};
+use fieldcraft::raster::{Rect, line_cells};
 use fieldcraft::{Grid, Point};
 use serde::{Deserialize, Serialize};
 
 use super::{OURS, PERSON};
+
+/// Seeds in a sunflower lie this many radians apart, and these many radii times the root of their number from its middle.
+const GOLDEN_ANGLE: f64 = 2.399_963;
+const SPREAD: f64 = 1.4;
 
 #[derive(Serialize, Deserialize)]
 pub struct Knowledge {
@@ -54,6 +58,17 @@ impl Knowledge {
 
     pub fn covers(&self, at: Point) -> bool {
         self.ground.contains(at.cell())
+    }
+
+    /// The `index`th of the spots, in rings round `at`, on which a crowd of `kind` stands without overlapping.
+    /// It is `at` itself if the ground between is known to be closed.
+    pub fn spot_round(&self, at: Point, index: usize, rules: &Rules, kind: KindId) -> Point {
+        let (turn, reach) = (GOLDEN_ANGLE * index as f64, SPREAD * (index as f64).sqrt());
+        let spot =
+            at + Point::new(libm::cos(turn), libm::sin(turn)) * (reach * rules.kind(kind).footprint.radius());
+        let is_open = |ground| ground == Ground::Unknown || rules.speed_on(kind, ground) > 0.0;
+        let way = line_cells(at, spot, self.ground.bounds());
+        if self.covers(spot) && way.into_iter().all(|cell| is_open(self.ground[cell])) { spot } else { at }
     }
 
     /// For each cell: 0 if it was never seen, 1 if nobody holds it, and else 2 more than its holder's number.

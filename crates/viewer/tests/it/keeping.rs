@@ -24,6 +24,10 @@ fn work_outlasts_more_pages_than_are_held_and_the_server_itself() {
         assert_eq!(terrain(address, table, served.clone())["analysis"]["components"], components, "{table}");
     }
     assert_eq!(ask(second, "b", json!({"name": "undo"}))["analysis"]["components"], 1);
+    ask(second, "b", json!({"name": "keep", "sketch": {}}));
+    let files = std::fs::read_dir(folder.path().join(served.as_str().unwrap())).unwrap();
+    let is_set_aside = |name: std::ffi::OsString| name.to_string_lossy().starts_with("replaced-");
+    assert_eq!(files.filter(|file| is_set_aside(file.as_ref().unwrap().file_name())).count(), 1);
     assert!(ask(first, "../c", json!({"name": "start"}))["error"].is_string());
 }
 
