@@ -62,7 +62,7 @@ def test_the_largest_uploads_at_once_take_the_memory_of_one() -> None:
     with server("serve", mib=256) as (_, address), ThreadPoolExecutor(8) as pool:
         Page(address)
         for answer in pool.map(post, [address] * 8, [largest] * 8):
-            assert "orders may be at most 4 MiB" in answer["error"]
+            assert "big: such a file may be at most 4 MiB" in answer["error"]
 
 
 def test_the_oldest_of_65_strangers_makes_way_at_the_host() -> None:

@@ -1,8 +1,10 @@
 //! Strings walks and links together.
 //!
 //! A lazy Dijkstra search over the links: a walk is queued at its straight length, and only searched for, and queued
-//! again at its true cost, when it comes to the front.
+//! again at its true cost, when it comes to the front. Of the walks from one hop, only the most promising waits in the
+//! queue, which would otherwise hold one for every pair of hops.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use fieldcraft_raster::{BestFirst, Point};
@@ -32,6 +34,8 @@ pub(crate) struct Journey {
     least_by_hop: f64,
     /// Stages by the bits of a lower bound on the whole journey.
     search: BestFirst<Stage, u64>,
+    /// For each hop that has been reached, the hops that no walk from it has been queued to, the most promising last.
+    unqueued: BTreeMap<usize, Vec<u16>>,
     walks: BTreeMap<[usize; 2], Vec<Point>>,
     searching: Option<([usize; 2], WalkSearch)>,
 }
@@ -40,8 +44,8 @@ impl Journey {
     pub fn new(ends: [Point; 2], radius: f64, hops: Vec<Hop>) -> Self {
         let least_by_hop =
             hops.iter().map(|hop| hop.cost + hop.to.distance(ends[1])).fold(f64::INFINITY, f64::min);
-        let (start, search, walks) = (hops.len(), BestFirst::default(), BTreeMap::new());
-        let mut journey = Self { ends, radius, hops, least_by_hop, search, walks, searching: None };
+        let (start, (search, unqueued, walks)) = (hops.len(), Default::default());
+        let mut journey = Self { ends, radius, hops, least_by_hop, search, unqueued, walks, searching: None };
         journey.offer_walks_after(start);
         journey
     }
@@ -58,7 +62,8 @@ impl Journey {
                 self.searching = None;
                 if let Some(points) = found {
                     let cost = rates.map_or_else(|| length_of(&points), |rates| rates.cost_of(&points));
-                    self.offer(Stage::Through(walk[1]), Some(Stage::Walk(walk)), walk, cost);
+                    let (cost, key) = self.bounds(walk, cost);
+                    self.search.offer(Stage::Through(walk[1]), Some(Stage::Walk(walk)), cost, || key);
                     self.walks.insert(walk, points);
                 }
             }
@@ -66,7 +71,8 @@ impl Journey {
             match self.search.pop() {
                 None => return Ok(None),
                 Some((Stage::Walk(walk), least, _)) => {
-                    if self.search.cost(Stage::Through(walk[1])).is_none_or(|known| least < known) {
+                    self.offer_next_walk(walk[0]);
+                    if self.may_gain(walk, least) {
                         self.searching = Some((walk, WalkSearch::new(self.ends_of(walk), self.radius)));
                     }
                 }
@@ -83,21 +89,40 @@ impl Journey {
         ]
     }
 
-    /// Offers `stage` at the cost of taking a walk and the hop that it leads to.
-    fn offer(&mut self, stage: Stage, from: Option<Stage>, [after, before]: [usize; 2], walk_cost: f64) {
+    /// The cost from the start through a walk and the hop that it leads to, and the key of that.
+    fn bounds(&self, [after, before]: [usize; 2], walk_cost: f64) -> (f64, u64) {
         let earlier =
             self.hops.get(after).and_then(|_| self.search.cost(Stage::Through(after))).unwrap_or(0.0);
         let cost = earlier + walk_cost + self.hops.get(before).map_or(0.0, |hop| hop.cost);
         let to_go =
             self.hops.get(before).map_or(0.0, |hop| hop.to.distance(self.ends[1]).min(self.least_by_hop));
-        self.search.offer(stage, from, cost, || (cost + to_go).to_bits());
+        (cost, (cost + to_go).to_bits())
+    }
+
+    fn straight_bounds(&self, walk: [usize; 2]) -> (f64, u64) {
+        let [start, end] = self.ends_of(walk);
+        self.bounds(walk, start.distance(end))
+    }
+
+    fn may_gain(&self, [_, before]: [usize; 2], cost: f64) -> bool {
+        self.search.cost(Stage::Through(before)).is_none_or(|known| cost < known)
     }
 
     fn offer_walks_after(&mut self, after: usize) {
+        let mut next: Vec<u16> = (0..=self.hops.len() as u16).rev().collect();
+        next.sort_by_cached_key(|&before| Reverse(self.straight_bounds([after, before.into()]).1));
+        self.unqueued.insert(after, next);
+        self.offer_next_walk(after);
+    }
+
+    fn offer_next_walk(&mut self, after: usize) {
         let from = self.hops.get(after).map(|_| Stage::Through(after));
-        for walk in (0..=self.hops.len()).map(|before| [after, before]) {
-            let [start, end] = self.ends_of(walk);
-            self.offer(Stage::Walk(walk), from, walk, start.distance(end));
+        while let Some(before) = self.unqueued.get_mut(&after).and_then(Vec::pop) {
+            let walk = [after, before.into()];
+            let (cost, key) = self.straight_bounds(walk);
+            if self.may_gain(walk, cost) && self.search.offer(Stage::Walk(walk), from, cost, || key) {
+                return;
+            }
         }
     }
 

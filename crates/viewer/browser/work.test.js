@@ -155,7 +155,8 @@ story("an enemy that cannot count is refused with the reason, and removing them 
   assert.match(await user.textOf("#notice"), /No enemy can stand there/);
   await user.press("Dismiss");
   await user.press("Zoom in");
-  for (let count = 0; count < 64; count++) await user.click([28 + 2 * (count % 8), 24 + 2 * Math.floor(count / 8)]);
+  // The ground here has a rock or two.
+  for (let spot = 0; spot < 90; spot++) await user.click([28 + 2 * (spot % 9), 24 + 2 * Math.floor(spot / 9)]);
   assert.match(await user.textOf("#notice"), /at most 64 enemies/);
   await user.press("Remove all enemies");
   assert.equal((await user.colourAt("marks", [28, 24]))[3], 0);
