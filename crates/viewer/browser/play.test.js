@@ -3,10 +3,8 @@
 import assert from "node:assert/strict";
 import { centroid, distance, nearest } from "../page/geometry.js";
 import { unpack } from "../page/packet.js";
-import { start } from "./rig.js";
+import { User, start } from "./rig.js";
 import { story } from "./story.js";
-
-/** @typedef {import("./rig.js").User} User */
 
 /** Starts a game, pauses it, and listens in on the server's answers to know where things are. @param {User} user @param {Record<string, string | number>} choices */
 async function begin(user, choices) {
@@ -104,6 +102,9 @@ story(
     assert.match(await user.read("Game"), /Won by idle/);
     await user.upload("Open…", saved);
     assert.equal(await user.textOf("#dock"), before);
+    await keyboard.press("Digit1");
+    await user.settle();
+    assert.match(await user.read("Selection"), /6 × villager/);
   },
 );
 
@@ -133,4 +134,24 @@ story("hands a group and the economy to the AI, beside an ally, and takes them b
   await playUntil(() => heard.tick > tick + 700);
   assert.ok(distance(scout(), bend) < 3 && own("villager").length === count);
   assert.ok(distance(own("spearman")[0].position, own("spearman")[1].position) > 0.5, "they do not stand on one spot");
+});
+
+story("a game is kept while it runs, for another server to go on with", async (user) => {
+  await user.tab("Play");
+  await user.press("Start the game");
+  await user.page.getByText(/time 0:0[1-9]/).waitFor();
+  const kept = user.page.waitForResponse((it) => Boolean(it.request().postDataBuffer()?.includes("keep_game")));
+  await user.page.evaluate(() => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + 30_000;
+  });
+  await kept;
+  const [next, later] = [await start("serve", "three-passes"), new User(await user.page.context().newPage())];
+  try {
+    await later.visit(next.url);
+    await later.tab("Play");
+    assert.match(await later.textOf("#dock"), /time (?!0:00)/);
+  } finally {
+    await next.stop();
+  }
 });

@@ -372,6 +372,8 @@ interface GameFacts {
   teams: number[];
   /** By kind. */
   workers: boolean[];
+  /** The ids of units, by digit. */
+  control_groups: Record<string, number[] | undefined>;
   ticks_per_second: number;
 }
 /** `rules` and `deposits` come only when they have changed. */

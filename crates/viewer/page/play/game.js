@@ -9,6 +9,8 @@ export const PERSON = 0;
 const CLOCK_MS = 15;
 /** A server that falls further behind than this slows the game, and does not catch up later. */
 const MOST_OWED_SECONDS = 0.25;
+/** A crash of the browser or the server loses at most this much play. */
+const KEEP_EVERY_MS = 30_000;
 
 /** Fires "frame" when the server has said how things stand, "pace" when it starts or stops, and "end" once. */
 export class Game extends EventTarget {
@@ -52,11 +54,16 @@ export class Game extends EventTarget {
   run() {
     if (this.isRunning || this.frame.outcome) return;
     let before = performance.now();
+    let keptAt = before;
     this.#clock = window.setInterval(() => {
       const [now, pace] = [performance.now(), this.facts.ticks_per_second * this.speed];
       this.#owed = Math.min(this.#owed + ((now - before) / 1000) * pace, Math.max(2, MOST_OWED_SECONDS * pace));
       before = now;
       if (this.#owed < 1 || this.#turnsUnderWay > 0) return;
+      if (now - keptAt >= KEEP_EVERY_MS) {
+        keptAt = now;
+        this.keep();
+      }
       // The page is not busy merely because time passes, so only a failure goes through `attempt`.
       this.#turn().catch((error) => attempt(() => Promise.reject(error)));
     }, CLOCK_MS);

@@ -9,8 +9,6 @@ const REACH_PIXELS = 6;
 export class Selection {
   /** @type {Set<number>} */
   ids = new Set();
-  /** @type {Map<string, number[]>} */
-  #controlGroups = new Map();
 
   /** @param {import("./game.js").Game} game */
   constructor(game) {
@@ -50,12 +48,14 @@ export class Selection {
 
   /** @param {string} key */
   store(key) {
-    this.#controlGroups.set(key, [...this.ids]);
+    const units = [...this.ids];
+    this.game.facts.control_groups[key] = units;
+    this.game.send({ to: "remember", key: Number(key), units });
   }
 
   /** Selects a control group, and says whether it was selected already. @param {string} key */
   recall(key) {
-    const [before, group] = [String([...this.ids]), this.#controlGroups.get(key)];
+    const [before, group] = [String([...this.ids]), this.game.facts.control_groups[key]];
     if (group) this.ids = new Set(group);
     return before === String(group);
   }

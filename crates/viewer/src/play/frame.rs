@@ -57,7 +57,7 @@ impl Game {
         let workers: Vec<bool> = arena.rules().kinds.iter().map(|kind| self.aide.is_worker(kind)).collect();
         let facts = json!({
             "land": land, "players": result.players, "teams": result.teams, "workers": workers,
-            "ticks_per_second": arena.ticks_per_second(), "shots": [],
+            "ticks_per_second": arena.ticks_per_second(), "control_groups": self.control_groups, "shots": [],
         });
         let seen = arena.observe(PERSON);
         self.frame(&seen, facts, planes)

@@ -8,6 +8,8 @@ mod desk;
 mod frame;
 mod knowledge;
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, ensure};
 use fieldcraft::arena::{Setup, Terrain};
 use fieldcraft::game::{Engine, KindId, Observation, Outcome, PlayerId, TeamId, Tick, UnitId};
@@ -71,6 +73,10 @@ enum Command {
     Economy {
         is_handed: bool,
     },
+    Remember {
+        key: u8,
+        units: Vec<UnitId>,
+    },
     Resign,
 }
 
@@ -80,6 +86,8 @@ pub struct Game {
     knowledge: Knowledge,
     desk: Desk,
     aide: Aide,
+    #[serde(default)]
+    control_groups: BTreeMap<u8, Vec<UnitId>>,
     has_resigned: bool,
     #[serde(skip)]
     told: frame::Told,
@@ -128,6 +136,7 @@ impl Game {
             knowledge,
             desk: Desk::default(),
             aide,
+            control_groups: BTreeMap::new(),
             has_resigned: false,
             told: Default::default(),
         })
@@ -203,6 +212,7 @@ impl Game {
                     seen.units.iter().filter(|unit| self.aide.is_worker(arena.rules().kind(unit.kind)));
                 self.desk.forget(workers.filter(|_| is_handed).map(|unit| unit.id));
             }
+            Command::Remember { key, units } => drop(self.control_groups.insert(key, units)),
             Command::Resign => self.has_resigned |= !self.game.is_over(),
         }
         Ok(())
