@@ -5,6 +5,7 @@ A shared machine's speed drifts by more than the differences. So the three take 
 """
 
 import argparse
+import atexit
 import contextlib
 import json
 import os
@@ -25,11 +26,18 @@ class Run:
         self.process = process
         # Once it has ended: its own CPU seconds, and its children's.
         self.seconds: tuple[float, float] | None = None
+        atexit.register(self.abandon)
+
+    def abandon(self) -> None:
+        """A stopped process would outlive an interrupt."""
+        if self.process.poll() is None:
+            self.signal(signal.SIGKILL)
 
     def signal(self, number: int) -> None:
         pid = self.process.pid
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
         os.kill(pid, number)
-        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        for child in children:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(int(child), number)
 
