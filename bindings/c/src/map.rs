@@ -59,7 +59,7 @@ pub struct FcRect {
 #[serde(default, deny_unknown_fields)]
 struct Options {
     profile: serde_json::Value,
-    settings: Settings,
+    settings: Option<Settings>,
     kinds: Option<Vec<String>>,
     read: ReadOptions,
 }
@@ -69,22 +69,24 @@ impl Options {
         if options.is_null() { Ok(Self::default()) } else { unsafe { json("options", options) } }
     }
 
-    fn analyse(self, map: Map) -> Outcome<FcMap> {
+    /// `profile` and `settings` serve where the options give none.
+    fn analyse(self, map: Map, (profile, settings): (Profile, Settings)) -> Outcome<FcMap> {
         let frame = self.read.frame(map.height(), None)?;
         let profile = match self.profile {
-            serde_json::Value::Null => Profile::default(),
+            serde_json::Value::Null => profile,
             serde_json::Value::String(name) => Profile::named(&name)?,
             other => serde::Deserialize::deserialize(fieldcraft::text::Lenient::new(other))
                 .map_err(|error| format!("profile: {error}"))?,
         };
-        let field = Battlefield::new(Analysis::new(map, &profile, &self.settings)?);
+        let field = Battlefield::new(Analysis::new(map, &profile, &self.settings.unwrap_or(settings))?);
         Ok(FcMap { field, frame, notes: Vec::new(), mesh: None, tiling: None })
     }
 
     fn analyse_loaded(self, loaded: LoadedMap) -> Outcome<FcMap> {
         let notes = loaded.notes.iter().map(|note| CString::new(note.replace('\0', " ")));
         let (notes, frame, tiling) = (notes.collect::<Result<_, _>>()?, loaded.frame, loaded.tiling);
-        Ok(FcMap { notes, frame, tiling, mesh: loaded.mesh, ..self.analyse(loaded.map)? })
+        let kept = loaded.profile_and_settings();
+        Ok(FcMap { notes, frame, tiling, mesh: loaded.mesh, ..self.analyse(loaded.map, kept)? })
     }
 }
 
@@ -105,7 +107,7 @@ pub unsafe extern "C" fn fc_map_new(
             Some(names) => Map::from_kinds(cells, names)?,
             None => Map::from_passable(&cells.map(|&cell| cell != 0)),
         };
-        required("map", map)?.write(Box::new(options.analyse(ground)?));
+        required("map", map)?.write(Box::new(options.analyse(ground, Default::default())?));
         Ok(FcOk)
     })
 }

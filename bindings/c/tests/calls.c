@@ -44,6 +44,11 @@ static void maps_are_made_or_refused(void) {
     assert(fc_map_report(map, &report) == FC_OK);
     holds(&report, "\"chokepoints\":[{");
     fc_map_free(map);
+
+    assert(fc_map_read("../../crates/formats/tests/samples/project-1.fieldcraft", NULL, &map) == FC_OK);
+    assert(fc_map_report(map, &report) == FC_OK);
+    holds(&report, "\"scale\":4.0");
+    fc_map_free(map);
 }
 
 static void the_reader_leaves_notes(void) {

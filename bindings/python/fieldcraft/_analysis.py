@@ -306,7 +306,7 @@ def analyze(
     *,
     kinds: Sequence[str] | None = None,
     profile: PathLike | None = None,
-    method: Literal["default", "visual-routines", "hull-voronoi"] = "default",
+    method: Literal["default", "visual-routines", "hull-voronoi"] | None = None,
     scale: float | None = None,
     heights: ArrayLike | PathLike | None = None,
     buildable: ArrayLike | PathLike | None = None,
@@ -320,6 +320,7 @@ def analyze(
     `map` is a file, a bundled map's name, or a 2-D array indexed `[y, x]` that is true or not 0 where
     passable. With `kinds`, it holds indexes into those names. `profile` is who moves: a name or a TOML file.
     `options` are `cell_size`, `origin` and `y_up`, and for a file those of its reader, such as `layers`.
+    A project gives its own profile, method and scale where these are not.
     """
     arrays: dict[str, Packed] = {}
     for name, layer in ("heights", heights), ("buildable", buildable), ("unknown", unknown):
@@ -329,8 +330,8 @@ def analyze(
             arrays[name] = pack(name, layer, np.float32 if name == "heights" else np.bool_)
     if isinstance(objects, str | os.PathLike):
         options["objects"], objects = objects, ()
-    request = {"kinds": kinds, "profile": profile, "objects": list(objects), "base_rules": base_rules}
-    request |= {"read": options, "settings": {"method": method, "scale": scale}}
+    request: dict[str, object] = {"kinds": kinds, "profile": profile, "method": method, "scale": scale}
+    request |= {"read": options, "objects": list(objects), "base_rules": base_rules}
     if isinstance(map, str | os.PathLike):
         if kinds is not None:
             raise FieldcraftError("kinds is for an array, but the map is a file")
@@ -363,7 +364,7 @@ def analyze_mesh(
     if not ((indices >= 0) & (indices < len(corners)) & (indices % 1 == 0)).all():
         raise FieldcraftError(f"with {len(corners)} vertices, triangles must hold whole numbers below that, from 0")
     read = {"up": up, "cell_size": cell_size, "height_range": height_range, "step": step}
-    request = {"profile": profile, "objects": (), "read": read, "settings": {"scale": scale}}
+    request = {"profile": profile, "objects": (), "read": read, "scale": scale}
     arrays = {"vertices": pack("vertices", corners, np.float64), "triangles": pack("triangles", indices, np.uint32)}
     return Analysis(_native.Field(to_json(request), arrays))
 

@@ -6,7 +6,7 @@ use std::sync::{PoisonError, RwLock};
 
 use fieldcraft::formats::{Disk, Files, MeshSpace, ReadOptions, Report, pictures, read_map, read_mesh};
 use fieldcraft::raster::Frame;
-use fieldcraft::terrain::{Analysis, BaseRules, Edit, Map, Object, PlaceId, Profile, Settings};
+use fieldcraft::terrain::{Analysis, BaseRules, Edit, Map, Method, Object, PlaceId, Profile, Settings};
 use fieldcraft::{Battlefield, Cell, Point};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -34,7 +34,8 @@ struct Request {
     objects: Vec<Object>,
     base_rules: Option<BaseRules>,
     profile: Option<String>,
-    settings: Settings,
+    method: Option<Method>,
+    scale: Option<f64>,
 }
 
 impl Request {
@@ -46,13 +47,9 @@ impl Request {
         }
     }
 
-    fn profile(&self) -> Result<Profile> {
-        let Some(name) = &self.profile else { return Ok(Profile::default()) };
-        Profile::built_in(name).map_or_else(|| read_profile(name), Ok)
-    }
-
     fn analyse(self, arrays: &BTreeMap<String, (usize, usize, PyBackedBytes)>) -> Result<Field> {
         let array = |name: &str| arrays.get(name).map(|(width, height, bytes)| (*width, *height, &**bytes));
+        let (mut profile, mut settings): (Profile, Settings) = Default::default();
         let (mut map, frame, notes, mesh) = match array("map") {
             Some(cells) => self.map_of(cells).map(|(map, frame)| (map, frame, Vec::new(), None))?,
             None => {
@@ -64,6 +61,7 @@ impl Request {
                     )?,
                     None => read_map(self.path.clone().unwrap_or_default(), &self.read)?,
                 };
+                (profile, settings) = loaded.profile_and_settings();
                 (loaded.map, loaded.frame, loaded.notes, loaded.mesh)
             }
         };
@@ -78,7 +76,12 @@ impl Request {
         }
         self.base_rules.map_or(Ok(()), |rules| map.set_base_rules(rules))?;
         self.objects.iter().try_for_each(|object| map.add_object(object.clone()).map(drop))?;
-        let analysis = Analysis::new(map, &self.profile()?, &self.settings)?;
+        if let Some(name) = &self.profile {
+            profile = Profile::built_in(name).map_or_else(|| read_profile(name), Ok)?;
+        }
+        (settings.method, settings.scale) =
+            (self.method.unwrap_or(settings.method), self.scale.or(settings.scale));
+        let analysis = Analysis::new(map, &profile, &settings)?;
         Ok(Field { battlefield: Battlefield::new(analysis).into(), frame, mesh, notes })
     }
 }

@@ -156,3 +156,11 @@ def test_long_work_releases_the_gil(work: Callable[[], object]) -> None:
     finally:
         sys.setswitchinterval(interval)
     assert events == ["meanwhile", "done"]
+
+
+def test_a_project_brings_its_profile_and_scale() -> None:
+    project = Path(__file__).parents[3] / "crates/formats/tests/samples/project-1.fieldcraft"
+    kept, given = analyze(project), analyze(project, profile="flying", scale=9)
+    assert (kept.scale, given.scale) == (4, 9)
+    assert np.array_equal(kept.speed(), analyze(project, profile="infantry").speed())
+    assert not np.array_equal(kept.speed(), analyze(project, profile="default").speed())

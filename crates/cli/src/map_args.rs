@@ -163,9 +163,7 @@ impl MapFlags {
     }
 
     pub fn profile(&self, map: &LoadedMap) -> anyhow::Result<Profile> {
-        let Some(name) = &self.profile else {
-            return Ok(map.project.as_ref().map(|project| project.profile.clone()).unwrap_or_default());
-        };
+        let Some(name) = &self.profile else { return Ok(map.profile_and_settings().0) };
         if let Some(profile) = Profile::built_in(name) {
             return Ok(profile);
         }
@@ -178,7 +176,7 @@ impl MapFlags {
     }
 
     pub fn settings(&self, map: &LoadedMap) -> Settings {
-        let mut settings = map.project.as_ref().map(|project| project.settings).unwrap_or_default();
+        let (_, mut settings) = map.profile_and_settings();
         settings.method = self.method.unwrap_or(settings.method);
         settings.scale = self.scale.or(settings.scale);
         settings

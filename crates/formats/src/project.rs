@@ -19,7 +19,7 @@ const FORMAT: &str = "fieldcraft-project";
 const VERSION: u32 = 1;
 const MAX_UNPACKED_MIB: u64 = 1024;
 
-/// What a project holds beside its map. The commands take its profile and settings where no flag gives others.
+/// What a project holds beside its map. Its profile and settings serve where no others are given.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Project {

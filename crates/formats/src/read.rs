@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fieldcraft_raster::{Frame, Point};
-use fieldcraft_terrain::{Map, ObjectKind};
+use fieldcraft_terrain::{Map, ObjectKind, Profile, Settings};
 
 use crate::files::Source;
 use crate::{Disk, Files, MapError, ReadOptions, Tiling, movingai, objects, obstacles};
@@ -55,6 +55,15 @@ impl LoadedMap {
         return self.mesh.is_some();
         #[cfg(not(feature = "mesh"))]
         false
+    }
+
+    /// The profile and settings that a project was saved with. Any other map has the defaults.
+    pub fn profile_and_settings(&self) -> (Profile, Settings) {
+        #[cfg(feature = "project")]
+        if let Some(project) = &self.project {
+            return (project.profile.clone(), project.settings);
+        }
+        Default::default()
     }
 }
 
