@@ -96,3 +96,14 @@ story("coach: objects to the guns whatever the track, and takes a drawn continge
   await user.press("Ask the coach");
   assert.doesNotMatch(await user.read("Critique"), /what to do if/);
 });
+
+story("a battle is called off when the ground under it is painted", async (user) => {
+  await user.tab("Command");
+  await user.press("Fight");
+  await user.tab("Terrain");
+  await user.press("Wall");
+  await user.drag([64, 30], [64, 50]);
+  assert.match(await user.textOf("#notice"), /battle in Command is off/);
+  await user.tab("Command");
+  assert.ok(await user.button("Fight").isVisible());
+});

@@ -44,10 +44,13 @@ story("serve invites a first game, which ends in a replay with the opponent's re
     await user.set("Opponent", "hard");
     await user.press("Start the game");
     await user.set("Game speed", "16×");
+    await user.page.getByText(/Your .* is under attack/).waitFor({ timeout: 180_000 });
     await user.page.getByText(/You lose against hard.*reasons/).waitFor({ timeout: 180_000 });
     await user.set("Tick", 1000);
     assert.equal(await user.control("Thoughts of").inputValue(), "hard");
     assert.match(await user.read("Latest decisions"), /because/);
+    await user.reload();
+    assert.match(await user.read("Game"), /Won by hard/);
     await user.tab("Play");
     assert.match(await user.read("Last game"), /You lose/);
   } finally {
@@ -105,6 +108,13 @@ story(
     await keyboard.press("Digit1");
     await user.settle();
     assert.match(await user.read("Selection"), /6 × villager/);
+
+    const savedAt = heard.tick;
+    await playUntil(() => heard.tick > savedAt + 20);
+    const later = await user.textOf("#dock");
+    await user.upload("Open…", saved);
+    await user.press("Bring it back");
+    assert.ok(later !== before && (await user.textOf("#dock")) === later);
   },
 );
 
@@ -115,7 +125,7 @@ story("hands a group and the economy to the AI, beside an ally, and takes them b
   assert.ok(heard.units.some((unit) => unit.owner === 2));
   await user.set("The AI runs my economy", true);
   await user.press("Army");
-  await user.set("Task", "hold");
+  await user.control("Task").press("h");
   await user.set("Purpose", "watch the north");
   await user.press("Hand over the selection");
   await user.press("Zoom out");

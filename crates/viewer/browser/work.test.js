@@ -144,6 +144,10 @@ story("a map can be read again with other flags, and a scale that was given stay
     await user.set("--cells-per-tile", "2");
     await user.press("Open");
     assert.notEqual(await user.read("Map"), guessed);
+    await user.reload();
+    await user.upload("Read it another way…", inRepository("docs/examples/keep.tmx"));
+    await user.press("Open");
+    assert.equal(await user.read("Map"), guessed);
   } finally {
     await own.stop();
   }

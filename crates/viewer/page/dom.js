@@ -154,11 +154,11 @@ export function textOf(blob) {
   });
 }
 
-/** A button that asks for files. @param {string} label @param {(files: File[]) => void} onPick @param {Partial<HTMLInputElement>} [options] */
-export function fileButton(label, onPick, options) {
-  const pick = () => {
-    const input = element("input", { type: "file", onchange: () => onPick([...(input.files ?? [])]), ...options });
-    input.click();
-  };
-  return button(label, pick);
+/** Asks the user for files. @param {(files: File[]) => void} onPick @param {Partial<HTMLInputElement>} [options] */
+export function pickFiles(onPick, options) {
+  const input = element("input", { type: "file", onchange: () => onPick([...(input.files ?? [])]), ...options });
+  input.click();
 }
+
+/** A button that asks for files. @param {string} label @param {(files: File[]) => void} onPick @param {Partial<HTMLInputElement>} [options] */
+export const fileButton = (label, onPick, options) => button(label, () => pickFiles(onPick, options));

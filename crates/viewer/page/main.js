@@ -25,7 +25,7 @@ attempt(async () => {
   const opener = new Opener(table, {
     replay: async (file) => showReplay(await call("open_replay", {}, [file])),
     orders: (file) => (shell.show(command), command.load(file)),
-    game: (file) => (shell.show(play), play.resume([file])),
+    game: (file) => (shell.show(play), play.resume(file)),
   });
   const play = new PlayTab(table, choices, showReplay);
   const terrain = new TerrainTab(situation, choices, opener);
@@ -42,7 +42,7 @@ attempt(async () => {
   );
   const first = shell.earlierTab ?? (choices.replay ? replay : choices.invites ? play : terrain);
   if (choices.replay) replay.open(await call("open_replay"));
-  if (choices.game) await play.resume([]);
+  if (choices.game) await attempt(() => play.restore(first === replay && !choices.replay));
   shell.show(first);
   if (choices.greeting && first !== replay && first !== play) notify(choices.greeting);
 });

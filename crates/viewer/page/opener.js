@@ -1,6 +1,6 @@
 // Takes the files that the user picks or drops, and sends each where it belongs.
 
-import { button, fileButton, textOf } from "./dom.js";
+import { button, fileButton, pickFiles, textOf } from "./dom.js";
 import { askHowToRead } from "./reading.js";
 import { attempt, dismissNotice, messageOf, notify } from "./status.js";
 
@@ -19,13 +19,13 @@ async function formatOf(file) {
 
 export class Opener {
   /** @type {File[]} those that the open map was read from */
-  lastFiles = [];
+  #lastFiles = [];
 
   /** @param {import("./table.js").Table} table @param {Record<"replay" | "orders" | "game", (file: File) => unknown>} takers */
   constructor(table, takers) {
     this.table = table;
     this.takers = takers;
-    table.addEventListener("open", () => (this.lastFiles = []));
+    table.addEventListener("open", () => (this.#lastFiles = []));
     const setDropping = (/** @type {boolean} */ isOver) => (/** @type {DragEvent} */ event) => {
       event.preventDefault();
       document.body.classList.toggle("dropping", isOver);
@@ -87,6 +87,12 @@ export class Opener {
     askHowToRead(files, cause, (name, options) => this.#openMap(name, options, files));
   }
 
+  /** The page has the open map's files only if they were given to it since it was loaded. */
+  askAgain() {
+    if (this.#lastFiles.length > 0) this.ask(this.#lastFiles, "");
+    else pickFiles((files) => this.ask(files, ""), { multiple: true });
+  }
+
   /** @param {string} name @param {object} options @param {File[]} files */
   #openMap(name, options, files) {
     let cause = "";
@@ -99,8 +105,7 @@ export class Opener {
     const remember = (/** @type {unknown} */ error) => ((cause = messageOf(error)), Promise.reject(error));
     const open = async () => {
       await this.table.open(name, options, files).catch(remember);
-      this.lastFiles = files;
-      this.table.dispatchEvent(new Event("read"));
+      this.#lastFiles = files;
     };
     return attempt(open, remedies);
   }

@@ -58,7 +58,7 @@ export class Shell {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     if (event.key === "Escape") dismissNotice();
-    const isTyping = event.target instanceof HTMLInputElement && ["text", "number"].includes(event.target.type);
+    const isTyping = isTypedInto(event);
     if (!isTyping && !event.altKey && this.tab?.key?.(event)) return event.preventDefault();
     if (isTyping || !(event.ctrlKey || event.metaKey)) return;
     const key = event.key.toLowerCase();
@@ -67,4 +67,11 @@ export class Shell {
     if (key === "y" || event.shiftKey) this.tab?.redo?.();
     else this.tab?.undo?.();
   }
+}
+
+/** Whether the key is text for a field, or the first letter of a menu's choice. @param {KeyboardEvent} event */
+function isTypedInto({ target, key, ctrlKey, metaKey }) {
+  if (target instanceof HTMLInputElement) return ["text", "number"].includes(target.type);
+  if (!(target instanceof HTMLSelectElement) || ctrlKey || metaKey || !/^\p{L}$/u.test(key)) return false;
+  return [...target.options].some(({ text }) => text.toLowerCase().startsWith(key.toLowerCase()));
 }

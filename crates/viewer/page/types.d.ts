@@ -243,6 +243,7 @@ interface Kind {
   weapon: object | null;
   gathering: object | null;
   deposit: { resource: number } | null;
+  classes?: number[];
   cost: number[];
   made_by: number[];
   needs: number[];
@@ -270,7 +271,6 @@ interface Rules {
   kinds: Kind[];
   upgrades: Upgrade[];
   resources: string[];
-  classes?: string[];
   fog: boolean;
   ticks_per_second?: number | null;
 }

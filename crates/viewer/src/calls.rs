@@ -201,7 +201,7 @@ impl Seat {
             "scripts": Baseline::ALL.iter().map(|script| script.name()).collect::<Vec<_>>(),
             "replay": seats.opening.replay.is_some(),
             "invites": seats.opening.invites,
-            "game": self.game.as_ref().is_some_and(|game| !game.is_over()),
+            "game": self.game.is_some(),
         }))
     }
 }

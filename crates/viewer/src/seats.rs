@@ -125,10 +125,11 @@ impl Seats {
 }
 
 impl Seat {
-    /// Says whether `file` holds anything to go on with, which a game that is over does not.
+    /// Says whether `file` holds anything to go on with, which another page's finished game does not.
     fn restore(&mut self, file: &str, bytes: &[u8]) -> anyhow::Result<bool> {
         if file.ends_with(Game::EXTENSION) {
-            self.game = Some(Game::resume(bytes)?).filter(|game| !game.is_over());
+            self.game = Some(Game::resume(bytes)?)
+                .filter(|game| !game.is_over() || file == self.file(Game::EXTENSION));
             return Ok(self.game.is_some());
         }
         let files = BTreeMap::from([(file.to_owned(), bytes)]);

@@ -51,7 +51,7 @@ export function drawUnits(pen, units, kinds, sides) {
         pen.key(capitalised(spaced(name)), (sample) => sample.symbol([0, 0], CRYSTAL, style, 6));
       }
     } else {
-      drawOwned(pen, unit, kind, unit.owner, radius, isWorker(kind));
+      drawOwned(pen, unit, kinds, unit.owner, radius, isWorker(kind));
     }
   }
 }
@@ -63,12 +63,19 @@ function drawNeutral(pen, { position }, kind, radius) {
   pen.key(`Neutral ${spaced(kind.name)}`, (sample) => sample.symbol([0, 0], SHAPES[0], style, 3));
 }
 
+/** @param {Kind} kind */
+const initialsOf = ({ name }) =>
+  spaced(name)
+    .split(" ")
+    .map((word) => word.charAt(0).toUpperCase())
+    .join("");
+
 /** @param {number} side */
 const shapeOf = (side) => SHAPES[side % SHAPES.length];
 
-/** @param {Pen} pen @param {Unit} unit @param {Kind} kind @param {number} side @param {number} radius in pixels @param {boolean} isHollow */
-function drawOwned(pen, { position, unfinished, hit_points: hitPoints }, kind, side, radius, isHollow) {
-  const [colour, { scale }] = [sideColour(side), pen.view];
+/** @param {Pen} pen @param {Unit} unit @param {Kind[]} kinds @param {number} side @param {number} radius in pixels @param {boolean} isHollow */
+function drawOwned(pen, { kind: id, position, unfinished, hit_points: hitPoints }, kinds, side, radius, isHollow) {
+  const [kind, colour, { scale }] = [kinds[id], sideColour(side), pen.view];
   const isBuilding = kind.speed === 0;
   if (isBuilding) {
     const { width = (2 * radius) / scale, height = width } = kind.footprint.rectangle ?? {};
@@ -83,11 +90,9 @@ function drawOwned(pen, { position, unfinished, hit_points: hitPoints }, kind, s
     pen.symbol(position, shapeOf(side), style, radius);
   }
   if (2 * radius >= LEAST_LETTERED) {
-    const initials = spaced(kind.name)
-      .split(" ")
-      .map((word) => word.charAt(0).toUpperCase())
-      .join("");
-    const letters = isBuilding && initials.length === 1 ? initials + kind.name.charAt(1) : initials;
+    const initials = initialsOf(kind);
+    const isShared = kinds.some((other) => other !== kind && other.speed > 0 && initialsOf(other) === initials);
+    const letters = (isBuilding || isShared) && initials.length === 1 ? initials + kind.name.charAt(1) : initials;
     pen.write(
       pen.view.toScreen(position),
       letters,

@@ -119,9 +119,12 @@ export class Card {
 
   /** @param {Need} need @returns {string} */
   #nameOf({ kind, upgrade, count, any, all, without }) {
-    const { kinds, upgrades, classes = [] } = this.game.rules;
+    const { kinds, upgrades } = this.game.rules;
     const parts = (any ?? all)?.map((need) => this.#nameOf(need)).join(any ? " or " : " and ");
-    if (count) return `${count.count} × ${spaced(classes[count.class])}`;
+    if (count) {
+      const members = kinds.filter((each) => each.classes?.includes(count.class));
+      return `${count.count} × ${members.map(({ name }) => spaced(name)).join(" or ")}`;
+    }
     if (without !== undefined) return `no ${spaced(upgrades[without].name)}`;
     return parts ?? spaced(kind === undefined ? upgrades[upgrade ?? 0].name : kinds[kind].name);
   }

@@ -11,6 +11,7 @@ const CLOCK_MS = 15;
 const MOST_OWED_SECONDS = 0.25;
 /** A crash of the browser or the server loses at most this much play. */
 const KEEP_EVERY_MS = 30_000;
+const ALARM_GAME_SECONDS = 10;
 
 /** Fires "frame" when the server has said how things stand, "pace" when it starts or stops, and "end" once. */
 export class Game extends EventTarget {
@@ -29,6 +30,8 @@ export class Game extends EventTarget {
   #earlier = new Map();
   /** When the units began to move from their earlier places, and for how long they do, in milliseconds. */
   #glide = [0, 1];
+  /** @type {{unit: Piece, tick: number} | undefined} the last of the person's to be hurt */
+  #alarm;
   #owed = 0;
   #clock = 0;
   #turnsUnderWay = 0;
@@ -119,6 +122,10 @@ export class Game extends EventTarget {
       const seconds = (body.tick - this.frame.tick) / (this.facts.ticks_per_second * this.speed);
       [this.#earlier, this.#glide] = [this.units, [performance.now(), 1000 * seconds]];
     }
+    const isHurt = (/** @type {Piece} */ { id, owner, hit_points: left }) =>
+      owner === PERSON && left < (this.units.get(id)?.hit_points ?? 0);
+    const unit = body.units.find(isHurt);
+    if (unit) this.#alarm = { unit, tick: body.tick };
     this.frame = body;
     this.units = new Map(body.units.map((unit) => [unit.id, unit]));
     this.rules = body.rules ?? this.rules;
@@ -151,6 +158,12 @@ export class Game extends EventTarget {
   /** @param {Piece} unit */
   errandsOf(unit) {
     return this.frame.desk.queues[unit.id]?.errands ?? [];
+  }
+
+  /** One of the person's that has lately been hurt, as it then was. */
+  get victim() {
+    const seconds = (this.frame.tick - (this.#alarm?.tick ?? 0)) / this.facts.ticks_per_second;
+    return seconds < ALARM_GAME_SECONDS ? this.#alarm?.unit : undefined;
   }
 
   get idleWorkers() {

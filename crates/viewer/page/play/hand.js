@@ -159,6 +159,7 @@ export class Hand extends EventTarget {
       m: () => this.setMode({ name: "move" }),
       s: () => this.order({ do: "stop" }),
       h: () => this.order({ do: "hold" }),
+      l: () => this.game.victim && this.lookAt(this.game.victim.position),
       ".": () => this.selectIdleWorkers(),
       ",": () => this.selectArmy(),
       escape: () => this.setMode(undefined),

@@ -63,6 +63,7 @@ export function lobby({ doctrines, scripts }, begin, resume) {
       field("Your ally", ally),
       field("Second opponent", second),
       field("Map", map),
+      text("Of your map it takes the walls. The game lays out its own bases, resources and water.", "faint"),
       field("Seed", seed),
       field("Starting army", army),
       box(

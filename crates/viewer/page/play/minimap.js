@@ -1,11 +1,12 @@
 // The whole map in small. A press looks there, and a right click orders there.
 
 import { element } from "../dom.js";
-import { sideColour } from "../draw/palette.js";
+import { ENEMY, sideColour } from "../draw/palette.js";
 import { depositColour } from "../draw/units.js";
 import { clamp } from "../geometry.js";
 
 const SIDE = 168;
+const ALARM_PIXELS = 9;
 
 export class Minimap {
   element = element("canvas", { className: "minimap", role: "img", ariaLabel: "Minimap" });
@@ -48,7 +49,13 @@ export class Minimap {
     for (const unit of game.frame.units) {
       if (unit.owner !== null && !unit.absent) dot(unit, sideColour(unit.owner), game.kindOf(unit).speed > 0 ? 2 : 4);
     }
+    if (game.victim) {
+      const [x, y] = game.victim.position.map((cells) => cells * this.scale);
+      const ring = new Path2D();
+      ring.arc(x, y, ALARM_PIXELS, 0, 2 * Math.PI);
+      Object.assign(context, { strokeStyle: ENEMY, lineWidth: 3 }).stroke(ring);
+    }
     const [x, y, right, bottom] = [...from, ...to].map((cells) => cells * this.scale);
-    Object.assign(context, { strokeStyle: "#fff" }).strokeRect(x, y, right - x, bottom - y);
+    Object.assign(context, { strokeStyle: "#fff", lineWidth: 1 }).strokeRect(x, y, right - x, bottom - y);
   }
 }

@@ -11,7 +11,7 @@ import { Easel } from "../sketch/easel.js";
 import { drawingOf, forcesOf, forcesSection, storedOrders } from "../sketch/forces.js";
 import { ordersSection, readingSection, sketchTools } from "../sketch/form.js";
 import { Sketch, unusedName } from "../sketch/sketch.js";
-import { attempt, dismissNotice, redraw } from "../status.js";
+import { attempt, dismissNotice, notify, redraw } from "../status.js";
 
 const FIRST_GROUPS = { count: 3, units: 10, apart: 6 };
 const FIRST_POST_UNITS = 28;
@@ -87,6 +87,11 @@ export class CommandTab {
       () => this.#plan.isTouched && table.keep({ command: storedOrders(this.#plan.drawing) }),
     );
     table.addEventListener("open", () => this.#reset());
+    table.addEventListener("change", () => {
+      if (!this.#battle) return;
+      if (!this.#battle.state.result) notify("The map has changed, so the battle in Command is off. Its plan is kept.");
+      attempt(() => this.#endBattle());
+    });
     this.#reset();
   }
 

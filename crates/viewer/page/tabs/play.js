@@ -11,7 +11,7 @@ import { Minimap } from "../play/minimap.js";
 import { Scene } from "../play/scene.js";
 import { call } from "../server.js";
 import { animate, attempt, dismissNotice, notify, redraw } from "../status.js";
-import { clock } from "../words.js";
+import { clock, spaced } from "../words.js";
 
 const SPEEDS = ["0.5×", "1×", "2×", "4×", "16×"];
 const FIRST_PIXELS_A_CELL = 19;
@@ -24,7 +24,7 @@ const HINTS = {
   axis: "Draw the way that they should take, ending at the objective, or just click the objective.",
 };
 const KEYS =
-  "A attack, M move, S stop, H hold, P pause. Ctrl or Shift with 1 to 9 makes a control group, and the digit " +
+  "A attack, M move, S stop, H hold, P pause, L look at an attack. Ctrl or Shift with 1 to 9 makes a control group, and the digit " +
   "selects it. A double click selects all of a kind. Shift trains five.";
 
 /** @implements {Tab} */
@@ -54,7 +54,7 @@ export class PlayTab {
     this.showReplay = showReplay;
     const begin = (/** @type {object} */ lineup) =>
       attempt(async () => this.#open(await call("new_game", lineup)).run());
-    this.lobby = lobby(choices, begin, (file) => this.resume([file]));
+    this.lobby = lobby(choices, begin, (file) => this.resume(file));
     this.tools = box("row", this.#go, this.#speed);
     this.dock = box("", this.#standing);
     this.panel = box("", this.#ending, this.lobby, this.#playing);
@@ -62,14 +62,29 @@ export class PlayTab {
     this.#refresh();
   }
 
-  /** Opens a saved game, or with no file the one that the server holds. It waits, paused. @param {File[]} files */
-  resume(files) {
+  /** Takes up the game that the server holds. It waits, paused. @param {boolean} reviews whether to open it in Replay if it is over */
+  async restore(reviews) {
+    const game = this.#open(await call("open_game"));
+    if (!game.frame.outcome) return;
+    this.#end(game);
+    if (reviews) await this.#review();
+  }
+
+  /** Opens a saved game. It waits, paused. @param {File} file */
+  resume(file) {
     return attempt(async () => {
       this.#shown?.game.pause();
-      const game = this.#open(await call("open_game", {}, files));
-      if (files.length > 0) game.keep();
+      const replaced = this.#shown && new File([(await call("save_game")).blobs.file], "The earlier game");
+      const game = this.#open(await call("open_game", {}, [file]));
+      game.keep();
       if (game.frame.outcome) this.#end(game);
+      if (replaced)
+        notify(`${file.name} has replaced your game.`, [button("Bring it back", () => this.resume(replaced))]);
     });
+  }
+
+  #review() {
+    return attempt(async () => this.showReplay(await call("game_replay"), 1));
   }
 
   /** @param {Packet<GameFacts & GameFrame>} packet */
@@ -103,31 +118,38 @@ export class PlayTab {
       if (words) this.#complaint = { words, time: performance.now() };
     });
     for (const event of ["frame", "pace"]) game.addEventListener(event, () => this.#refresh());
-    game.addEventListener("end", () => this.#end(game));
+    game.addEventListener("end", () => {
+      const verdict = this.#end(game);
+      this.#review().then(() => notify(`${verdict} Here is the game, with your opponent's reasons.`));
+    });
     hand.addEventListener("change", () => this.#refresh());
     byId("board").focus({ preventScroll: true });
     this.#refresh();
     return game;
   }
 
-  /** @param {Game} game */
+  /** Shows how the game ended, and gives those words. @param {Game} game */
   #end({ frame, facts }) {
     const winner = frame.outcome?.winner ?? null;
     const verdict = winner === null ? "A draw" : winner === facts.teams[PERSON] ? "✓ You win" : "✕ You lose";
     const words = `${verdict} against ${facts.players[1]}, after ${clock(frame.tick / facts.ticks_per_second)}.`;
-    const review = () => attempt(async () => this.showReplay(await call("game_replay"), 1));
     const keep = () => attempt(async () => download("game.replay", (await call("save_game_replay")).blobs.file));
-    const buttons = box("row", button("Open as a replay", review), button("Save replay", keep));
+    const buttons = box(
+      "row",
+      button("Open as a replay", () => this.#review()),
+      button("Save replay", keep),
+    );
     fill(this.#ending, element("h2", {}, "Last game"), element("h3", {}, words), buttons);
     this.#shown = undefined;
     this.#refresh();
-    review().then(() => notify(`${words} Here is the game, with your opponent's reasons.`));
+    return words;
   }
 
   #togglePause() {
     const game = this.#shown?.game;
-    if (game?.isRunning) game.pause();
-    else game?.run();
+    if (game?.isRunning) return game.pause();
+    dismissNotice();
+    game?.run();
   }
 
   #refresh() {
@@ -158,8 +180,11 @@ export class PlayTab {
 
   hint() {
     if (!this.#shown) return "Press Start the game to play the AI. The other tabs show how it reads a map.";
-    const { words, time } = this.#complaint;
-    return performance.now() - time < COMPLAINT_MS ? `✕ ${words}` : HINTS[this.#shown.hand.mode?.name ?? "usual"];
+    const [{ words, time }, { game, hand }] = [this.#complaint, this.#shown];
+    if (performance.now() - time < COMPLAINT_MS) return `✕ ${words}`;
+    const victim = hand.mode ? undefined : game.victim;
+    if (victim) return `⚠ Your ${spaced(game.kindOf(victim).name)} is under attack. L looks there.`;
+    return HINTS[hand.mode?.name ?? "usual"];
   }
 
   backdrop() {

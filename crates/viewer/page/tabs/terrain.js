@@ -63,10 +63,7 @@ export class TerrainTab {
   /** @param {import("../situation.js").Situation} situation @param {Choices} choices @param {import("../opener.js").Opener} opener */
   constructor(situation, choices, opener) {
     const traceButton = fileButton("Trace a picture…", ([file]) => opener.trace(file), { accept: "image/*" });
-    const reread = Object.assign(
-      button("Read it another way…", () => opener.ask(opener.lastFiles, "")),
-      { hidden: true },
-    );
+    const reread = button("Read it another way…", () => opener.askAgain());
     this.situation = situation;
     this.table = situation.table;
     this.brush = new Brush(this.table);
@@ -92,8 +89,7 @@ export class TerrainTab {
       ),
       section("No map file?", text("Paint walls over a screenshot or a drawing.", "faint"), box("row", traceButton)),
     );
-    this.table.addEventListener("open", () => ([this.#picked, reread.hidden] = [undefined, true]));
-    this.table.addEventListener("read", () => (reread.hidden = false));
+    this.table.addEventListener("open", () => (this.#picked = undefined));
     this.table.addEventListener("change", () => this.#refresh());
     situation.addEventListener("answer", () => this.#showFacts());
     this.#refresh();

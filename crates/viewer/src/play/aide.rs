@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::PERSON;
+use super::desk::Desk;
 
 const FITS: &str = "the aide's own instructions fit any game";
 
@@ -36,6 +37,8 @@ pub struct Aide {
     members: BTreeMap<UnitId, String>,
     /// What the general has been told.
     reserved: BTreeSet<UnitId>,
+    #[serde(default)]
+    reserved_stock: Vec<u32>,
     scope: Scope,
     pub journal: Vec<Note>,
 }
@@ -43,7 +46,7 @@ pub struct Aide {
 impl Aide {
     pub fn new(start: Start) -> anyhow::Result<Self> {
         let rules = Arc::new(start.rules.clone());
-        let (groups, members, reserved, scope, journal) = Default::default();
+        let (groups, members, reserved, reserved_stock, scope, journal) = Default::default();
         let general = General::new(start, Doctrine::default())?;
         Ok(Self {
             general,
@@ -53,6 +56,7 @@ impl Aide {
             groups_taken: 0,
             members,
             reserved,
+            reserved_stock,
             scope,
             journal,
         })
@@ -89,15 +93,10 @@ impl Aide {
         self.groups.retain(|group| self.members.values().any(|name| *name == group.name));
     }
 
-    /// Plays a tick with all that is handed over, apart from what `is_busy` with the person's own orders.
-    pub fn orders(&mut self, seen: &Observation, is_busy: impl Fn(UnitId) -> bool) -> Vec<Order> {
-        let is_handed = |unit: &Unit| {
-            let kind = self.rules.kind(unit.kind);
-            let is_civil = !kind.is_mobile() || self.is_worker(kind);
-            self.members.contains_key(&unit.id) || self.runs_economy && is_civil && !is_busy(unit.id)
-        };
+    /// Plays a tick with all that is handed over, apart from the units and stock that the orders at `desk` need.
+    pub fn orders(&mut self, seen: &Observation, desk: &Desk) -> Vec<Order> {
         let own = seen.units.iter().filter(|unit| unit.owner == Some(PERSON));
-        let (handed, kept): (Vec<&Unit>, Vec<&Unit>) = own.partition(|unit| is_handed(unit));
+        let (handed, mut kept): (Vec<&Unit>, Vec<&Unit>) = own.partition(|unit| self.leads(unit, desk));
         let scope = match (self.runs_economy, self.groups.is_empty()) {
             (true, true) => Scope::Economy,
             (true, false) => Scope::All,
@@ -105,6 +104,18 @@ impl Aide {
         };
         if scope != std::mem::replace(&mut self.scope, scope) {
             self.general.instruct(Instruction::Run { scope }).expect(FITS);
+        }
+        let amounts = if self.runs_economy { desk.owed(&self.rules) } else { Vec::new() };
+        if amounts != self.reserved_stock {
+            self.reserved_stock.clone_from(&amounts);
+            self.general.instruct(Instruction::ReserveStock { amounts }).expect(FITS);
+        }
+        if scope == Scope::Economy {
+            // It leaves soldiers alone anyway, and every instruction costs it a new plan.
+            kept.retain(|unit| {
+                let kind = self.rules.kind(unit.kind);
+                !kind.is_mobile() || kind.gathering.is_some() || self.is_worker(kind)
+            });
         }
         let units: Vec<_> =
             kept.iter().map(|unit| unit.id).filter(|&unit| self.reserved.insert(unit)).collect();
@@ -118,24 +129,31 @@ impl Aide {
         }
         let mut orders = self.general.decide(seen);
         self.take_journal(seen);
-        orders.retain(|order| !self.reserved.contains(&order.unit));
+        // The general has new work at once for a group that has ended its task.
+        orders.retain(|order| seen.unit(order.unit).is_some_and(|unit| self.leads(unit, desk)));
         orders
+    }
+
+    fn leads(&self, unit: &Unit, desk: &Desk) -> bool {
+        let kind = self.rules.kind(unit.kind);
+        let is_civil = !kind.is_mobile() || self.is_worker(kind);
+        self.members.contains_key(&unit.id) || self.runs_economy && is_civil && !desk.is_busy(unit.id)
     }
 
     /// Keeps the entries about what it leads. A group that has ended its task is the person's again.
     fn take_journal(&mut self, seen: &Observation) {
-        let mut free: Vec<UnitId> =
-            self.members.keys().copied().filter(|&id| seen.unit(id).is_none()).collect();
         for entry in self.general.take_journal() {
-            if matches!(entry.decision, Some(Decision::Succeed | Decision::Fail)) {
-                free.extend(&entry.units);
-            }
             let is_of_a_group = entry.units.iter().any(|unit| self.members.contains_key(unit));
-            if is_of_a_group || self.runs_economy && !matches!(entry.topic, Topic::Orders | Topic::Squad) {
+            if matches!(entry.decision, Some(Decision::Succeed | Decision::Fail)) {
+                self.give_back(&entry.units);
+            }
+            let is_military = matches!(entry.topic, Topic::Orders | Topic::Squad | Topic::Scouting);
+            if is_of_a_group || self.runs_economy && !is_military {
                 self.journal.push(entry.into());
             }
         }
-        self.give_back(&free);
+        let lost: Vec<UnitId> = self.members.keys().copied().filter(|&id| seen.unit(id).is_none()).collect();
+        self.give_back(&lost);
     }
 
     /// Each group's orders, with the members that it still has.

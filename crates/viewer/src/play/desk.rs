@@ -16,6 +16,8 @@ use super::{OURS, PERSON};
 
 const LONGEST_QUEUE: usize = 50;
 const RALLY_SPOTS: usize = 24;
+/// How far from a rally point whose deposit is spent another is looked for, in cells.
+const RALLY_REACH: f64 = 12.0;
 /// How far a unit that holds its ground may go to fight, in cells.
 const LEASH: f64 = 2.0;
 
@@ -58,6 +60,18 @@ impl Mark {
     fn spread(self, index: usize, unit: &Unit, rules: &Rules, knowledge: &Knowledge) -> Self {
         let index = if rules.friends_pass { index } else { 0 };
         Self { at: knowledge.spot_round(self.at, index, rules, unit.kind), ..self }
+    }
+
+    /// If what it was set on is gone, it passes to the nearest deposit that `unit` can work.
+    fn renewed(self, unit: &Unit, rules: &Rules, seen: &Observation, knowledge: &Knowledge) -> Self {
+        let is_gone = |id| seen.unit(id).is_none() && !knowledge.landmarks.contains_key(&id);
+        if !self.target.is_some_and(is_gone) {
+            return self;
+        }
+        let gap = |deposit: &Unit| deposit.position.distance(self.at);
+        let deposits = knowledge.landmarks.values().filter(|it| it.owner.is_none() && gap(it) < RALLY_REACH);
+        let workable = deposits.filter(|it| rules.gather_rate(unit.kind, it.kind) > 0.0);
+        Self { target: workable.min_by(|a, b| gap(a).total_cmp(&gap(b))).map(|it| it.id), ..self }
     }
 }
 
@@ -170,6 +184,10 @@ impl Desk {
             if !queued || is_endless {
                 *queue = Queue::default();
             }
+            let stays = matches!(errand, Errand::Task(Task::Stop | Task::Ungarrison));
+            if queue.errands.is_empty() && !stays && seen.unit(*unit).is_some_and(|it| it.inside.is_some()) {
+                queue.errands.push_back(Errand::Task(Task::Ungarrison));
+            }
             queue.errands.extend((queue.errands.len() < LONGEST_QUEUE).then(|| errand.clone()));
         }
         Ok(errands.into_iter().map(|(unit, _)| unit).collect())
@@ -204,6 +222,22 @@ impl Desk {
         self.queues.contains_key(&unit)
     }
 
+    /// By resource, the cost of the orders that have begun and are not yet paid for.
+    pub fn owed(&self, rules: &Rules) -> Vec<u32> {
+        let mut owed = vec![0; rules.resources.len()];
+        for queue in self.queues.values().filter(|queue| queue.status != Some(Status::Paid)) {
+            let cost = match queue.errands.front() {
+                Some(&Errand::Task(Task::Train { kind } | Task::Build { kind, .. })) => {
+                    &rules.kind(kind).cost
+                }
+                Some(&Errand::Task(Task::Research { upgrade })) => &rules.upgrades[upgrade.0].cost,
+                _ => continue,
+            };
+            owed.iter_mut().zip(cost).for_each(|(owed, cost)| *owed += cost);
+        }
+        owed
+    }
+
     pub fn describe(&self) -> Value {
         json!({"queues": self.queues, "rallies": self.rallies})
     }
@@ -218,6 +252,7 @@ impl Desk {
     ) -> Vec<Order> {
         self.read_reports(rules, seen);
         for (unit, mark) in self.recruits(rules, seen) {
+            let mark = mark.renewed(unit, rules, seen, knowledge);
             let mark = mark.spread(self.veterans.len() % RALLY_SPOTS, unit, rules, knowledge);
             let errands = [Errand::Task(meaning(unit, mark, rules, teams, seen, knowledge))].into();
             self.queues.insert(unit.id, Queue { errands, status: None });

@@ -82,7 +82,7 @@ impl Game {
         (rest["groups"], rest["runs_economy"]) = (aide.groups().into(), aide.runs_economy.into());
         rest["complaints"] = mem::take(&mut desk.complaints).into();
         let notes = aide.journal[mem::replace(&mut told.notes, aide.journal.len())..].iter();
-        let notes = notes.filter(|note| !["desire", "step"].contains(&note.topic.as_str()));
+        let notes = notes.filter(|note| !["desire", "plan", "step"].contains(&note.topic.as_str()));
         rest["notes"] = notes.map(|it| json!({"tick": it.tick, "what": it.what, "why": it.why})).collect();
 
         let piece = |unit: &Unit| Piece {

@@ -223,7 +223,7 @@ impl Game {
         let (rules, teams) = (aide.rules(), game.arena().teams());
         game.step_with(|_, seen| {
             let mut orders = desk.orders(&rules, &teams, seen, knowledge);
-            orders.extend(aide.orders(seen, |unit| desk.is_busy(unit)));
+            orders.extend(aide.orders(seen, desk));
             orders
         });
     }

@@ -75,3 +75,94 @@ fn commands_with_odd_numbers_are_all_answered() {
     }
     assert!(play(address, 1, json!([]))["tick"].as_u64().unwrap() > 100);
 }
+
+fn named(first: &Value, list: &str, name: &str) -> usize {
+    first["rules"][list].as_array().unwrap().iter().position(|it| it["name"] == name).unwrap()
+}
+
+fn own_of_kind(frame: &Value, kind: usize) -> Vec<&Value> {
+    units_of(frame, 0).filter(|unit| unit["kind"] == kind).collect()
+}
+
+fn order(units: &[&Value], request: Value) -> Value {
+    let units: Vec<&Value> = units.iter().map(|unit| &unit["id"]).collect();
+    json!([{"to": "units", "units": units, "queued": false, "request": request}])
+}
+
+fn gap(unit: &Value, at: &Value) -> f64 {
+    let [across, down] =
+        [0, 1].map(|axis| unit["position"][axis].as_f64().unwrap() - at[axis].as_f64().unwrap());
+    across.hypot(down)
+}
+
+fn play_on(address: SocketAddr, ticks: u32) -> Value {
+    (0..ticks / 400).map(|_| play(address, 400, json!([]))).last().unwrap()
+}
+
+#[test]
+fn a_group_stays_on_what_it_has_seized() {
+    let (address, first) = begin(5, "idle");
+    let is_soldier = |unit: &&Value| {
+        let kind = unit["kind"].as_u64().unwrap() as usize;
+        first["rules"]["kinds"][kind]["speed"] != 0.0 && first["workers"][kind] == false
+    };
+    let units: Vec<&Value> = units_of(&first, 0).filter(is_soldier).map(|unit| &unit["id"]).collect();
+    let objective = json!([70, 120]);
+    let intent = json!({"task": "seize", "objective": objective, "axis": [], "purpose": ""});
+    play(address, 0, json!([{"to": "hand", "units": units, "intent": intent}]));
+    let later = play_on(address, 800);
+    assert_eq!(later["groups"], json!([]));
+    let near = units_of(&later, 0).filter(is_soldier).filter(|unit| gap(unit, &objective) < 10.0);
+    assert_eq!(near.count(), units.len());
+}
+
+#[test]
+fn an_economy_that_is_handed_over_saves_up_for_the_persons_order() {
+    let (address, first) = begin(5, "idle");
+    play(address, 0, json!([{"to": "economy", "is_handed": true}]));
+    play_on(address, 2800);
+    let upgrade = named(&first, "upgrades", "town_phase");
+    let centre = own_of_kind(&first, named(&first, "kinds", "town_centre"));
+    play(address, 0, order(&centre, json!({"do": "research", "upgrade": upgrade})));
+    assert!(play_on(address, 1600)["researched"].as_array().unwrap().contains(&json!(upgrade)));
+}
+
+#[test]
+fn a_garrison_comes_out_to_follow_an_order() {
+    let (address, first) = begin(5, "idle");
+    let (villager, centre) = (named(&first, "kinds", "villager"), named(&first, "kinds", "town_centre"));
+    let (villagers, centre) = (own_of_kind(&first, villager), own_of_kind(&first, centre)[0]);
+    let point =
+        |at: &Value, target: &Value| json!({"do": "point", "at": at, "target": target, "fights": false});
+    let inside = play(address, 200, order(&villagers, point(&centre["position"], &centre["id"])));
+    assert!(own_of_kind(&inside, villager).iter().all(|unit| unit["inside"] == centre["id"]));
+    let spot = json!([70, 120]);
+    let outside = play(address, 400, order(&villagers, point(&spot, &Value::Null)));
+    assert!(
+        own_of_kind(&outside, villager).iter().all(|unit| gap(unit, &spot) < 5.0),
+        "{}",
+        outside["complaints"]
+    );
+}
+
+#[test]
+fn a_rally_point_passes_from_a_felled_tree_to_the_next() {
+    let (address, first) = begin(5, "idle");
+    let (villager, centre) = (named(&first, "kinds", "villager"), named(&first, "kinds", "town_centre"));
+    let (villagers, centre) = (own_of_kind(&first, villager), own_of_kind(&first, centre));
+    let trees = first["deposits"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["kind"] == named(&first, "kinds", "tree"));
+    let home = &centre[0]["position"];
+    let tree = trees.min_by(|a, b| gap(a, home).total_cmp(&gap(b, home))).unwrap();
+    let point = json!({"do": "point", "at": tree["position"], "target": tree["id"], "fights": false});
+    play(address, 0, order(&[&villagers[..], &centre].concat(), point));
+    play_on(address, 1600);
+    let left = ask(address, "a", json!({"name": "open_game"}))["deposits"].take();
+    assert!(left.as_array().unwrap().iter().all(|it| it["id"] != tree["id"]));
+    let later = play(address, 300, order(&centre, json!({"do": "train", "kind": villager})));
+    let recruit = own_of_kind(&later, villager)[villagers.len()]["id"].to_string();
+    assert!(later["desk"]["queues"][recruit]["errands"][0]["task"]["deposit"].is_number());
+}

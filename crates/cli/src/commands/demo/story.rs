@@ -72,10 +72,20 @@ impl Story<'_> {
         let largest = attacks().map(|note| note.units.len()).max()?;
         let note = attacks().find(|note| 2 * note.units.len() >= largest)?;
         let army = self.listed(note.units.iter().filter_map(|&id| self.replay.life(id)), MOST_LISTED);
+        let target =
+            self.target_of(note).map_or(String::new(), |name| format!(" against the enemy's {name}"));
         Some((
             note.tick,
-            format!("The attack, {}: it sends {army}, because {}.", self.when(note.tick), note.why),
+            format!("The attack, {}: it sends {army}{target}, because {}.", self.when(note.tick), note.why),
         ))
+    }
+
+    /// The kind of what the enemy has at the place that `note` names.
+    fn target_of(&self, note: &Note) -> Option<String> {
+        let mut units = self.replay.units.iter().filter_map(|life| life.at(note.tick));
+        let at = note.at?;
+        let target = units.find(|unit| unit.owner == Some(THEIRS) && unit.position.distance(at) < 1.0)?;
+        Some(self.replay.rules.kind(target.kind).name.replace('_', " "))
     }
 
     fn setback(&self) -> Option<(Tick, String)> {
