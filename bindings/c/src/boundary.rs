@@ -138,7 +138,7 @@ pub(crate) unsafe fn text<'a>(name: &str, pointer: *const c_char) -> Outcome<&'a
 /// As [`text`].
 pub(crate) unsafe fn json<T: DeserializeOwned>(name: &str, pointer: *const c_char) -> Outcome<T> {
     let text = fieldcraft::text::decode(unsafe { text(name, pointer) }?.as_bytes())?;
-    fieldcraft::text::from_json(&text).map_err(|error| format!("{name}: {error}").into())
+    Ok(fieldcraft::text::from_argument(name, &text)?)
 }
 
 /// This release, such as "0.1.0".

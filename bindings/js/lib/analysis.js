@@ -1,5 +1,5 @@
 import { Field } from "../dist/core.js";
-import { cells, demand, point, refuseUnknown, toJson, told } from "./convert.js";
+import { cells, demand, point, refuseUnknown, toJson, told, unfreed } from "./convert.js";
 
 /** @import { Edit, Enemy } from "./inputs.js" */
 /** @import { Brief, Changes, Chokepoint, Place, Point } from "./outputs.js" */
@@ -27,14 +27,15 @@ export const analyze = (ground) => new Analysis(ground);
 
 /** A map with its places, routes and known enemies, kept in step through edits. */
 export class Analysis {
-  #field;
+  /** @type {Field | undefined} */
+  #handle;
   /** @type {{ places?: Place[], chokepoints?: Chokepoint[] }} */
   #lists = {};
 
   /** @param {Ground} ground */
   constructor(ground) {
     const { width, height, passable, ...options } = { ...ground };
-    this.#field = new Field(width, height, cells("passable", passable, width, height), toJson(options));
+    this.#handle = new Field(width, height, cells("passable", passable, width, height), toJson(options));
     /** @readonly */
     this.width = width;
     /** @readonly */
@@ -107,6 +108,11 @@ export class Analysis {
 
   /** Gives its memory back now, and not when it is collected. It cannot be used again. */
   free() {
-    this.#field.free();
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+
+  get #field() {
+    return unfreed(this.#handle);
   }
 }

@@ -7,11 +7,24 @@ export function demand(holds, message) {
   if (!holds) throw new FieldcraftError(message);
 }
 
+/** @param {string} name @param {unknown} value */
+function checkNumber(name, value) {
+  if (typeof value === "bigint") throw new FieldcraftError(`${name} is a BigInt; give a number`);
+  if (typeof value === "number" && !Number.isFinite(value)) throw new FieldcraftError(`${name} is ${value}`);
+}
+
 /** JSON would write NaN as null, which means "none", and a typed array as an object. @param {string} key @param {unknown} value */
 function plain(key, value) {
-  demand(typeof value !== "number" || Number.isFinite(value), `${key || "the value"} is ${value}`);
-  demand(typeof value !== "bigint", `${key || "the value"} is a BigInt; give a number`);
-  return ArrayBuffer.isView(value) ? Array.from(/** @type {Uint8Array} */ (value)) : value;
+  const written = ArrayBuffer.isView(value) ? Array.from(/** @type {Uint8Array} */ (value)) : value;
+  checkNumber(key || "the value", written);
+  if (Array.isArray(written)) written.forEach((item, index) => checkNumber(`${key || "the value"}[${index}]`, item));
+  return written;
+}
+
+/** @template T @param {T | undefined} handle */
+export function unfreed(handle) {
+  if (!handle) throw new FieldcraftError("it has been freed");
+  return handle;
 }
 
 /** @param {unknown} value */

@@ -2272,7 +2272,7 @@ export interface Rules {
   /**
    * What wins the game.
    */
-  aim?: Aim & string;
+  aim?: Aim;
   /**
    * What armour does to damage.
    */
@@ -2818,7 +2818,7 @@ export interface Site {
   /**
    * Whose ground its centre may be on.
    */
-  territory?: Territory & string;
+  territory?: Territory;
 }
 /**
  * A gap to some kinds.
@@ -2923,7 +2923,7 @@ export interface Change {
   /**
    * Which number.
    */
-  stat?: Stat & string;
+  stat?: Stat;
   /**
    * What it is multiplied by.
    */

@@ -1,5 +1,5 @@
 import * as core from "../dist/core.js";
-import { cells, demand, toJson, told } from "./convert.js";
+import { cells, demand, toJson, told, unfreed } from "./convert.js";
 import { pack } from "./packed.js";
 
 /** @import { Instruction, Observation, Opening, Orders, Question, Rules, Skills, Unit } from "./inputs.js" */
@@ -24,17 +24,18 @@ export const check = (rules, opening = {}) => told(core.check(toJson(rules), toJ
 
 /** The AI on one side of one game. */
 export class Opponent {
-  #player;
+  /** @type {core.Player | undefined} */
+  #handle;
 
-  /** Begins a game, or resumes one from what `save` gave. @param {Seat | Uint8Array} from */
+  /** Begins a game, or resumes one from what `save` gave. @param {Seat | Uint8Array | ArrayBuffer} from */
   constructor(from) {
-    if (from instanceof Uint8Array) {
-      this.#player = core.Player.resume(from);
+    if (from instanceof Uint8Array || from instanceof ArrayBuffer) {
+      this.#handle = core.Player.resume(new Uint8Array(from));
       return;
     }
     const { width, height, ground, doctrine = "fieldcraft", player = 0, teams = [0, 1], ...rest } = { ...from };
     const codes = cells("ground", ground, width, height);
-    this.#player = new core.Player(toJson({ ...rest, player, teams }), String(doctrine), width, height, codes);
+    this.#handle = new core.Player(toJson({ ...rest, player, teams }), String(doctrine), width, height, codes);
   }
 
   /** The orders that change at this tick. @param {Observation} observation @returns {Order[]} */
@@ -82,6 +83,11 @@ export class Opponent {
 
   /** Gives its memory back now, and not when it is collected. It cannot be used again. */
   free() {
-    this.#player.free();
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+
+  get #player() {
+    return unfreed(this.#handle);
   }
 }

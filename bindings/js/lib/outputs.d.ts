@@ -964,7 +964,7 @@ export interface PlannedStep {
   /**
    * Why it is in the plan.
    */
-  purpose: Purpose & string;
+  purpose: Purpose;
   /**
    * When it should start.
    */
@@ -1511,7 +1511,7 @@ export interface Rules {
   /**
    * What wins the game.
    */
-  aim: Aim & string;
+  aim: Aim;
   /**
    * What armour does to damage.
    */
@@ -2057,7 +2057,7 @@ export interface Site {
   /**
    * Whose ground its centre may be on.
    */
-  territory: Territory & string;
+  territory: Territory;
 }
 /**
  * A gap to some kinds.
@@ -2162,7 +2162,7 @@ export interface Change {
   /**
    * Which number.
    */
-  stat: Stat & string;
+  stat: Stat;
   /**
    * What it is multiplied by.
    */

@@ -1,6 +1,8 @@
 // Units and reports as numbers, which cross into the module many times faster than JSON does. `src/packed.rs` reads them.
 // A list with anything unusual in it is left to JSON, which says what is wrong.
 
+import { demand } from "./convert.js";
+
 /** @import { Observation, Report, Unit } from "./inputs.js" */
 
 const UNIT = 17;
@@ -24,7 +26,7 @@ const isPoint = (/** @type {any} */ it) =>
 function packUnit(unit, at) {
   if (typeof unit !== "object" || unit === null) return false;
   for (const key in unit) if (!FIELDS.has(key)) return false;
-  const { id = 0, kind = 0, owner = null, position, hit_points = 0, amount = 0, cooldown = 0 } = unit;
+  const { id, kind, owner = null, position, hit_points = 0, amount = 0, cooldown = 0 } = unit;
   const { unfinished = false, absent = false, velocity = AT_REST, mode = null, carrying = null } = unit;
   const { progress = 0, captured = 0, inside = null } = unit;
   const isPlain =
@@ -43,8 +45,8 @@ function packUnit(unit, at) {
     Number.isFinite(captured) &&
     (inside === null || isId(inside));
   if (!isPlain || !position || !isPoint(position)) return false;
-  numbers[at++] = id;
-  numbers[at++] = kind;
+  numbers[at++] = Number(id);
+  numbers[at++] = Number(kind);
   numbers[at++] = owner ?? -1;
   numbers[at++] = position[0];
   numbers[at++] = position[1];
@@ -80,12 +82,19 @@ function packAll(items, at, size, pack) {
   return true;
 }
 
+/** JSON would take these for 0, where a name is misspelt. @param {Unit} unit @param {number} index */
+function checkIdentity(unit, index) {
+  for (const field of /** @type {const} */ (["id", "kind", "position"]))
+    demand(unit?.[field] !== undefined, `units[${index}] has no ${field}`);
+}
+
 /** What is left of an observation, the numbers, and how many units they hold. @param {Observation} observation */
 export function pack(observation) {
   const { units = [], reports = [], ...rest } = observation;
   const length = Array.isArray(units) && Array.isArray(reports) ? UNIT * units.length + 2 * reports.length : -1;
   if (length > numbers.length) numbers = new Float64Array(2 * length);
-  return length >= 0 && packAll(units, 0, UNIT, packUnit) && packAll(reports, UNIT * units.length, 2, packReport)
-    ? { rest, numbers: numbers.subarray(0, length), units: units.length }
-    : { rest: observation, numbers: numbers.subarray(0, 0), units: 0 };
+  if (length >= 0 && packAll(units, 0, UNIT, packUnit) && packAll(reports, UNIT * units.length, 2, packReport))
+    return { rest, numbers: numbers.subarray(0, length), units: units.length };
+  if (length >= 0) units.forEach(checkIdentity);
+  return { rest: observation, numbers: numbers.subarray(0, 0), units: 0 };
 }

@@ -90,6 +90,9 @@ test("it works for a goal, and leaves alone what is reserved", () => {
 test("bad input is our error, and changes nothing", () => {
   const [analysis, opponent, seen] = /** @type {any[]} */ ([twoRooms(), seat(0, "easy"), observe(new Game(), 0)]);
   const [loose, before] = [/** @type {any} */ ({ analyze, check, Opponent }), opponent.save()];
+  const freed = new Opponent(before.buffer);
+  freed.free();
+  freed.free();
   const withUnit = (/** @type {object} */ fields) => () =>
     opponent.decide({ ...seen, units: [{ ...seen.units[0], ...fields }] });
   /** @type {[() => unknown, RegExp][]} */
@@ -117,6 +120,9 @@ test("bad input is our error, and changes nothing", () => {
     [() => opponent.decide({ ...seen, stock: [] }), /stock/],
     [withUnit({ kind: 99 }), /no kind 99/],
     [withUnit({ owner: NaN }), /owner is NaN/],
+    [withUnit({ position: [NaN, 1] }), /position\[0\] is NaN/],
+    [withUnit({ id: undefined }), /units\[0\] has no id/],
+    [() => freed.save(), /freed/],
     [withUnit({ hit_points: 1.5 }), /units\[0\].hit_points/],
     [withUnit({ hitpoints: 1 }), /hitpoints/],
     [withUnit({ position: [1e9, 0] }), /off the map/],

@@ -1,12 +1,13 @@
 """Your own game as the engine of a tournament."""
 
 import json
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from ._convert import to_json
+from ._convert import TextOrFile, to_json
 from ._errors import FieldcraftError
 from .game import _NOTHING, Observation, Order, Rules, Start, Unit, _seated
 from .matches import MatchResult, PlayerFactory
@@ -25,7 +26,7 @@ class Outcome(NamedTuple):
 class Engine:
     """The base of a game for two that you have written. One is made for each game, and the same seed must give the same game."""
 
-    rules: Rules | Mapping[str, Any]
+    rules: Rules | Mapping[str, Any] | TextOrFile
     passable: ArrayLike
     terrain: ArrayLike | None = None
     skills: Mapping[str, bool] = _NOTHING
@@ -98,7 +99,10 @@ def _turns(
         engine.advance()
         tick = seats[0].last_tick()
         yield None
-    if outcome.winner not in (*_SIDES, None) or len(outcome.scores) != 2 or min(outcome.scores) < 0:
+    if not isinstance(outcome, Outcome):
+        raise FieldcraftError(f"outcome() must give an Outcome, or None while the game goes on, and not {outcome!r}")
+    has_scores = len(outcome.scores) == 2 and all(0 <= score < math.inf for score in outcome.scores)
+    if isinstance(outcome.winner, bool) or outcome.winner not in (*_SIDES, None) or not has_scores:
         raise FieldcraftError(f"{outcome} must have 0, 1 or None as its winner, and two scores of 0 or more")
     names = [spec["name"] for spec in specs]
     yield MatchResult._of(

@@ -1,5 +1,6 @@
 """The seam between an AI and an engine: observations in, orders out. Lengths are in cells and times in ticks."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal
@@ -312,6 +313,10 @@ def _overlay(name: str, values: ArrayLike, ground: NDArray[np.uint8]) -> NDArray
     return overlay
 
 
+def _rules(given: Rules | Mapping[str, Any] | TextOrFile) -> object:
+    return _native.rules_in(read_text(given)) if isinstance(given, str | os.PathLike) else given
+
+
 def _seated(
     spec: str, passable: ArrayLike, terrain: ArrayLike | None, unknown: ArrayLike | None, **seat: Any
 ) -> _native.Opponent:
@@ -323,7 +328,7 @@ def _seated(
         ground[indexes >= 0] = indexes[indexes >= 0].astype(np.uint8) + _FIRST_TERRAIN
     if unknown is not None:
         ground[_overlay("unknown", unknown, ground) != 0] = _UNKNOWN
-    request = seat | {"teams": list(seat["teams"]), "disclosed": list(seat["disclosed"])}
+    request = seat | {"rules": _rules(seat["rules"]), "teams": list(seat["teams"]), "disclosed": list(seat["disclosed"])}
     return _native.Opponent(spec, to_json(request), pack("passable", ground, np.uint8))
 
 
@@ -332,7 +337,7 @@ class Opponent:
 
     def __init__(
         self,
-        rules: Rules | Mapping[str, Any],
+        rules: Rules | Mapping[str, Any] | TextOrFile,
         passable: ArrayLike,
         *,
         player: int = 0,

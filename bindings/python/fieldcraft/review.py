@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import _native
-from ._convert import to_json
+from ._convert import TextOrFile, to_json
 from ._record import Record
-from .game import _NOTHING, Rules
+from .game import _NOTHING, Rules, _rules
 from .schedule import BuildOrder
 
 
@@ -34,11 +34,12 @@ class Review(Record):
 
 
 def check(
-    rules: Rules | Mapping[str, Any],
+    rules: Rules | Mapping[str, Any] | TextOrFile,
     have: Mapping[str, int] = _NOTHING,
     *,
     stock: Sequence[int] = (),
     skills: Mapping[str, bool] = _NOTHING,
 ) -> Review:
     """Reads `rules` as the AI does. Without `have`, a player starts with four workers and what makes them."""
-    return Review._of(_native.check(to_json(rules), to_json({"have": have, "stock": stock, "skills": skills})))
+    opening = {"have": have, "stock": stock, "skills": skills}
+    return Review._of(_native.check(to_json(_rules(rules)), to_json(opening)))

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from . import _native
-from ._convert import to_json
+from ._convert import TextOrFile, to_json
 from ._errors import FieldcraftError
 from ._picture import Picture
 from ._record import Record
-from .game import Rules
+from .game import Rules, _rules
 
 
 class Step(Record):
@@ -53,7 +53,7 @@ class BuildOrder(Record):
 
 
 def build_order(
-    rules: Rules | Mapping[str, Any],
+    rules: Rules | Mapping[str, Any] | TextOrFile,
     have: Mapping[str, int],
     goal: Mapping[str, int] | None = None,
     *,
@@ -75,7 +75,7 @@ def build_order(
         raise FieldcraftError("a time limit or a budget cannot be less than 0")
     state = {"have": dict(have), "stock": list(stock), "under_way": list(under_way), "patches": list(patches)}
     request = {**state, "walk": walk, "goal": dict(goal or {}), "army_by": army_by}
-    found = _native.build_order(to_json(rules), to_json(request), time_limit, budget)
+    found = _native.build_order(to_json(_rules(rules)), to_json(request), time_limit, budget)
     if found is None:
         return None
     return BuildOrder._of({**found[0], "_chart": Picture(found[1])})

@@ -25,7 +25,7 @@ mod _native {
     #[pymodule_export]
     use crate::matches::{Game, explain_replay, player};
     #[pymodule_export]
-    use crate::opponent::{Opponent, check};
+    use crate::opponent::{Opponent, check, rules_in};
     #[pymodule_export]
     use crate::planner::{plan, validate};
     #[pymodule_export]

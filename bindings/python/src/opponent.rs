@@ -1,5 +1,6 @@
 //! The AI in an engine written in Python.
 
+use fieldcraft::arena::Blueprint;
 use fieldcraft::command::review;
 use fieldcraft::game::{Ground, Observation, PlayerId, Rules, Skills, Start, TeamId, Unit};
 use fieldcraft::harness::players::{self, PlayerSpec};
@@ -85,6 +86,11 @@ impl Opponent {
     fn save(&self, py: Python) -> Vec<u8> {
         py.detach(|| self.0.save())
     }
+}
+
+#[pyfunction]
+pub fn rules_in<'py>(py: Python<'py>, text: &str) -> Answer<'py> {
+    answer(py, &Blueprint::rules_in(text).map_err(|error| Fault(error.to_string()))?)
 }
 
 #[pyfunction]

@@ -1,5 +1,6 @@
 """The tools for a game of one's own: tournaments, recording and the review of its rules."""
 
+import json
 import pickle
 
 import pytest
@@ -49,7 +50,15 @@ def test_a_fault_of_the_engine_is_named():
         def outcome(self):
             return fieldcraft.Outcome(2)
 
-    for engine, message in [(Misspelt, "stok"), (Undecided, "winner")]:
+    class Terse(Hives):
+        def outcome(self):
+            return 0
+
+    class Unscored(Hives):
+        def outcome(self):
+            return fieldcraft.Outcome(0, scores=(float("nan"), 0))
+
+    for engine, message in [(Misspelt, "stok"), (Undecided, "winner"), (Terse, "Outcome"), (Unscored, "scores")]:
         with pytest.raises(fieldcraft.FieldcraftError, match=message):
             fieldcraft.tournament(engine, ["fieldcraft", "idle"], games=2)
 
@@ -73,3 +82,12 @@ def test_rules_are_reviewed():
     review = fieldcraft.check(RULES, {"hive": 1, "forager": 1}, stock=[8])
     assert [kind.roles[0] for kind in review.kinds] == ["depot", "worker", "melee", "deposit"]
     assert review.build_order.steps[-1].make == "guard" and "Tech tree" in str(review)
+
+
+def test_rules_may_be_text_or_a_file(tmp_path):
+    path = tmp_path / "rules.json"
+    path.write_text(json.dumps(RULES), encoding="utf-8-sig")
+    assert fieldcraft.check(path) == fieldcraft.check(json.dumps(RULES)) == fieldcraft.check(RULES)
+    game = Hives(1)
+    orders = [fieldcraft.Opponent(rules, game.passable).decide(game.observe(0)) for rules in (path, RULES)]
+    assert orders[0] == orders[1] != []

@@ -113,6 +113,19 @@ impl Blueprint {
         table.is_ok_and(|table| table.get_ref().keys().any(|key| key.get_ref().eq_ignore_ascii_case("rules")))
     }
 
+    /// The seam's rules in `text`, which is JSON, TOML or a blueprint.
+    pub fn rules_in(text: &str) -> Result<Rules, SetupError> {
+        let rules: Result<Rules, _> = match () {
+            () if text.trim_start().starts_with('{') => {
+                fieldcraft_text::from_json(text).map_err(|it| it.to_string())
+            }
+            () if Self::is_in(text) => Ok(Self::from_toml(text)?.rules().clone()),
+            () => fieldcraft_text::from_toml(text).map_err(|it| it.to_string()),
+        };
+        let rules = rules.map_err(SetupError::Rules)?;
+        rules.check().map(|()| rules).map_err(|error| SetupError::Rules(error.to_string()))
+    }
+
     /// Reads a blueprint. Wherever the seam has an index, the file may have a name.
     pub fn from_toml(text: &str) -> Result<Self, SetupError> {
         // A later version may have fields that this one does not know.

@@ -34,14 +34,6 @@ pub fn by_name(flag: &str, entries: &[(String, u32)]) -> anyhow::Result<BTreeMap
 
 pub fn read_rules(path: &Path) -> anyhow::Result<Rules> {
     let bytes = input::read_file(path, LONGEST_FILE)?;
-    let parse = || -> anyhow::Result<Rules> {
-        let text = text::decode(&bytes)?;
-        let rules: Rules = match () {
-            () if text.trim_start().starts_with('{') => text::from_json(&text)?,
-            () if Blueprint::is_in(&text) => Blueprint::from_toml(&text)?.rules().clone(),
-            () => text::from_toml(&text)?,
-        };
-        Ok(rules.check().map(|()| rules)?)
-    };
+    let parse = || -> anyhow::Result<Rules> { Ok(Blueprint::rules_in(&text::decode(&bytes)?)?) };
     parse().with_context(|| path.display().to_string())
 }

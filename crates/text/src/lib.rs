@@ -62,15 +62,17 @@ pub fn from_json<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T>
 }
 
 /// The same for JSON that a binding has made of its argument `name`. A fault is placed by field, since the user never saw
-/// the text.
+/// the text. One past the first line is in text that somebody wrote, and is placed by line too.
 pub fn from_argument<'a, T: Deserialize<'a>>(name: &str, json: &'a str) -> Result<T, String> {
     let mut parser = serde_json::Deserializer::from_str(json);
-    serde_path_to_error::deserialize(Lenient::new(&mut parser)).map_err(|error| placed(name, &error))
+    let value =
+        serde_path_to_error::deserialize(Lenient::new(&mut parser)).map_err(|error| placed(name, &error))?;
+    parser.end().map(|()| value).map_err(|error| format!("{name}: {error}"))
 }
 
 fn placed(name: &str, error: &serde_path_to_error::Error<serde_json::Error>) -> String {
     let (cause, path) = (error.inner().to_string(), error.path().to_string());
-    let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+    let cause = cause.rsplit_once(" at line 1 ").map_or(&*cause, |(cause, _)| cause);
     if path == "." { format!("{name}: {cause}") } else { format!("{name}, at {path}: {cause}") }
 }
 

@@ -99,7 +99,7 @@ story("coach: objects to the guns whatever the track, and takes a drawn continge
 
 story("a battle is called off when the ground under it is painted", async (user) => {
   await user.tab("Command");
-  await user.press("Fight");
+  await fightUntil(user, "Fight", /After [3-9]\d ticks/);
   await user.tab("Terrain");
   await user.press("Wall");
   await user.drag([64, 30], [64, 50]);

@@ -60,8 +60,11 @@ namespace Fieldcraft
             }
         }
 
-        private static void AppendField(StringBuilder json, string name, object? value, int depth) =>
+        private static void AppendField(StringBuilder json, string name, object? value, int depth)
+        {
+            if (value is double number && !double.IsFinite(number)) throw new FieldcraftException($"{name}: {number} is not a finite number");
             Append(AppendText(json, name).Append(':'), value, depth + 1).Append(',');
+        }
 
         private static StringBuilder Close(StringBuilder json, char bracket)
         {

@@ -2,9 +2,10 @@
 
 use fieldcraft_game::{KindId, Rules, UpgradeId};
 use fieldcraft_raster::Point;
-use fieldcraft_schedule::Item;
+use fieldcraft_schedule::{Item, State};
 use serde::{Deserialize, Serialize};
 
+use super::Reach;
 use super::tech::Tech;
 use crate::desires::Desire;
 use crate::world::situation::Situation;
@@ -113,6 +114,20 @@ impl Goal {
 
     pub(super) fn is_reached(&self, situation: &Situation) -> bool {
         self.products.iter().all(|&(product, total)| owned(situation, product) >= total)
+    }
+
+    /// Why it can never be reached from here, if it cannot. Stock is no reason, since a host may grant any.
+    pub(super) fn obstacle(&self, situation: &Situation, tech: &Tech) -> Option<String> {
+        let (rules, mut state) = (situation.rules, State::default());
+        state.stock = vec![u32::MAX; rules.resources.len()];
+        let kinds = rules.all_kinds().map(|(id, _)| Item::Kind(id));
+        let items = kinds.chain(rules.all_upgrades().map(|(id, _)| Item::Upgrade(id)));
+        state.have = items.map(|item| (item, tech.count(item))).collect();
+        let reach = Reach::new(rules, &state);
+        let mut lacking = self.products.iter().filter(|&&(product, total)| tech.count(product) < total);
+        lacking.find_map(|&(product, _)| {
+            Some(format!("no {} can be made: {}", product.name(rules), reach.obstacle(product)?))
+        })
     }
 
     /// Whether all that it lacks is being made already.

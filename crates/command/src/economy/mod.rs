@@ -27,6 +27,7 @@ mod patches;
 mod planning;
 mod problem;
 mod prospecting;
+mod reach;
 mod setbacks;
 mod siege_train;
 mod tech;
@@ -50,6 +51,7 @@ use self::needs::Wants;
 use self::planning::{Planning, Progress};
 pub use self::problem::{Form, Problem};
 use self::prospecting::Prospecting;
+pub(crate) use self::reach::Reach;
 use self::setbacks::Setbacks;
 use self::tech::Tech;
 pub(crate) use self::tech::way_to;
@@ -209,6 +211,13 @@ impl Economy {
         if self.given.as_ref().is_some_and(|goal| goal.is_reached(situation)) && self.jobs.is_empty() {
             board.decide(Decision::Reach, "Has reached the goal that it was given", "");
             (self.given, self.method, self.planning) = (None, Method::Undecided, None);
+        }
+        if let (Some(goal), Method::Greedy { .. }) = (&self.given, &self.method)
+            && self.cause_to_rethink(situation, self.wants).is_some()
+            && let Some(why) = goal.obstacle(situation, &Tech::new(situation, &self.jobs, &self.books.barred))
+        {
+            board.decide(Decision::Abandon, "Gives up the goal that it was given", why);
+            (self.given, self.method) = (None, Method::Undecided);
         }
         let wants = if self.given.is_some() {
             self.wants

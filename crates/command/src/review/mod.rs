@@ -3,19 +3,17 @@
 //! It reads roles, ways and odds with the code that the AI plays by, so what it says is what a game will show.
 
 mod prose;
-mod reach;
 mod uses;
 
 use std::collections::BTreeMap;
 
-use fieldcraft_game::{KindId, Rules, Skills, UpgradeId};
+use fieldcraft_game::{KindId, Rules, Skills, Territory, UpgradeId};
 use fieldcraft_schedule::{Goal, Item, Report, Request, ScheduleError, Scheduler, State};
 use serde::{Deserialize, Serialize};
 
-use self::reach::Reach;
 pub use self::uses::Role;
 use crate::doctrine::Doctrine;
-use crate::economy::way_to;
+use crate::economy::{Reach, way_to};
 use crate::judge::odds_at_equal_cost;
 use crate::pick::least;
 use crate::world::roles::Roles;
@@ -175,6 +173,12 @@ impl Reviewer<'_> {
         for (resource, name) in rules.resources.iter().enumerate() {
             warnings.extend((!self.reach.yields(resource)).then(|| format!("Nothing brings in {name}.")));
         }
+        if rules.kinds.iter().all(|kind| kind.territory == 0.0) {
+            let tied = rules.kinds.iter().filter(|kind| kind.site.territory == Territory::Own);
+            warnings.extend(tied.map(|kind| {
+                format!("A {} must stand on its builder's territory, and no kind claims any.", kind.name)
+            }));
+        }
         let soldiers =
             || self.roles.soldiers.iter().filter(|&&id| self.reach.obstacle(Item::Kind(id)).is_none());
         if soldiers().next().is_none() {
@@ -206,7 +210,7 @@ impl Reviewer<'_> {
             |id: &KindId| kinds[id.0].after.len() as f64 + 1.0 / (2.0 + kinds[id.0].beats.len() as f64);
         let kind = least(soldiers, rank).or(self.roles.gatherer.filter(is_made))?;
         let had: u32 = self.state.have.iter().filter(|had| had.0 == Item::Kind(kind)).map(|had| had.1).sum();
-        let room = rules.population_cap.map_or(u32::MAX, |cap| cap / 2 / rules.kind(kind).population.max(1));
+        let room = self.reach.room() / 2 / rules.kind(kind).population.max(1);
         let most = rules.kind(kind).limit.map_or(room, |limit| limit.most.min(room)).max(1);
         let more = if Some(kind) == self.roles.gatherer { had.max(1) } else { FIRST_SOLDIERS };
         Some(Goal::Have(vec![(Item::Kind(kind), had.saturating_add(more).min(most))]))

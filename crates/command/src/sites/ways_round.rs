@@ -46,7 +46,8 @@ pub(super) fn leaves_way_round(land: &Grid<Use>, plot: Rect, belt: i32, neighbou
     lap.extend((plot.y..bottom).rev().map(|y| Rect::new(left, y, belt, 1)));
 
     let use_of = |cell| land.get(cell).copied().unwrap_or(Use::Wall);
-    let has_building = || lap.iter().flat_map(|slot| slot.cells()).any(|cell| use_of(cell) == Use::Occupied);
+    let on_map = lap.iter().flat_map(|slot| slot.intersection(land.bounds()).cells());
+    let has_building = || on_map.into_iter().any(|cell| land[cell] == Use::Occupied);
     if neighbours != Neighbours::Any && has_building() {
         return false;
     }
@@ -82,6 +83,12 @@ mod tests {
         let (along, tip) = (Rect::new(0, 4, 24, 1), Rect::new(9, 0, 2, 5));
         assert!(allows(along, Neighbours::Walls) && !allows(along, Neighbours::Spur));
         assert!(allows(tip, Neighbours::Spur));
+    }
+
+    #[test]
+    fn no_way_round_is_wider_than_the_map() {
+        let land = Grid::filled(24, 24, Use::Free);
+        assert!(!leaves_way_round(&land, Rect::new(6, 6, 2, 2), 1 << 17, Neighbours::Walls));
     }
 
     #[test]

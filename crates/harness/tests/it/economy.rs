@@ -223,3 +223,12 @@ fn games_that_differ_only_in_what_is_unseen_get_the_same_orders() {
     assert!(stories[0].1.len() > 10);
     assert!(stories[0] == stories[1]);
 }
+
+#[test]
+fn a_goal_for_what_nothing_makes_is_given_up() {
+    let mut camp = Camp::new(200, 1500);
+    camp.pursue(camp.marines(3).with_units(camp.kind("minerals"), 1));
+    camp.run_until(400, |camp| {
+        camp.notes("abandon").iter().any(|note| note.why.contains("nothing makes it"))
+    });
+}

@@ -89,7 +89,7 @@ export class CommandTab {
     table.addEventListener("open", () => this.#reset());
     table.addEventListener("change", () => {
       if (!this.#battle) return;
-      if (!this.#battle.state.result) notify("The map has changed, so the battle in Command is off. Its plan is kept.");
+      notify("The map has changed, so the battle in Command is off. Its plan is kept.");
       attempt(() => this.#endBattle());
     });
     this.#reset();

@@ -96,7 +96,7 @@ fn gap(unit: &Value, at: &Value) -> f64 {
 }
 
 fn play_on(address: SocketAddr, ticks: u32) -> Value {
-    (0..ticks / 400).map(|_| play(address, 400, json!([]))).last().unwrap()
+    (0..ticks / 400).fold(Value::Null, |_, _| play(address, 400, json!([])))
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use fieldcraft_game::{KindId, Need, Rules, UpgradeId};
+use fieldcraft_game::{KindId, Need, Rules, Stat, UpgradeId};
 use fieldcraft_schedule::{Item, State};
 
-pub(super) struct Reach<'a> {
+pub(crate) struct Reach<'a> {
     rules: &'a Rules,
-    stock: Vec<u32>,
+    state: State,
     /// What is given, lies on the map, or can be made.
     items: BTreeSet<Item>,
     /// By resource, whether those bring it in.
@@ -24,7 +24,7 @@ impl<'a> Reach<'a> {
             .map(|had| had.0)
             .chain(wild.map(|(id, _)| Item::Kind(id)));
         let yielded = vec![false; rules.resources.len()];
-        let mut reach = Self { rules, stock: state.stock.clone(), items: items.collect(), yielded };
+        let mut reach = Self { rules, state: state.clone(), items: items.collect(), yielded };
         let kinds = (0..rules.kinds.len()).map(|id| Item::Kind(KindId(id)));
         let mut rest: Vec<Item> =
             kinds.chain((0..rules.upgrades.len()).map(|id| Item::Upgrade(UpgradeId(id)))).collect();
@@ -70,6 +70,33 @@ impl<'a> Reach<'a> {
         self.items.iter().filter_map(|&item| if let Item::Kind(kind) = item { Some(kind) } else { None })
     }
 
+    /// The most of a `kind` that there can be at one time, whatever room they take.
+    fn most(&self, id: KindId) -> u32 {
+        let (kind, item) = (self.rules.kind(id), Item::Kind(id));
+        let had =
+            self.state.have.iter().filter(|had| had.0 == item).map(|had| had.1).fold(0, u32::saturating_add);
+        let limit = kind.limit.filter(|limit| limit.for_each.is_none());
+        if kind.made_by.is_empty() { had } else { limit.map_or(u32::MAX, |limit| limit.most.max(had)) }
+    }
+
+    /// The most room for population that there can be.
+    pub fn room(&self) -> u32 {
+        let rules = self.rules;
+        let grows = rules.upgrades.iter().flat_map(|it| &it.changes).any(|it| it.stat == Stat::Housing);
+        let housed = self.kinds().map(|id| self.most(id).saturating_mul(rules.kind(id).housing));
+        let is_unbounded = grows || rules.kinds.iter().all(|kind| kind.housing == 0);
+        let room = if is_unbounded { u32::MAX } else { housed.fold(0, u32::saturating_add) };
+        room.min(rules.population_cap.unwrap_or(u32::MAX))
+    }
+
+    /// What must stand by the site of `item`. What nothing makes is taken to be on the map.
+    fn neighbour_needed(&self, item: Item) -> Option<Need> {
+        let Item::Kind(id) = item else { return None };
+        let kinds = &self.rules.kind(id).site.beside.as_ref()?.kinds;
+        let are_made = kinds.iter().all(|&it| !self.rules.kind(it).made_by.is_empty());
+        are_made.then(|| Need::Any(kinds.iter().copied().map(Need::Kind).collect()))
+    }
+
     fn brings_in(&self, resource: usize) -> bool {
         let rules = self.rules;
         let has_depot = self.kinds().any(|id| rules.kind(id).accepts(resource));
@@ -90,15 +117,15 @@ impl<'a> Reach<'a> {
         if makers.is_empty() {
             return Some(Hindrance::NotMade);
         }
-        let mut needs =
-            item.needs(rules).into_iter().chain([Need::Any(makers.into_iter().map(Need::Kind).collect())]);
+        let maker = Need::Any(makers.into_iter().map(Need::Kind).collect());
+        let mut needs = item.needs(rules).into_iter().chain([maker]).chain(self.neighbour_needed(item));
         let is_dear = |(resource, &due): (usize, &u32)| {
-            !self.yielded[resource] && due > self.stock.get(resource).copied().unwrap_or(0)
+            !self.yielded[resource] && due > self.state.stock.get(resource).copied().unwrap_or(0)
         };
         let own = || {
             let Item::Kind(id) = item else { return None };
             let kind = rules.kind(id);
-            let is_too_large = rules.population_cap.is_some_and(|cap| kind.population > cap);
+            let is_too_large = kind.population > kind.housing && kind.population > self.room();
             kind.limit
                 .filter(|limit| limit.most == 0)
                 .map(|_| Hindrance::Limit)
@@ -114,7 +141,8 @@ impl<'a> Reach<'a> {
             Need::Kind(kind) => self.has(Item::Kind(*kind)),
             Need::Upgrade(upgrade) => self.has(Item::Upgrade(*upgrade)),
             Need::Count { class, count } => {
-                *count == 0 || self.kinds().any(|id| self.rules.kind(id).is(*class))
+                let members = self.kinds().filter(|&id| self.rules.kind(id).is(*class));
+                members.map(|id| self.most(id)).fold(0, u32::saturating_add) >= *count
             }
             Need::Any(needs) => needs.iter().any(|need| self.can_meet(need)),
             Need::All(needs) => needs.iter().all(|need| self.can_meet(need)),
