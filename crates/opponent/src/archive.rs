@@ -77,13 +77,21 @@ impl Format {
 
     /// `content` as a file of the latest version.
     pub fn pack(&self, content: &impl Serialize) -> Vec<u8> {
+        self.snapshot(content)()
+    }
+
+    /// Reads `content` now, and leaves the slow part of [`Format::pack`] to be done on any thread.
+    pub fn snapshot<T: Serialize>(&self, content: &T) -> impl FnOnce() -> Vec<u8> + Send + use<T> {
         let wrapper = Wrapper { format: self.name.into(), version: self.version, content };
         let mut json = serde_json::to_vec(&wrapper).expect("stored types have only keys that JSON can hold");
-        if self.sealed_since.is_some() {
-            json.pop();
-            json.extend(seal(&json).bytes());
+        let is_sealed = self.sealed_since.is_some();
+        move || {
+            if is_sealed {
+                json.pop();
+                json.extend(seal(&json).bytes());
+            }
+            compress(&json, FREE_BYTES)
         }
-        compress(&json, FREE_BYTES)
     }
 
     /// Unpacks a file of this or any earlier version.

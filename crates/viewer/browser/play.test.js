@@ -150,12 +150,15 @@ story("a game is kept while it runs, for another server to go on with", async (u
   await user.tab("Play");
   await user.press("Start the game");
   await user.page.getByText(/time 0:0[1-9]/).waitFor();
-  const kept = user.page.waitForResponse((it) => Boolean(it.request().postDataBuffer()?.includes("keep_game")));
-  await user.page.evaluate(() => {
-    const now = performance.now.bind(performance);
-    performance.now = () => now() + 30_000;
-  });
-  await kept;
+  // The first file is whole by the time that the second is begun.
+  for (let count = 0; count < 2; count++) {
+    const kept = user.page.waitForResponse((it) => Boolean(it.request().postDataBuffer()?.includes("keep_running")));
+    await user.page.evaluate(() => {
+      const now = performance.now.bind(performance);
+      performance.now = () => now() + 30_000;
+    });
+    await kept;
+  }
   const [next, later] = [await start("serve", "three-passes"), new User(await user.page.context().newPage())];
   try {
     await later.visit(next.url);

@@ -93,6 +93,7 @@ pub enum Call {
     OpenGame,
     Play(Turn),
     KeepGame,
+    KeepRunningGame,
     SaveGame,
     GameReplay,
     SaveGameReplay,
@@ -170,7 +171,8 @@ impl Seat {
             Call::OpenGame => self.replace_game(read_upload(blobs, Game::resume)?, seats),
             Call::Play(turn) => game.as_mut().context(NO_GAME)?.play(turn),
             Call::KeepGame => self.keep_game(&seats.shelf).map(|()| reply(&json!({}))),
-            Call::SaveGame => Ok(download(game.as_ref().context(NO_GAME)?.save())),
+            Call::KeepRunningGame => self.begin_keeping_game(&seats.shelf).map(|()| reply(&json!({}))),
+            Call::SaveGame => Ok(download(game.as_ref().context(NO_GAME)?.snapshot()())),
             Call::GameReplay => Ok(planes::replay(&game.as_ref().context(NO_GAME)?.replay()?, None)),
             Call::SaveGameReplay => Ok(download(game.as_ref().context(NO_GAME)?.replay()?.to_bytes())),
         }

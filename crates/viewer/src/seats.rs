@@ -1,7 +1,9 @@
 //! What the server holds for each open page, and how that goes to the shelf and comes back.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::panic::resume_unwind;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
 
 use anyhow::ensure;
 use fieldcraft::formats::{Project, ReadOptions, parse_map};
@@ -36,6 +38,7 @@ pub struct Seat {
     pub sent: Sent,
     pub battle: Option<Battle>,
     pub game: Option<Game>,
+    keeping: Option<JoinHandle<anyhow::Result<()>>>,
     /// What the page should be told when it starts.
     pub greeting: Option<String>,
 }
@@ -99,6 +102,7 @@ impl Seats {
             sent: Sent::default(),
             battle: None,
             game: None,
+            keeping: None,
             greeting: None,
         };
         let after = after.iter().map(String::as_str).filter(|it| is_plain(it)).take(MOST_FORERUNNERS);
@@ -157,8 +161,22 @@ impl Seat {
         Ok(())
     }
 
-    pub fn keep_game(&self, shelf: &Shelf) -> anyhow::Result<()> {
-        self.game.as_ref().map_or(Ok(()), |game| shelf.write(&self.file(Game::EXTENSION), || game.save()))
+    pub fn keep_game(&mut self, shelf: &Shelf) -> anyhow::Result<()> {
+        self.begin_keeping_game(shelf).and_then(|()| self.finish_keeping())
+    }
+
+    /// The game goes on while its file is made. A failure is told the next time.
+    pub fn begin_keeping_game(&mut self, shelf: &Shelf) -> anyhow::Result<()> {
+        let earlier = self.finish_keeping();
+        if let Some(game) = &self.game {
+            let (shelf, file, content) = (shelf.clone(), self.file(Game::EXTENSION), game.snapshot());
+            self.keeping = Some(thread::Builder::new().spawn(move || shelf.write(&file, content))?);
+        }
+        earlier
+    }
+
+    fn finish_keeping(&mut self) -> anyhow::Result<()> {
+        self.keeping.take().map_or(Ok(()), |work| work.join().unwrap_or_else(|panic| resume_unwind(panic)))
     }
 
     fn keep_all(&mut self, shelf: &Shelf) -> anyhow::Result<()> {

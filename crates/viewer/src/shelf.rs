@@ -7,6 +7,7 @@ use anyhow::Context;
 use tempfile::NamedTempFile;
 
 /// With no folder, it keeps nothing.
+#[derive(Clone)]
 pub struct Shelf {
     pub folder: Option<PathBuf>,
 }

@@ -65,7 +65,7 @@ export class Game extends EventTarget {
       if (this.#owed < 1 || this.#turnsUnderWay > 0) return;
       if (now - keptAt >= KEEP_EVERY_MS) {
         keptAt = now;
-        this.keep();
+        this.keep("keep_running_game");
       }
       // The page is not busy merely because time passes, so only a failure goes through `attempt`.
       this.#turn().catch((error) => attempt(() => Promise.reject(error)));
@@ -80,9 +80,9 @@ export class Game extends EventTarget {
     this.keep();
   }
 
-  keep() {
+  keep(how = "keep_game") {
     markAsLatest();
-    attempt(() => call("keep_game"));
+    attempt(() => call(how));
   }
 
   #stop() {

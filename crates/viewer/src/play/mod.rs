@@ -142,8 +142,9 @@ impl Game {
         })
     }
 
-    pub fn save(&self) -> Vec<u8> {
-        FORMAT.pack(self)
+    /// Gives the work that is left to make a file of the game as it now stands.
+    pub fn snapshot(&self) -> impl FnOnce() -> Vec<u8> + Send + use<> {
+        FORMAT.snapshot(self)
     }
 
     pub fn resume(bytes: &[u8]) -> anyhow::Result<Self> {
