@@ -129,15 +129,18 @@ async function timePlay(user, game) {
   await page.waitForResponse(isFighting, { timeout: 120_000 });
   await user.set("Game speed", "1×");
   await page.locator("#board").press("-");
-  const gaps = page.evaluate(async () => {
+  const watched = page.evaluate(async () => {
     const [context, times] = [CanvasRenderingContext2D.prototype, /** @type {number[]} */ ([])];
-    const { reset } = context;
+    const [{ reset }, orders, marks] = [context, /** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
+    addEventListener("pointerup", ({ timeStamp }) => orders.push(timeStamp), { capture: true });
     context.reset = function () {
-      if (this.canvas.id === "marks") times.push(performance.now());
       reset.call(this);
+      if (this.canvas.id !== "marks") return;
+      times.push(performance.now());
+      for (const time of orders.splice(0)) setTimeout(() => marks.push(performance.now() - time));
     };
     await new Promise((done) => setTimeout(done, 8000));
-    return times.slice(1).map((time, index) => time - times[index]);
+    return { frames: times.slice(1).map((time, index) => time - times[index]), marks };
   });
   const [[x, y], waits] = [(await user.pixelsOf(await user.cornersOfTheView()))[0], /** @type {Timing[]} */ ([])];
   for (let order = 0; order < 12; order++) {
@@ -146,13 +149,17 @@ async function timePlay(user, game) {
     await page.locator("#board").press(order % 2 ? "ArrowLeft" : "ArrowRight");
     await page.waitForTimeout(400);
   }
-  const frames = await gaps;
+  const { frames, marks } = await watched;
   const rate = (1000 * frames.length) / frames.reduce((sum, gap) => sum + gap, 0);
   report(
     `Game ${game}: a frame, at ${rate.toFixed(0)} a second`,
     frames.map((wall) => ({ wall, cpu: NaN })),
   );
-  report(`Game ${game}: an order to all`, waits);
+  report(
+    `Game ${game}: an order's mark`,
+    marks.map((wall) => ({ wall, cpu: NaN })),
+  );
+  report(`Game ${game}: the units have the order`, waits);
   if (process.env.SCREENSHOTS) await page.screenshot({ path: resolve(process.env.SCREENSHOTS, `game-${game}.png`) });
 }
 

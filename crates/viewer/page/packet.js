@@ -1,11 +1,12 @@
 // JSON with named runs of bytes beside it. The layout is in src/packet.rs.
 
-/** @param {unknown} body @param {File[]} files */
+/** The bytes that go before those of `files`. @param {unknown} body @param {File[]} files */
 export function pack(body, files) {
   const json = new TextEncoder().encode(JSON.stringify({ body, blobs: files.map((file) => [file.name, file.size]) }));
-  const length = new DataView(new ArrayBuffer(4));
-  length.setUint32(0, json.length, true);
-  return new Blob([length, json, ...files]);
+  const head = new Uint8Array(4 + json.length);
+  new DataView(head.buffer).setUint32(0, json.length, true);
+  head.set(json, 4);
+  return head;
 }
 
 /** @param {ArrayBuffer} buffer @returns {Packet<any>} */

@@ -32,17 +32,19 @@ export async function start() {
 /** @param {string} name @param {object} [fields] @param {File[]} [files] @returns {Promise<Packet<any>>} */
 export function call(name, fields = {}, files = []) {
   const request = pack({ table, served, call: { name, ...fields } }, files);
-  const answer = queue.then(() => send(request));
+  const answer = queue.then(() => send(request, files));
   queue = answer.catch(() => {});
   return answer;
 }
 
-/** @param {Blob} body */
-async function send(body) {
-  if (body.size > MAX_UPLOAD_MIB << 20) {
+/** @param {Uint8Array<ArrayBuffer>} head @param {File[]} files */
+async function send(head, files) {
+  if (files.reduce((size, file) => size + file.size, head.length) > MAX_UPLOAD_MIB << 20) {
     throw new Error(`The page takes files of up to ${MAX_UPLOAD_MIB} MiB. Name a larger one after fieldcraft serve.`);
   }
-  const response = await fetch("call", { method: "POST", body: await body.arrayBuffer() }).catch(() => {
+  // A blob is read by another process, which can take some frames.
+  const body = files.length > 0 ? await new Blob([head, ...files]).arrayBuffer() : head;
+  const response = await fetch("call", { method: "POST", body }).catch(() => {
     throw new Error("The server does not answer. Is fieldcraft serve still running?");
   });
   if (!response.ok) throw new Error(await response.text());
