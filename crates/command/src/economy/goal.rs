@@ -122,7 +122,7 @@ impl Goal {
         state.stock = vec![u32::MAX; rules.resources.len()];
         let kinds = rules.all_kinds().map(|(id, _)| Item::Kind(id));
         let items = kinds.chain(rules.all_upgrades().map(|(id, _)| Item::Upgrade(id)));
-        state.have = items.map(|item| (item, tech.count(item))).collect();
+        state.have = items.map(|item| (item, tech.count(item))).filter(|had| had.1 > 0).collect();
         let reach = Reach::new(rules, &state);
         let mut lacking = self.products.iter().filter(|&&(product, total)| tech.count(product) < total);
         lacking.find_map(|&(product, _)| {

@@ -83,7 +83,8 @@ impl<'a> Reach<'a> {
     pub fn room(&self) -> u32 {
         let rules = self.rules;
         let grows = rules.upgrades.iter().flat_map(|it| &it.changes).any(|it| it.stat == Stat::Housing);
-        let housed = self.kinds().map(|id| self.most(id).saturating_mul(rules.kind(id).housing));
+        let houses = self.kinds().filter(|&id| rules.kind(id).housing > 0);
+        let housed = houses.map(|id| self.most(id).saturating_mul(rules.kind(id).housing));
         let is_unbounded = grows || rules.kinds.iter().all(|kind| kind.housing == 0);
         let room = if is_unbounded { u32::MAX } else { housed.fold(0, u32::saturating_add) };
         room.min(rules.population_cap.unwrap_or(u32::MAX))
