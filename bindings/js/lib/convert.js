@@ -7,17 +7,19 @@ export function demand(holds, message) {
   if (!holds) throw new FieldcraftError(message);
 }
 
-/** @param {string} name @param {unknown} value */
-function checkNumber(name, value) {
-  if (typeof value === "bigint") throw new FieldcraftError(`${name} is a BigInt; give a number`);
-  if (typeof value === "number" && !Number.isFinite(value)) throw new FieldcraftError(`${name} is ${value}`);
+/** @param {unknown} value @param {string} key @param {number} [index] its place in the list called `key` */
+function checkNumber(value, key, index) {
+  const isBig = typeof value === "bigint";
+  if (!isBig && (typeof value !== "number" || Number.isFinite(value))) return;
+  const name = (key || "the value") + (index === undefined ? "" : `[${index}]`);
+  throw new FieldcraftError(isBig ? `${name} is a BigInt; give a number` : `${name} is ${value}`);
 }
 
 /** JSON would write NaN as null, which means "none", and a typed array as an object. @param {string} key @param {unknown} value */
 function plain(key, value) {
   const written = ArrayBuffer.isView(value) ? Array.from(/** @type {Uint8Array} */ (value)) : value;
-  checkNumber(key || "the value", written);
-  if (Array.isArray(written)) written.forEach((item, index) => checkNumber(`${key || "the value"}[${index}]`, item));
+  checkNumber(written, key);
+  if (Array.isArray(written)) written.forEach((item, index) => checkNumber(item, key, index));
   return written;
 }
 

@@ -70,6 +70,16 @@ const initialsOf = ({ name }) =>
     .map((word) => word.charAt(0).toUpperCase())
     .join("");
 
+/** @type {WeakMap<Kind, string>} */
+const knownLetters = new WeakMap();
+
+/** @param {Kind} kind @param {Kind[]} kinds */
+function lettersOf(kind, kinds) {
+  const initials = initialsOf(kind);
+  const isShared = kinds.some((other) => other !== kind && other.speed > 0 && initialsOf(other) === initials);
+  return (kind.speed === 0 || isShared) && initials.length === 1 ? initials + kind.name.charAt(1) : initials;
+}
+
 /** @param {number} side */
 const shapeOf = (side) => SHAPES[side % SHAPES.length];
 
@@ -90,9 +100,8 @@ function drawOwned(pen, { kind: id, position, unfinished, hit_points: hitPoints 
     pen.symbol(position, shapeOf(side), style, radius);
   }
   if (2 * radius >= LEAST_LETTERED) {
-    const initials = initialsOf(kind);
-    const isShared = kinds.some((other) => other !== kind && other.speed > 0 && initialsOf(other) === initials);
-    const letters = (isBuilding || isShared) && initials.length === 1 ? initials + kind.name.charAt(1) : initials;
+    const letters = knownLetters.get(kind) ?? lettersOf(kind, kinds);
+    knownLetters.set(kind, letters);
     pen.write(
       pen.view.toScreen(position),
       letters,
